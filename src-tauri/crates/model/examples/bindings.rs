@@ -1,0 +1,5 @@
+//! Prints the TypeScript bindings.
+
+fn main() {
+    print!("{}", patchbay_model::bindings::typescript());
+}

@@ -1,0 +1,86 @@
+//! The text of Files, Specifications and Notes.
+
+use chrono::{DateTime, Utc};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Actor, NodeId};
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Document {
+    /// The text, with its own line ends and without a byte order mark.
+    pub content: String,
+    /// Names these exact contents.
+    pub version: String,
+}
+
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct DocumentWrite {
+    pub node: NodeId,
+    pub content: String,
+    /// The version being replaced, or null to create a missing file. Any other state is a `conflict`.
+    pub version: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct DocumentVersion {
+    pub version: String,
+}
+
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct FileQuery {
+    /// Words that must all occur in the path.
+    pub query: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Spec {
+    pub status: SpecStatus,
+    pub criteria: Vec<Criterion>,
+    pub outputs: Vec<SpecOutput>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum SpecStatus {
+    #[default]
+    Draft,
+    Ready,
+    InProgress,
+    Blocked,
+    Done,
+}
+
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct SpecStatusChange {
+    pub node: NodeId,
+    pub status: SpecStatus,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[ts(optional_fields)]
+pub struct Criterion {
+    pub text: String,
+    /// The command that would prove it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub check: Option<String>,
+    pub state: CriterionState,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum CriterionState {
+    Unchecked,
+    Passed,
+    Failed,
+    Stale,
+}
+
+/// A result that an agent attached to a Specification.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct SpecOutput {
+    pub actor: Actor,
+    pub text: String,
+    pub at: DateTime<Utc>,
+}

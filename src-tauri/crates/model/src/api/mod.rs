@@ -1,0 +1,32 @@
+//! The bodies and results of commands.
+
+mod agents;
+mod documents;
+mod policy;
+mod pty;
+mod runs;
+mod workspace;
+
+pub use agents::*;
+pub use documents::*;
+pub use policy::*;
+pub use pty::*;
+pub use runs::*;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+pub use workspace::*;
+
+use crate::{Change, NodeId};
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, TS)]
+pub struct Empty {}
+
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct NodeRef {
+    pub node: NodeId,
+}
+
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct Batch {
+    pub changes: Vec<Change>,
+}

@@ -1,0 +1,66 @@
+//! The record of commands that agents ran.
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Actor, NodeId, RunId};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct Run {
+    pub id: RunId,
+    pub actor: Actor,
+    /// The actor's label at the time.
+    pub actor_label: String,
+    pub terminal: NodeId,
+    pub cwd: String,
+    pub command: String,
+    pub status: RunStatus,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exit_code: Option<i32>,
+    pub started_at: DateTime<Utc>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ended_at: Option<DateTime<Utc>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum RunStatus {
+    AwaitingApproval,
+    Running,
+    NeedsInput,
+    Exited,
+    Cancelled,
+    /// The shell or the app ended before the command's end was seen.
+    Lost,
+}
+
+impl RunStatus {
+    pub fn is_over(self) -> bool {
+        matches!(self, Self::Exited | Self::Cancelled | Self::Lost)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct RunDetails {
+    #[serde(flatten)]
+    pub run: Run,
+    pub output: String,
+    /// Whether the middle of the output was dropped.
+    pub truncated: bool,
+}
+
+#[derive(Clone, Debug, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct RunQuery {
+    /// 100 by default.
+    pub limit: Option<u32>,
+    /// Lists the runs older than this one.
+    pub before: Option<RunId>,
+}
+
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct RunRef {
+    pub id: RunId,
+}

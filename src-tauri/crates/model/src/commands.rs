@@ -1,0 +1,67 @@
+//! The one command table. Tauri commands, HTTP routes and TypeScript types are all made from it.
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::{Error, Result};
+
+/// Hands the table to the macro `$with`, as rows of `name(Body) -> Result;`.
+///
+/// `group_verb` is also `POST /api/group/verb`. Each row needs an `Engine` method of the same name. The caller imports
+/// `Canvas` and `api::*`.
+#[macro_export]
+macro_rules! command_table {
+    ($with:ident) => {
+        $with! {
+            workspace_get(Empty) -> Workspace;
+            workspace_set_viewport(Viewport) -> Empty;
+            settings_get(Empty) -> Settings;
+            settings_set(SettingsChange) -> Settings;
+
+            canvas_get(Empty) -> Canvas;
+            canvas_apply(Batch) -> Canvas;
+
+            pty_list(Empty) -> Vec<PtyStatus>;
+            pty_input(PtyInput) -> Empty;
+            pty_read(PtyRead) -> PtyText;
+            pty_resize(PtyResize) -> Empty;
+            pty_restart(NodeRef) -> Empty;
+
+            runs_list(RunQuery) -> Vec<Run>;
+            runs_get(RunRef) -> RunDetails;
+            runs_cancel(RunRef) -> Empty;
+
+            documents_read(NodeRef) -> Document;
+            documents_write(DocumentWrite) -> DocumentVersion;
+            files_find(FileQuery) -> Vec<String>;
+            specs_get(NodeRef) -> Spec;
+            specs_set_status(SpecStatusChange) -> Spec;
+
+            agents_clis(Empty) -> Vec<AgentCli>;
+            agents_activity(Empty) -> Vec<AgentActivity>;
+            agents_endpoint(NodeRef) -> Endpoint;
+
+            policy_get(PolicyQuery) -> Policy;
+            policy_set(PolicyChange) -> Policy;
+        }
+    };
+}
+
+macro_rules! names {
+    ($($name:ident($body:ty) -> $result:ty;)*) => {
+        /// The name of every command.
+        pub const COMMANDS: &[&str] = &[$(stringify!($name)),*];
+    };
+}
+command_table!(names);
+
+/// Reads a command's body or a tool's arguments, naming the field that is wrong.
+pub fn parse<T: DeserializeOwned>(body: Value) -> Result<T> {
+    if !body.is_object() {
+        return Err(Error::invalid("The body must be a JSON object."));
+    }
+    serde_path_to_error::deserialize(body).map_err(|error| match error.path().iter().next() {
+        Some(_) => Error::invalid(format!("`{}` is not valid: {}.", error.path(), error.inner())),
+        None => Error::invalid(format!("The request is not valid: {}.", error.inner())),
+    })
+}

@@ -1,0 +1,63 @@
+//! The one error shape that crosses every boundary.
+
+use std::fmt::Display;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What a client can branch on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(rename = "ErrorCode")]
+pub enum Code {
+    NotReachable,
+    Guardrail,
+    Busy,
+    Denied,
+    Invalid,
+    Conflict,
+    TooLarge,
+    Unsupported,
+    NotFound,
+    Unauthorized,
+    Internal,
+}
+
+/// A failure, with a message that names the cause and what to do.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS, thiserror::Error)]
+#[error("{message}")]
+#[ts(rename = "ApiError")]
+pub struct Error {
+    pub code: Code,
+    pub message: String,
+}
+
+impl Error {
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self { code, message: message.into() }
+    }
+
+    pub fn invalid(message: impl Into<String>) -> Self {
+        Self::new(Code::Invalid, message)
+    }
+
+    pub fn not_found(message: impl Into<String>) -> Self {
+        Self::new(Code::NotFound, message)
+    }
+
+    pub fn unsupported(message: impl Into<String>) -> Self {
+        Self::new(Code::Unsupported, message)
+    }
+
+    /// A failure of the machine rather than of the request. `doing` completes "Could not …".
+    pub fn internal(doing: impl Display, cause: impl Display) -> Self {
+        Self::new(Code::Internal, format!("Could not {doing}: {cause}"))
+    }
+
+    /// Says where the failure happened, keeping its code.
+    pub fn within(self, place: impl Display) -> Self {
+        Self::new(self.code, format!("{place}: {}", self.message))
+    }
+}

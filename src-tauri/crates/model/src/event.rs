@@ -1,0 +1,42 @@
+//! What the core tells its clients, after it has been stored.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::api::{AgentActivity, PtyStatus, Run, Settings};
+use crate::{CanvasDiff, NodeId};
+
+/// `seq` rises by one with each event. A client that sees a gap, or a `hello`, loads its state afresh.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[ts(rename = "CoreEvent")]
+pub struct Event {
+    pub seq: u64,
+    #[serde(flatten)]
+    pub body: EventBody,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum EventBody {
+    /// Opens a stream. It carries the `seq` of the last event before it.
+    Hello,
+    Canvas {
+        diff: CanvasDiff,
+    },
+    Pty {
+        status: PtyStatus,
+    },
+    /// A File or a Specification may have changed: read it again.
+    Document {
+        node: NodeId,
+    },
+    Run {
+        run: Run,
+    },
+    Agent {
+        activity: AgentActivity,
+    },
+    Settings {
+        settings: Settings,
+    },
+}

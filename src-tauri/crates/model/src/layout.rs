@@ -1,0 +1,40 @@
+//! Sizes and places for nodes that were added without them.
+
+use crate::{Driver, Error, Geometry, Node, NodeSettings, Result};
+
+const GAP: f64 = 96.0;
+const ROW_WIDTH: f64 = 2_400.0;
+const MAX_COORDINATE: f64 = 1e7;
+const MAX_SIZE: f64 = 20_000.0;
+
+pub(crate) fn default_size(settings: &NodeSettings) -> (f64, f64) {
+    match settings {
+        NodeSettings::Terminal(_) => (640.0, 400.0),
+        NodeSettings::Agent(agent) if agent.driver == Driver::External => (400.0, 320.0),
+        NodeSettings::Agent(_) => (640.0, 480.0),
+        NodeSettings::File { .. } | NodeSettings::Specification { .. } => (400.0, 320.0),
+        NodeSettings::Note { .. } | NodeSettings::Schedule { .. } | NodeSettings::Monitor { .. } => (320.0, 200.0),
+    }
+}
+
+/// Fills rows: right of everything that reaches down to the lowest row, or on a new row below it all.
+pub(crate) fn free_place(nodes: &[Node], width: f64) -> (f64, f64) {
+    let boxes = || nodes.iter().map(|node| node.geometry);
+    let Some(row) = boxes().map(|it| it.y).reduce(f64::max) else { return (0.0, 0.0) };
+    let left = boxes().map(|it| it.x).fold(f64::INFINITY, f64::min);
+    let right = boxes().filter(|it| it.y + it.height >= row).map(|it| it.x + it.width).fold(left, f64::max);
+    if right + GAP + width - left <= ROW_WIDTH {
+        return (right + GAP, row);
+    }
+    (left, boxes().map(|it| it.y + it.height).fold(row, f64::max) + GAP)
+}
+
+pub(crate) fn check(geometry: &Geometry) -> Result<()> {
+    if ![geometry.x, geometry.y].iter().all(|value| value.abs() <= MAX_COORDINATE) {
+        return Err(Error::invalid(format!("`x` and `y` must be within ±{MAX_COORDINATE}.")));
+    }
+    if ![geometry.width, geometry.height].iter().all(|value| (1.0..=MAX_SIZE).contains(value)) {
+        return Err(Error::invalid(format!("`width` and `height` must be between 1 and {MAX_SIZE}.")));
+    }
+    Ok(())
+}

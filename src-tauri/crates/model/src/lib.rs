@@ -1,0 +1,26 @@
+//! Patchbay's vocabulary and rules: nodes, wires, reach, commands, events and errors. Nothing here does I/O.
+
+pub mod api;
+pub mod bindings;
+mod canvas;
+mod change;
+mod commands;
+mod connection;
+mod error;
+mod event;
+mod id;
+mod layout;
+pub mod limits;
+mod node;
+mod reach;
+pub mod variable;
+
+pub use canvas::{Canvas, CanvasDiff};
+pub use change::{Change, NewNode, NodeUpdate};
+pub use commands::{COMMANDS, parse};
+pub use connection::{Connection, Enforcement, Guardrail, PAIRS, Pair};
+pub use error::{Code, Error, Result};
+pub use event::{Event, EventBody};
+pub use id::{Actor, ConnectionId, NodeId, RunId};
+pub use node::{AgentSettings, Driver, Geometry, Kind, Node, NodeSettings, TerminalSettings};
+pub use reach::Reach;

@@ -1,0 +1,237 @@
+//! Nodes, and the settings of each kind.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Error, NodeId, Result, limits};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Node {
+    pub id: NodeId,
+    pub label: String,
+    #[serde(flatten)]
+    pub geometry: Geometry,
+    #[serde(flatten)]
+    pub settings: NodeSettings,
+}
+
+impl Node {
+    pub fn kind(&self) -> Kind {
+        self.settings.kind()
+    }
+}
+
+/// Names the node in a message: `Terminal "Build"`.
+impl fmt::Display for Node {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} \"{}\"", self.kind(), self.label)
+    }
+}
+
+/// A node's box on the canvas, in CSS pixels at 100% zoom.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Geometry {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Terminal,
+    Agent,
+    File,
+    Specification,
+    Note,
+    Schedule,
+    Monitor,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
+pub enum NodeSettings {
+    Terminal(TerminalSettings),
+    Agent(AgentSettings),
+    File {
+        path: String,
+    },
+    Specification {
+        path: String,
+    },
+    Note {
+        #[serde(default)]
+        text: String,
+    },
+    Schedule {
+        payload: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        cron: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        at: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        zone: Option<String>,
+        #[serde(default = "yes")]
+        paused: bool,
+    },
+    Monitor {
+        path: String,
+    },
+}
+
+fn yes() -> bool {
+    true
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct TerminalSettings {
+    /// A program's name or path. The default is the user's shell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shell: Option<String>,
+    /// Where the shell starts, absolute or relative to the workspace.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cwd: Option<String>,
+    #[ts(as = "Option<bool>")]
+    pub confined: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct AgentSettings {
+    pub driver: Driver,
+    /// The program and its arguments, for the `command` driver.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub command: Option<Vec<String>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
+    #[serde(default)]
+    #[ts(as = "Option<bool>")]
+    pub confined: bool,
+    #[serde(default)]
+    #[ts(as = "Option<bool>")]
+    pub can_edit_canvas: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Driver {
+    External,
+    Builtin,
+    ClaudeCode,
+    Codex,
+    Opencode,
+    Gemini,
+    Pi,
+    PiRpc,
+    Acp,
+    Command,
+}
+
+impl Driver {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::External => "External agent",
+            Self::Builtin => "Built-in agent",
+            Self::ClaudeCode => "Claude Code",
+            Self::Codex => "Codex",
+            Self::Opencode => "OpenCode",
+            Self::Gemini => "Gemini CLI",
+            Self::Pi | Self::PiRpc => "Pi",
+            Self::Acp => "ACP agent",
+            Self::Command => "Custom agent",
+        }
+    }
+}
+
+impl NodeSettings {
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::Terminal(_) => Kind::Terminal,
+            Self::Agent(_) => Kind::Agent,
+            Self::File { .. } => Kind::File,
+            Self::Specification { .. } => Kind::Specification,
+            Self::Note { .. } => Kind::Note,
+            Self::Schedule { .. } => Kind::Schedule,
+            Self::Monitor { .. } => Kind::Monitor,
+        }
+    }
+
+    /// The path of a File or a Specification, as it was given.
+    pub fn document_path(&self) -> Option<&str> {
+        match self {
+            Self::File { path } | Self::Specification { path } => Some(path),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn default_label(&self) -> String {
+        let label = match self {
+            Self::Agent(agent) => agent.driver.name(),
+            Self::File { path } | Self::Specification { path } | Self::Monitor { path } => {
+                path.rsplit(['/', '\\']).find(|part| !part.trim().is_empty()).unwrap_or_default()
+            }
+            _ => "",
+        };
+        // Leaves room for the number that makes it unique.
+        let label: String = label.chars().filter(|c| !c.is_control()).take(limits::LABEL_CHARS - 8).collect();
+        if label.trim().is_empty() { self.kind().to_string() } else { label }
+    }
+
+    /// Checks what can be known without looking at the machine.
+    pub(crate) fn check(&self) -> Result<()> {
+        match self {
+            Self::Terminal(TerminalSettings { shell, cwd, .. }) => {
+                shell.iter().try_for_each(|shell| check_word("shell", shell))?;
+                cwd.iter().try_for_each(|cwd| check_word("cwd", cwd))
+            }
+            Self::Agent(agent) => agent.check(),
+            Self::File { path } | Self::Specification { path } | Self::Monitor { path } => check_word("path", path),
+            Self::Note { text } => limits::check_bytes("The Note", text.len(), limits::NOTE_BYTES),
+            Self::Schedule { payload, .. } => limits::check_bytes("The payload", payload.len(), limits::COMMAND_BYTES),
+        }
+    }
+}
+
+impl AgentSettings {
+    fn check(&self) -> Result<()> {
+        self.model.iter().try_for_each(|model| check_word("model", model))?;
+        let takes_command = matches!(self.driver, Driver::Command | Driver::Acp);
+        match self.command.as_deref() {
+            Some([program, arguments @ ..]) if takes_command => {
+                if arguments.iter().any(|argument| argument.contains('\0')) {
+                    return Err(Error::invalid("An argument in `command` contains a NUL character."));
+                }
+                check_word("command", program)
+            }
+            _ if takes_command => Err(Error::invalid("This driver needs `command`: the program and its arguments.")),
+            Some(_) => Err(Error::invalid("`command` is only for the `command` and `acp` drivers.")),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Checks a setting that is handed to the operating system.
+fn check_word(field: &str, value: &str) -> Result<()> {
+    if value.trim().is_empty() {
+        return Err(Error::invalid(format!("`{field}` is empty.")));
+    }
+    if value.contains('\0') {
+        return Err(Error::invalid(format!("`{field}` contains a NUL character.")));
+    }
+    limits::check_bytes(&format!("`{field}`"), value.len(), 4096)
+}

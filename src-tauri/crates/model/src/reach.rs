@@ -1,0 +1,79 @@
+//! What one agent can reach, and what its guardrails forbid.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::{Canvas, Code, Connection, Error, Guardrail, Node, NodeId, Result};
+
+/// An agent's connected component at one moment.
+pub struct Reach<'a> {
+    canvas: &'a Canvas,
+    agent: &'a NodeId,
+    members: HashSet<&'a NodeId>,
+}
+
+impl<'a> Reach<'a> {
+    pub fn of(canvas: &'a Canvas, agent: &'a NodeId) -> Self {
+        let mut neighbours: HashMap<_, Vec<_>> = HashMap::new();
+        for wire in &canvas.connections {
+            neighbours.entry(&wire.a).or_default().push(&wire.b);
+            neighbours.entry(&wire.b).or_default().push(&wire.a);
+        }
+        let mut members = HashSet::new();
+        let mut frontier = vec![agent];
+        while let Some(id) = frontier.pop() {
+            if members.insert(id) {
+                frontier.extend(neighbours.remove(id).unwrap_or_default());
+            }
+        }
+        Self { canvas, agent, members }
+    }
+
+    /// The nodes in reach, the agent among them.
+    pub fn nodes(&self) -> impl Iterator<Item = &'a Node> {
+        self.canvas.nodes.iter().filter(|node| self.members.contains(&node.id))
+    }
+
+    pub fn connections(&self) -> impl Iterator<Item = &'a Connection> {
+        self.canvas.connections.iter().filter(|wire| self.members.contains(&wire.a))
+    }
+
+    pub fn is_unwired(&self) -> bool {
+        self.members.len() == 1
+    }
+
+    /// Finds a node by id, or by a label that is unique within reach.
+    ///
+    /// The refusal depends on nothing outside reach, so it cannot reveal that a node exists.
+    pub fn find(&self, name: &str) -> Result<&'a Node> {
+        if let Some(node) = self.nodes().find(|node| node.id.as_str() == name) {
+            return Ok(node);
+        }
+        match self.nodes().filter(|node| node.label == name).collect::<Vec<_>>()[..] {
+            [node] => Ok(node),
+            [] if self.is_unwired() => Err(Error::new(
+                Code::NotReachable,
+                "You reach nothing: this agent has no wires. Ask the human to wire it to what you need.",
+            )),
+            [] => Err(Error::new(
+                Code::NotReachable,
+                "No node with that id or label is within your reach. Call `graph` to see what is, or ask the human \
+                 for a wire.",
+            )),
+            ref several => {
+                let ids: Vec<_> = several.iter().map(|node| node.id.as_str()).collect();
+                Err(Error::invalid(format!("Several nodes are labelled \"{name}\". Use an id: {}.", ids.join(", "))))
+            }
+        }
+    }
+
+    /// The guardrail that stops this agent from changing `target`.
+    ///
+    /// A guardrail on a document follows the file rather than the node; `same_file` says whether two paths are one file.
+    pub fn guardrail_on(&self, target: &Node, same_file: impl Fn(&str, &str) -> bool) -> Option<Guardrail> {
+        self.canvas.wires_of(self.agent).find_map(|(wire, guarded)| {
+            let guardrail = wire.guardrail.filter(|guardrail| *guardrail != Guardrail::MessagesHeld)?;
+            let paths = guarded.settings.document_path().zip(target.settings.document_path());
+            (guarded.id == target.id || paths.is_some_and(|(a, b)| same_file(a, b))).then_some(guardrail)
+        })
+    }
+}

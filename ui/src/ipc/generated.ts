@@ -1,0 +1,351 @@
+// Generated from the command table by `make bindings`. Do not edit.
+
+export interface Commands {
+  workspace_get: { body: Empty; result: Workspace };
+  workspace_set_viewport: { body: Viewport; result: Empty };
+  settings_get: { body: Empty; result: Settings };
+  settings_set: { body: SettingsChange; result: Settings };
+  canvas_get: { body: Empty; result: Canvas };
+  canvas_apply: { body: Batch; result: Canvas };
+  pty_list: { body: Empty; result: Array<PtyStatus> };
+  pty_input: { body: PtyInput; result: Empty };
+  pty_read: { body: PtyRead; result: PtyText };
+  pty_resize: { body: PtyResize; result: Empty };
+  pty_restart: { body: NodeRef; result: Empty };
+  runs_list: { body: RunQuery; result: Array<Run> };
+  runs_get: { body: RunRef; result: RunDetails };
+  runs_cancel: { body: RunRef; result: Empty };
+  documents_read: { body: NodeRef; result: Document };
+  documents_write: { body: DocumentWrite; result: DocumentVersion };
+  files_find: { body: FileQuery; result: Array<string> };
+  specs_get: { body: NodeRef; result: Spec };
+  specs_set_status: { body: SpecStatusChange; result: Spec };
+  agents_clis: { body: Empty; result: Array<AgentCli> };
+  agents_activity: { body: Empty; result: Array<AgentActivity> };
+  agents_endpoint: { body: NodeRef; result: Endpoint };
+  policy_get: { body: PolicyQuery; result: Policy };
+  policy_set: { body: PolicyChange; result: Policy };
+}
+
+export const PAIRS: readonly Pair[] = [
+  {"env":false,"guardrail":"terminal_read_only","kinds":["agent","terminal"]},
+  {"env":false,"guardrail":"file_read_only","kinds":["agent","file"]},
+  {"env":false,"guardrail":"specification_read_only","kinds":["agent","specification"]},
+  {"env":false,"guardrail":"note_read_only","kinds":["agent","note"]},
+  {"env":false,"guardrail":"messages_held","kinds":["agent","agent"]},
+  {"env":false,"guardrail":null,"kinds":["agent","monitor"]},
+  {"env":true,"guardrail":null,"kinds":["file","terminal"]},
+  {"env":true,"guardrail":null,"kinds":["specification","terminal"]},
+  {"env":false,"guardrail":null,"kinds":["schedule","agent"]},
+  {"env":false,"guardrail":null,"kinds":["schedule","terminal"]},
+];
+
+export type ActiveRun = { id: RunId, actor: Actor, actor_label: string,
+/**
+ * The start of the command.
+ */
+command: string, };
+
+/**
+ * Who a command acts for. It is written as a node's id, or as `"human"`.
+ */
+export type Actor = string;
+
+/**
+ * The last thing an agent asked of its endpoint.
+ */
+export type AgentActivity = { node: NodeId, at: string,
+/**
+ * Absent if it has only connected.
+ */
+tool?: string, };
+
+/**
+ * An agent CLI that Patchbay can host.
+ */
+export type AgentCli = { driver: Driver, name: string, installed: boolean,
+/**
+ * A command that installs it.
+ */
+install: string, };
+
+export type AgentSettings = { driver: Driver,
+/**
+ * The program and its arguments, for the `command` driver.
+ */
+command?: Array<string>, model?: string, confined?: boolean, can_edit_canvas?: boolean, };
+
+/**
+ * A failure, with a message that names the cause and what to do.
+ */
+export type ApiError = { code: ErrorCode, message: string, };
+
+export type Batch = { changes: Array<Change>, };
+
+/**
+ * Nodes and wires, each in the order of their creation.
+ */
+export type Canvas = { nodes: Array<Node>, connections: Array<Connection>, };
+
+/**
+ * What a batch changed. Applying it twice does no harm.
+ */
+export type CanvasDiff = {
+/**
+ * Added or changed.
+ */
+nodes: Array<Node>,
+/**
+ * Added or changed.
+ */
+connections: Array<Connection>, removed_nodes: Array<NodeId>, removed_connections: Array<ConnectionId>, };
+
+export type Change = { "op": "add_node" } & NewNode | { "op": "update_node" } & NodeUpdate | { "op": "remove_node", id: NodeId, } | { "op": "connect", id?: ConnectionId, a: NodeId, b: NodeId, env?: string, guardrail?: Guardrail, } | { "op": "set_guardrail", id: ConnectionId,
+/**
+ * Must be given, so that a forgotten field cannot lift a guardrail.
+ */
+guardrail: Guardrail | null, } | { "op": "set_env", id: ConnectionId, env: string, } | { "op": "disconnect", id: ConnectionId, };
+
+/**
+ * A wire. It has no direction: `a` and `b` are only the order in which its ends were given.
+ */
+export type Connection = { id: ConnectionId, a: NodeId, b: NodeId,
+/**
+ * The variable that holds the document's path in the Terminal.
+ */
+env?: string, guardrail?: Guardrail,
+/**
+ * What upholds the guardrail. It is derived, never stored.
+ */
+enforcement?: Enforcement, };
+
+export type ConnectionId = string;
+
+/**
+ * `seq` rises by one with each event. A client that sees a gap, or a `hello`, loads its state afresh.
+ */
+export type CoreEvent = { seq: number, } & ({ "type": "hello" } | { "type": "canvas", diff: CanvasDiff, } | { "type": "pty", status: PtyStatus, } | { "type": "document", node: NodeId, } | { "type": "run", run: Run, } | { "type": "agent", activity: AgentActivity, } | { "type": "settings", settings: Settings, });
+
+export type Criterion = { text: string,
+/**
+ * The command that would prove it.
+ */
+check?: string, state: CriterionState, };
+
+export type CriterionState = "unchecked" | "passed" | "failed" | "stale";
+
+export type Document = {
+/**
+ * The text, with its own line ends and without a byte order mark.
+ */
+content: string,
+/**
+ * Names these exact contents.
+ */
+version: string, };
+
+export type DocumentVersion = { version: string, };
+
+export type DocumentWrite = { node: NodeId, content: string,
+/**
+ * The version being replaced, or null to create a missing file. Any other state is a `conflict`.
+ */
+version: string | null, };
+
+export type Driver = "external" | "builtin" | "claude-code" | "codex" | "opencode" | "gemini" | "pi" | "pi-rpc" | "acp" | "command";
+
+export type Empty = Record<symbol, never>;
+
+/**
+ * An agent's MCP endpoint. It is valid until the app quits or the node is removed.
+ */
+export type Endpoint = { url: string, token: string,
+/**
+ * The `patchbay` program, for a client that needs stdio. Absent if it is not installed.
+ */
+bridge?: string, };
+
+export type Enforcement = "enforced" | "mediated";
+
+/**
+ * What a client can branch on.
+ */
+export type ErrorCode = "not_reachable" | "guardrail" | "busy" | "denied" | "invalid" | "conflict" | "too_large" | "unsupported" | "not_found" | "unauthorized" | "internal";
+
+export type FileQuery = {
+/**
+ * Words that must all occur in the path.
+ */
+query: string, };
+
+export type Guardrail = "terminal_read_only" | "file_read_only" | "specification_read_only" | "note_read_only" | "messages_held";
+
+/**
+ * Whether agents can run commands here.
+ */
+export type Integration = "none" | "starting" | "ready" | "lost";
+
+export type Kind = "terminal" | "agent" | "file" | "specification" | "note" | "schedule" | "monitor";
+
+/**
+ * A node to add. Without `x` and `y` it is put in a free place.
+ */
+export type NewNode = { id?: NodeId, label?: string, x?: number, y?: number, width?: number, height?: number, } & ({ "kind": "terminal" } & TerminalSettings | { "kind": "agent" } & AgentSettings | { "kind": "file", path: string, } | { "kind": "specification", path: string, } | { "kind": "note", text: string, } | { "kind": "schedule", payload: string, cron?: string, at?: string, zone?: string, paused: boolean, } | { "kind": "monitor", path: string, });
+
+export type Node = { id: NodeId, label: string, x: number, y: number, width: number, height: number, } & ({ "kind": "terminal" } & TerminalSettings | { "kind": "agent" } & AgentSettings | { "kind": "file", path: string, } | { "kind": "specification", path: string, } | { "kind": "note", text: string, } | { "kind": "schedule", payload: string, cron?: string, at?: string, zone?: string, paused: boolean, } | { "kind": "monitor", path: string, });
+
+export type NodeId = string;
+
+export type NodeRef = { node: NodeId, };
+
+/**
+ * What changes in a node. Any setting of its kind may be given too, and `null` restores a setting's default.
+ */
+export type NodeUpdate = { id: NodeId, label?: string, x?: number, y?: number, width?: number, height?: number, };
+
+/**
+ * A row of the pair table.
+ */
+export type Pair = { kinds: [Kind, Kind],
+/**
+ * The one guardrail that this pair may carry.
+ */
+guardrail: Guardrail | null,
+/**
+ * Whether the wire needs a variable's name.
+ */
+env: boolean, };
+
+export type Policy = { rules: Array<Rule>, };
+
+/**
+ * Unknown fields are refused: a misspelt `agent` would replace the whole workspace's rules.
+ */
+export type PolicyChange = { rules: Array<Rule>, agent?: NodeId, };
+
+export type PolicyQuery = { agent?: NodeId, };
+
+export type PtyInput = { node: NodeId, data: string,
+/**
+ * Each character of `data` is one byte, as in the old mouse reports, which are not UTF-8.
+ */
+binary?: boolean, };
+
+export type PtyProcess = { "state": "running" } | { "state": "exited", code: number, } | { "state": "failed", message: string, };
+
+export type PtyRead = { node: NodeId, view: PtyView,
+/**
+ * Keeps only this many last lines. A `tail` has 100 by default.
+ */
+lines?: number, };
+
+export type PtyResize = { node: NodeId, cols: number, rows: number, };
+
+export type PtyStatus = { node: NodeId, process: PtyProcess, integration: Integration, cwd: string,
+/**
+ * The command that has the terminal. Absent at the shell's prompt.
+ */
+foreground?: string, last_exit_code?: number, run?: ActiveRun,
+/**
+ * Who is waiting for the line, first in the queue first.
+ */
+waiting: Array<Actor>,
+/**
+ * Variables that were added, changed or removed since the shell started: "restart to apply".
+ */
+stale_variables: Array<string>,
+/**
+ * The last line of the screen that has text.
+ */
+last_line: string, cols: number, rows: number, };
+
+export type PtyText = { text: string, };
+
+export type PtyView = "screen" | "tail" | "full";
+
+export type RecentWorkspace = { name: string, path: string,
+/**
+ * False if the folder was moved or deleted.
+ */
+exists: boolean, };
+
+export type Rule = { permission: string, pattern: string, action: RuleAction, };
+
+export type RuleAction = "allow" | "ask" | "deny";
+
+export type Run = { id: RunId, actor: Actor,
+/**
+ * The actor's label at the time.
+ */
+actor_label: string, terminal: NodeId, cwd: string, command: string, status: RunStatus, exit_code?: number, started_at: string, ended_at?: string, };
+
+export type RunDetails = { output: string,
+/**
+ * Whether the middle of the output was dropped.
+ */
+truncated: boolean, id: RunId, actor: Actor,
+/**
+ * The actor's label at the time.
+ */
+actor_label: string, terminal: NodeId, cwd: string, command: string, status: RunStatus, exit_code?: number, started_at: string, ended_at?: string, };
+
+export type RunId = string;
+
+export type RunQuery = {
+/**
+ * 100 by default.
+ */
+limit?: number,
+/**
+ * Lists the runs older than this one.
+ */
+before?: RunId, };
+
+export type RunRef = { id: RunId, };
+
+export type RunStatus = "awaiting_approval" | "running" | "needs_input" | "exited" | "cancelled" | "lost";
+
+/**
+ * The user's settings, kept in `config.toml`.
+ */
+export type Settings = { theme: Theme,
+/**
+ * Lines that a Terminal keeps above its screen.
+ */
+history_lines: number, };
+
+/**
+ * The settings to change.
+ */
+export type SettingsChange = { theme?: Theme, history_lines?: number, };
+
+export type Spec = { status: SpecStatus, criteria: Array<Criterion>, outputs: Array<SpecOutput>, };
+
+/**
+ * A result that an agent attached to a Specification.
+ */
+export type SpecOutput = { actor: Actor, text: string, at: string, };
+
+export type SpecStatus = "draft" | "ready" | "in_progress" | "blocked" | "done";
+
+export type SpecStatusChange = { node: NodeId, status: SpecStatus, };
+
+export type TerminalSettings = {
+/**
+ * A program's name or path. The default is the user's shell.
+ */
+shell?: string,
+/**
+ * Where the shell starts, absolute or relative to the workspace.
+ */
+cwd?: string, confined?: boolean, };
+
+export type Theme = "system" | "dark" | "light" | "black";
+
+export type Viewport = { x: number, y: number, zoom: number, };
+
+export type Workspace = { name: string, path: string, branch?: string,
+/**
+ * Where the canvas was last looked at.
+ */
+viewport?: Viewport, };
