@@ -9,6 +9,11 @@ export default defineConfig({
   plugins: [react(), tailwindcss()],
   clearScreen: false,
   server: { port: 1420, strictPort: true },
-  // The files are embedded in the program, so a large chunk costs no download.
-  build: { chunkSizeWarningLimit: 1500, reportCompressedSize: false },
+  build: {
+    // The files are embedded in the program, so a large chunk costs no download.
+    chunkSizeWarningLimit: 2000,
+    reportCompressedSize: false,
+    // Libraries mark their modules "use client", which means nothing without a server.
+    rolldownOptions: { onLog: (level, log, next) => log.code !== "MODULE_LEVEL_DIRECTIVE" && next(level, log) },
+  },
 });

@@ -1,5 +1,57 @@
-// Starts the UI.
+// Starts the UI: finds out what to show, and draws it once the fonts are there.
 
+import "./kit/base.css";
+import { Unplug } from "lucide-react";
+import { Tooltip } from "radix-ui";
+import type { ReactNode } from "react";
 import { createRoot } from "react-dom/client";
+import { desktop, hasCore, isDesktop, toApiError } from "./ipc";
+import { startMirror, useCore } from "./ipc/store";
+import { Boundary } from "./kit/Boundary";
+import { Placeholder } from "./kit/notices";
+import { Overlay } from "./kit/overlay";
+import { applyTheme, token } from "./kit/theme";
+import { Toasts } from "./kit/toasts";
+import { t } from "./locales";
+import { Welcome } from "./panels/Welcome";
+import { Workbench } from "./panels/Workbench";
 
-createRoot(document.getElementById("root")!).render(<h1>Patchbay</h1>);
+const unavailable = (text: string) => <Placeholder icon={Unplug} title={t("link.down")} text={text} />;
+
+async function firstScreen(): Promise<ReactNode> {
+  if (!hasCore) return unavailable(t("link.noBoot"));
+  const boot = isDesktop ? await desktop.boot() : undefined;
+  if (boot?.open === false) return <Welcome boot={boot} />;
+  startMirror();
+  return <Workbench />;
+}
+
+applyTheme("system");
+useCore.subscribe(({ settings, workspace }, before) => {
+  if (settings.theme !== before.settings.theme) applyTheme(settings.theme);
+  if (workspace && workspace !== before.workspace) document.title = t("app.title", { workspace: workspace.name });
+});
+
+// The webview's own menu offers Back and Reload, which make no sense here. Text keeps its Copy and Paste.
+window.addEventListener("contextmenu", (event) => {
+  const isText = event.target instanceof Element && event.target.closest("input, .cm-content, .xterm, .select-text");
+  if (isDesktop && !isText) event.preventDefault();
+});
+
+const [screen] = await Promise.all([
+  firstScreen().catch((error) => unavailable(toApiError(error).message)),
+  // A terminal measures each character once, so it must not meet a fallback font. The sample names the subsets.
+  document.fonts.load(`13px ${token("--font-mono")}`, "a─⠋ăяλ").catch(() => {}),
+]);
+
+createRoot(document.getElementById("root")!).render(
+  <Tooltip.Provider delayDuration={500} disableHoverableContent>
+    <div className="flex h-full flex-col">
+      <Boundary>
+        {screen}
+        <Overlay />
+      </Boundary>
+    </div>
+    <Toasts />
+  </Tooltip.Provider>,
+);

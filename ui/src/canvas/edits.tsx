@@ -1,0 +1,73 @@
+// The edits that the user makes to the canvas. Each is one batch, so it happens whole or not at all.
+
+import { type Change, core, type Kind, type NewNode, type Node, type NodeId } from "../ipc";
+import { useCore } from "../ipc/store";
+import { openOverlay } from "../kit/overlay";
+import { toastError } from "../kit/toasts";
+import { defaultSize } from "../nodes/kinds";
+import { reveal, viewCenter } from "./camera";
+import { type Box, center, freePlace, type Point, type Size } from "./geometry";
+import { pairOf } from "./graph";
+import { boxOf, sameBox, select, syncNodes, useView } from "./view";
+import { VariableDialog } from "./wires/VariableDialog";
+
+export const apply = (...changes: Change[]) => core.call("canvas_apply", { changes });
+
+/** Where a new node comes from. */
+export interface Origin {
+  wireTo?: Node;
+  /** Where the wire was dropped. */
+  at?: Point;
+}
+
+type End = { kind: Kind; path?: string };
+
+/** Runs `connect`, first asking for a variable's name if the pair needs one. */
+async function withVariable(a: End, b: End, connect: (env?: string) => Promise<unknown>) {
+  if (pairOf(a.kind, b.kind)?.env) openOverlay(<VariableDialog path={a.path ?? b.path ?? ""} connect={connect} />);
+  else await connect();
+}
+
+export const wire = (a: Node, b: Node) => withVariable(a, b, (env) => apply({ op: "connect", a: a.id, b: b.id, env }));
+
+function wantedBox(size: Size, { wireTo, at }: Origin): Box {
+  const { x, y } = at ?? (wireTo ? center(wireTo) : viewCenter());
+  const box = { x: x - size.width / 2, y: y - size.height / 2, ...size };
+  if (!wireTo) return box;
+  if (!at) return { ...box, x: wireTo.x + wireTo.width, y: wireTo.y };
+  // The new node's near side meets the end of the wire.
+  if (x > wireTo.x + wireTo.width) return { ...box, x };
+  if (x < wireTo.x) return { ...box, x: x - size.width };
+  return { ...box, y: y > wireTo.y ? y : y - size.height };
+}
+
+/** Adds a node in a free place and gives it the keyboard. `prepare` runs once it exists, before it is shown. */
+export function addNode(settings: NewNode, origin: Origin = {}, prepare?: (id: NodeId) => Promise<unknown>) {
+  const { wireTo } = origin;
+  async function add(env?: string) {
+    const id = `node-${crypto.randomUUID().slice(-12)}`;
+    const box = freePlace(wantedBox(defaultSize(settings), origin), useView.getState().nodes.map(boxOf));
+    const wires: Change[] = wireTo ? [{ op: "connect", a: id, b: wireTo.id, env }] : [];
+    await apply({ op: "add_node", ...settings, id, ...box }, ...wires);
+    await prepare?.(id).catch(toastError);
+    select(id, { focus: true });
+    reveal(box, wireTo);
+  }
+  return wireTo ? withVariable(settings, wireTo, add) : add();
+}
+
+/** Saves the boxes of nodes that a gesture has finished with. */
+export function saveBoxes(ids: ReadonlySet<NodeId>) {
+  const { nodes } = useCore.getState();
+  const changes = useView.getState().nodes.flatMap((node): Change[] => {
+    const saved = ids.has(node.id) && nodes.get(node.id);
+    const { x, y, width, height } = boxOf(node);
+    const box = { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) };
+    return saved && !sameBox(saved, box) ? [{ op: "update_node", id: node.id, ...box }] : [];
+  });
+  if (changes.length === 0) return;
+  apply(...changes).catch((error) => {
+    toastError(error);
+    syncNodes({ revert: true });
+  });
+}

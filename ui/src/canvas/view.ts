@@ -1,0 +1,81 @@
+// The canvas's view state: React Flow's copy of each node's box, the selection, and the gesture in progress.
+
+import type { Node as FlowNode } from "@xyflow/react";
+import { create } from "zustand";
+import type { ConnectionId, Node, NodeId } from "../ipc";
+import { useCore } from "../ipc/store";
+import type { Box } from "./geometry";
+import { reach } from "./graph";
+
+/** `saved` is the box that the core last reported, which differs from the drawn one during a gesture. */
+export type ViewNode = FlowNode<{ saved: Box }, "node">;
+
+interface View {
+  nodes: ViewNode[];
+  /** What the selected Agents reach; absent while none is selected. */
+  reached?: ReadonlySet<NodeId>;
+  /** The node that a wire is being dragged from. */
+  wiringFrom?: NodeId;
+  /** The wire whose settings are shown. */
+  openWire?: ConnectionId;
+  renaming?: NodeId;
+  /** The node that takes the keyboard as soon as its content is there. */
+  wantsFocus?: NodeId;
+}
+
+export const useView = create<View>(() => ({ nodes: [] }));
+
+export function boxOf({ position, width = 0, height = 0 }: Pick<ViewNode, "position" | "width" | "height">): Box {
+  return { ...position, width, height };
+}
+
+export const sameBox = (a: Box, b: Box) => a.x === b.x && a.y === b.y && a.width === b.width && a.height === b.height;
+
+export function selectedNodes(): Node[] {
+  const { nodes } = useCore.getState();
+  return useView.getState().nodes.flatMap(({ id, selected }) => (selected && nodes.get(id)) || []);
+}
+
+/** Selects one node. It need not have arrived from the core yet. */
+export function select(id: NodeId, { focus = false } = {}) {
+  useView.setState(({ nodes }) => ({
+    nodes: nodes.map((node) => (!node.selected === (node.id !== id) ? node : { ...node, selected: node.id === id })),
+    ...(focus && { wantsFocus: id }),
+  }));
+  updateReach();
+}
+
+export function updateReach() {
+  const agents = selectedNodes().flatMap((node) => (node.kind === "agent" ? node.id : []));
+  const reached = reach(agents, useCore.getState().connections.values());
+  // An unwired Agent dims nothing: its next step is to be wired to one of the others.
+  useView.setState({ reached: reached.size > agents.length ? reached : undefined });
+}
+
+/** Takes over the core's nodes. With `revert`, boxes that were moved but not saved go back too. */
+export function syncNodes({ revert = false } = {}) {
+  const { nodes, wantsFocus } = useView.getState();
+  const drawn = new Map(nodes.map((node) => [node.id, node]));
+  const next = [...useCore.getState().nodes.values()].map(({ id, label, x, y, width, height }): ViewNode => {
+    const saved = { x, y, width, height };
+    const old = drawn.get(id) ?? {
+      id,
+      type: "node",
+      position: { x, y },
+      width,
+      height,
+      data: { saved },
+      selected: id === wantsFocus,
+    };
+    const keepsBox = old.dragging || old.resizing || (!revert && sameBox(old.data.saved, saved));
+    if (keepsBox) return old.ariaLabel === label ? old : { ...old, ariaLabel: label };
+    return { ...old, ariaLabel: label, position: { x, y }, width, height, data: { saved } };
+  });
+  useView.setState({ nodes: next });
+  updateReach();
+}
+
+useCore.subscribe((state, before) => {
+  if (state.nodes !== before.nodes) syncNodes();
+  else if (state.connections !== before.connections) updateReach();
+});

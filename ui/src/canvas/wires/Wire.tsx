@@ -1,0 +1,94 @@
+// A wire between two nodes, and the label that shows its variable or its lock.
+
+import { EdgeLabelRenderer, type EdgeProps, useInternalNode } from "@xyflow/react";
+import clsx from "clsx";
+import { Ellipsis, Lock, RotateCw } from "lucide-react";
+import { Popover } from "radix-ui";
+import type { Connection } from "../../ipc";
+import { useCore } from "../../ipc/store";
+import { Button } from "../../kit/Button";
+import { attempt } from "../../kit/toasts";
+import { t } from "../../locales";
+import { restart } from "../../nodes/terminal/process";
+import { route } from "../geometry";
+import { boxOf, useView } from "../view";
+import { Cable } from "./Cable";
+import { WireSettings } from "./WireSettings";
+
+export function Wire({ id, source, target }: EdgeProps) {
+  const wire = useCore((state) => state.connections.get(id));
+  const [a, b] = [useInternalNode(source), useInternalNode(target)];
+  const isOpen = useView((view) => view.openWire === id);
+  const isReached = useView((view) => view.reached?.has(source));
+  if (!wire || !a || !b) return null;
+
+  const line = route(boxOf(a), boxOf(b));
+  const dimmed = isReached === false && !isOpen && "opacity-45";
+  const color = isOpen ? "text-accent" : isReached ? "text-agent" : "text-wire hover:text-muted";
+  return (
+    <>
+      <Cable route={line} isDashed={wire.guardrail !== undefined} className={clsx(color, dimmed)} />
+      <EdgeLabelRenderer>
+        <div
+          data-wire={id}
+          // React would pass a click in the settings on to the wire, which would open them again.
+          onClick={(event) => event.stopPropagation()}
+          className={clsx("nopan pointer-events-auto absolute flex flex-col items-center gap-1", dimmed)}
+          style={{ transform: `translate(${line.middle.x}px, ${line.middle.y}px) translate(-50%, -12px)` }}
+        >
+          <Label wire={wire} isOpen={isOpen} />
+          {wire.env && <RestartToApply wire={wire} name={wire.env} />}
+        </div>
+      </EdgeLabelRenderer>
+    </>
+  );
+}
+
+function Label({ wire, isOpen }: { wire: Connection; isOpen: boolean }) {
+  const { env, guardrail, enforcement } = wire;
+  const isPlain = !env && !guardrail;
+  return (
+    <Popover.Root open={isOpen} onOpenChange={(open) => useView.setState({ openWire: open ? wire.id : undefined })}>
+      <Popover.Trigger
+        aria-label={isPlain ? t("wire.settings") : undefined}
+        className={clsx(
+          "flex flex-col items-center justify-center rounded-xl border bg-raised text-xs whitespace-nowrap",
+          isOpen ? "border-accent" : "border-line-strong hover:border-faint",
+          isPlain ? "mt-1 h-4 w-6 text-muted" : "min-h-6 px-2 py-0.5",
+        )}
+      >
+        {isPlain && <Ellipsis size={12} />}
+        {env && <span className="max-w-48 truncate font-mono">${env}</span>}
+        {guardrail && (
+          <span className="flex items-center gap-1 font-medium">
+            <Lock size={11} />
+            {t(guardrail === "messages_held" ? "wire.held" : "wire.readOnly")}
+          </span>
+        )}
+        {guardrail && enforcement && <span className="-mt-0.5 text-faint">{t(`wire.enforcement.${enforcement}`)}</span>}
+      </Popover.Trigger>
+      <Popover.Portal>
+        <Popover.Content
+          aria-label={t("wire.settings")}
+          sideOffset={8}
+          collisionPadding={8}
+          className="floating z-30 w-80 outline-none"
+        >
+          <WireSettings wire={wire} />
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  );
+}
+
+function RestartToApply({ wire, name }: { wire: Connection; name: string }) {
+  const terminal = useCore(({ ptys }) => [wire.a, wire.b].find((end) => ptys.get(end)?.stale_variables.includes(name)));
+  if (!terminal) return null;
+  return (
+    <div className="flex rounded-md bg-canvas">
+      <Button small look="attention" icon={RotateCw} onClick={() => attempt(restart(terminal))}>
+        {t("terminal.restartToApply")}
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,116 @@
+// What can be changed about a wire: its guardrail, its variable, and whether it exists.
+
+import { Unplug } from "lucide-react";
+import { Switch } from "radix-ui";
+import { useState } from "react";
+import type { Connection, Guardrail, Node } from "../../ipc";
+import { useCore } from "../../ipc/store";
+import { Button } from "../../kit/Button";
+import { ErrorText } from "../../kit/notices";
+import { attempt } from "../../kit/toasts";
+import { useSubmit } from "../../kit/useSubmit";
+import { t } from "../../locales";
+import { KindIcon } from "../../nodes/kinds";
+import { apply } from "../edits";
+import { pairOf } from "../graph";
+import { disconnect } from "../removal";
+import { useView } from "../view";
+import { VariableInput } from "./VariableDialog";
+
+const close = () => useView.setState({ openWire: undefined });
+
+export function WireSettings({ wire }: { wire: Connection }) {
+  const nodes = useCore((state) => state.nodes);
+  const [a, b] = [nodes.get(wire.a), nodes.get(wire.b)];
+  if (!a || !b) return null;
+
+  const possible = pairOf(a.kind, b.kind)?.guardrail;
+  // Agents cannot send messages in this version, so holding them can be turned off but not on.
+  const guardrail = wire.guardrail ?? (possible === "messages_held" ? undefined : possible);
+  return (
+    <div className="divide-y">
+      <div className="flex h-10 items-center gap-2 px-3 font-medium">
+        <End node={a} />
+        <span className="h-px w-4 shrink-0 bg-wire" />
+        <End node={b} />
+      </div>
+      {guardrail && <GuardrailSwitch wire={wire} guardrail={guardrail} />}
+      {wire.env && <Variable key={wire.env} wire={wire} saved={wire.env} />}
+      <div className="p-1">
+        <button
+          type="button"
+          className="option w-full hover:bg-hover focus-visible:bg-hover"
+          onClick={() => {
+            close();
+            attempt(disconnect(wire));
+          }}
+        >
+          <Unplug size={14} className="text-muted" />
+          {t("wire.disconnect")}
+        </button>
+      </div>
+    </div>
+  );
+}
+
+function End({ node }: { node: Node }) {
+  return (
+    <span className="flex min-w-0 items-center gap-1.5">
+      <KindIcon kind={node.kind} />
+      <span className="truncate">{node.label}</span>
+    </span>
+  );
+}
+
+function GuardrailSwitch({ wire, guardrail }: { wire: Connection; guardrail: Guardrail }) {
+  const { submit, error } = useSubmit((isOn: boolean) =>
+    apply({ op: "set_guardrail", id: wire.id, guardrail: isOn ? guardrail : null }),
+  );
+  return (
+    <div className="flex flex-col gap-1 p-3">
+      <label className="flex items-center justify-between font-medium">
+        {t(guardrail === "messages_held" ? "wire.held" : "wire.readOnly")}
+        <Switch.Root
+          checked={wire.guardrail !== undefined}
+          onCheckedChange={submit}
+          className="h-4.5 w-8 rounded-full bg-line-strong p-0.5 outline-offset-2 aria-checked:bg-accent-fill"
+        >
+          <Switch.Thumb className="block size-3.5 rounded-full bg-on-fill transition-transform data-[state=checked]:translate-x-3.5" />
+        </Switch.Root>
+      </label>
+      <p className="text-sm text-muted">{t(`wire.guardrail.${guardrail}`)}</p>
+      {wire.enforcement && guardrail !== "messages_held" && (
+        <p className="mt-1 rounded-md bg-hover p-2 text-sm">{t(`wire.explain.${wire.enforcement}`)}</p>
+      )}
+      <ErrorText error={error} />
+    </div>
+  );
+}
+
+function Variable({ wire, saved }: { wire: Connection; saved: string }) {
+  const [name, setName] = useState(saved);
+  const env = name.trim();
+  const { submit, error, clearError } = useSubmit(() => apply({ op: "set_env", id: wire.id, env }), close);
+  return (
+    <form
+      className="flex flex-col gap-2 p-3"
+      onChange={clearError}
+      onSubmit={(event) => {
+        event.preventDefault();
+        submit();
+      }}
+    >
+      <div className="flex gap-2">
+        <VariableInput
+          value={name}
+          aria-invalid={error !== undefined}
+          onChange={(event) => setName(event.target.value)}
+        />
+        <Button type="submit" disabled={env === "" || env === saved}>
+          {t("variable.rename")}
+        </Button>
+      </div>
+      {error ? <ErrorText error={error} /> : <p className="text-sm text-muted">{t("variable.holds")}</p>}
+    </form>
+  );
+}

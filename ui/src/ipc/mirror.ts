@@ -1,0 +1,90 @@
+// The UI's copy of the core's state, and how events keep it true.
+
+import type { AgentActivity, ApiError, Connection, CoreEvent, Node, NodeId, PtyStatus, Settings } from "./generated";
+import { type EventSink, toApiError } from "./transport";
+
+export interface Mirror {
+  nodes: ReadonlyMap<NodeId, Node>;
+  connections: ReadonlyMap<string, Connection>;
+  ptys: ReadonlyMap<NodeId, PtyStatus>;
+  activity: ReadonlyMap<NodeId, AgentActivity>;
+  settings: Settings;
+}
+
+function patch<T>(map: ReadonlyMap<string, T>, changed: [string, T][], removed: string[] = []): ReadonlyMap<string, T> {
+  if (changed.length + removed.length === 0) return map;
+  const next = new Map(map);
+  // A batch may remove an id and add it again.
+  for (const id of removed) next.delete(id);
+  for (const [id, value] of changed) next.set(id, value);
+  return next;
+}
+
+export const byId = <T extends { id: string }>(items: T[]) => items.map((item): [string, T] => [item.id, item]);
+export const byNode = <T extends { node: NodeId }>(items: T[]) => items.map((item): [string, T] => [item.node, item]);
+
+/** The part of the mirror that an event changes. */
+export function reduce(mirror: Mirror, event: CoreEvent): Partial<Mirror> {
+  switch (event.type) {
+    case "canvas": {
+      const { nodes, connections, removed_nodes, removed_connections } = event.diff;
+      return {
+        nodes: patch(mirror.nodes, byId(nodes), removed_nodes),
+        connections: patch(mirror.connections, byId(connections), removed_connections),
+        ptys: patch(mirror.ptys, [], removed_nodes),
+        activity: patch(mirror.activity, [], removed_nodes),
+      };
+    }
+    case "pty":
+      return { ptys: patch(mirror.ptys, byNode([event.status])) };
+    case "agent":
+      return { activity: patch(mirror.activity, byNode([event.activity])) };
+    case "settings":
+      return { settings: event.settings };
+    default:
+      return {};
+  }
+}
+
+interface Follower<State> {
+  load(): Promise<State>;
+  loaded(state: State): void;
+  apply(event: CoreEvent): void;
+  failed(error: ApiError): void;
+}
+
+const RELOAD_RETRY_MS = 2000;
+
+/** Loads afresh on a `hello` or a gap, and holds back the events that arrive meanwhile. */
+export function followEvents<State>({ load, loaded, apply, failed }: Follower<State>): EventSink {
+  let seq: number | undefined;
+  let held: CoreEvent[] | undefined;
+
+  async function reload() {
+    const mine: CoreEvent[] = (held = []);
+    try {
+      const state = await load();
+      if (held !== mine) return;
+      held = undefined;
+      loaded(state);
+      mine.forEach((event) => apply(event));
+    } catch (error) {
+      if (held !== mine) return;
+      failed(toApiError(error));
+      setTimeout(() => held === mine && reload(), RELOAD_RETRY_MS);
+    }
+  }
+
+  return {
+    event(event) {
+      if (event.type === "hello" || event.seq - 1 !== seq) void reload();
+      seq = event.seq;
+      if (held) held.push(event);
+      else apply(event);
+    },
+    dropped(error) {
+      seq = held = undefined;
+      failed(error);
+    },
+  };
+}

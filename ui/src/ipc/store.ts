@@ -1,0 +1,90 @@
+// The store that components read the core's state from. Only events write to it, never a command's reply, because a
+// reply can be older than an event that came before it.
+
+import { create } from "zustand";
+import { type ApiError, core, type NodeId, type Workspace } from ".";
+import { byId, byNode, followEvents, type Mirror, reduce } from "./mirror";
+
+interface CoreState extends Mirror {
+  /** Absent until the first load. */
+  workspace?: Workspace;
+  /** Why the core cannot be heard. */
+  outage?: ApiError;
+}
+
+export const useCore = create<CoreState>(() => ({
+  nodes: new Map(),
+  connections: new Map(),
+  ptys: new Map(),
+  activity: new Map(),
+  settings: { theme: "system", history_lines: 0 },
+}));
+
+const documentWatchers = new Set<{ node: NodeId; changed(): void }>();
+
+/** Calls `changed` whenever the node's text may have changed. Returns what stops that. */
+export function watchDocument(node: NodeId, changed: () => void): () => void {
+  const watcher = { node, changed };
+  documentWatchers.add(watcher);
+  return () => void documentWatchers.delete(watcher);
+}
+
+function announce(isChanged: (node: NodeId) => boolean) {
+  for (const watcher of documentWatchers) if (isChanged(watcher.node)) watcher.changed();
+}
+
+function documentSource({ nodes }: Mirror, id: NodeId) {
+  const node = nodes.get(id);
+  return node && ("text" in node ? node.text : "path" in node ? node.path : undefined);
+}
+
+async function load(): Promise<CoreState> {
+  const [workspace, canvas, ptys, activity, settings] = await Promise.all([
+    core.call("workspace_get", {}),
+    core.call("canvas_get", {}),
+    core.call("pty_list", {}),
+    core.call("agents_activity", {}),
+    core.call("settings_get", {}),
+  ]);
+  return {
+    workspace,
+    settings,
+    nodes: new Map(byId(canvas.nodes)),
+    connections: new Map(byId(canvas.connections)),
+    ptys: new Map(byNode(ptys)),
+    activity: new Map(byNode(activity)),
+    outage: undefined,
+  };
+}
+
+/** No event reports a change of branch, so it is read again when one is likely. A failure keeps the old name. */
+function refreshBranch() {
+  core.call("workspace_get", {}).then(
+    (workspace) => workspace.branch !== useCore.getState().workspace?.branch && useCore.setState({ workspace }),
+    () => {},
+  );
+}
+
+export function startMirror() {
+  window.addEventListener("focus", () => useCore.getState().workspace && refreshBranch());
+  core.subscribe(
+    followEvents({
+      load,
+      loaded(state) {
+        useCore.setState(state);
+        announce(() => true);
+      },
+      apply(event) {
+        const before = useCore.getState();
+        useCore.setState(reduce(before, event));
+        const after = useCore.getState();
+        if (event.type === "document") announce((node) => node === event.node);
+        if (event.type === "canvas") announce((node) => documentSource(before, node) !== documentSource(after, node));
+        if (event.type === "pty" && !event.status.foreground && before.ptys.get(event.status.node)?.foreground) {
+          refreshBranch();
+        }
+      },
+      failed: (outage) => useCore.setState({ outage }),
+    }),
+  );
+}

@@ -1,0 +1,53 @@
+// The transport of the desktop window, and the commands that only it has.
+
+import { Channel, type InvokeArgs, invoke as invokeTauri, isTauri } from "@tauri-apps/api/core";
+import type { ApiError, CoreEvent, NodeId, RecentWorkspace } from "./generated";
+import { toApiError, type Transport } from "./transport";
+
+export interface DesktopBoot {
+  open: boolean;
+  recent: RecentWorkspace[];
+  /** Why the folder given on the command line did not open. */
+  error?: ApiError | null;
+}
+
+function invoke<T>(command: string, body?: object): Promise<T> {
+  return invokeTauri<T>(command, body as InvokeArgs).catch((error) => Promise.reject(toApiError(error)));
+}
+
+export const isDesktop = isTauri();
+
+export const desktop = {
+  boot: () => invoke<DesktopBoot>("desktop_boot"),
+  pickFolder: () => invoke<string | null>("desktop_pick_folder"),
+  open: (path: string) => invoke<unknown>("desktop_open", { path }),
+  reveal: (node: NodeId) => invoke<unknown>("desktop_reveal", { node }),
+};
+
+export const tauriTransport: Transport = {
+  call: invoke,
+
+  subscribe(sink) {
+    invoke("events_subscribe", { channel: new Channel<CoreEvent>(sink.event) }).catch(sink.dropped);
+  },
+
+  attach(node, sink) {
+    let isAttached = true;
+    const channel = new Channel<ArrayBuffer>((frame) => {
+      if (isAttached) sink.frame(new Uint8Array(frame), () => tell("viewer_ack", { bytes: frame.byteLength }));
+    });
+    // The first frame can arrive before the viewer's id does.
+    const attached = invoke<unknown>("viewer_attach", { node, channel });
+    attached.catch((error: ApiError) => isAttached && sink.refused(error));
+
+    function tell(command: string, body?: object) {
+      // This fails only for a viewer that the core has already ended.
+      attached.then((viewer) => invoke(command, { viewer, ...body })).catch(() => {});
+    }
+
+    return () => {
+      isAttached = false;
+      tell("viewer_detach");
+    };
+  },
+};

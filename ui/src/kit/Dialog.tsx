@@ -1,0 +1,76 @@
+// The modal frame, and the form that most dialogs are.
+
+import clsx from "clsx";
+import { Dialog as Radix } from "radix-ui";
+import type { ReactNode } from "react";
+import { t } from "../locales";
+import { Button } from "./Button";
+import { ErrorText } from "./notices";
+import { closeOverlay, openOverlay, restoreFocus, useCloseSelf } from "./overlay";
+import { useSubmit } from "./useSubmit";
+
+export function Dialog({ title, wide, children }: { title: string; wide?: boolean; children: ReactNode }) {
+  return (
+    <Radix.Root open onOpenChange={closeOverlay}>
+      <Radix.Portal>
+        <Radix.Overlay className="fixed inset-0 z-40 bg-scrim" />
+        <Radix.Content
+          aria-describedby={undefined}
+          onCloseAutoFocus={restoreFocus}
+          className={clsx(
+            "floating fixed inset-x-0 top-[16vh] z-40 mx-auto max-h-[80vh] max-w-[92vw] overflow-auto outline-none",
+            wide ? "w-140" : "w-110",
+          )}
+        >
+          <Radix.Title className="sr-only">{title}</Radix.Title>
+          {children}
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
+
+interface FormProps {
+  title: string;
+  description: string;
+  action: string;
+  /** The dialog closes when this succeeds, and shows its failure otherwise. */
+  submit(): Promise<unknown>;
+}
+
+export function FormDialog(
+  props: FormProps & { isDestructive?: boolean; isIncomplete?: boolean; children?: ReactNode },
+) {
+  const { title, description, action, isDestructive, isIncomplete, children } = props;
+  const { submit, error, clearError, isBusy } = useSubmit(props.submit, useCloseSelf());
+  return (
+    <Dialog title={title}>
+      <form
+        className="flex flex-col gap-3 p-4"
+        onChange={clearError}
+        onSubmit={(event) => {
+          event.preventDefault();
+          submit();
+        }}
+      >
+        <div className="wrap-anywhere">
+          <p aria-hidden className="text-lg font-semibold">
+            {title}
+          </p>
+          <p className="mt-1 whitespace-pre-line text-muted">{description}</p>
+        </div>
+        {children}
+        <ErrorText error={error} />
+        <div className="mt-1 flex justify-end gap-2">
+          <Button onClick={closeOverlay}>{t("common.cancel")}</Button>
+          <Button type="submit" look={isDestructive ? "danger" : "primary"} disabled={isBusy || isIncomplete}>
+            {action}
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}
+
+/** Asks before something that cannot be undone. */
+export const confirm = (props: FormProps) => openOverlay(<FormDialog isDestructive {...props} />);

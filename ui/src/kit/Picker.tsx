@@ -1,0 +1,54 @@
+// A dialog with a search field above a list: the frame of the palette and of the other pickers.
+
+import { Command } from "cmdk";
+import { Search } from "lucide-react";
+import type { ComponentProps, ReactNode } from "react";
+import { Dialog } from "./Dialog";
+
+interface PickerProps {
+  title: string;
+  placeholder: string;
+  query: string;
+  onQuery(query: string): void;
+  /** Shown when the list has no item. */
+  empty: string;
+  footer?: ReactNode;
+  children: ReactNode;
+}
+
+/** The caller filters and orders the items. */
+export function Picker({ title, placeholder, query, onQuery, empty, footer, children }: PickerProps) {
+  return (
+    <Dialog wide title={title}>
+      <Command loop label={title} shouldFilter={false} vimBindings={false} className="outline-none">
+        <div className="flex h-12 items-center gap-2 border-b px-4">
+          <Search size={14} className="text-faint" />
+          <Command.Input
+            value={query}
+            onValueChange={onQuery}
+            placeholder={placeholder}
+            className="h-full min-w-0 flex-1 text-[14px] outline-none"
+          />
+        </div>
+        <Command.List className="max-h-[min(400px,56vh)] scroll-py-2 overflow-y-auto p-2 outline-none">
+          <Command.Empty className="px-2 py-6 text-center text-muted">{empty}</Command.Empty>
+          {children}
+        </Command.List>
+        {footer && <div className="border-t px-4 py-2 text-sm text-faint">{footer}</div>}
+      </Command>
+    </Dialog>
+  );
+}
+
+export function PickerGroup({ heading, children }: { heading: string; children: ReactNode[] }) {
+  if (children.length === 0) return null;
+  return (
+    <Command.Group heading={<div className="px-2 pt-2 pb-1 text-xs font-medium text-faint">{heading}</div>}>
+      {children}
+    </Command.Group>
+  );
+}
+
+export function PickerItem(props: ComponentProps<typeof Command.Item>) {
+  return <Command.Item className="option" {...props} />;
+}

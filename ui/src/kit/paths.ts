@@ -1,0 +1,9 @@
+// Shortens paths for display. Both separators are understood, since the core may run on Windows.
+
+export const baseName = (path: string) => path.split(/[\\/]/).findLast((part) => part !== "") ?? path;
+
+/** A path inside the workspace starts at the workspace's own folder; any other is left whole. */
+export function displayPath(path: string, workspace: string): string {
+  const rest = path.slice(workspace.length);
+  return path.startsWith(workspace) && /^([\\/]|$)/.test(rest) ? baseName(workspace) + rest : path;
+}

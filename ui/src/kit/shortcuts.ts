@@ -1,0 +1,29 @@
+// Matches and names shortcuts. They use Ctrl+Shift, or Cmd on macOS, so that a terminal keeps every plain Ctrl chord.
+
+export interface Shortcut {
+  /** A `KeyboardEvent.code`. */
+  code: string;
+  /** Needs Shift on macOS too, where Cmd alone has a meaning of its own with this key. */
+  macShift?: boolean;
+  /** Has no modifier, so it works only while no text has the keyboard. */
+  bare?: boolean;
+}
+
+type Keys = Pick<KeyboardEvent, "key" | "code" | "ctrlKey" | "shiftKey" | "metaKey" | "altKey">;
+
+export const isMac = typeof navigator !== "undefined" && navigator.userAgent.includes("Mac");
+
+export function matches(event: Keys, { code, macShift = false, bare }: Shortcut, mac = isMac): boolean {
+  // A letter is matched by what the layout prints. Shift changes what other keys print, so they go by position.
+  const pressed = /^[a-z]$/i.test(event.key) ? `Key${event.key.toUpperCase()}` : event.code;
+  if (pressed !== code || event.altKey) return false;
+  if (bare) return !event.ctrlKey && !event.metaKey && !event.shiftKey;
+  return event.metaKey === mac && event.ctrlKey !== mac && event.shiftKey === (!mac || macShift);
+}
+
+const KEY_NAMES: Record<string, string> = { Equal: "+", Minus: "−", Enter: "↵", Backspace: "⌫", Delete: "Del" };
+
+export function keyNames({ code, macShift, bare }: Shortcut): string[] {
+  const modifiers = bare ? [] : !isMac ? ["Ctrl", "Shift"] : macShift ? ["⇧", "⌘"] : ["⌘"];
+  return [...modifiers, KEY_NAMES[code] ?? code.replace(/^(Key|Digit)/, "")];
+}

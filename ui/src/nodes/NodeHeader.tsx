@@ -1,0 +1,91 @@
+// A node's header: icon, editable title, status in words, and a few actions.
+
+import clsx from "clsx";
+import { Ellipsis } from "lucide-react";
+import type { ReactNode } from "react";
+import { apply } from "../canvas/edits";
+import { useView } from "../canvas/view";
+import type { Node } from "../ipc";
+import { IconButton } from "../kit/Button";
+import { Menu } from "../kit/Menu";
+import { type Tone, TONE_TEXT } from "../kit/notices";
+import { attempt } from "../kit/toasts";
+import { t } from "../locales";
+import { nodeActions } from "./actions";
+import { focusFrame } from "./focus";
+import { KindIcon } from "./kinds";
+
+export interface Status {
+  text: string;
+  tone: Tone;
+}
+
+export interface HeaderProps {
+  node: Node;
+  /** A directory or a path. */
+  detail?: string;
+  status?: Status;
+  controls?: ReactNode;
+}
+
+export function NodeHeader({ node, detail, status, controls }: HeaderProps) {
+  return (
+    <header className="flex h-8 shrink-0 items-center gap-2 border-b bg-header pr-1 pl-3">
+      <KindIcon kind={node.kind} />
+      <Title node={node} />
+      <span title={detail} className="min-w-0 flex-1 truncate text-sm text-faint">
+        {detail}
+      </span>
+      {status && (
+        <span data-status title={status.text} className={clsx("max-w-1/2 truncate text-sm", TONE_TEXT[status.tone])}>
+          {status.text}
+        </span>
+      )}
+      <div className="nokey flex items-center">
+        {controls}
+        <Menu actions={() => nodeActions(node)}>
+          <IconButton small icon={Ellipsis} label={t("node.more")} />
+        </Menu>
+      </div>
+    </header>
+  );
+}
+
+const startEditing = (input: HTMLInputElement | null) => {
+  input?.focus({ preventScroll: true });
+  input?.select();
+};
+
+function Title({ node: { id, label } }: { node: Node }) {
+  const isRenaming = useView((view) => view.renaming === id);
+  if (!isRenaming) {
+    return (
+      <h2
+        title={t("node.renameHint")}
+        onDoubleClick={() => useView.setState({ renaming: id })}
+        className="max-w-1/2 shrink-0 truncate font-medium"
+      >
+        {label}
+      </h2>
+    );
+  }
+  return (
+    <input
+      ref={startEditing}
+      aria-label={t("node.title")}
+      defaultValue={label}
+      spellCheck={false}
+      className="nodrag field -ml-1.25 h-6! w-48! px-1! font-medium"
+      onKeyDown={({ key, currentTarget, nativeEvent }) => {
+        if (nativeEvent.isComposing) return;
+        if (key === "Escape") currentTarget.value = label;
+        if (key === "Escape" || key === "Enter") focusFrame(id);
+      }}
+      onBlur={({ currentTarget }) => {
+        const typed = currentTarget.value.trim();
+        useView.setState({ renaming: undefined });
+        if (typed !== "" && typed !== label) attempt(apply({ op: "update_node", id, label: typed }));
+      }}
+    />
+  );
+}

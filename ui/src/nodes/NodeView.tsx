@@ -1,0 +1,36 @@
+// Picks the component for a node's kind.
+
+import { memo } from "react";
+import { useCore } from "../ipc/store";
+import { AgentNode } from "./agent/AgentNode";
+import { FileNode } from "./file/FileNode";
+import { InactiveNode } from "./inactive/InactiveNode";
+import { NoteNode } from "./note/NoteNode";
+import { SpecificationNode } from "./specification/SpecificationNode";
+import { TerminalNode } from "./terminal/TerminalNode";
+
+const ByKind = memo(function ByKind({ id }: { id: string }) {
+  const node = useCore((state) => state.nodes.get(id));
+  switch (node?.kind) {
+    case "terminal":
+      return <TerminalNode node={node} />;
+    case "agent":
+      return <AgentNode node={node} />;
+    case "file":
+      return <FileNode node={node} />;
+    case "specification":
+      return <SpecificationNode node={node} />;
+    case "note":
+      return <NoteNode node={node} />;
+    case "schedule":
+    case "monitor":
+      return <InactiveNode node={node} />;
+    case undefined:
+      return null;
+  }
+});
+
+/** Passes on the id alone, so that dragging a node does not render its content again. */
+export function NodeView({ id }: { id: string }) {
+  return <ByKind id={id} />;
+}

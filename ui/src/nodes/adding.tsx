@@ -1,0 +1,29 @@
+// The kinds that the user can add, and how adding each one begins.
+
+import { addNode, type Origin } from "../canvas/edits";
+import { isDesktop } from "../ipc";
+import type { Action } from "../kit/Menu";
+import { openOverlay } from "../kit/overlay";
+import { t } from "../locales";
+import { AgentPicker } from "./agent/AgentPicker";
+import { PathPicker } from "./document/PathPicker";
+import { KINDS } from "./kinds";
+
+export function addActions(origin: Origin = {}) {
+  const action = <K extends keyof typeof KINDS>(kind: K, code: string, run: Action["run"]) => ({
+    ...KINDS[kind],
+    id: `add-${kind}`,
+    kind,
+    label: t("canvas.add", { kind: t(`kinds.${kind}`) }),
+    shortcut: { code, macShift: true },
+    run,
+  });
+  // Browsers keep T and N for their tabs and windows.
+  return [
+    action("terminal", isDesktop ? "KeyT" : "Enter", () => addNode({ kind: "terminal" }, origin)),
+    action("agent", "KeyA", () => openOverlay(<AgentPicker origin={origin} />)),
+    action("file", "KeyF", () => openOverlay(<PathPicker kind="file" origin={origin} />)),
+    action("specification", "KeyS", () => openOverlay(<PathPicker kind="specification" origin={origin} />)),
+    action("note", isDesktop ? "KeyN" : "KeyM", () => addNode({ kind: "note", text: "" }, origin)),
+  ];
+}

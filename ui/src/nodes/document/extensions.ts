@@ -1,0 +1,65 @@
+// How the editor looks and behaves, and how it finds a file's language.
+
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { bracketMatching, HighlightStyle, LanguageDescription, syntaxHighlighting } from "@codemirror/language";
+import { Compartment, type Extension } from "@codemirror/state";
+import { drawSelection, EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+import type { Kind } from "../../ipc";
+import { t } from "../../locales";
+
+export const languageSlot = new Compartment();
+
+/** Loads the language for a file name, or nothing for plain text. */
+export async function loadLanguage(fileName: string): Promise<Extension> {
+  const { languages } = await import("@codemirror/language-data");
+  const language = LanguageDescription.matchFilename(languages, fileName);
+  return language?.name === "Markdown" ? (await import("./markdown")).markdown : ((await language?.load()) ?? []);
+}
+
+const highlighting = HighlightStyle.define([
+  { tag: [tags.keyword, tags.tagName], color: "var(--ansi-magenta)" },
+  { tag: [tags.string, tags.regexp, tags.inserted, tags.monospace], color: "var(--ansi-green)" },
+  { tag: [tags.number, tags.bool, tags.null, tags.atom, tags.typeName, tags.className], color: "var(--ansi-cyan)" },
+  { tag: [tags.function(tags.variableName), tags.propertyName, tags.link, tags.url], color: "var(--ansi-blue)" },
+  { tag: [tags.comment, tags.meta, tags.processingInstruction, tags.contentSeparator], color: "var(--color-faint)" },
+  { tag: [tags.invalid, tags.deleted], color: "var(--ansi-red)" },
+  { tag: [tags.heading, tags.strong], fontWeight: "650" },
+  { tag: tags.emphasis, fontStyle: "italic" },
+  { tag: tags.strikethrough, textDecoration: "line-through" },
+]);
+
+const theme = EditorView.theme({
+  "&": { height: "100%", fontSize: "13px" },
+  "&.cm-focused": { outline: "none" },
+  ".cm-scroller": { fontFamily: "var(--editor-font, var(--font-mono))", lineHeight: "20px" },
+  ".cm-content": { padding: "8px 0", outline: "none", userSelect: "text", WebkitUserSelect: "text" },
+  ".cm-line": { padding: "0 12px" },
+  ".cm-gutters": { border: "none", background: "var(--color-surface)", color: "var(--color-wire)" },
+  ".cm-lineNumbers .cm-gutterElement": { minWidth: "28px", padding: "0 0 0 8px" },
+  ".cm-cursor": { borderLeft: "2px solid var(--color-accent)" },
+  ".cm-selectionBackground": { background: "var(--color-selection) !important" },
+  "&.cm-focused .cm-matchingBracket": { background: "var(--color-selection)" },
+  ".cm-placeholder": { color: "var(--color-faint)" },
+});
+
+export function editorExtensions(kind: Kind, save: () => void): Extension {
+  const run = () => {
+    save();
+    return true;
+  };
+  return [
+    theme,
+    syntaxHighlighting(highlighting),
+    languageSlot.of([]),
+    history(),
+    highlightSpecialChars(),
+    // A blinking cursor would be an endless animation.
+    drawSelection({ cursorBlinkRate: 0 }),
+    keymap.of([{ key: "Mod-s", run }, ...defaultKeymap, ...historyKeymap, indentWithTab]),
+    EditorView.domEventObservers({ blur: save }),
+    EditorView.contentAttributes.of({ "aria-label": t(`kinds.${kind}`) }),
+    kind === "file" ? [lineNumbers(), bracketMatching()] : EditorView.lineWrapping,
+    kind === "note" ? placeholder(t("note.placeholder")) : [],
+  ];
+}

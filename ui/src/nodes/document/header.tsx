@@ -1,0 +1,34 @@
+// What the header of a File or a Specification says about its file.
+
+import { useCore } from "../../ipc/store";
+import { Button } from "../../kit/Button";
+import { displayPath } from "../../kit/paths";
+import { t } from "../../locales";
+import type { NodeOf } from "../kinds";
+import type { Status } from "../NodeHeader";
+import type { DocumentStatus } from "./session";
+import { sessionOf, useDocumentStatus } from "./sessions";
+
+function describe({ problem, saveError, hasConflict, isDirty }: DocumentStatus): Status | undefined {
+  if (hasConflict) return { text: t("document.status.conflict"), tone: "attention" };
+  if (problem?.code === "not_found") return { text: t("document.status.missing"), tone: "danger" };
+  if (problem) return { text: t("document.status.unreadable"), tone: "neutral" };
+  if (saveError) return { text: t("document.status.saveFailed"), tone: "danger" };
+  return isDirty ? { text: t("document.status.unsaved"), tone: "neutral" } : undefined;
+}
+
+export function useFileHeader(node: NodeOf<"file" | "specification">) {
+  const state = useDocumentStatus(node.id);
+  const path = useCore(({ workspace }) => displayPath(node.path, workspace?.path ?? ""));
+  return {
+    node,
+    detail: path === node.label ? undefined : path,
+    summary: path,
+    status: state && describe(state),
+    controls: state?.isDirty && !state.hasConflict && !state.problem && (
+      <Button small look="quiet" className="text-accent!" onClick={() => sessionOf(node).save()}>
+        {t("document.save")}
+      </Button>
+    ),
+  };
+}

@@ -1,0 +1,44 @@
+// The slim bar above the canvas: workspace, branch and the way to the palette.
+
+import { ChevronsUpDown, GitBranch, Search } from "lucide-react";
+import logo from "../../../icons/icon.svg";
+import { isDesktop, type Workspace } from "../ipc";
+import { Button, Tip } from "../kit/Button";
+import { Keys } from "../kit/Keys";
+import { t } from "../locales";
+import { openWorkspaceAction } from "./actions";
+import { openPalette, PALETTE_SHORTCUT } from "./Palette";
+
+export function TopBar({ workspace: { name, path, branch } }: { workspace: Workspace }) {
+  const { label, shortcut, run } = openWorkspaceAction();
+  const title = (
+    <h1 title={isDesktop ? undefined : path} className="max-w-80 truncate text-base font-semibold text-ink">
+      {name}
+    </h1>
+  );
+  return (
+    <header className="flex h-10 shrink-0 items-center gap-1 border-b bg-surface px-2">
+      <img src={logo} alt="" className="ml-1 size-5" />
+      {isDesktop ? (
+        <Tip label={label} shortcut={shortcut}>
+          <Button small look="quiet" onClick={run}>
+            {title}
+            <ChevronsUpDown size={12} />
+          </Button>
+        </Tip>
+      ) : (
+        <div className="px-2">{title}</div>
+      )}
+      {branch && (
+        <span title={t("workspace.branch")} className="flex min-w-0 items-center gap-1 px-1 text-sm text-muted">
+          <GitBranch size={12} />
+          <span className="truncate">{branch}</span>
+        </span>
+      )}
+      <Button small look="quiet" icon={Search} onClick={openPalette} className="ml-auto h-7 gap-2 pr-1">
+        {t("palette.hint")}
+        <Keys shortcut={PALETTE_SHORTCUT} />
+      </Button>
+    </header>
+  );
+}

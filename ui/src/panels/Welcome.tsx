@@ -1,0 +1,56 @@
+// The desktop's first screen: a folder picker and the recent workspaces.
+
+import { FolderOpen } from "lucide-react";
+import logo from "../../../icons/icon.svg";
+import { desktop, type DesktopBoot } from "../ipc";
+import { Button } from "../kit/Button";
+import { ErrorText } from "../kit/notices";
+import { useSubmit } from "../kit/useSubmit";
+import { t } from "../locales";
+import { openWorkspace, RecentRow } from "./workspaces";
+
+export function Welcome({ boot }: { boot: DesktopBoot }) {
+  const { submit, error, isBusy } = useSubmit(async (recent?: string) => {
+    const path = recent ?? (await desktop.pickFolder());
+    if (path) await openWorkspace(path);
+  });
+  return (
+    <main className="m-auto flex max-h-full w-112 max-w-full flex-col gap-6 p-4 pb-16">
+      <div>
+        <img src={logo} alt="" className="-ml-0.5 size-14" />
+        <h1 className="mt-4 text-2xl font-semibold tracking-tight">{t("app.name")}</h1>
+        <p className="mt-1 text-[14px] text-muted">{t("app.pitch")}</p>
+      </div>
+      <div className="flex flex-col items-start gap-3">
+        <Button
+          autoFocus
+          look="primary"
+          icon={FolderOpen}
+          disabled={isBusy}
+          onClick={() => submit()}
+          className="outline-offset-2"
+        >
+          {t("workspace.pick")}
+        </Button>
+        <ErrorText error={error ?? boot.error} />
+      </div>
+      <section className="flex min-h-0 flex-col border-t pt-4">
+        <h2 className="mb-2 text-sm font-medium text-muted">{t("workspace.recent")}</h2>
+        {boot.recent.length === 0 && <p className="text-faint">{t("workspace.noRecent")}</p>}
+        <div className="-mx-2 overflow-y-auto">
+          {boot.recent.map((recent) => (
+            <button
+              key={recent.path}
+              type="button"
+              disabled={!recent.exists}
+              onClick={() => submit(recent.path)}
+              className="option w-full focus-visible:bg-hover enabled:hover:bg-hover"
+            >
+              <RecentRow recent={recent} />
+            </button>
+          ))}
+        </div>
+      </section>
+    </main>
+  );
+}

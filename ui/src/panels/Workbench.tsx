@@ -1,0 +1,68 @@
+// An open workspace: the top bar, the canvas, and what floats above it.
+
+import { ReactFlowProvider } from "@xyflow/react";
+import { Cable, Unplug } from "lucide-react";
+import { useEffect } from "react";
+import { Canvas } from "../canvas/Canvas";
+import { addNode } from "../canvas/edits";
+import { useCore } from "../ipc/store";
+import { Button } from "../kit/Button";
+import { Placeholder } from "../kit/notices";
+import { attempt } from "../kit/toasts";
+import { t } from "../locales";
+import { KINDS } from "../nodes/kinds";
+import { FirstAgent } from "./FirstAgent";
+import { listenForShortcuts } from "./keyboard";
+import { Toolbar } from "./Toolbar";
+import { TopBar } from "./TopBar";
+import { ZoomControls } from "./ZoomControls";
+
+export function Workbench() {
+  const workspace = useCore((state) => state.workspace);
+  const outage = useCore((state) => state.outage);
+  const isLoaded = workspace !== undefined;
+  useEffect(() => (isLoaded ? listenForShortcuts() : undefined), [isLoaded]);
+
+  if (!workspace) return outage && <Placeholder icon={Unplug} title={t("link.down")} text={outage.message} />;
+  return (
+    <ReactFlowProvider>
+      <TopBar workspace={workspace} />
+      <main className="relative min-h-0 flex-1">
+        <Canvas viewport={workspace.viewport} />
+        <EmptyCanvas />
+        <div className="pointer-events-none absolute inset-x-4 bottom-4 flex flex-col items-center gap-2">
+          <FirstAgent />
+          <Toolbar />
+        </div>
+        <ZoomControls />
+        {outage && (
+          <div className="absolute inset-0 flex items-start justify-center bg-canvas/60 p-4">
+            <p role="alert" className="floating flex items-center gap-2 px-3 py-2">
+              <Unplug size={14} className="text-danger" />
+              <strong className="font-semibold">{t("link.down")}</strong>
+              <span className="text-muted">{outage.code === "unauthorized" ? t("link.noBoot") : outage.message}</span>
+            </p>
+          </div>
+        )}
+      </main>
+    </ReactFlowProvider>
+  );
+}
+
+function EmptyCanvas() {
+  if (useCore((state) => state.nodes.size > 0)) return null;
+  return (
+    <div className="pointer-events-none absolute inset-0 flex pb-16">
+      <Placeholder icon={Cable} title={t("canvas.empty.title")} text={t("canvas.empty.text")}>
+        <Button
+          look="primary"
+          icon={KINDS.terminal.icon}
+          className="pointer-events-auto"
+          onClick={() => attempt(addNode({ kind: "terminal" }))}
+        >
+          {t("canvas.empty.action")}
+        </Button>
+      </Placeholder>
+    </div>
+  );
+}

@@ -1,0 +1,114 @@
+// Every action of the app, as the palette lists them and the keyboard finds them.
+
+import {
+  BellRing,
+  Cable,
+  FolderOpen,
+  LogOut,
+  Maximize,
+  Monitor,
+  Moon,
+  MoonStar,
+  Scan,
+  Settings2,
+  Sun,
+  Trash2,
+  ZoomIn,
+  ZoomOut,
+} from "lucide-react";
+import { fitAll, zoomIn, zoomOut, zoomTo } from "../canvas/camera";
+import { wire } from "../canvas/edits";
+import { pairOf, touches } from "../canvas/graph";
+import { removeNodes } from "../canvas/removal";
+import { selectedNodes, useView } from "../canvas/view";
+import { core, isDesktop, type Node, type Theme } from "../ipc";
+import { useCore } from "../ipc/store";
+import type { Action } from "../kit/Menu";
+import { openOverlay } from "../kit/overlay";
+import { t } from "../locales";
+import { nodeActions, REMOVE_SHORTCUT } from "../nodes/actions";
+import { focusFrame } from "../nodes/focus";
+import { statusActions } from "../nodes/specification/status";
+import { goToNextInNeed } from "./attention";
+import { WorkspacePicker } from "./WorkspacePicker";
+
+export const viewActions = () =>
+  ({
+    zoomOut: { id: "zoom-out", label: t("actions.zoomOut"), icon: ZoomOut, shortcut: { code: "Minus" }, run: zoomOut },
+    zoomIn: { id: "zoom-in", label: t("actions.zoomIn"), icon: ZoomIn, shortcut: { code: "Equal" }, run: zoomIn },
+    actualSize: {
+      id: "zoom-100",
+      label: t("actions.actualSize"),
+      icon: Scan,
+      shortcut: { code: "Digit0" },
+      run: () => zoomTo(1),
+    },
+    fit: { id: "fit", label: t("actions.fit"), icon: Maximize, shortcut: { code: "Digit1" }, run: () => fitAll() },
+    next: {
+      id: "next",
+      label: t("actions.nextInNeed"),
+      icon: BellRing,
+      shortcut: { code: "KeyJ" },
+      run: goToNextInNeed,
+    },
+  }) satisfies Record<string, Action>;
+
+export const openWorkspaceAction = (): Action => ({
+  id: "workspace",
+  label: t("workspace.switch"),
+  icon: FolderOpen,
+  shortcut: { code: "KeyO" },
+  run: () => openOverlay(<WorkspacePicker />),
+});
+
+const THEME_ICONS = { system: Monitor, dark: Moon, light: Sun, black: MoonStar };
+
+export function appActions(): Action[] {
+  const themes = (Object.keys(THEME_ICONS) as Theme[]).map((theme) => ({
+    id: `theme-${theme}`,
+    label: t(`actions.theme.${theme}`),
+    icon: THEME_ICONS[theme],
+    isChecked: useCore.getState().settings.theme === theme,
+    run: () => core.call("settings_set", { theme }),
+  }));
+  return isDesktop ? [openWorkspaceAction(), ...themes] : themes;
+}
+
+export function selectionActions(): Action[] {
+  const selected = selectedNodes();
+  const [node] = selected;
+  if (!node) return [];
+  if (selected.length > 1) {
+    const label = t("remove.several", { count: selected.length });
+    return [{ id: "remove", label, icon: Trash2, shortcut: REMOVE_SHORTCUT, run: () => removeNodes(selected) }];
+  }
+  const leave = {
+    id: "leave",
+    label: t("actions.leave"),
+    icon: LogOut,
+    shortcut: { code: "KeyX", macShift: true },
+    run: () => focusFrame(node.id),
+  };
+  const statuses = node.kind === "specification" ? statusActions(node) : [];
+  return [
+    ...nodeActions(node),
+    leave,
+    ...statuses.map((it) => ({ ...it, label: t("specification.mark", { status: it.label }) })),
+  ];
+}
+
+/** Makes a wire, or opens one, without a mouse. */
+export function wireActions(from: Node): Action[] {
+  const { nodes, connections } = useCore.getState();
+  const wires = [...connections.values()].filter((it) => touches(it, from.id));
+  return [...nodes.values()]
+    .filter((to) => to.id !== from.id && pairOf(from.kind, to.kind))
+    .map((to) => {
+      const openWire = wires.find((it) => touches(it, to.id))?.id;
+      const id = `wire-${to.id}`;
+      const names = { label: to.label };
+      return openWire
+        ? { id, label: t("actions.editWire", names), icon: Settings2, run: () => useView.setState({ openWire }) }
+        : { id, label: t("actions.wireTo", names), icon: Cable, run: () => wire(from, to) };
+    });
+}

@@ -1,0 +1,35 @@
+// Runs an action when its shortcut is pressed, before a terminal or an editor can see the key.
+
+import { isOverlayOpen } from "../kit/overlay";
+import { matches } from "../kit/shortcuts";
+import { attempt } from "../kit/toasts";
+import { addActions } from "../nodes/adding";
+import { appActions, selectionActions, viewActions } from "./actions";
+import { openPalette, PALETTE_SHORTCUT } from "./Palette";
+
+function onKeyDown(event: KeyboardEvent) {
+  const isOnCanvas =
+    event.target === document.body ||
+    (event.target instanceof Element && event.target.matches(".react-flow__node, .react-flow__nodesselection-rect"));
+  const hasModifier = event.metaKey || (event.ctrlKey && event.shiftKey);
+  if (isOverlayOpen() || !(isOnCanvas || hasModifier)) return;
+
+  const action = [
+    { shortcut: PALETTE_SHORTCUT, run: openPalette },
+    { shortcut: { code: "KeyP", macShift: true }, run: openPalette },
+    ...addActions(),
+    ...selectionActions(),
+    ...Object.values(viewActions()),
+    ...appActions(),
+  ].find(({ shortcut }) => shortcut && matches(event, shortcut));
+  if (!action) return;
+  event.preventDefault();
+  event.stopPropagation();
+  // A key that is held down must not start a shell for every repeat.
+  if (!event.repeat) attempt(action.run());
+}
+
+export function listenForShortcuts(): () => void {
+  window.addEventListener("keydown", onKeyDown, true);
+  return () => window.removeEventListener("keydown", onKeyDown, true);
+}
