@@ -77,6 +77,7 @@ export function Canvas({ viewport }: { viewport?: Viewport }) {
       onNodesChange={onNodesChange}
       onEdgeClick={(_, { id }) => useView.setState({ openWire: id })}
       edgesFocusable={false}
+      elevateEdgesOnSelect={false}
       connectionMode={ConnectionMode.Loose}
       connectionLineComponent={DraftWire}
       connectionRadius={0}

@@ -16,6 +16,8 @@ interface View {
   reached?: ReadonlySet<NodeId>;
   /** The node that a wire is being dragged from. */
   wiringFrom?: NodeId;
+  /** The node under that wire's end. WebKit does not update `:hover` while a button is down. */
+  wiringOver?: NodeId;
   /** The wire whose settings are shown. */
   openWire?: ConnectionId;
   renaming?: NodeId;

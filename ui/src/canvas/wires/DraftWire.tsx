@@ -1,7 +1,7 @@
 // The wire that is being dragged: where it would land, and what happens when it is let go.
 
 import { type ConnectionLineComponentProps, type OnConnectEnd, useReactFlow } from "@xyflow/react";
-import { useCallback } from "react";
+import { useCallback, useEffect } from "react";
 import type { Node } from "../../ipc";
 import { useCore } from "../../ipc/store";
 import { openOverlay } from "../../kit/overlay";
@@ -29,9 +29,14 @@ const refusalNow = (a: Node, b: Node) => refusal(a, b, useCore.getState().connec
 
 export function DraftWire({ fromNode, toX, toY }: ConnectionLineComponentProps<ViewNode>) {
   const from = useCore((state) => state.nodes.get(fromNode.id));
-  if (!from) return null;
   const pointer = { x: toX, y: toY };
   const target = nodeAt(pointer);
+  // Every drag starts at its own node's edge, which is no attempt to wire the node to itself.
+  const isLeaving = from && target === from && !overlaps(from, dot(pointer), -SLACK);
+  const wiringOver = isLeaving ? undefined : target?.id;
+  useEffect(() => useView.setState({ wiringOver }), [wiringOver]);
+
+  if (!from) return null;
   const fits = target && !refusalNow(from, target);
   const isRefused = target && !fits && target !== from;
   return (
@@ -47,7 +52,7 @@ export function useDropWire(): OnConnectEnd {
   const flow = useReactFlow();
   return useCallback(
     (event, { fromNode }) => {
-      useView.setState({ wiringFrom: undefined });
+      useView.setState({ wiringFrom: undefined, wiringOver: undefined });
       const from = fromNode && useCore.getState().nodes.get(fromNode.id);
       const pointer = "changedTouches" in event ? event.changedTouches[0] : event;
       if (!from || !pointer) return;

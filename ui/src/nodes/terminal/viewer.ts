@@ -53,8 +53,6 @@ export function openViewer(node: NodeId, host: HTMLElement, refused: (error: Api
     fontFamily: token("--font-mono"),
     fontSize: 13,
     lineHeight: 1.1,
-    fontWeight: 380,
-    minimumContrastRatio: 3,
     macOptionClickForcesSelection: isMac,
     scrollback: useCore.getState().settings.history_lines,
     theme: terminalColors(),

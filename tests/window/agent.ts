@@ -1,0 +1,35 @@
+// An external agent: the official MCP client, set up from the snippet that its node offers.
+
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { expect } from "vitest";
+import type { Scene } from "./scene";
+import { button, eventually, node } from "./user";
+
+export type Agent = Awaited<ReturnType<typeof connectAgent>>;
+
+/** Copies the node's snippet and pastes it into a file through the Terminal, as a person would. */
+export async function connectAgent(scene: Scene, label: string) {
+  const { user } = scene;
+  const file = `../${crypto.randomUUID().slice(0, 8)}.json`;
+  await user.click(button("Copy", node(label)));
+  await user.sees(["li", "Copied"]);
+  await user.click(node("Terminal"));
+  await user.typeIn(node("Terminal"), `cat > ${file}; clear\n`);
+  await eventually(() => scene.read(file)).toBe("");
+  await user.press("ctrl+shift+v");
+  await eventually(() => scene.read(file)).toContain("Bearer");
+  await user.press("Return", "ctrl+d");
+  await eventually(() => user.screen("Terminal")).toBe("shop $");
+
+  const { url, headers } = JSON.parse(scene.read(file)!).mcpServers.patchbay;
+  expect(await user.driver.getPageSource()).not.toContain(headers.Authorization.replace("Bearer ", ""));
+  const client = new Client({ name: "window-test", version: "1" });
+  await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }));
+  return {
+    /** A tool's result, or its `{code, message}`. */
+    call: async (name: string, args: Record<string, unknown> = {}) =>
+      (await client.callTool({ name, arguments: args })).structuredContent,
+    close: () => client.close(),
+  };
+}

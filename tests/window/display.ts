@@ -1,0 +1,79 @@
+// A virtual screen with WebKit's WebDriver on it, and the programs that a test starts there.
+
+import { type ChildProcess, execFile, spawn, type SpawnOptions } from "node:child_process";
+import { once } from "node:events";
+import { type AddressInfo, createServer } from "node:net";
+import { promisify } from "node:util";
+import { Builder, type WebDriver } from "selenium-webdriver";
+import { vi } from "vitest";
+
+export const SCREEN = { width: 1600, height: 1000 };
+
+async function start(program: string, args: string[], options: SpawnOptions): Promise<ChildProcess> {
+  const child = spawn(program, args, options);
+  await once(child, "spawn").catch((cause) => {
+    throw new Error(`${program} did not start. \`make test\` installs it.`, { cause });
+  });
+  return child;
+}
+
+async function stop(child: ChildProcess) {
+  if (child.exitCode === null && child.signalCode === null && child.kill()) await once(child, "exit");
+}
+
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
+}
+
+export type Display = Awaited<ReturnType<typeof startDisplay>>;
+
+/** Every program on the display gets `env` and nothing of the test's own environment. */
+export async function startDisplay(env: NodeJS.ProcessEnv) {
+  const geometry = `${SCREEN.width}x${SCREEN.height}x24`;
+  const xvfb = await start("Xvfb", ["-displayfd", "1", "-screen", "0", geometry, "-nolisten", "tcp", "-noreset"], {
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  const DISPLAY = `:${String((await once(xvfb.stdout!, "data"))[0]).trim()}`;
+
+  const port = await freePort();
+  const url = `http://127.0.0.1:${port}`;
+  const webDriver = await start("WebKitWebDriver", [`--port=${port}`, "--host=127.0.0.1"], {
+    stdio: "ignore",
+    env: {
+      ...env,
+      DISPLAY,
+      TAURI_WEBVIEW_AUTOMATION: "true",
+      NO_AT_BRIDGE: "1",
+      DBUS_SESSION_BUS_ADDRESS: "disabled:",
+    },
+  }).catch(async (error) => {
+    await stop(xvfb);
+    throw error;
+  });
+  await vi.waitFor(() => fetch(`${url}/status`), { timeout: 20_000 });
+
+  return {
+    /** Runs an X client, such as xdotool, and returns what it printed. */
+    async run(program: string, ...args: (string | number)[]): Promise<string> {
+      const options = { env: { PATH: process.env.PATH, LANG: "C.UTF-8", DISPLAY } };
+      return (await promisify(execFile)(program, args.map(String), options)).stdout.trim();
+    },
+
+    /** Starts the desktop app, or without `binary` WebKit's own browser. */
+    launch(binary?: string, args: string[] = []): Promise<WebDriver> {
+      const capabilities = binary
+        ? { browserName: "wry", "webkitgtk:browserOptions": { binary, args } }
+        : { browserName: "MiniBrowser" };
+      return new Builder().disableEnvironmentOverrides().usingServer(url).withCapabilities(capabilities).build();
+    },
+
+    async stop() {
+      await stop(webDriver);
+      await stop(xvfb);
+    },
+  };
+}

@@ -1,0 +1,121 @@
+// Terminals and documents on a canvas that pans and zooms, and their failed states, in the real desktop window.
+
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { Scene } from "./scene";
+import { button, eventually, node, type User } from "./user";
+
+const TERMINAL = node("Terminal");
+
+const scene = new Scene();
+let user: User;
+
+const screen = () => user.screen("Terminal");
+const zoom = () => user.text(["[role=toolbar] button", "%"]);
+
+async function run(command: string) {
+  await user.click(TERMINAL);
+  await user.typeIn(TERMINAL, `clear; ${command}\n`);
+}
+
+test("a folder given on the command line opens at once, with a shell the size of its node", async () => {
+  user = await scene.openDesktop(scene.project);
+  await user.click("aside button[aria-label=Dismiss]");
+  await eventually(screen).toBe("shop $");
+  await run("stty size");
+  const rows = await user.count(`${TERMINAL} .xterm-rows > div`);
+  expect(rows).toBeLessThan(30);
+  await eventually(screen).toMatch(new RegExp(`^${rows} \\d+\n`));
+});
+
+test("a focused Terminal gets Esc, Tab, Delete and Ctrl chords, and the canvas does nothing", async () => {
+  await run("stty raw -echo; echo ready; head -c 9 > keys; stty sane");
+  await eventually(screen).toBe("ready");
+  await user.press("Escape", "Tab", "Delete", "ctrl+k", "ctrl+w", "ctrl+a");
+  await eventually(() => scene.read("keys")).toBe("\x1b\t\x1b[3~\x0b\x17\x01");
+  expect(await user.count("[role=dialog]")).toBe(0);
+});
+
+test.each([
+  ["50%", ["minus", "minus", "minus"]],
+  ["160%", ["0", "equal", "equal"]],
+])("at %s a double click selects the word under the pointer, to copy and paste", async (level, keys) => {
+  for (const key of keys) await user.press(`ctrl+shift+${key}`);
+  await eventually(zoom).toBe(level);
+  const word = `word${parseInt(level)}`;
+  await run(`seq 15; printf '%55s\\e[1m${word}\\e[0m\\n'`);
+  await user.click([`${TERMINAL} .xterm-bold`, word], 2);
+  await user.sees(`${TERMINAL} .xterm-selection div`);
+  await user.press("ctrl+shift+c");
+  await user.sees(["li", "Copied"]);
+  await user.press("ctrl+shift+v");
+  await eventually(screen).toMatch(new RegExp(`\\$ ${word}$`));
+  await user.press("ctrl+u");
+  await user.seesNo(["li", "Copied"]);
+});
+
+test("the wheel scrolls a focused Terminal, and otherwise moves the canvas", async () => {
+  await user.command("Zoom to fit");
+  await run("seq 300");
+  await eventually(screen).toMatch(/300\nshop \$$/);
+  const before = await user.box(TERMINAL);
+  await user.wheel(TERMINAL, "up", 5);
+  await eventually(screen).not.toContain("300");
+  expect(await user.box(TERMINAL)).toEqual(before);
+
+  await user.click(await user.emptySpot());
+  const reading = await screen();
+  await user.wheel(TERMINAL, "down", 1);
+  await eventually(async () => (await user.box(TERMINAL)).y).toBeLessThan(before.y);
+  expect(await screen()).toBe(reading);
+});
+
+test("far out a Terminal is a card with no viewer, and it comes back where the user was reading", async () => {
+  const reading = await screen();
+  await user.wheel(TERMINAL, "down", 14, { ctrl: true });
+  await user.sees([`${TERMINAL} [data-card]`, "shop $"]);
+  expect(await user.count(".xterm")).toBe(0);
+  await user.command("Go to Terminal");
+  await eventually(screen).toBe(reading);
+});
+
+test("a shell that exits shows its code, and restarts", async () => {
+  await run("exit 3");
+  await user.sees([TERMINAL, "The process exited with code 3."]);
+  await user.click(button("Restart", TERMINAL));
+  await user.sees([`${TERMINAL} [data-status]`, "Ready"]);
+  await run("echo again");
+  await eventually(screen).toBe("again\nshop $");
+});
+
+test("a vanished file says so and can be created again, from text that outlived a zoom to cards", async () => {
+  const file = node("check.sql");
+  await user.press("ctrl+shift+f");
+  await user.pick("check.sql");
+  await user.typeIn(file, "-- unsaved\n");
+  await user.sees([file, "Unsaved"]);
+  rmSync(join(scene.project, "check.sql"));
+  await user.sees([`${file} [data-status]`, "Missing"]);
+
+  await user.wheel(file, "down", 14, { ctrl: true });
+  await user.seesNo(".cm-editor");
+  await user.command("Go to check.sql");
+  await user.click(button("Create the file"));
+  await eventually(() => scene.read("check.sql")).toMatch(/^-- unsaved\n-- Orders/);
+});
+
+test("a binary file says that it is one", async () => {
+  await user.press("ctrl+shift+f");
+  await user.pick("app.db");
+  await user.sees([`${node("app.db")} [data-status]`, "Cannot be shown"]);
+  expect(await user.text(node("app.db"))).toMatch(/binary/);
+});
+
+test("a custom agent whose program is missing is refused by name, and nothing is added", async () => {
+  await user.press("ctrl+shift+a");
+  await user.pick("Custom");
+  await user.typeIn("[role=dialog] input", "no-such-agent --flag\n");
+  await user.sees(["[role=dialog] [role=alert]", "no-such-agent"]);
+  expect(await user.count("[data-kind=agent]")).toBe(0);
+});
