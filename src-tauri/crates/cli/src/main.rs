@@ -1,1 +1,63 @@
-fn main() {}
+//! The `patchbay` program. It links no GUI library.
+
+mod bridge;
+mod desktop;
+mod serve;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use patchbay_model::{Error, Result};
+
+/// Wire coding agents to real terminals on a canvas.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    /// The folder to open in the desktop app
+    dir: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a workspace with no window, for a browser or a script, on 127.0.0.1
+    Serve {
+        /// The workspace's folder
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+        /// The port [default: a free one]
+        #[arg(long, value_name = "N")]
+        port: Option<u16>,
+        /// Print {"url", "token", "open"} as the first line, once ready
+        #[arg(long)]
+        json: bool,
+    },
+    /// Bridge stdio to the agent's endpoint in PATCHBAY_MCP_URL and PATCHBAY_MCP_TOKEN
+    Mcp,
+}
+
+fn main() -> ExitCode {
+    let Arguments { dir, command } = Arguments::parse();
+    let outcome = match command {
+        None => desktop::open(dir),
+        Some(Command::Serve { dir, port, json }) => block_on(serve::run(dir, port.unwrap_or(0), json)),
+        Some(Command::Mcp) => block_on(bridge::run()),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("patchbay: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn block_on(work: impl Future<Output = Result<()>>) -> Result<()> {
+    let runtime = tokio::runtime::Runtime::new().map_err(|error| Error::internal("start", error))?;
+    let outcome = runtime.block_on(work);
+    // A read of standard input cannot be cancelled, and would keep the process alive.
+    runtime.shutdown_background();
+    outcome
+}

@@ -1,1 +1,162 @@
+//! Patchbay's use cases. One engine runs one workspace, for a window or for `patchbay serve`.
+//!
+//! The human's commands are the methods named in the command table. Agents come in through [`tools`]. Both find every
+//! node through `access`, the one place that decides who may do what.
 
+mod access;
+mod canvas;
+mod documents;
+mod environment;
+mod events;
+mod home;
+mod nodes;
+mod policy;
+mod ptys;
+mod runs;
+mod secret;
+pub mod tools;
+mod workspace;
+
+use std::fs::File;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use events::Subscription;
+pub use home::Home;
+use parking_lot::RwLock;
+use patchbay_model::api::*;
+use patchbay_model::{Canvas, Change, Error, NodeSettings, Result, command_table, parse};
+use patchbay_store::Store;
+pub use patchbay_terminal::{Acks, Viewer};
+pub use secret::Secret;
+use serde::Serialize;
+use serde_json::Value;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+pub struct Options {
+    pub home: Home,
+    pub folder: PathBuf,
+    /// Whether a canvas that never had a node starts with a Terminal.
+    pub first_terminal: bool,
+}
+
+pub struct Engine {
+    root: PathBuf,
+    home: Home,
+    /// Private files of the running shells.
+    scratch: PathBuf,
+    mcp_url: String,
+    environment: environment::Environment,
+    store: Store,
+    /// Replaced whole after each stored batch, so a reader always has a consistent one.
+    canvas: RwLock<Arc<Canvas>>,
+    /// Held while the canvas or a document is read, changed and written back.
+    editing: tokio::sync::Mutex<()>,
+    settings: home::SettingsFile,
+    events: events::Events,
+    ptys: ptys::Ptys,
+    runs: runs::LiveRuns,
+    agents: nodes::Agents,
+    watcher: documents::Watcher,
+    tasks: TaskTracker,
+    closing: CancellationToken,
+    /// The lock that keeps a second process out of this workspace.
+    ownership: File,
+}
+
+impl Engine {
+    /// Opens a workspace and starts its Terminals and agents, which will find their tools at `mcp_url`.
+    pub async fn open(Options { home, folder, first_terminal }: Options, mcp_url: String) -> Result<Arc<Self>> {
+        let root = workspace::resolve_folder(&folder)?;
+        let data = home.claim_workspace(&root)?;
+        let store = Store::open(&data.database).await?;
+        store.lose_unfinished_runs().await?;
+        let engine = Arc::new(Self {
+            canvas: RwLock::new(Arc::new(store.canvas().await?)),
+            settings: home.settings(),
+            environment: environment::Environment::inherit(),
+            scratch: data.scratch,
+            ownership: data.lock,
+            editing: Default::default(),
+            events: Default::default(),
+            ptys: Default::default(),
+            runs: Default::default(),
+            agents: Default::default(),
+            watcher: Default::default(),
+            tasks: Default::default(),
+            closing: Default::default(),
+            root,
+            home,
+            mcp_url,
+            store,
+        });
+        engine.home.remember(&engine.root);
+        engine.watch_documents();
+        engine.realise(&Canvas::default().diff(&engine.canvas())).await;
+        if first_terminal && engine.store.is_new().await? {
+            let terminal = Change::AddNode(NodeSettings::Terminal(Default::default()).into());
+            if let Err(error) = engine.apply(vec![terminal]).await {
+                tracing::warn!(%error, "the first Terminal could not be added");
+            }
+        }
+        tracing::info!(workspace = %engine.root.display(), "opened");
+        Ok(engine)
+    }
+
+    /// Ends every process, records the runs that this cuts short, and lets go of the workspace.
+    pub async fn close(&self) {
+        let editing = self.editing.lock().await;
+        self.closing.cancel();
+        self.close_all_ptys();
+        drop(editing);
+        self.tasks.close();
+        self.tasks.wait().await;
+        self.store.close().await;
+        if let Err(error) = self.ownership.unlock() {
+            tracing::warn!(%error, "the workspace could not be unlocked");
+        }
+        tracing::info!(workspace = %self.root.display(), "closed");
+    }
+
+    fn canvas(&self) -> Arc<Canvas> {
+        self.canvas.read().clone()
+    }
+
+    /// Runs work in the background until it ends or the engine closes.
+    fn spawn_until_closed(&self, work: impl Future<Output = ()> + Send + 'static) {
+        self.tasks.spawn(self.closing.clone().run_until_cancelled_owned(work));
+    }
+}
+
+macro_rules! dispatch {
+    ($($name:ident($body:ty) -> $result:ty;)*) => {
+        impl Engine {
+            /// Runs one of the human's commands by name.
+            pub async fn call(self: &Arc<Self>, name: &str, body: Value) -> Result<Value> {
+                let engine = self.clone();
+                match name {
+                    $(stringify!($name) => {
+                        to_end(async move { to_json::<$result>(engine.$name(parse::<$body>(body)?).await?) }).await
+                    })*
+                    _ => Err(Error::not_found(format!("There is no command `{name}`."))),
+                }
+            }
+        }
+    };
+}
+command_table!(dispatch);
+
+/// Runs work to its end even if the caller hangs up, so that nothing is left half applied.
+async fn to_end<T: Send + 'static>(work: impl Future<Output = Result<T>> + Send + 'static) -> Result<T> {
+    tokio::spawn(work).await.map_err(|error| Error::internal("finish the command", error))?
+}
+
+/// Runs work that blocks, off the async threads.
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(|error| Error::internal("finish the command", error))?
+}
+
+fn to_json<T: Serialize>(value: T) -> Result<Value> {
+    serde_json::to_value(value).map_err(|error| Error::internal("write the result as JSON", error))
+}

@@ -93,6 +93,7 @@ impl Canvas {
     pub fn with_changes(&self, changes: Vec<Change>) -> Result<Self> {
         let count = changes.len();
         limits::check_count("changes in a batch", count, limits::BATCH_CHANGES)?;
+        check_ids_are_not_reused(&changes)?;
         let mut next = self.clone();
         for (index, change) in changes.into_iter().enumerate() {
             next.apply(change).map_err(|error| match count {
@@ -113,10 +114,7 @@ impl Canvas {
                 self.connections.retain(|wire| wire.other(&id).is_none());
             }
             Change::Connect { id, a, b, env, guardrail } => {
-                let id = id.unwrap_or_else(ConnectionId::generate);
-                let mut wire = Connection { id, a, b, env, guardrail: None, enforcement: None };
-                wire.set_guardrail(guardrail);
-                self.connect(wire)?;
+                self.connect(Connection::new(id.unwrap_or_else(ConnectionId::generate), a, b, env, guardrail))?;
             }
             Change::SetGuardrail { id, guardrail } => self.update_wire(&id, |wire| wire.set_guardrail(guardrail))?,
             Change::SetEnv { id, env } => self.update_wire(&id, |wire| wire.env = Some(env))?,
@@ -226,6 +224,21 @@ impl Canvas {
         }
         Ok(())
     }
+}
+
+/// A batch is stored as its net effect, in which a replaced node would keep the old one's process, token and rules.
+fn check_ids_are_not_reused(changes: &[Change]) -> Result<()> {
+    let mut removed = HashSet::new();
+    for change in changes {
+        match change {
+            Change::RemoveNode { id } => drop(removed.insert(id)),
+            Change::AddNode(NewNode { id: Some(id), .. }) if removed.contains(id) => {
+                return Err(Error::invalid(format!("The node \"{id}\" cannot be removed and added in one batch.")));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
 }
 
 fn check_node(node: &Node) -> Result<()> {

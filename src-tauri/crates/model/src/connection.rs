@@ -25,6 +25,12 @@ pub struct Connection {
 }
 
 impl Connection {
+    pub fn new(id: ConnectionId, a: NodeId, b: NodeId, env: Option<String>, guardrail: Option<Guardrail>) -> Self {
+        let mut wire = Self { id, a, b, env, guardrail: None, enforcement: None };
+        wire.set_guardrail(guardrail);
+        wire
+    }
+
     /// The far end, if `node` is one of the two.
     pub fn other(&self, node: &NodeId) -> Option<&NodeId> {
         match node {
@@ -34,7 +40,7 @@ impl Connection {
         }
     }
 
-    pub fn set_guardrail(&mut self, guardrail: Option<Guardrail>) {
+    pub(crate) fn set_guardrail(&mut self, guardrail: Option<Guardrail>) {
         self.guardrail = guardrail;
         // Nothing is confined by the operating system, so no guardrail may claim more.
         self.enforcement = guardrail.map(|_| Enforcement::Mediated);

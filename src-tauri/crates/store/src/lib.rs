@@ -1,1 +1,50 @@
+//! A workspace's SQLite database. Each write is one transaction.
 
+mod canvas;
+mod columns;
+mod policy;
+mod runs;
+mod specs;
+
+use std::path::Path;
+
+use patchbay_model::{Error, Result};
+use sqlx::SqlitePool;
+use sqlx::migrate::MigrateError;
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
+
+pub struct Store {
+    pool: SqlitePool,
+}
+
+impl Store {
+    /// Opens or creates the database, and brings it up to date.
+    pub async fn open(path: &Path) -> Result<Self> {
+        let doing = format!("open the database {}", path.display());
+        let options = SqliteConnectOptions::new()
+            .filename(path)
+            .create_if_missing(true)
+            .journal_mode(SqliteJournalMode::Wal)
+            // With WAL a commit survives the process being killed; only a power cut can undo the last ones.
+            .synchronous(SqliteSynchronous::Normal);
+        // One connection: writers then queue in order, rather than poll for SQLite's lock.
+        let pool = SqlitePoolOptions::new().max_connections(1).idle_timeout(None).max_lifetime(None);
+        let pool = pool.connect_with(options).await.map_err(|error| Error::internal(&doing, error))?;
+        sqlx::migrate!().run(&pool).await.map_err(|error| match error {
+            MigrateError::VersionMissing(_) => {
+                Error::internal(&doing, "a newer Patchbay wrote it. Upgrade to open it.")
+            }
+            error => Error::internal(&doing, error),
+        })?;
+        Ok(Self { pool })
+    }
+
+    pub async fn close(&self) {
+        self.pool.close().await;
+    }
+}
+
+/// Runs queries, and says what was being done if one fails. `doing` completes "Could not …".
+async fn attempt<T>(doing: &str, queries: impl Future<Output = sqlx::Result<T>>) -> Result<T> {
+    queries.await.map_err(|error| Error::internal(doing, error))
+}

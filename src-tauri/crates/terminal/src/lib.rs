@@ -1,1 +1,14 @@
+//! A terminal that a human and agents share: the PTY, its emulation, shell integration and the input arbiter.
 
+mod os;
+mod screen;
+mod session;
+mod sharing;
+mod shell;
+mod terminal;
+mod viewer;
+
+pub use screen::Size;
+pub use sharing::{Outcome, RunHandle, RunOutput, RunRequest};
+pub use terminal::{Cursor, Followed, Launch, Terminal};
+pub use viewer::{Acks, Viewer};

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::{Result, limits};
+
 #[derive(Clone, Debug, Serialize, TS)]
 #[ts(optional_fields)]
 pub struct Workspace {
@@ -42,6 +44,12 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self { theme: Theme::System, history_lines: 10_000 }
+    }
+}
+
+impl Settings {
+    pub fn check(&self) -> Result<()> {
+        limits::check_count("lines of history", self.history_lines, limits::HISTORY_LINES)
     }
 }
 

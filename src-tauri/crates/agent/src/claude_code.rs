@@ -1,0 +1,28 @@
+//! Claude Code takes its MCP servers as a flag, and adds them to the user's own.
+
+use patchbay_model::{Driver, Result};
+use serde_json::json;
+
+use crate::{Cli, Invocation, SERVER, Session, TOKEN_VARIABLE, TOOL_TIMEOUT_MS};
+
+pub const CLI: Cli = Cli {
+    driver: Driver::ClaudeCode,
+    program: "claude",
+    install: "npm install -g @anthropic-ai/claude-code",
+    configure,
+};
+
+fn configure(session: &Session, invocation: &mut Invocation) -> Result<()> {
+    let config = json!({"mcpServers": {SERVER: {
+        "type": "http",
+        "url": session.url,
+        "headers": {"Authorization": format!("Bearer ${{{TOKEN_VARIABLE}}}")},
+        // Otherwise the tools hide behind a search, and the model uses its own shell.
+        "alwaysLoad": true,
+        "timeout": TOOL_TIMEOUT_MS,
+    }}});
+    // Patchbay does not judge commands, so for anything but reading the CLI's own prompt stays.
+    let allowed: Vec<_> = session.reading_tools.iter().map(|tool| format!("mcp__{SERVER}__{tool}")).collect();
+    invocation.args.extend(["--mcp-config".into(), config.to_string(), "--allowedTools".into(), allowed.join(",")]);
+    Ok(())
+}

@@ -1,0 +1,30 @@
+//! `patchbay [DIR]`: hands over to the desktop app.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use patchbay_model::{Error, Result};
+
+const PROGRAM: &str = "patchbay-desktop";
+
+pub fn open(dir: Option<PathBuf>) -> Result<()> {
+    if let Some(dir) = dir.as_ref().filter(|dir| !dir.is_dir()) {
+        return Err(Error::invalid(format!(
+            "{} is neither a folder nor a command. See `patchbay --help`.",
+            dir.display()
+        )));
+    }
+    let beside = std::env::current_exe().ok().and_then(|this| which::which(this.with_file_name(PROGRAM)).ok());
+    let program = beside.or_else(|| which::which(PROGRAM).ok()).ok_or_else(|| {
+        Error::not_found(format!(
+            "{PROGRAM} is not beside this program or on PATH. `patchbay serve` needs only a browser."
+        ))
+    })?;
+    let mut command = Command::new(program);
+    command.arg("--").args(dir);
+    #[cfg(unix)]
+    let outcome = Err(std::os::unix::process::CommandExt::exec(&mut command));
+    #[cfg(not(unix))]
+    let outcome = command.spawn().map(drop);
+    outcome.map_err(|error| Error::internal(format_args!("start {PROGRAM}"), error))
+}

@@ -1,0 +1,29 @@
+//! `patchbay serve`: the engine with no window.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use patchbay_engine::{Home, Options};
+use patchbay_model::{Error, Result};
+use patchbay_server::{Server, stop_requested};
+use serde_json::json;
+
+pub async fn run(folder: PathBuf, port: u16, json: bool) -> Result<()> {
+    let home = Home::locate()?;
+    home.start_logging()?;
+    let stop = stop_requested()?;
+    let server = Server::start(Options { home, folder, first_terminal: false }, port).await?;
+    let greeting = match json {
+        true => json!({"url": server.url(), "token": server.token().reveal(), "open": server.open_url()}).to_string(),
+        false => format!(
+            "Patchbay is ready. Open this address, and keep it to yourself:\n\n  {}\n\nCtrl-C stops it and its shells.",
+            server.open_url()
+        ),
+    };
+    let printed = writeln!(std::io::stdout(), "{greeting}");
+    if printed.is_ok() {
+        stop.await;
+    }
+    server.stop().await;
+    printed.map_err(|error| Error::internal("print the address", error))
+}

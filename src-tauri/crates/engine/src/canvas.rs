@@ -1,0 +1,67 @@
+//! Applies a batch: check it, store it, publish it, then bring processes and watches in line with it.
+
+use std::sync::Arc;
+
+use patchbay_model::api::{Batch, Empty};
+use patchbay_model::{Canvas, CanvasDiff, Change, Code, Error, EventBody, Result};
+use tokio::sync::MutexGuard;
+
+use crate::Engine;
+
+/// Proof that the caller is the only one editing.
+pub(crate) type Editing<'a> = MutexGuard<'a, ()>;
+
+impl Engine {
+    pub(crate) async fn canvas_get(&self, _: Empty) -> Result<Canvas> {
+        Ok(Arc::unwrap_or_clone(self.canvas()))
+    }
+
+    pub(crate) async fn canvas_apply(self: &Arc<Self>, Batch { changes }: Batch) -> Result<Canvas> {
+        self.apply(changes).await.map(Arc::unwrap_or_clone)
+    }
+
+    pub(crate) async fn begin_editing(&self) -> Result<Editing<'_>> {
+        let editing = self.editing.lock().await;
+        match self.closing.is_cancelled() {
+            true => Err(Error::new(Code::Conflict, "The workspace is closing, so nothing was changed.")),
+            false => Ok(editing),
+        }
+    }
+
+    pub(crate) async fn apply(self: &Arc<Self>, changes: Vec<Change>) -> Result<Arc<Canvas>> {
+        self.apply_while(&self.begin_editing().await?, changes).await
+    }
+
+    pub(crate) async fn apply_while(self: &Arc<Self>, _: &Editing<'_>, changes: Vec<Change>) -> Result<Arc<Canvas>> {
+        let before = self.canvas();
+        let after = Arc::new(before.with_changes(changes)?);
+        let diff = before.diff(&after);
+        if diff == CanvasDiff::default() {
+            return Ok(before);
+        }
+        for node in &diff.nodes {
+            // A node whose program has since been uninstalled can still be moved and renamed.
+            if !before.node(&node.id).is_ok_and(|old| old.settings == node.settings) {
+                self.check_node(node).map_err(|error| error.within(node))?;
+            }
+        }
+        self.store.apply(&diff).await?;
+        *self.canvas.write() = after.clone();
+        self.events.publish(EventBody::Canvas { diff: diff.clone() });
+        self.realise(&diff).await;
+        Ok(after)
+    }
+
+    /// Starts and ends what `diff` calls for. The canvas already holds all of it, so a new shell gets its variables.
+    pub(crate) async fn realise(self: &Arc<Self>, diff: &CanvasDiff) {
+        for id in &diff.removed_nodes {
+            self.agents.forget(id);
+            self.close_pty(id);
+        }
+        for node in &diff.nodes {
+            self.ensure_pty(node).await;
+        }
+        self.watcher.refresh();
+        self.refresh_pty_statuses();
+    }
+}

@@ -1,0 +1,116 @@
+//! The text of Files, Specifications and Notes, read and written the same way whoever asks.
+
+mod disk;
+mod seen;
+mod watcher;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub(crate) use disk::replace_file;
+use patchbay_model::api::{Document, DocumentVersion, DocumentWrite, NodeRef};
+use patchbay_model::{Actor, Change, Code, Error, Kind, Node, NodeSettings, NodeUpdate, Result};
+pub(crate) use seen::Seen;
+use sha2::{Digest, Sha256};
+pub(crate) use watcher::Watcher;
+
+use crate::access::Access;
+use crate::{Engine, blocking};
+
+const KINDS: &[Kind] = &[Kind::File, Kind::Specification, Kind::Note];
+
+#[derive(Clone)]
+pub(crate) struct Content {
+    pub text: String,
+    pub version: String,
+    /// A byte order mark is not part of the text, and is written back as it was found.
+    has_bom: bool,
+}
+
+impl Content {
+    pub fn of(text: String) -> Self {
+        Self { version: version_of(text.as_bytes()), text, has_bom: false }
+    }
+}
+
+/// A short name for exactly these bytes.
+pub(crate) fn version_of(bytes: &[u8]) -> String {
+    Sha256::digest(bytes)[..12].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// A document as it is now.
+pub(crate) struct Opened {
+    pub node: Node,
+    /// The canonical path. A Note has none, and this is empty.
+    pub path: PathBuf,
+    /// `None` if the file does not exist.
+    pub content: Option<Content>,
+}
+
+impl Opened {
+    pub fn existing(&self) -> Result<&Content> {
+        self.content.as_ref().ok_or_else(|| {
+            Error::not_found(format!(
+                "{} does not exist. It was moved or deleted, or is yet to be made.",
+                self.path.display()
+            ))
+        })
+    }
+
+    pub fn version(&self) -> Option<&str> {
+        self.content.as_ref().map(|content| content.version.as_str())
+    }
+}
+
+impl Engine {
+    pub(crate) async fn open_document(
+        &self,
+        actor: &Actor,
+        name: &str,
+        kinds: &[Kind],
+        access: Access,
+    ) -> Result<Opened> {
+        let node = self.access(actor, name, kinds, access)?;
+        if let NodeSettings::Note { text } = &node.settings {
+            return Ok(Opened { content: Some(Content::of(text.clone())), path: PathBuf::new(), node });
+        }
+        let path = self.resolve(node.settings.document_path().unwrap_or_default());
+        blocking(move || Ok(Opened { content: disk::read(&path)?, node, path })).await
+    }
+
+    /// Replaces a document with what `edit` makes of it. No other edit, and no change of guardrail, comes in between.
+    pub(crate) async fn edit_document(
+        self: &Arc<Self>,
+        actor: &Actor,
+        name: &str,
+        kinds: &[Kind],
+        edit: impl FnOnce(&Opened) -> Result<String>,
+    ) -> Result<Content> {
+        let editing = self.begin_editing().await?;
+        let opened = self.open_document(actor, name, kinds, Access::Write).await?;
+        let text = edit(&opened)?;
+        match opened.content {
+            Some(content) if content.text == text => Ok(content),
+            _ if opened.node.kind() == Kind::Note => {
+                let update = NodeUpdate::setting(opened.node.id, "text", text.as_str());
+                self.apply_while(&editing, vec![Change::UpdateNode(update)]).await.map(|_| Content::of(text))
+            }
+            old => blocking(move || disk::write(&opened.path, text, old.is_some_and(|old| old.has_bom))).await,
+        }
+    }
+
+    pub(crate) async fn documents_read(&self, NodeRef { node }: NodeRef) -> Result<Document> {
+        let opened = self.open_document(&Actor::Human, node.as_str(), KINDS, Access::Read).await?;
+        let Content { text, version, .. } = opened.existing()?.clone();
+        Ok(Document { content: text, version })
+    }
+
+    pub(crate) async fn documents_write(self: &Arc<Self>, write: DocumentWrite) -> Result<DocumentVersion> {
+        let edit = |opened: &Opened| match opened.version() == write.version.as_deref() {
+            true => Ok(write.content),
+            false => Err(Error::new(Code::Conflict, format!("{} has changed since it was read.", opened.node))),
+        };
+        let written = self.edit_document(&Actor::Human, write.node.as_str(), KINDS, edit).await?;
+        Ok(DocumentVersion { version: written.version })
+    }
+}

@@ -1,0 +1,37 @@
+//! The log: a file a day in the data directory.
+
+use patchbay_model::{Error, Result};
+use tracing::Level;
+use tracing_appender::rolling::{Builder, Rotation};
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use super::{Home, create_private};
+
+const DAYS_KEPT: usize = 7;
+
+impl Home {
+    /// Sends this process's log, and its panics, to `logs`. `PATCHBAY_LOG` sets the level.
+    pub fn start_logging(&self) -> Result<()> {
+        let directory = self.data_path("logs");
+        let doing = format!("write logs to {}", directory.display());
+        create_private(&directory).map_err(|error| Error::internal(&doing, error))?;
+        let files = Builder::new().rotation(Rotation::DAILY).filename_prefix("patchbay").filename_suffix("log");
+        let files = files.max_log_files(DAYS_KEPT).build(&directory).map_err(|error| Error::internal(&doing, error))?;
+
+        let level = std::env::var("PATCHBAY_LOG").ok().and_then(|level| level.parse().ok()).unwrap_or(Level::INFO);
+        // Libraries stay quiet at any level, because their chatter includes requests, and so tokens.
+        let filter = Targets::new().with_default(Level::ERROR).with_target("patchbay", level);
+        tracing_subscriber::registry()
+            .with(tracing_subscriber::fmt::layer().with_ansi(false).with_writer(files).with_filter(filter))
+            .try_init()
+            .map_err(|error| Error::internal(&doing, error))?;
+
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            tracing::error!(%panic);
+            report(panic);
+        }));
+        Ok(())
+    }
+}

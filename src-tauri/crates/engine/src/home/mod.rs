@@ -1,0 +1,74 @@
+//! Where Patchbay keeps what is the user's rather than a repository's: settings, logs and each workspace's data.
+
+mod logs;
+mod recent;
+mod settings;
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use patchbay_model::{Code, Error, Result};
+pub(crate) use settings::SettingsFile;
+
+use crate::documents::version_of;
+
+#[derive(Clone, Debug)]
+pub struct Home {
+    config: PathBuf,
+    data: PathBuf,
+}
+
+pub(crate) struct WorkspaceData {
+    pub database: PathBuf,
+    pub scratch: PathBuf,
+    pub lock: File,
+}
+
+impl Home {
+    /// `PATCHBAY_HOME`, or else the platform's configuration and data directories.
+    pub fn locate() -> Result<Self> {
+        let missing = || Error::invalid("There is no home directory to keep data in. Set PATCHBAY_HOME to a folder.");
+        if let Some(home) = std::env::var_os("PATCHBAY_HOME").filter(|home| !home.is_empty()) {
+            let home = std::path::absolute(home).map_err(|_| missing())?;
+            return Ok(Self { config: home.clone(), data: home });
+        }
+        let (config, data) = dirs::config_dir().zip(dirs::data_local_dir()).ok_or_else(missing)?;
+        Ok(Self { config: config.join("patchbay"), data: data.join("patchbay") })
+    }
+
+    /// A place in the data directory.
+    pub fn data_path(&self, name: &str) -> PathBuf {
+        self.data.join(name)
+    }
+
+    /// Takes sole ownership of the data of the workspace at `root`.
+    pub(crate) fn claim_workspace(&self, root: &Path) -> Result<WorkspaceData> {
+        let directory = self.data.join("workspaces").join(version_of(root.as_os_str().as_encoded_bytes()));
+        let failed = |error| Error::internal(format_args!("use the data folder {}", directory.display()), error);
+        create_private(&directory).map_err(failed)?;
+        let lock = File::create(directory.join("lock")).map_err(failed)?;
+        lock.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => Error::new(
+                Code::Conflict,
+                format!("{} is already open in another Patchbay. Close it there first.", root.display()),
+            ),
+            TryLockError::Error(error) => failed(error),
+        })?;
+        // Whatever is in there was left by a crash.
+        let scratch = directory.join("scratch");
+        if scratch.exists() {
+            fs::remove_dir_all(&scratch).map_err(failed)?;
+        }
+        create_private(&scratch).map_err(failed)?;
+        Ok(WorkspaceData { database: directory.join("workspace.db"), scratch, lock })
+    }
+}
+
+/// Runs and logs hold commands and their output, so other users are kept out.
+fn create_private(directory: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(directory)
+}

@@ -1,0 +1,70 @@
+//! The user's settings in `config.toml`. A change keeps the file's comments and its other keys.
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+
+use parking_lot::Mutex;
+use patchbay_model::api::{Settings, SettingsChange};
+use patchbay_model::{Error, Result};
+use toml_edit::DocumentMut;
+
+use super::Home;
+use crate::documents::replace_file;
+
+pub(crate) struct SettingsFile {
+    path: PathBuf,
+    current: Mutex<Settings>,
+}
+
+impl Home {
+    /// A mistake in the file does not stop the app: it is logged, and the defaults apply.
+    pub(crate) fn settings(&self) -> SettingsFile {
+        let path = self.config.join("config.toml");
+        let file = SettingsFile { path: dunce::canonicalize(&path).unwrap_or(path), current: Mutex::default() };
+        match file.text().and_then(|text| file.parse(&text)) {
+            Ok(settings) => *file.current.lock() = settings,
+            Err(error) => tracing::warn!(%error, "the default settings apply"),
+        }
+        file
+    }
+}
+
+impl SettingsFile {
+    pub fn get(&self) -> Settings {
+        self.current.lock().clone()
+    }
+
+    pub fn change(&self, change: &SettingsChange) -> Result<Settings> {
+        let mut document: DocumentMut = self.text()?.parse().map_err(|error| self.mistake(error))?;
+        let changed = toml_edit::ser::to_document(change).map_err(|error| self.mistake(error))?;
+        for (key, item) in changed.iter() {
+            let mut item = item.clone();
+            if let Some((new, old)) = item.as_value_mut().zip(document.get(key).and_then(|old| old.as_value())) {
+                *new.decor_mut() = old.decor().clone();
+            }
+            document[key] = item;
+        }
+        let text = document.to_string();
+        let settings = self.parse(&text)?;
+        replace_file(&self.path, text.as_bytes())
+            .map_err(|error| Error::internal(format_args!("save {}", self.path.display()), error))?;
+        *self.current.lock() = settings.clone();
+        Ok(settings)
+    }
+
+    fn text(&self) -> Result<String> {
+        match std::fs::read_to_string(&self.path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
+            text => text.map_err(|error| self.mistake(error)),
+        }
+    }
+
+    fn parse(&self, text: &str) -> Result<Settings> {
+        let settings: Settings = toml_edit::de::from_str(text).map_err(|error| self.mistake(error))?;
+        settings.check().map(|()| settings)
+    }
+
+    fn mistake(&self, cause: impl std::fmt::Display) -> Error {
+        Error::invalid(format!("{}: {cause}", self.path.display()))
+    }
+}

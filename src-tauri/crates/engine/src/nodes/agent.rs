@@ -1,0 +1,94 @@
+//! An Agent: its token, its launch, and what it last did.
+
+use std::collections::HashMap;
+
+use parking_lot::Mutex;
+use patchbay_agent::{CLIS, Program, Session};
+use patchbay_model::api::{AgentActivity, AgentCli, Empty, Endpoint, NodeRef};
+use patchbay_model::{Actor, AgentSettings, Error, EventBody, Kind, NodeId, Result};
+use patchbay_terminal::Launch;
+
+use crate::access::Access;
+use crate::documents::Seen;
+use crate::{Engine, Secret, tools};
+
+/// What is known of each agent for as long as the app runs. None of it is stored.
+#[derive(Default)]
+pub(crate) struct Agents(Mutex<HashMap<NodeId, Agent>>);
+
+pub(crate) struct Agent {
+    token: Secret,
+    activity: Option<AgentActivity>,
+    pub seen: Seen,
+}
+
+impl Agents {
+    pub fn with<T>(&self, id: &NodeId, use_it: impl FnOnce(&mut Agent) -> T) -> T {
+        let new = || Agent { token: Secret::generate(), activity: None, seen: Seen::default() };
+        use_it(self.0.lock().entry(id.clone()).or_insert_with(new))
+    }
+
+    fn token(&self, id: &NodeId) -> Secret {
+        self.with(id, |agent| agent.token.clone())
+    }
+
+    pub fn forget(&self, id: &NodeId) {
+        self.0.lock().remove(id);
+    }
+}
+
+impl Engine {
+    /// The agent that a token belongs to.
+    pub fn authenticate_agent(&self, token: &str) -> Option<NodeId> {
+        let id = self.agents.0.lock().iter().find(|(_, agent)| agent.token.matches(token)).map(|(id, _)| id.clone())?;
+        self.canvas().node(&id).is_ok_and(|node| node.kind() == Kind::Agent).then_some(id)
+    }
+
+    /// Notes that an agent connected, or called `tool`.
+    pub fn agent_was_active(&self, id: &NodeId, tool: Option<&str>) {
+        let activity = AgentActivity { node: id.clone(), at: chrono::Utc::now(), tool: tool.map(str::to_owned) };
+        self.agents.with(id, |agent| agent.activity = Some(activity.clone()));
+        self.events.publish(EventBody::Agent { activity });
+    }
+
+    pub(super) fn agent_launch(&self, id: &NodeId, settings: &AgentSettings) -> Result<Option<Launch>> {
+        super::refuse_confinement(settings.confined)?;
+        let Some(Program { name, install }) = patchbay_agent::program(settings)? else { return Ok(None) };
+        let program = self.environment.find(name, &self.root).ok_or_else(|| {
+            let remedy =
+                install.map_or("Install it, or give its full path".into(), |it| format!("Install it with `{it}`"));
+            Error::invalid(format!("The program `{name}` was not found on PATH. {remedy}."))
+        })?;
+        let (token, tools) = (self.agents.token(id), tools::all());
+        let reading_tools: Vec<_> = tools.iter().filter(|tool| tool.only_reads).map(|tool| tool.name).collect();
+        let session = Session { settings, url: &self.mcp_url, token: token.reveal(), reading_tools: &reading_tools };
+        let invocation = patchbay_agent::invocation(&session, self.environment.variables())?;
+        let args = invocation.args.into_iter().map(Into::into).collect();
+        Ok(Some(Launch { program, args, cwd: self.root.clone(), env: invocation.env, share_through: None }))
+    }
+
+    pub(crate) async fn agents_clis(&self, _: Empty) -> Result<Vec<AgentCli>> {
+        let describe = |cli: &patchbay_agent::Cli| AgentCli {
+            driver: cli.driver,
+            name: cli.driver.name().to_owned(),
+            installed: self.environment.find(cli.program, &self.root).is_some(),
+            install: cli.install.to_owned(),
+        };
+        Ok(CLIS.iter().map(describe).collect())
+    }
+
+    pub(crate) async fn agents_activity(&self, _: Empty) -> Result<Vec<AgentActivity>> {
+        Ok(self.agents.0.lock().values().filter_map(|agent| agent.activity.clone()).collect())
+    }
+
+    pub(crate) async fn agents_endpoint(&self, NodeRef { node }: NodeRef) -> Result<Endpoint> {
+        self.access(&Actor::Human, node.as_str(), &[Kind::Agent], Access::Read)?;
+        let beside = std::env::current_exe().ok().map(|program| program.with_file_name("patchbay"));
+        let bridge = beside.into_iter().chain(["patchbay".into()]).find_map(|it| self.environment.find(it, &self.root));
+        Ok(Endpoint {
+            url: self.mcp_url.clone(),
+            token: self.agents.token(&node).reveal().to_owned(),
+            bridge: bridge.map(|program| program.to_string_lossy().into_owned()),
+        })
+    }
+}

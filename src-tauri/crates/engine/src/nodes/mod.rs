@@ -1,0 +1,47 @@
+//! What is particular to each kind of node: one module a kind.
+
+mod agent;
+mod file;
+mod note;
+mod specification;
+mod terminal;
+
+pub(crate) use agent::Agents;
+use patchbay_model::{Error, Node, NodeSettings, Result};
+use patchbay_terminal::Launch;
+pub(crate) use specification::SpecEdit;
+
+use crate::Engine;
+
+impl Engine {
+    /// Refuses settings that cannot work on this machine, before anything is stored.
+    pub(crate) fn check_node(&self, node: &Node) -> Result<()> {
+        match &node.settings {
+            NodeSettings::Terminal(_) | NodeSettings::Agent(_) => self.launch(node).map(drop),
+            NodeSettings::File { path } | NodeSettings::Specification { path } => self.check_document_path(path),
+            NodeSettings::Schedule { paused: false, .. } => {
+                Err(Error::unsupported("This version keeps Schedules but does not run them, so one must stay paused."))
+            }
+            NodeSettings::Note { .. } | NodeSettings::Schedule { .. } | NodeSettings::Monitor { .. } => Ok(()),
+        }
+    }
+
+    /// How to start the node's process, if it has one.
+    pub(crate) fn launch(&self, node: &Node) -> Result<Option<Launch>> {
+        match &node.settings {
+            NodeSettings::Terminal(settings) => self.terminal_launch(settings).map(Some),
+            NodeSettings::Agent(settings) => self.agent_launch(&node.id, settings),
+            _ => Ok(None),
+        }
+    }
+}
+
+/// A node that asked for confinement never starts without it.
+fn refuse_confinement(confined: bool) -> Result<()> {
+    match confined {
+        true => {
+            Err(Error::unsupported("This version cannot confine a process. Set `confined` to false to go without."))
+        }
+        false => Ok(()),
+    }
+}

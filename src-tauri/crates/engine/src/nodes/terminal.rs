@@ -1,0 +1,37 @@
+//! A Terminal: the user's shell, with the variables of its wires.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use patchbay_model::{Error, NodeId, Result, TerminalSettings};
+use patchbay_terminal::Launch;
+
+use crate::Engine;
+
+impl Engine {
+    pub(super) fn terminal_launch(&self, settings: &TerminalSettings) -> Result<Launch> {
+        super::refuse_confinement(settings.confined)?;
+        let program = match &settings.shell {
+            Some(shell) => self.environment.find(shell, &self.root).ok_or_else(|| {
+                Error::invalid(format!("The shell `{shell}` was not found. Install it, or give a program's full path."))
+            }),
+            None => (self.environment.default_shell(&self.root))
+                .ok_or_else(|| Error::invalid("No shell was found. Set SHELL, or give the Terminal a `shell`.")),
+        }?;
+        let cwd = settings.cwd.as_ref().map_or_else(|| self.root.clone(), |cwd| self.resolve(cwd));
+        if !cwd.is_dir() {
+            return Err(Error::invalid(format!(
+                "The shell cannot start in {}: there is no such folder.",
+                cwd.display()
+            )));
+        }
+        let (env, share_through) = (self.environment.variables(), Some(self.scratch.clone()));
+        Ok(Launch { program, args: Vec::new(), cwd, env, share_through })
+    }
+
+    /// The variables that the Terminal's wires call for now.
+    pub(crate) fn wired_variables(&self, terminal: &NodeId) -> BTreeMap<String, PathBuf> {
+        let canvas = self.canvas();
+        canvas.variables_of(terminal).into_iter().map(|(name, path)| (name.to_owned(), self.resolve(path))).collect()
+    }
+}

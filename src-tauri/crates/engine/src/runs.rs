@@ -1,0 +1,182 @@
+//! Starts agents' commands, and keeps the record of them.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use chrono::Utc;
+use parking_lot::Mutex;
+use patchbay_model::api::{Empty, Run, RunDetails, RunQuery, RunRef, RunStatus};
+use patchbay_model::{Actor, Code, Error, EventBody, Kind, NodeId, Result, RunId, variable};
+use patchbay_terminal::{Outcome, RunHandle, RunRequest, Terminal};
+use tokio_util::sync::CancellationToken;
+
+use crate::access::Access;
+use crate::{Engine, blocking};
+
+const DEFAULT_LISTED: u32 = 100;
+const MAX_LISTED: u32 = 10_000;
+
+/// The runs whose result is not stored yet.
+#[derive(Default)]
+pub(crate) struct LiveRuns(Mutex<HashMap<RunId, LiveRun>>);
+
+#[derive(Clone)]
+struct LiveRun {
+    started: Run,
+    handle: RunHandle,
+    terminal: Terminal,
+    /// Fires once the result is in the record.
+    recorded: CancellationToken,
+}
+
+impl LiveRun {
+    async fn details(self) -> Result<RunDetails> {
+        blocking(move || {
+            // The outcome is read first: a finished run's output is complete.
+            let (Outcome { status, exit_code }, output) = (self.handle.outcome(), self.handle.output());
+            let run = Run { status, exit_code, ended_at: status.is_over().then(Utc::now), ..self.started };
+            Ok(RunDetails { run, output: output.text, truncated: output.truncated })
+        })
+        .await
+    }
+}
+
+impl Engine {
+    /// Starts a command once the line is free. If `abandoned` fires while it waits, it never runs.
+    pub(crate) async fn start_run(
+        self: &Arc<Self>,
+        agent: &NodeId,
+        terminal: &str,
+        command: String,
+        wait: Duration,
+        abandoned: &CancellationToken,
+    ) -> Result<RunId> {
+        let actor = Actor::Agent(agent.clone());
+        let node = self.access(&actor, terminal, &[Kind::Terminal], Access::Write)?;
+        let pty = self.pty(&node)?;
+        let may_run = || {
+            if abandoned.is_cancelled() || self.closing.is_cancelled() {
+                return Err(Error::new(
+                    Code::Busy,
+                    "The call was cancelled before the line was free. Nothing was run.",
+                ));
+            }
+            self.access(&actor, node.id.as_str(), &[Kind::Terminal], Access::Write)?;
+            match self.stale_variables(&pty).iter().find(|name| variable::is_mentioned(name, &command)) {
+                Some(name) => Err(Error::new(
+                    Code::Conflict,
+                    format!(
+                        "{name} was changed after the shell of {node} started, so the command was not run. Ask the \
+                         human to click \"restart to apply\"."
+                    ),
+                )),
+                None => Ok(()),
+            }
+        };
+        let (id, actor_label) = (RunId::generate(), self.canvas().node(agent)?.label.clone());
+        let request = RunRequest { id: id.clone(), actor: actor.clone(), actor_label, command: command.clone() };
+        // Closing waits for this, so a command that was handed over is always recorded.
+        let _in_flight = self.tasks.token();
+        let handle = pty.terminal.run(request, wait, may_run).await?;
+
+        let started = Run {
+            id: id.clone(),
+            actor,
+            actor_label: handle.request().actor_label.clone(),
+            terminal: node.id,
+            cwd: handle.cwd().to_owned(),
+            command,
+            status: RunStatus::Running,
+            exit_code: None,
+            started_at: Utc::now(),
+            ended_at: None,
+        };
+        let live = LiveRun { started, handle, terminal: pty.terminal.clone(), recorded: CancellationToken::new() };
+        self.runs.0.lock().insert(id.clone(), live.clone());
+        // The command is running whatever the database says, so the agent still gets its result.
+        match self.store.start_run(&live.started).await {
+            Ok(()) => self.events.publish(EventBody::Run { run: live.started.clone() }),
+            Err(error) => tracing::error!(run = %id, %error),
+        }
+        self.tasks.spawn(self.clone().record_result(live));
+        Ok(id)
+    }
+
+    async fn record_result(self: Arc<Self>, live: LiveRun) {
+        let _recorded = live.recorded.clone().drop_guard();
+        let id = live.started.id.clone();
+        let Outcome { status, exit_code } = live.handle.finished().await;
+        tracing::info!(run = %id, terminal = %live.started.terminal, ?status, ?exit_code, "a run ended");
+        let record = async {
+            let details = live.details().await?;
+            self.store.finish_run(&details).await.map(|()| details.run)
+        };
+        match record.await {
+            Ok(run) => {
+                self.runs.0.lock().remove(&id);
+                self.events.publish(EventBody::Run { run });
+            }
+            Err(error) => tracing::error!(run = %id, %error, "the result stays in memory"),
+        }
+    }
+
+    fn live_run(&self, id: &RunId) -> Option<LiveRun> {
+        self.runs.0.lock().get(id).cloned()
+    }
+
+    /// Checks that the run is the actor's to see or to stop. An agent gets one answer for another's run and for none.
+    async fn check_run(&self, actor: &Actor, id: &RunId, access: Access) -> Result<()> {
+        let run = match self.live_run(id) {
+            Some(live) => Some(live.started),
+            None => self.store.run(id).await?,
+        };
+        match (actor, run) {
+            (Actor::Human, Some(_)) => Ok(()),
+            (Actor::Human, None) => Err(Error::not_found(format!("There is no run with the id \"{id}\"."))),
+            (_, Some(run)) if run.actor == *actor => {
+                self.access(actor, run.terminal.as_str(), &[Kind::Terminal], access).map(drop)
+            }
+            _ => Err(Error::new(Code::NotReachable, "You have no run with that id. `terminal_run` returns one.")),
+        }
+    }
+
+    /// The run once it is over, or as it stands after `wait`.
+    pub(crate) async fn wait_for_run(&self, actor: &Actor, id: &RunId, wait: Duration) -> Result<RunDetails> {
+        self.check_run(actor, id, Access::Read).await?;
+        if let Some(live) = self.live_run(id) {
+            // Either way the answer is the run as it now stands, if the wire is still there.
+            let _ = tokio::time::timeout(wait, live.recorded.cancelled()).await;
+            if live.handle.outcome().status.is_over() {
+                live.recorded.cancelled().await;
+            }
+            self.check_run(actor, id, Access::Read).await?;
+            return live.details().await;
+        }
+        self.store.run_details(id).await
+    }
+
+    /// Starts to stop a run. One that is already over is left as it is.
+    pub(crate) async fn cancel_run(&self, actor: &Actor, id: &RunId) -> Result<()> {
+        self.check_run(actor, id, Access::Write).await?;
+        if let Some(live) = self.live_run(id) {
+            self.spawn_until_closed(async move { live.terminal.cancel(&live.handle).await });
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn runs_list(&self, RunQuery { limit, before }: RunQuery) -> Result<Vec<Run>> {
+        if let Some(id) = &before {
+            self.check_run(&Actor::Human, id, Access::Read).await?;
+        }
+        self.store.runs(limit.unwrap_or(DEFAULT_LISTED).min(MAX_LISTED), before.as_ref()).await
+    }
+
+    pub(crate) async fn runs_get(&self, RunRef { id }: RunRef) -> Result<RunDetails> {
+        self.wait_for_run(&Actor::Human, &id, Duration::ZERO).await
+    }
+
+    pub(crate) async fn runs_cancel(&self, RunRef { id }: RunRef) -> Result<Empty> {
+        self.cancel_run(&Actor::Human, &id).await.map(|()| Empty {})
+    }
+}

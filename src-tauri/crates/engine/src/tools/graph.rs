@@ -1,0 +1,50 @@
+//! The tool that tells an agent what it can reach.
+
+use patchbay_model::{Kind, Node, NodeSettings, Reach, Result};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Call;
+
+/// Lists the nodes that you can reach on the canvas and the wires between them. Call it first, and again after
+/// `not_reachable`: the human can change wires at any time. A wire's `env` names a variable that holds that file's path
+/// in that Terminal.
+#[derive(Deserialize, JsonSchema)]
+pub struct Graph {}
+
+impl Call {
+    pub(super) async fn graph(&self, _: Graph) -> Result<Value> {
+        let canvas = self.engine.canvas();
+        let reach = Reach::of(&canvas, &self.agent);
+        let nodes: Vec<_> = reach.nodes().map(|node| self.describe(&reach, node)).collect();
+        let mut graph =
+            json!({"you": self.agent, "nodes": nodes, "connections": reach.connections().collect::<Vec<_>>()});
+        if reach.is_unwired() {
+            graph["message"] = json!("You reach nothing: this agent has no wires. Ask the human to wire it to a node.");
+        }
+        Ok(graph)
+    }
+
+    /// Settings are chosen one by one: another agent's command line may hold a key.
+    fn describe(&self, reach: &Reach, node: &Node) -> Value {
+        let engine = &self.engine;
+        let mut entry = json!({"id": node.id, "kind": node.kind(), "label": node.label});
+        if let Some(path) = node.settings.document_path() {
+            entry["path"] = json!(engine.resolve(path).to_string_lossy());
+        }
+        if let NodeSettings::Agent(agent) = &node.settings {
+            entry["driver"] = json!(agent.driver);
+        }
+        if matches!(node.kind(), Kind::Terminal | Kind::File | Kind::Specification | Kind::Note) {
+            entry["read_only"] = json!(reach.guardrail_on(node, |a, b| engine.is_same_file(a, b)).is_some());
+        }
+        if let (Kind::Terminal, Ok(pty)) = (node.kind(), engine.pty(node)) {
+            let status = engine.pty_status(&pty);
+            entry["cwd"] = json!(status.cwd);
+            entry["foreground"] = json!(status.foreground);
+            entry["restart_to_apply"] = json!(status.stale_variables);
+        }
+        entry
+    }
+}

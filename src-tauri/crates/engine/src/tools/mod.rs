@@ -1,0 +1,126 @@
+//! What an agent can do: the one table of tools, whatever protocol carries them.
+//!
+//! A tool's description is the doc comment of its arguments. It is written for a model, and says when to use the tool.
+
+mod documents;
+mod graph;
+mod page;
+mod terminal;
+
+use std::sync::Arc;
+
+use patchbay_model::{Actor, Code, Error, NodeId, Result, parse};
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde_json::{Map, Value};
+use tokio_util::sync::CancellationToken;
+
+use crate::{Engine, to_end};
+
+/// Given to a model once, along with the tools.
+pub const INSTRUCTIONS: &str = "You are a node on a Patchbay canvas, which a human is watching. Wires connect you to \
+    Terminals, Files, Specifications and Notes; call `graph` to see them, and again when the human says that something \
+    was wired. If a Terminal is in reach, run shell commands there with `terminal_run` rather than with a shell tool of \
+    your own: it is the human's real shell, so they can see and stop what runs, and it has the variables that they \
+    wired in. A read-only node is the human's decision: do not change it by other means.";
+
+pub struct Tool {
+    pub name: &'static str,
+    pub description: String,
+    pub input_schema: Map<String, Value>,
+    pub only_reads: bool,
+}
+
+/// One call of one agent.
+struct Call {
+    engine: Arc<Engine>,
+    agent: NodeId,
+    /// Fires if the agent stops waiting for the answer.
+    abandoned: CancellationToken,
+}
+
+impl Call {
+    fn actor(&self) -> Actor {
+        Actor::Agent(self.agent.clone())
+    }
+}
+
+macro_rules! tools {
+    ($($name:ident($arguments:ty) $effect:ident;)*) => {
+        pub fn all() -> Vec<Tool> {
+            vec![$(describe::<$arguments>(stringify!($name), stringify!($effect) == "reads")),*]
+        }
+
+        async fn dispatch(call: Call, name: String, arguments: Value) -> Result<Value> {
+            match name.as_str() {
+                $(stringify!($name) => {
+                    call.engine.agent_was_active(&call.agent, Some(&name));
+                    call.$name(parse::<$arguments>(arguments)?).await
+                })*
+                _ => Err(Error::unsupported(format!("There is no tool `{name}`."))),
+            }
+        }
+    };
+}
+
+tools! {
+    graph(graph::Graph) reads;
+    terminal_read(terminal::Read) reads;
+    terminal_run(terminal::Run) writes;
+    terminal_wait(terminal::Wait) reads;
+    terminal_cancel(terminal::Cancel) writes;
+    file_read(documents::FileRead) reads;
+    file_write(documents::FileWrite) writes;
+    note_read(documents::NoteRead) reads;
+    note_append(documents::NoteAppend) writes;
+    note_replace(documents::NoteReplace) writes;
+    spec_read(documents::SpecRead) reads;
+    spec_update(documents::SpecUpdate) writes;
+}
+
+impl Engine {
+    /// Runs a tool as `agent`. It runs to its end whatever becomes of the caller.
+    pub async fn call_tool(
+        self: &Arc<Self>,
+        agent: NodeId,
+        name: &str,
+        arguments: Value,
+        abandoned: CancellationToken,
+    ) -> Result<Value> {
+        let call = Call { engine: self.clone(), agent, abandoned };
+        to_end(dispatch(call, name.to_owned(), arguments)).await.map_err(|error| match error.code {
+            // Tools have a closed set of codes.
+            Code::NotFound | Code::Internal => Error::invalid(error.message),
+            _ => error,
+        })
+    }
+}
+
+fn describe<T: JsonSchema>(name: &'static str, only_reads: bool) -> Tool {
+    let settings = SchemaSettings::draft2020_12().with(|it| (it.inline_subschemas, it.meta_schema) = (true, None));
+    let mut schema = settings.into_generator().into_root_schema_for::<T>();
+    let input_schema = schema.ensure_object();
+    input_schema.remove("title");
+    let description = input_schema.remove("description");
+    let description = description.as_ref().and_then(Value::as_str).unwrap_or_default().replace('\n', " ");
+    let properties = input_schema.entry("properties").or_insert_with(|| Map::new().into());
+    properties
+        .as_object_mut()
+        .into_iter()
+        .flat_map(Map::values_mut)
+        .filter_map(Value::as_object_mut)
+        .for_each(simplify);
+    Tool { name, description, input_schema: std::mem::take(input_schema), only_reads }
+}
+
+/// Some providers refuse a union with null, or Rust's names for number formats. Leaving an argument out says the same.
+fn simplify(property: &mut Map<String, Value>) {
+    property.remove("format");
+    if let Some(Value::Array(types)) = property.get("type") {
+        let only = types.iter().find(|name| *name != "null").cloned();
+        property.insert("type".to_owned(), only.unwrap_or_default());
+    }
+    if let Some(Value::Array(values)) = property.get_mut("enum") {
+        values.retain(|value| !value.is_null());
+    }
+}

@@ -1,0 +1,100 @@
+//! The workspace's folder, and paths relative to it.
+
+use std::path::{Component, Path, PathBuf};
+use std::process::Stdio;
+
+use patchbay_model::api::{Empty, Settings, SettingsChange, Viewport, Workspace};
+use patchbay_model::{Error, EventBody, Result};
+
+use crate::Engine;
+
+/// Links followed before a path counts as a loop.
+const MAX_LINKS: usize = 40;
+
+pub(crate) fn resolve_folder(folder: &Path) -> Result<PathBuf> {
+    let refuse = |cause: &dyn std::fmt::Display| Error::invalid(format!("Cannot open {}: {cause}.", folder.display()));
+    match dunce::canonicalize(folder) {
+        Ok(root) if root.is_dir() => Ok(root),
+        Ok(_) => Err(refuse(&"it is not a folder")),
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Err(refuse(&"there is no such folder")),
+        Err(error) => Err(refuse(&error)),
+    }
+}
+
+pub(crate) fn folder_name(folder: &Path) -> String {
+    folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy().into_owned()
+}
+
+/// The real path of a file that need not exist: where creating it would put it.
+fn canonical(path: &Path, links: usize) -> PathBuf {
+    if let Ok(real) = dunce::canonicalize(path) {
+        return real;
+    }
+    let (Some(parent), Some(last)) = (path.parent(), path.components().next_back()) else { return path.to_owned() };
+    let mut real = canonical(parent, links);
+    if last == Component::ParentDir {
+        real.pop();
+        return real;
+    }
+    match real.join(last).read_link() {
+        Ok(target) if links < MAX_LINKS => canonical(&real.join(target), links + 1),
+        _ => real.join(last),
+    }
+}
+
+impl Engine {
+    pub fn name(&self) -> String {
+        folder_name(&self.root)
+    }
+
+    pub fn is_open_on(&self, folder: &Path) -> bool {
+        resolve_folder(folder).is_ok_and(|folder| folder == self.root)
+    }
+
+    /// A path from a node's settings, made absolute.
+    pub(crate) fn absolute(&self, path: &str) -> PathBuf {
+        match (Path::new(path).strip_prefix("~"), dirs::home_dir()) {
+            (Ok(rest), Some(home)) => home.join(rest),
+            _ => self.root.join(path),
+        }
+    }
+
+    /// A path from a node's settings, with every symbolic link followed.
+    pub(crate) fn resolve(&self, path: &str) -> PathBuf {
+        canonical(&self.absolute(path), 0)
+    }
+
+    pub(crate) fn is_same_file(&self, a: &str, b: &str) -> bool {
+        self.resolve(a) == self.resolve(b)
+    }
+
+    pub(crate) async fn workspace_get(&self, _: Empty) -> Result<Workspace> {
+        let (name, path) = (self.name(), self.root.to_string_lossy().into_owned());
+        Ok(Workspace { name, path, branch: self.branch().await, viewport: self.store.viewport().await? })
+    }
+
+    async fn branch(&self) -> Option<String> {
+        let mut git = tokio::process::Command::new(self.environment.find("git", &self.root)?);
+        git.args(["branch", "--show-current"]).current_dir(&self.root).env("GIT_OPTIONAL_LOCKS", "0");
+        let output = git.stdin(Stdio::null()).output().await.ok()?;
+        Some(String::from_utf8_lossy(&output.stdout).trim().to_owned()).filter(|branch| !branch.is_empty())
+    }
+
+    pub(crate) async fn workspace_set_viewport(&self, viewport: Viewport) -> Result<Empty> {
+        if viewport.zoom <= 0.0 {
+            return Err(Error::invalid("`zoom` must be above zero."));
+        }
+        self.store.set_viewport(viewport).await.map(|()| Empty {})
+    }
+
+    pub(crate) async fn settings_get(&self, _: Empty) -> Result<Settings> {
+        Ok(self.settings.get())
+    }
+
+    pub(crate) async fn settings_set(&self, change: SettingsChange) -> Result<Settings> {
+        let _editing = self.begin_editing().await?;
+        let settings = self.settings.change(&change)?;
+        self.events.publish(EventBody::Settings { settings: settings.clone() });
+        Ok(settings)
+    }
+}

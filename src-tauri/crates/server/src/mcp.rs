@@ -1,0 +1,78 @@
+//! The agents' tools over MCP's streamable HTTP. The bearer token says which agent is calling.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::http::request::Parts;
+use patchbay_engine::{Engine, tools};
+use patchbay_model::{NodeId, limits};
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, ListToolsResult, PaginatedRequestParams,
+    ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+};
+use rmcp::service::RequestContext;
+use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
+use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+use serde_json::json;
+use tokio_util::sync::CancellationToken;
+
+use crate::App;
+
+/// An agent may sit idle over a weekend, and not every client opens a new session when its old one is gone.
+const IDLE_SESSION: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+
+pub fn routes(app: &App, stopping: &CancellationToken) -> Router<Arc<App>> {
+    let mut sessions = LocalSessionManager::default();
+    sessions.session_config.keep_alive = Some(IDLE_SESSION);
+    // Host and Origin are checked for every route, before this one.
+    let config = StreamableHttpServerConfig::default()
+        .disable_allowed_hosts()
+        .with_max_request_body_bytes(limits::REQUEST_BYTES)
+        .with_cancellation_token(stopping.child_token());
+    let engine = app.engine.clone();
+    let service = StreamableHttpService::new(move || Ok(Tools(engine.clone())), Arc::new(sessions), config);
+    Router::new().route_service("/mcp", service)
+}
+
+struct Tools(Arc<Engine>);
+
+fn caller(context: &RequestContext<RoleServer>) -> Result<NodeId, ErrorData> {
+    let agent = context.extensions.get::<Parts>().and_then(|request| request.extensions.get::<NodeId>());
+    agent.cloned().ok_or_else(|| ErrorData::invalid_request("The request has no agent.", None))
+}
+
+impl ServerHandler for Tools {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("patchbay", env!("CARGO_PKG_VERSION")))
+            .with_instructions(tools::INSTRUCTIONS)
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        self.0.agent_was_active(&caller(&context)?, None);
+        let tools = tools::all().into_iter().map(|tool| {
+            Tool::new(tool.name, tool.description, tool.input_schema)
+                .with_annotations(ToolAnnotations::new().read_only(tool.only_reads))
+        });
+        Ok(ListToolsResult::with_all_items(tools.collect()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let arguments = request.arguments.unwrap_or_default().into();
+        let result = match self.0.call_tool(caller(&context)?, &request.name, arguments, context.ct).await {
+            Ok(value) => CallToolResult::structured(value),
+            Err(error) => CallToolResult::structured_error(json!(error)),
+        };
+        Ok(result.into())
+    }
+}

@@ -1,0 +1,42 @@
+//! The UI in a browser. Only the page holds a secret, and only its unguessable address serves it.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::http::header::{
+    CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, HOST, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS,
+};
+use axum::http::{HeaderMap, Uri};
+use axum::response::{Html, IntoResponse};
+use serde_json::json;
+
+use crate::App;
+use crate::failure::{Failure, no_route};
+use crate::guard::header;
+
+pub async fn open(State(app): State<Arc<App>>, uri: Uri, headers: HeaderMap) -> Result<impl IntoResponse, Failure> {
+    let is_invited = uri.path().strip_prefix("/open/").is_some_and(|key| app.page_key.matches(key));
+    let Some(page) = patchbay_assets::get("index.html").filter(|_| is_invited) else { return Err(no_route().await) };
+    // Through a tunnel, the address that works is the one that the browser used. The guard has checked its form.
+    let host = header(&headers, &HOST).unwrap_or_default();
+    let boot = json!({"url": format!("http://{host}"), "token": app.token.reveal()});
+    let boot = format!(r#"<script type="application/json" id="boot">{boot}</script></head>"#);
+    let policy = format!(
+        "default-src 'self'; connect-src 'self' ws://{host}; style-src 'self' 'unsafe-inline'; img-src 'self' data:; \
+         font-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    );
+    Ok((
+        [(CACHE_CONTROL, "no-store"), (REFERRER_POLICY, "no-referrer"), (X_CONTENT_TYPE_OPTIONS, "nosniff")],
+        [(CONTENT_SECURITY_POLICY, policy)],
+        Html(String::from_utf8_lossy(page).replacen("</head>", &boot, 1)),
+    ))
+}
+
+/// The path is only ever a key into the embedded files, so `..` and its encodings find nothing.
+pub async fn asset(uri: Uri) -> Result<impl IntoResponse, Failure> {
+    let Some(bytes) = patchbay_assets::get(&uri.path()[1..]) else { return Err(no_route().await) };
+    let kind = mime_guess::from_path(uri.path()).first_raw().unwrap_or("application/octet-stream");
+    // Each name holds a hash of its contents.
+    let cache = "max-age=31536000, immutable";
+    Ok(([(CONTENT_TYPE, kind), (CACHE_CONTROL, cache), (X_CONTENT_TYPE_OPTIONS, "nosniff")], bytes))
+}

@@ -1,0 +1,97 @@
+//! Nodes, connections and the viewport.
+
+use patchbay_model::api::Viewport;
+use patchbay_model::{Canvas, CanvasDiff, Connection, Geometry, Node, Result};
+use sqlx::sqlite::SqliteRow;
+use sqlx::{Row, query, query_as, query_scalar};
+
+use crate::columns::{parsed, text, undecodable};
+use crate::{Store, attempt};
+
+impl Store {
+    pub async fn canvas(&self) -> Result<Canvas> {
+        attempt("load the canvas", async {
+            let nodes = query("SELECT * FROM nodes ORDER BY position").try_map(node).fetch_all(&self.pool).await?;
+            let connections = query("SELECT * FROM connections ORDER BY position").try_map(connection);
+            Ok(Canvas { nodes, connections: connections.fetch_all(&self.pool).await? })
+        })
+        .await
+    }
+
+    /// Whether the canvas has never had a node.
+    pub async fn is_new(&self) -> Result<bool> {
+        let never = query_scalar("SELECT NOT EXISTS (SELECT 1 FROM sqlite_sequence WHERE name = 'nodes')");
+        attempt("load the canvas", never.fetch_one(&self.pool)).await
+    }
+
+    pub async fn apply(&self, diff: &CanvasDiff) -> Result<()> {
+        attempt("save the canvas", async {
+            let mut transaction = self.pool.begin().await?;
+            for id in &diff.removed_connections {
+                query("DELETE FROM connections WHERE id = ?").bind(id.as_str()).execute(&mut *transaction).await?;
+            }
+            for id in &diff.removed_nodes {
+                query("DELETE FROM nodes WHERE id = ?").bind(id.as_str()).execute(&mut *transaction).await?;
+            }
+            for Node { id, label, geometry, settings } in &diff.nodes {
+                query(
+                    "INSERT INTO nodes (id, label, x, y, width, height, settings) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+                     ON CONFLICT (id) DO UPDATE SET label = ?2, x = ?3, y = ?4, width = ?5, height = ?6, settings = ?7",
+                )
+                .bind(id.as_str())
+                .bind(label)
+                .bind(geometry.x)
+                .bind(geometry.y)
+                .bind(geometry.width)
+                .bind(geometry.height)
+                .bind(serde_json::to_string(settings).map_err(|error| sqlx::Error::Encode(error.into()))?)
+                .execute(&mut *transaction)
+                .await?;
+            }
+            for wire in &diff.connections {
+                query(
+                    "INSERT INTO connections (id, a, b, env, guardrail) VALUES (?1, ?2, ?3, ?4, ?5)
+                     ON CONFLICT (id) DO UPDATE SET a = ?2, b = ?3, env = ?4, guardrail = ?5",
+                )
+                .bind(wire.id.as_str())
+                .bind(wire.a.as_str())
+                .bind(wire.b.as_str())
+                .bind(&wire.env)
+                .bind(text(wire.guardrail))
+                .execute(&mut *transaction)
+                .await?;
+            }
+            transaction.commit().await
+        })
+        .await
+    }
+
+    pub async fn viewport(&self) -> Result<Option<Viewport>> {
+        let row = query_as("SELECT x, y, zoom FROM viewport").fetch_optional(&self.pool);
+        Ok(attempt("load the viewport", row).await?.map(|(x, y, zoom)| Viewport { x, y, zoom }))
+    }
+
+    pub async fn set_viewport(&self, Viewport { x, y, zoom }: Viewport) -> Result<()> {
+        let save = query("REPLACE INTO viewport VALUES (1, ?, ?, ?)").bind(x).bind(y).bind(zoom);
+        attempt("save the viewport", save.execute(&self.pool)).await.map(drop)
+    }
+}
+
+fn node(row: SqliteRow) -> sqlx::Result<Node> {
+    Ok(Node {
+        id: parsed(&row, "id")?,
+        label: row.try_get("label")?,
+        geometry: Geometry {
+            x: row.try_get("x")?,
+            y: row.try_get("y")?,
+            width: row.try_get("width")?,
+            height: row.try_get("height")?,
+        },
+        settings: serde_json::from_str(row.try_get("settings")?).map_err(|error| undecodable("settings", error))?,
+    })
+}
+
+fn connection(row: SqliteRow) -> sqlx::Result<Connection> {
+    let (id, a, b) = (parsed(&row, "id")?, parsed(&row, "a")?, parsed(&row, "b")?);
+    Ok(Connection::new(id, a, b, row.try_get("env")?, parsed(&row, "guardrail")?))
+}

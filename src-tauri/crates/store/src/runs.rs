@@ -1,0 +1,94 @@
+//! The record of runs.
+
+use patchbay_model::api::{Run, RunDetails, RunStatus};
+use patchbay_model::{Result, RunId};
+use sqlx::sqlite::SqliteRow;
+use sqlx::{Row, query};
+
+use crate::columns::{parsed, text};
+use crate::{Store, attempt};
+
+impl Store {
+    pub async fn start_run(&self, run: &Run) -> Result<()> {
+        let add = query(
+            "INSERT INTO runs (id, actor, actor_label, terminal, cwd, command, status, started_at)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        )
+        .bind(run.id.as_str())
+        .bind(text(&run.actor))
+        .bind(&run.actor_label)
+        .bind(run.terminal.as_str())
+        .bind(&run.cwd)
+        .bind(&run.command)
+        .bind(text(run.status))
+        .bind(text(run.started_at));
+        attempt("record the run", add.execute(&self.pool)).await.map(drop)
+    }
+
+    pub async fn finish_run(&self, RunDetails { run, output, truncated }: &RunDetails) -> Result<()> {
+        attempt("record the run's result", async {
+            let mut transaction = self.pool.begin().await?;
+            query("UPDATE runs SET status = ?, exit_code = ?, ended_at = ? WHERE id = ?")
+                .bind(text(run.status))
+                .bind(run.exit_code)
+                .bind(text(run.ended_at))
+                .bind(run.id.as_str())
+                .execute(&mut *transaction)
+                .await?;
+            query("INSERT INTO run_outputs (run, truncated, text) VALUES (?, ?, ?)")
+                .bind(run.id.as_str())
+                .bind(truncated)
+                .bind(output)
+                .execute(&mut *transaction)
+                .await?;
+            transaction.commit().await
+        })
+        .await
+    }
+
+    /// Marks as lost the runs that were in flight when the app last stopped.
+    pub async fn lose_unfinished_runs(&self) -> Result<()> {
+        let lose = query("UPDATE runs SET status = ? WHERE ended_at IS NULL").bind(text(RunStatus::Lost));
+        attempt("update the record of runs", lose.execute(&self.pool)).await.map(drop)
+    }
+
+    /// Newest first.
+    pub async fn runs(&self, limit: u32, before: Option<&RunId>) -> Result<Vec<Run>> {
+        let runs = query(
+            "SELECT * FROM runs WHERE position < coalesce((SELECT position FROM runs WHERE id = ?), 9e18)
+             ORDER BY position DESC LIMIT ?",
+        );
+        attempt("list the runs", runs.bind(text(before)).bind(limit).try_map(|row| run(&row)).fetch_all(&self.pool))
+            .await
+    }
+
+    pub async fn run(&self, id: &RunId) -> Result<Option<Run>> {
+        let found = query("SELECT * FROM runs WHERE id = ?").bind(id.as_str()).try_map(|row| run(&row));
+        attempt("load the run", found.fetch_optional(&self.pool)).await
+    }
+
+    /// A run that is known to exist, with its output.
+    pub async fn run_details(&self, id: &RunId) -> Result<RunDetails> {
+        let details = query("SELECT * FROM runs LEFT JOIN run_outputs ON run = id WHERE id = ?").bind(id.as_str());
+        let details = details.try_map(|row| {
+            let (output, truncated): (Option<_>, Option<_>) = (row.try_get("text")?, row.try_get("truncated")?);
+            Ok(RunDetails { run: run(&row)?, output: output.unwrap_or_default(), truncated: truncated == Some(true) })
+        });
+        attempt("load the run", details.fetch_one(&self.pool)).await
+    }
+}
+
+fn run(row: &SqliteRow) -> sqlx::Result<Run> {
+    Ok(Run {
+        id: parsed(row, "id")?,
+        actor: parsed(row, "actor")?,
+        actor_label: row.try_get("actor_label")?,
+        terminal: parsed(row, "terminal")?,
+        cwd: row.try_get("cwd")?,
+        command: row.try_get("command")?,
+        status: parsed(row, "status")?,
+        exit_code: row.try_get("exit_code")?,
+        started_at: parsed(row, "started_at")?,
+        ended_at: parsed(row, "ended_at")?,
+    })
+}

@@ -1,0 +1,35 @@
+//! The operating system's side of a terminal.
+
+pub mod processes;
+mod pty;
+
+use std::io::Read;
+
+use patchbay_model::Result;
+pub use pty::spawn;
+
+use crate::Size;
+
+pub type Pid = u32;
+
+/// What carries a terminal's bytes to a program, and what can be learnt about that program.
+pub trait Backend: Send {
+    /// Queues input without blocking. It is written in order, by one writer.
+    fn write(&self, bytes: Vec<u8>) -> Result<()>;
+    fn resize(&self, size: Size) -> Result<()>;
+    /// The process that was started.
+    fn pid(&self) -> Pid;
+    /// The process group that has the terminal, where the system has such a thing.
+    fn foreground_group(&self) -> Option<Pid>;
+    /// Whether the terminal is set up for a line editor, rather than to collect lines itself.
+    fn is_raw(&self) -> bool;
+    fn has_unread_input(&self) -> bool;
+}
+
+/// A started program.
+pub struct Spawned {
+    pub backend: Box<dyn Backend>,
+    pub output: Box<dyn Read + Send>,
+    /// Blocks until the program ends, and gives its exit code.
+    pub wait: Box<dyn FnOnce() -> i32 + Send>,
+}

@@ -1,0 +1,165 @@
+//! A program on a pseudo-terminal.
+
+use std::io::Write;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, mpsc};
+use std::thread;
+
+use patchbay_model::{Code, Error, Result, limits};
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+
+use super::{Backend, Pid, Spawned};
+use crate::{Launch, Size};
+
+struct Pty {
+    master: Box<dyn MasterPty + Send>,
+    pid: Pid,
+    input: mpsc::Sender<Vec<u8>>,
+    /// Bytes that the writer has yet to write.
+    queued: Arc<AtomicUsize>,
+}
+
+pub fn spawn(launch: &Launch, size: Size) -> Result<Spawned> {
+    let program = launch.program.display();
+    let failed = |cause: &dyn std::fmt::Display| Error::internal(format_args!("start {program}"), cause);
+    let pair = native_pty_system().openpty(pty_size(size)).map_err(|error| failed(&error))?;
+
+    let mut command = CommandBuilder::new(&launch.program);
+    command.args(&launch.args);
+    command.cwd(&launch.cwd);
+    command.env_clear();
+    launch.env.iter().for_each(|(name, value)| command.env(name, value));
+    command.env("PWD", &launch.cwd);
+    command.env("TERM", "xterm-256color");
+    command.env("COLORTERM", "truecolor");
+    command.env("TERM_PROGRAM", "Patchbay");
+
+    let output = pair.master.try_clone_reader().map_err(|error| failed(&error))?;
+    let writer = writer(&*pair.master).map_err(|error| failed(&error))?;
+    let (input, inbox) = mpsc::channel();
+    let queued = Arc::new(AtomicUsize::new(0));
+    let written = queued.clone();
+    thread::Builder::new()
+        .name("pty-write".into())
+        .spawn(move || write_all(writer, &inbox, &written))
+        .map_err(|error| failed(&error))?;
+
+    let child = pair.slave.spawn_command(command).map_err(|error| failed(&error))?;
+    let pid = child.process_id().ok_or_else(|| failed(&"it has no process id"))?;
+    let backend = Box::new(Pty { master: pair.master, pid, input, queued });
+    Ok(Spawned { backend, output, wait: Box::new(move || exit_code(child)) })
+}
+
+/// The library's own writer types a newline when it is dropped, which would submit a half-typed line.
+#[cfg(unix)]
+fn writer(master: &dyn MasterPty) -> std::io::Result<Box<dyn Write + Send>> {
+    let fd = master.as_raw_fd().ok_or(std::io::ErrorKind::Unsupported)?;
+    // SAFETY: `master` owns the descriptor, and outlives this borrow.
+    #[allow(unsafe_code)]
+    let fd = unsafe { std::os::fd::BorrowedFd::borrow_raw(fd) };
+    Ok(Box::new(std::fs::File::from(fd.try_clone_to_owned()?)))
+}
+
+#[cfg(not(unix))]
+fn writer(master: &dyn MasterPty) -> std::io::Result<Box<dyn Write + Send>> {
+    master.take_writer().map_err(std::io::Error::other)
+}
+
+fn write_all(mut writer: Box<dyn Write + Send>, inbox: &mpsc::Receiver<Vec<u8>>, queued: &AtomicUsize) {
+    while let Ok(bytes) = inbox.recv()
+        && writer.write_all(&bytes).is_ok()
+    {
+        queued.fetch_sub(bytes.len(), Ordering::SeqCst);
+    }
+}
+
+fn exit_code(mut child: Box<dyn Child + Send + Sync>) -> i32 {
+    // The library reports every death by signal as 1; shells say 128 plus the signal.
+    #[cfg(unix)]
+    if let Some(child) = (&mut *child as &mut dyn Child).downcast_mut::<std::process::Child>() {
+        use std::os::unix::process::ExitStatusExt;
+        let code = |status: std::process::ExitStatus| status.code().or(status.signal().map(|signal| 128 + signal));
+        return child.wait().ok().and_then(code).unwrap_or(-1);
+    }
+    child.wait().map_or(-1, |status| status.exit_code().cast_signed())
+}
+
+fn pty_size(size: Size) -> PtySize {
+    PtySize { cols: size.cols, rows: size.rows, ..PtySize::default() }
+}
+
+impl Backend for Pty {
+    fn write(&self, bytes: Vec<u8>) -> Result<()> {
+        if self.queued.load(Ordering::SeqCst) > limits::REQUEST_BYTES {
+            return Err(Error::new(Code::Busy, "The program is not reading its input, so no more was sent."));
+        }
+        self.queued.fetch_add(bytes.len(), Ordering::SeqCst);
+        self.input.send(bytes).map_err(|_| Error::new(Code::Conflict, "The program has closed its terminal."))
+    }
+
+    fn resize(&self, size: Size) -> Result<()> {
+        self.master.resize(pty_size(size)).map_err(|error| Error::internal("resize the terminal", error))
+    }
+
+    fn pid(&self) -> Pid {
+        self.pid
+    }
+
+    fn foreground_group(&self) -> Option<Pid> {
+        tty::foreground_group(&*self.master)
+    }
+
+    fn is_raw(&self) -> bool {
+        tty::is_raw(&*self.master)
+    }
+
+    fn has_unread_input(&self) -> bool {
+        self.queued.load(Ordering::SeqCst) > 0 || tty::has_unread_input(&*self.master)
+    }
+}
+
+#[cfg(unix)]
+mod tty {
+    use std::os::fd::AsFd;
+
+    use nix::fcntl::{OFlag, open};
+    use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+    use nix::sys::stat::Mode;
+    use nix::sys::termios::LocalFlags;
+
+    use super::{MasterPty, Pid};
+
+    pub fn foreground_group(master: &dyn MasterPty) -> Option<Pid> {
+        master.process_group_leader().and_then(|group| group.try_into().ok())
+    }
+
+    pub fn is_raw(master: &dyn MasterPty) -> bool {
+        master.get_termios().is_some_and(|termios| termios.local_flags.bits() & LocalFlags::ICANON.bits() == 0)
+    }
+
+    /// The program's side is opened only for this look: held open, it would hide the program's exit from the reader.
+    pub fn has_unread_input(master: &dyn MasterPty) -> bool {
+        let flags = OFlag::O_RDONLY | OFlag::O_NOCTTY | OFlag::O_NONBLOCK | OFlag::O_CLOEXEC;
+        let Some(tty) = master.tty_name().and_then(|path| open(&path, flags, Mode::empty()).ok()) else { return false };
+        let mut fds = [PollFd::new(tty.as_fd(), PollFlags::POLLIN)];
+        poll(&mut fds, PollTimeout::ZERO).is_ok() && fds[0].revents() == Some(PollFlags::POLLIN)
+    }
+}
+
+/// A console has no process groups or line modes to look at, so the shell's marks are all there is.
+#[cfg(not(unix))]
+mod tty {
+    use super::{MasterPty, Pid};
+
+    pub fn foreground_group(_: &dyn MasterPty) -> Option<Pid> {
+        None
+    }
+
+    pub fn is_raw(_: &dyn MasterPty) -> bool {
+        true
+    }
+
+    pub fn has_unread_input(_: &dyn MasterPty) -> bool {
+        false
+    }
+}

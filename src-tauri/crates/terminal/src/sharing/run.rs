@@ -1,0 +1,112 @@
+//! One command that an agent started: its output so far, and how it ended.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use parking_lot::Mutex;
+use patchbay_model::api::{ActiveRun, RunStatus};
+use patchbay_model::{Actor, RunId, limits};
+use tokio::sync::watch;
+
+use crate::screen::{Stream, plain_text};
+
+const HALF: usize = limits::RUN_OUTPUT_BYTES / 2;
+const SUMMARY_CHARS: usize = 200;
+
+#[derive(Clone, Debug)]
+pub struct RunRequest {
+    pub id: RunId,
+    pub actor: Actor,
+    pub actor_label: String,
+    pub command: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outcome {
+    pub status: RunStatus,
+    pub exit_code: Option<i32>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct RunOutput {
+    pub text: String,
+    /// Whether the middle was dropped.
+    pub truncated: bool,
+}
+
+#[derive(Clone)]
+pub struct RunHandle(Arc<Run>);
+
+struct Run {
+    request: RunRequest,
+    cwd: String,
+    /// The first and the last of what was printed.
+    output: Mutex<(Vec<u8>, Stream)>,
+    is_cancelled: AtomicBool,
+    outcome: watch::Sender<Outcome>,
+}
+
+impl RunHandle {
+    pub(crate) fn new(request: RunRequest, cwd: String) -> Self {
+        let output = Mutex::new((Vec::new(), Stream::new(HALF)));
+        let outcome = watch::Sender::new(Outcome { status: RunStatus::Running, exit_code: None });
+        Self(Arc::new(Run { request, cwd, output, is_cancelled: AtomicBool::new(false), outcome }))
+    }
+
+    pub fn request(&self) -> &RunRequest {
+        &self.0.request
+    }
+
+    /// The shell's directory when the command started.
+    pub fn cwd(&self) -> &str {
+        &self.0.cwd
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        *self.0.outcome.borrow()
+    }
+
+    pub async fn finished(&self) -> Outcome {
+        // The sender lives in `self`, so the wait cannot fail.
+        let _ = self.0.outcome.subscribe().wait_for(|outcome| outcome.status.is_over()).await;
+        self.outcome()
+    }
+
+    /// Everything printed while it ran, as plain text. This takes time in proportion to the output.
+    pub fn output(&self) -> RunOutput {
+        let (head, tail, truncated) = {
+            let (head, tail) = &*self.0.output.lock();
+            (head.clone(), tail.since(0), !tail.holds(0))
+        };
+        let gap: &[u8] =
+            if truncated { b"\x1b[m\n[output omitted: a run keeps its first and last 8 MiB]\n" } else { b"" };
+        RunOutput { text: plain_text(&[&head, gap, &tail].concat()), truncated }
+    }
+
+    pub(crate) fn summary(&self) -> ActiveRun {
+        let RunRequest { id, actor, actor_label, command } = self.request();
+        let command = command.chars().take(SUMMARY_CHARS).collect();
+        ActiveRun { id: id.clone(), actor: actor.clone(), actor_label: actor_label.clone(), command }
+    }
+
+    pub(crate) fn capture(&self, bytes: &[u8]) {
+        let (head, tail) = &mut *self.0.output.lock();
+        let (first, rest) = bytes.split_at(bytes.len().min(HALF - head.len()));
+        head.extend_from_slice(first);
+        tail.push(rest);
+    }
+
+    pub(crate) fn mark_cancelled(&self) {
+        self.0.is_cancelled.store(true, Ordering::SeqCst);
+    }
+
+    /// Without a code, the end was never seen.
+    pub(crate) fn finish(&self, exit_code: Option<i32>) {
+        let status = match exit_code {
+            None => RunStatus::Lost,
+            Some(_) if self.0.is_cancelled.load(Ordering::SeqCst) => RunStatus::Cancelled,
+            Some(_) => RunStatus::Exited,
+        };
+        self.0.outcome.send_replace(Outcome { status, exit_code });
+    }
+}

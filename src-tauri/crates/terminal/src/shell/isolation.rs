@@ -1,0 +1,57 @@
+//! Spots commands that would end the shell that they run in.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+/// Quoted text and escapes, which hold no commands of this shell.
+const QUOTED: &str = r#"(?s)\\.|'[^']*'|"(?:[^"\\]|\\.)*""#;
+const FATAL: &str = r"(?x)
+    (?: ^ | [;&|(){}\n] ) \s*
+    (?: (?: then | do | else | if | elif | while | until | time | builtin | command | eval | ! | \w+=\S* ) \s+ )*
+    (?: (?: exit | exec | logout ) (?: $ | [\s;&|)}<>] )
+      | set \s [^;&|\n]*? (?: \B-[a-z]*[eun] | errexit | nounset | noexec )
+      | setopt \s [^;&|\n]* (?i: err_?exit ) )";
+
+static PATTERNS: LazyLock<[Regex; 2]> =
+    LazyLock::new(|| [QUOTED, FATAL].map(|pattern| Regex::new(pattern).expect("the pattern is valid")));
+
+/// Whether to run `command` in a subshell. Any other runs in the shell itself, so that `cd` and `export` persist.
+pub fn needs_subshell(command: &str) -> bool {
+    let [quoted, fatal] = &*PATTERNS;
+    // An apostrophe in a comment or a here-document would hide what follows it, so there quotes are not trusted.
+    let has_prose = command.contains('\n') && (command.contains('#') || command.contains("<<"));
+    fatal.is_match(&quoted.replace_all(command, "_")) || (has_prose && fatal.is_match(command))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_commands_that_can_end_the_shell_are_isolated() {
+        for command in [
+            "exit 3",
+            "make || exit",
+            "set -e; false",
+            "set -x -euo pipefail\nls",
+            "set -o errexit",
+            "if x; then exit 1; fi",
+            "A=1 exec ls",
+            "exec>log",
+            "# don't\nexit 1 # can't",
+        ] {
+            assert!(needs_subshell(command), "{command}");
+        }
+        for command in [
+            "cd a && docker exec db ls",
+            "echo exit",
+            "echo 'a; exit 1'",
+            "export A=\"; exit\"",
+            "set -x",
+            "exit_code=1",
+        ] {
+            assert!(!needs_subshell(command), "{command}");
+        }
+    }
+}
