@@ -1,1 +1,72 @@
-fn main() {}
+//! The desktop app: windows, and forwarding between each window and its workspace's engine.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod assets;
+mod commands;
+mod desktop;
+mod streams;
+mod window;
+mod workspaces;
+
+use std::error::Error;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use patchbay_engine::Home;
+use tauri::{Manager, RunEvent, async_runtime};
+use tauri_plugin_window_state::StateFlags;
+use workspaces::Workspaces;
+
+/// Wire coding agents to real terminals on a canvas.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    /// The folder to open; without one, the app offers a picker and the recent workspaces
+    dir: Option<PathBuf>,
+}
+
+fn main() -> ExitCode {
+    match run(Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            tracing::error!(%error);
+            eprintln!("patchbay-desktop: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(Arguments { dir }: Arguments) -> Result<(), Box<dyn Error>> {
+    if cfg!(target_os = "linux") && ["DISPLAY", "WAYLAND_DISPLAY"].iter().all(|name| std::env::var_os(name).is_none()) {
+        return Err("There is no display to open a window on. `patchbay serve` needs only a browser.".into());
+    }
+    let home = Home::locate()?;
+    home.start_logging()?;
+    let window_state = tauri_plugin_window_state::Builder::new()
+        .with_state_flags(StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED)
+        .with_filename(home.data_path("windows.json").to_string_lossy());
+    let app = tauri::Builder::default()
+        .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_shell::init())
+        .plugin(window_state.build())
+        .manage(Workspaces::new(home))
+        .manage(streams::Streams::default())
+        .invoke_handler(commands::handler())
+        .setup(|app| Ok(window::open(app.handle(), dir)?))
+        .build(tauri::generate_context!(assets = assets::Embedded))?;
+
+    let stop = async_runtime::block_on(async { patchbay_server::stop_requested() })?;
+    let handle = app.handle().clone();
+    async_runtime::spawn(async move {
+        stop.await;
+        handle.exit(0);
+    });
+    app.run(|app, event| {
+        if let RunEvent::Exit = event {
+            async_runtime::block_on(app.state::<Workspaces>().close_all());
+        }
+    });
+    Ok(())
+}

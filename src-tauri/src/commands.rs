@@ -1,0 +1,41 @@
+//! A Tauri command for each row of the command table.
+
+use patchbay_model::{Error, Result, command_table};
+use serde_json::Value;
+use tauri::ipc::{Invoke, InvokeBody, Request};
+use tauri::{Manager, Window};
+
+use crate::workspaces::Workspaces;
+use crate::{desktop, streams};
+
+/// The engine reads the body itself, so that a mistake gets the same error here as over HTTP.
+async fn forward(name: &str, window: &Window, request: Request<'_>) -> Result<Value> {
+    let InvokeBody::Json(body) = request.body() else { return Err(Error::invalid("The body must be a JSON object.")) };
+    window.state::<Workspaces>().engine(window.label()).await?.call(name, body.clone()).await
+}
+
+macro_rules! commands {
+    ($($name:ident($body:ty) -> $result:ty;)*) => {
+        $(
+            #[tauri::command]
+            async fn $name(window: Window, request: Request<'_>) -> Result<Value> {
+                forward(stringify!($name), &window, request).await
+            }
+        )*
+
+        pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
+            tauri::generate_handler![
+                $($name,)*
+                desktop::desktop_boot,
+                desktop::desktop_open,
+                desktop::desktop_pick_folder,
+                desktop::desktop_reveal,
+                streams::events_subscribe,
+                streams::viewer_attach,
+                streams::viewer_ack,
+                streams::viewer_detach
+            ]
+        }
+    };
+}
+command_table!(commands);

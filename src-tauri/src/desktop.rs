@@ -1,0 +1,64 @@
+//! The commands that only a desktop has: choosing a workspace, and the system's file manager.
+
+use std::path::PathBuf;
+
+use patchbay_model::api::RecentWorkspace;
+use patchbay_model::{Error, NodeId, Result};
+use serde::Serialize;
+use tauri::{State, Window};
+use tauri_plugin_dialog::DialogExt;
+use tauri_plugin_shell::ShellExt;
+
+use crate::workspaces::Workspaces;
+
+const FILE_MANAGER: &str = if cfg!(target_os = "macos") {
+    "open"
+} else if cfg!(windows) {
+    "explorer"
+} else {
+    "xdg-open"
+};
+
+#[derive(Serialize)]
+pub struct Boot {
+    open: bool,
+    recent: Vec<RecentWorkspace>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<Error>,
+}
+
+#[tauri::command]
+pub async fn desktop_boot(window: Window, workspaces: State<'_, Workspaces>) -> Result<Boot> {
+    let state = workspaces.state(window.label()).await;
+    if let Some(Ok(engine)) = &state
+        && let Err(error) = window.set_title(&format!("{} — Patchbay", engine.name()))
+    {
+        tracing::warn!(%error, "the window's title could not be set");
+    }
+    Ok(Boot {
+        open: matches!(state, Some(Ok(_))),
+        recent: workspaces.home().recent(),
+        error: state.and_then(Result::err),
+    })
+}
+
+#[tauri::command]
+pub async fn desktop_open(window: Window, workspaces: State<'_, Workspaces>, path: PathBuf) -> Result<()> {
+    workspaces.open(window.label(), path).await
+}
+
+#[tauri::command]
+pub async fn desktop_pick_folder(window: Window) -> Option<PathBuf> {
+    let (chosen, choice) = tokio::sync::oneshot::channel();
+    window.dialog().file().set_parent(&window).pick_folder(|folder| drop(chosen.send(folder)));
+    choice.await.ok()??.into_path().ok()
+}
+
+/// Only ever opens a folder: opening the file itself could run it.
+#[tauri::command]
+pub async fn desktop_reveal(window: Window, workspaces: State<'_, Workspaces>, node: NodeId) -> Result<()> {
+    let path = workspaces.engine(window.label()).await?.path_of(&node)?;
+    let folder = path.ancestors().skip(1).find(|folder| folder.is_dir());
+    let started = window.shell().command(FILE_MANAGER).args(folder).spawn();
+    started.map(drop).map_err(|error| Error::internal(format_args!("start {FILE_MANAGER}"), error))
+}
