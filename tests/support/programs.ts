@@ -1,0 +1,27 @@
+// Where the programs under test are, and the throwaway folders that they run in.
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+
+export const REPOSITORY = resolve(import.meta.dirname, "../..");
+
+export function program(name: "patchbay" | "patchbay-desktop") {
+  const path = resolve(REPOSITORY, process.env.PATCHBAY_BIN_DIR ?? "target/debug", name);
+  if (!existsSync(path)) throw new Error(`${path} is not built. Run \`make test\`.`);
+  return path;
+}
+
+/** A home, a data folder and a workspace, with an environment that shows nothing of the real user. */
+export function sandbox(files: Record<string, string | Buffer> = {}) {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "patchbay-")));
+  const [home, data, workspace] = [join(root, "home"), join(root, "data"), join(root, "shop")];
+  [home, workspace].forEach((folder) => mkdirSync(folder));
+  writeFileSync(join(home, ".bashrc"), "PS1='$ '\n");
+  for (const [name, content] of Object.entries(files)) {
+    const path = name.startsWith("~/") ? join(home, name.slice(2)) : join(workspace, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content);
+  }
+  const env = { HOME: home, PATCHBAY_HOME: data, PATH: "/usr/bin:/bin", SHELL: "/bin/bash", LANG: "C.UTF-8" };
+  return { root, home, data, workspace, env };
+}
