@@ -1,8 +1,7 @@
 // An external agent: the official MCP client, set up from the snippet that its node offers.
 
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { expect } from "vitest";
+import { connect } from "../support/mcp";
 import type { Scene } from "./scene";
 import { button, eventually, node } from "./user";
 
@@ -23,13 +22,7 @@ export async function connectAgent(scene: Scene, label: string) {
   await eventually(() => user.screen("Terminal")).toBe("shop $");
 
   const { url, headers } = JSON.parse(scene.read(file)!).mcpServers.patchbay;
-  expect(await user.driver.getPageSource()).not.toContain(headers.Authorization.replace("Bearer ", ""));
-  const client = new Client({ name: "window-test", version: "1" });
-  await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }));
-  return {
-    /** A tool's result, or its `{code, message}`. */
-    call: async (name: string, args: Record<string, unknown> = {}) =>
-      (await client.callTool({ name, arguments: args })).structuredContent,
-    close: () => client.close(),
-  };
+  const token = headers.Authorization.replace("Bearer ", "");
+  expect(await user.driver.getPageSource()).not.toContain(token);
+  return connect({ url, token });
 }

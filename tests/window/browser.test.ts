@@ -1,60 +1,71 @@
 // The same UI in a browser, served by `patchbay serve`.
 
-import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { createInterface } from "node:readline";
-import { afterAll, expect, test } from "vitest";
-import { program, Scene } from "./scene";
-import { button, eventually, node, type User } from "./user";
+import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+import { expect, onTestFinished, test } from "vitest";
+import { add, serve } from "../support/serve";
+import { Scene } from "./scene";
+import { button, eventually, node } from "./user";
 
 const scene = new Scene();
-let server: ChildProcess;
-let address: { url: string; token: string; open: string };
-let user: User;
 
-afterAll(() => void server?.kill());
-
-test("an empty canvas offers a Terminal, which takes keys", async () => {
-  server = spawn(program("patchbay"), ["serve", scene.project, "--json"], {
-    env: scene.env,
-    stdio: ["ignore", "pipe", "inherit"],
+/** Forwards a port, as `ssh -L` does, over a line that the test can cut. */
+async function tunnel(address: string) {
+  const url = new URL(address);
+  const port = Number(url.port);
+  const sockets: Socket[] = [];
+  let isUp = true;
+  const server = createServer((near) => {
+    if (!isUp) return void near.destroy();
+    const far = connect(port, "127.0.0.1");
+    sockets.push(
+      near.on("error", () => far.destroy()),
+      far.on("error", () => near.destroy()),
+    );
+    near.pipe(far).pipe(near);
   });
-  address = JSON.parse((await once(createInterface(server.stdout!), "line"))[0]);
-  user = await scene.openBrowser(address.open);
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  url.port = String((server.address() as AddressInfo).port);
+  return {
+    address: url.href,
+    cut() {
+      isUp = false;
+      for (const socket of sockets) socket.destroy();
+    },
+    mend: () => (isUp = true),
+  };
+}
+
+test("the page runs a Terminal through a tunnel, survives a reload, and catches up after a drop", async () => {
+  const app = await serve(scene.folders);
+  const line = await tunnel(app.open);
+  const user = await scene.openBrowser(line.address);
+  const kept = "[document.documentElement.outerHTML, location.href, localStorage, sessionStorage, document.cookie]";
+  expect(await user.driver.executeScript(`return JSON.stringify(${kept})`)).not.toContain(app.token);
 
   await user.click(button("Add a Terminal"));
   await eventually(() => user.screen("Terminal")).toBe("shop $");
-  await user.typeIn(node("Terminal"), "seq 200000 | tail -n 150000\n");
-  await eventually(() => user.screen("Terminal")).toMatch(/199999\n200000\nshop \$$/);
-});
+  // More than the core sends without an acknowledgement.
+  await user.typeIn(node("Terminal"), "seq 300000\n");
+  await eventually(() => user.screen("Terminal")).toMatch(/299999\n300000\nshop \$$/);
 
-test("the token is neither in the page nor in its storage", async () => {
-  const kept =
-    "return JSON.stringify([document.documentElement.outerHTML, location.href, localStorage, sessionStorage, document.cookie])";
-  expect(await user.driver.executeScript(kept)).not.toContain(address.token);
-});
-
-test("a node added through the API appears, and a Schedule says that it does not run", async () => {
-  const changes = [{ op: "add_node", kind: "schedule", payload: "make test", cron: "0 9 * * *" }];
-  const reply = await fetch(`${address.url}/api/canvas/apply`, {
-    method: "POST",
-    headers: { Authorization: `Bearer ${address.token}`, "Content-Type": "application/json" },
-    body: JSON.stringify({ changes }),
-  });
-  expect(reply.status).toBe(200);
+  await app.apply(add("s", "schedule", { payload: "make test", cron: "0 9 * * *" }));
   await user.sees(node("Schedule"));
   await user.command("Zoom to fit");
   await user.sees([node("Schedule"), "Schedules do not run in this version"]);
-});
 
-test("a reload shows the same screen", async () => {
   const before = await user.screen("Terminal");
   await user.driver.navigate().refresh();
   await eventually(() => user.screen("Terminal")).toBe(before);
-});
 
-test("the page says when the server has gone", async () => {
-  server.kill();
-  await once(server, "exit");
+  line.cut();
   await user.sees(["[role=alert]", "Disconnected"]);
+  const [{ node: terminal }] = await app.ok("pty/list");
+  await app.type(terminal, "clear; echo meanwhile\r");
+  await app.apply({ op: "remove_node", id: "s" });
+  line.mend();
+  await user.seesNo("[role=alert]");
+  await user.seesNo(node("Schedule"));
+  await eventually(() => user.screen("Terminal")).toBe("meanwhile\nshop $");
 });

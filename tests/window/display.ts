@@ -43,6 +43,7 @@ export async function startDisplay(env: NodeJS.ProcessEnv) {
   const url = `http://127.0.0.1:${port}`;
   const webDriver = await start("WebKitWebDriver", [`--port=${port}`, "--host=127.0.0.1"], {
     stdio: "ignore",
+    cwd: env.HOME,
     env: {
       ...env,
       DISPLAY,

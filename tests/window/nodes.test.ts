@@ -4,7 +4,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Scene } from "./scene";
-import { button, eventually, node, type User } from "./user";
+import { button, eventually, node, option, type User } from "./user";
 
 const TERMINAL = node("Terminal");
 
@@ -118,4 +118,17 @@ test("a custom agent whose program is missing is refused by name, and nothing is
   await user.typeIn("[role=dialog] input", "no-such-agent --flag\n");
   await user.sees(["[role=dialog] [role=alert]", "no-such-agent"]);
   expect(await user.count("[data-kind=agent]")).toBe(0);
+});
+
+test("switching to another workspace asks first, and shows that folder's own canvas", async () => {
+  scene.write("../blog/post.md", "");
+  await user.press("Escape");
+  await user.seesNo("[role=dialog]");
+  await user.press("ctrl+shift+o");
+  await scene.pickFolder(option("Open a folder"), join(scene.folders.root, "blog"));
+  await user.sees(["[role=dialog]", "The shells and agents in shop will end."]);
+  await user.click(button("Switch", "[role=dialog]"));
+  await user.sees(["h1", "blog"]);
+  await eventually(screen).toBe("blog $");
+  expect(await user.count("[data-kind]")).toBe(1);
 });

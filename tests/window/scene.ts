@@ -1,15 +1,14 @@
 // The setting of a window test: a temporary home, a small project in it, and a display to open it on.
 
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import type { WebDriver } from "selenium-webdriver";
 import { afterAll, afterEach, beforeAll, beforeEach } from "vitest";
+import { program, REPOSITORY, sandbox } from "../support/programs";
 import { type Display, startDisplay } from "./display";
-import { User } from "./user";
-
-const REPOSITORY = resolve(import.meta.dirname, "../..");
+import { type Target, User } from "./user";
 
 export const CHECK_SQL = `-- Orders whose customer is gone
 .mode box
@@ -25,23 +24,11 @@ const DATABASE = `
   INSERT INTO customers VALUES (1, 'Ada');
   INSERT INTO orders VALUES (1041, 1, 'Teapot', 24.5), (1042, 7, 'Kettle', 59.9), (1057, 9, 'Grinder', 112.5);`;
 
-export function program(name: string): string {
-  const path = resolve(REPOSITORY, process.env.PATCHBAY_BIN_DIR ?? "target/debug", name);
-  if (!existsSync(path)) throw new Error(`${path} is missing. \`make test\` builds it.`);
-  return path;
-}
-
 export class Scene {
-  readonly home = realpathSync(mkdtempSync(join(tmpdir(), "patchbay-window-")));
-  readonly project = join(this.home, "shop");
-  /** Only what a test puts in `~/bin` is found before the system's own programs, so no real agent is. */
-  readonly env = {
-    HOME: this.home,
-    PATCHBAY_HOME: join(this.home, "patchbay"),
-    PATH: `${this.home}/bin:/usr/bin:/bin`,
-    SHELL: "/bin/bash",
-    LANG: "C.UTF-8",
-  };
+  readonly folders = sandbox({ "check.sql": CHECK_SQL, "~/.bash_profile": ". ~/.bashrc\n" });
+  readonly project = this.folders.workspace;
+  /** Has nothing but the system's own programs and what a test puts in `../bin`, so no real agent is found. */
+  readonly env = { ...this.folders.env, PATH: `${this.folders.root}/bin:${this.folders.env.PATH}` };
   display!: Display;
   user!: User;
   #driver?: WebDriver;
@@ -50,13 +37,11 @@ export class Scene {
   constructor() {
     let hasFailed = false;
     beforeAll(async () => {
-      this.write("../.bashrc", `PATH=${this.env.PATH}\nPS1='\\[\\e[32m\\]\\W\\[\\e[0m\\] $ '\n`);
-      this.write("../.bash_profile", ". ~/.bashrc\n");
-      this.write("check.sql", CHECK_SQL);
+      this.write("../home/.bashrc", `PATH=${this.env.PATH}\nPS1='\\[\\e[32m\\]\\W\\[\\e[0m\\] $ '\n`);
       execFileSync("sqlite3", ["app.db", DATABASE], { cwd: this.project, env: this.env });
       execFileSync("git", ["init", "--quiet", "--initial-branch=main"], { cwd: this.project, env: this.env });
       this.display = await startDisplay(this.env);
-    }, 60_000);
+    });
     beforeEach(() => {
       if (hasFailed) throw new Error("This step continues from one that failed.");
     });
@@ -69,8 +54,8 @@ export class Scene {
     });
     afterAll(async () => {
       await this.quit().finally(() => this.display?.stop());
-      rmSync(this.home, { recursive: true, force: true, maxRetries: 10 });
-    }, 60_000);
+      rmSync(this.folders.root, { recursive: true, force: true, maxRetries: 10 });
+    });
   }
 
   write(path: string, content: string | Buffer, mode?: number) {
@@ -94,6 +79,13 @@ export class Scene {
     this.#driver = await this.display.launch();
     await this.#driver.get(address);
     return (this.user = await User.at(this.#driver, this.display));
+  }
+
+  /** Clicks what opens the system's folder dialog, and chooses `folder` in it. */
+  async pickFolder(opener: Target, folder: string) {
+    this.write("../home/.config/gtk-3.0/bookmarks", `${pathToFileURL(folder)}\n`);
+    await this.user.click(opener);
+    await this.user.chooseBookmarkedFolder();
   }
 
   async quit() {

@@ -14,7 +14,7 @@ let user: User;
 let builder: Agent;
 let reviewer: Agent;
 
-afterAll(() => Promise.all([builder?.close(), reviewer?.close()]));
+afterAll(() => Promise.all([builder?.client.close(), reviewer?.client.close()]));
 
 const status = (label: string) => user.text(`${node(label)} [data-status]`);
 const wires = () => user.count("[data-wire]");
@@ -28,8 +28,7 @@ async function rename(label: string, to: string) {
 test("a first launch offers a folder picker, and no recent workspace", async () => {
   user = await scene.openDesktop();
   await user.sees(["section", "None yet"]);
-  await user.click(button("Open a folder"));
-  await user.chooseFolder(scene.project);
+  await scene.pickFolder(button("Open a folder"), scene.project);
   await user.sees(["h1", "shop"]);
   await user.sees(["header", "main"]);
 });
@@ -129,7 +128,7 @@ test("a File's wire to the Terminal refuses a reserved name, takes CHECK_SQL, an
 
 test("the agent's command shows in the Terminal with its name, and the agent gets the output and exit code", async () => {
   builder = await connectAgent(scene, "Builder");
-  expect(await builder.call("terminal_run", { node: "Terminal", command: COMMAND })).toMatchObject({
+  expect(await builder.ok("terminal_run", { node: "Terminal", command: COMMAND })).toMatchObject({
     status: "exited",
     exit_code: 0,
     output: expect.stringMatching(/1042.*Kettle[^]*1057.*Grinder/),
@@ -139,7 +138,7 @@ test("the agent's command shows in the Terminal with its name, and the agent get
 });
 
 test("the header says who is running a command, and Stop ends it", async () => {
-  const run = builder.call("terminal_run", { node: "Terminal", command: "sleep 600" });
+  const run = builder.ok("terminal_run", { node: "Terminal", command: "sleep 600" });
   await eventually(() => status("Terminal")).toBe("Builder is running sleep 600");
   await user.click(button("Stop", TERMINAL));
   expect(await run).toMatchObject({ status: "cancelled" });
@@ -149,7 +148,7 @@ test("half a typed line makes the agent wait, then answers busy, and stays intac
   await user.click(TERMINAL);
   await user.typeIn(TERMINAL, "echo half");
   await eventually(() => user.screen("Terminal")).toMatch(/\$ echo half$/);
-  const run = builder.call("terminal_run", { node: "Terminal", command: "touch intruded", wait_ms: 3000 });
+  const run = builder.refused("terminal_run", { node: "Terminal", command: "touch intruded", wait_ms: 3000 });
   await eventually(() => status("Terminal")).toBe("Builder waiting for your line");
   expect(await run).toMatchObject({ code: "busy" });
 
@@ -174,11 +173,11 @@ test("a second agent, added by dropping a wire and made read-only, can read and 
   await user.sees(["[data-wire]", "Read-onlymediated"]);
 
   reviewer = await connectAgent(scene, "Reviewer");
-  expect(await builder.call("terminal_run", { node: "Terminal", command: COMMAND })).toMatchObject({ exit_code: 0 });
-  expect(await reviewer.call("terminal_read", { node: "Terminal", view: "screen" })).toMatchObject({
+  expect(await builder.ok("terminal_run", { node: "Terminal", command: COMMAND })).toMatchObject({ exit_code: 0 });
+  expect(await reviewer.ok("terminal_read", { node: "Terminal", view: "screen" })).toMatchObject({
     text: expect.stringContaining("Grinder"),
   });
-  expect(await reviewer.call("terminal_run", { node: "Terminal", command: "true" })).toMatchObject({
+  expect(await reviewer.refused("terminal_run", { node: "Terminal", command: "true" })).toMatchObject({
     code: "guardrail",
   });
 });
@@ -188,9 +187,9 @@ test("an agent's append to the Note and the human's typing both survive", async 
   await user.press("ctrl+End");
   const typing = user.typeIn(node("Note"), " Keep a backup of every table first.");
   await user.sees([node("Note"), "Keep"]);
-  await builder.call("note_append", { node: "Note", text: "Two orphans found." });
+  await builder.ok("note_append", { node: "Note", text: "Two orphans found." });
   await typing;
-  await eventually(() => builder.call("note_read", { node: "Note" })).toMatchObject({
+  await eventually(() => builder.ok("note_read", { node: "Note" })).toMatchObject({
     text: "<b>Ask</b> before deleting rows. Keep a backup of every table first.\n\nTwo orphans found.",
   });
 });

@@ -28,6 +28,7 @@ const FIND = `
 export class User {
   /** Where the page's corner is on the screen. */
   #origin: Point = { x: 0, y: 0 };
+  #window = "";
 
   private constructor(
     readonly driver: WebDriver,
@@ -43,6 +44,7 @@ export class User {
       PATIENCE,
     );
     await user.#xdo("windowmove", window, 0, 0, "windowsize", window, width, height, "windowfocus", window);
+    user.#window = window;
     await eventually(() => driver.executeScript("return innerWidth")).toBe(width);
     user.#origin = { x: 0, y: height - (await driver.executeScript<number>("return innerHeight")) };
     return user;
@@ -61,7 +63,7 @@ export class User {
   }
 
   async text(target: Target): Promise<string> {
-    return (await this.#look<string>(target, "return found?.value ?? found?.innerText ?? ''")).replaceAll(
+    return (await this.#look<string>(target, "return found?.value || found?.innerText || ''")).replaceAll(
       "\u00a0",
       " ",
     );
@@ -130,7 +132,8 @@ export class User {
     await this.point(start);
     await this.#xdo("mousedown", 1);
     try {
-      for (const part of [0.03, 0.5, 1]) {
+      // The first few pixels only tell a drag from a click.
+      for (const part of [4 / Math.hypot(end.x - start.x, end.y - start.y), 0.5, 1]) {
         await this.point({ x: start.x + (end.x - start.x) * part, y: start.y + (end.y - start.y) * part });
       }
       await beforeRelease?.();
@@ -175,26 +178,14 @@ export class User {
     await this.box("body");
   }
 
-  /** Answers the system's folder dialog. */
-  async chooseFolder(path: string) {
-    const main = await this.#xdo("getwindowfocus");
-    const dialog = await vi.waitFor(
-      () => this.#xdo("search", "--onlyvisible", "--limit", 1, "--name", "folder"),
-      PATIENCE,
-    );
-    await this.#xdo("windowfocus", "--sync", dialog, "key", "ctrl+l");
-    await this.type(path);
-    // The dialog ignores Return until it has checked the path.
-    await vi.waitFor(
-      async () => {
-        const isOpen = await this.#xdo("search", "--onlyvisible", "--name", "folder").then(Boolean, () => false);
-        if (!isOpen) return;
-        await this.press("Return");
-        throw new Error("The folder dialog is still open.");
-      },
-      { ...PATIENCE, interval: 500 },
-    );
-    await this.#xdo("windowfocus", main);
+  /** Answers GTK's folder dialog with its first bookmark. A typed path would race with its completion. */
+  async chooseBookmarkedFolder() {
+    const findDialog = () => this.#xdo("search", "--onlyvisible", "--limit", 1, "--name", "folder").catch(() => "");
+    await eventually(findDialog).not.toBe("");
+    await this.#xdo("windowfocus", "--sync", await findDialog());
+    // Open stays disabled until the folder has loaded.
+    await eventually(() => this.press("alt+1", "alt+o").then(findDialog)).toBe("");
+    await this.#xdo("windowfocus", this.#window);
   }
 
   /** A point of bare canvas, with some room around it. */

@@ -19,7 +19,7 @@ import { useCore } from "../ipc/store";
 import { attempt } from "../kit/toasts";
 import { t } from "../locales";
 import { NodeView } from "../nodes/NodeView";
-import { CANVAS_ID, fitAll, MAX_ZOOM, MIN_ZOOM, mountCamera } from "./camera";
+import { CANVAS_ID, fitFirst, MAX_ZOOM, MIN_ZOOM, mountCamera } from "./camera";
 import { saveBoxes } from "./edits";
 import { updateReach, useView, type ViewNode } from "./view";
 import { DraftWire, useDropWire } from "./wires/DraftWire";
@@ -62,7 +62,7 @@ export function Canvas({ viewport }: { viewport?: Viewport }) {
 
   function onInit(flow: ReactFlowInstance<ViewNode>) {
     mountCamera(flow);
-    if (!viewport) fitAll(0);
+    if (!viewport) fitFirst();
   }
 
   return (

@@ -15,6 +15,8 @@ const READABLE_ZOOM = 0.65;
 const ZOOM_STEPS = [MIN_ZOOM, 0.2, 0.33, 0.5, 0.67, 0.8, 1, 1.25, 1.6, MAX_ZOOM];
 const MARGIN = 32;
 const TOOLBAR_HEIGHT = 48;
+/** The toolbar with the offer of a first agent above it. */
+const OFFER_HEIGHT = 200;
 
 let flow: ReactFlowInstance<ViewNode> | undefined;
 /** Where a glide will end, so that an action in the middle of one starts from there. */
@@ -27,9 +29,9 @@ export function mountCamera(instance: ReactFlowInstance<ViewNode>) {
 const current = () => destination ?? flow?.getViewport() ?? { x: 0, y: 0, zoom: 1 };
 
 /** The part of the canvas element that the toolbar does not cover. */
-function area(): Box {
+function area(covered = TOOLBAR_HEIGHT): Box {
   const { clientWidth, clientHeight } = document.getElementById(CANVAS_ID) ?? document.body;
-  return { x: MARGIN, y: MARGIN, width: clientWidth - 2 * MARGIN, height: clientHeight - 2 * MARGIN - TOOLBAR_HEIGHT };
+  return { x: MARGIN, y: MARGIN, width: clientWidth - 2 * MARGIN, height: clientHeight - 2 * MARGIN - covered };
 }
 
 function glide(to: Viewport, duration = matchMedia("(prefers-reduced-motion)").matches ? 0 : 160) {
@@ -51,12 +53,17 @@ export function zoomTo(zoom: number) {
 export const zoomIn = () => zoomTo(ZOOM_STEPS.find((step) => step > current().zoom + 0.01) ?? MAX_ZOOM);
 export const zoomOut = () => zoomTo(ZOOM_STEPS.findLast((step) => step < current().zoom - 0.01) ?? MIN_ZOOM);
 
-export function fitAll(duration?: number) {
+function fitInto(space: Box, duration?: number) {
   const { nodes } = useView.getState();
   if (nodes.length === 0) return;
   const all = union(nodes.map(boxOf));
-  glide(centerOn(all, area(), Math.max(MIN_ZOOM, Math.min(1, zoomToFit(all, area())))), duration);
+  glide(centerOn(all, space, Math.max(MIN_ZOOM, Math.min(1, zoomToFit(all, space)))), duration);
 }
+
+export const fitAll = () => fitInto(area());
+
+/** The view of a canvas that has never been looked at. */
+export const fitFirst = () => fitInto(area(OFFER_HEIGHT), 0);
 
 /** Brings a box into view at a readable size, together with `companion` if both fit. */
 export function reveal(box: Box, companion?: Box) {

@@ -8,7 +8,6 @@ import { overlaps } from "../canvas/geometry";
 import { useView } from "../canvas/view";
 import { WireHandles, WireTarget } from "../canvas/wires/ends";
 import { Boundary } from "../kit/Boundary";
-import { t } from "../locales";
 import { NodeCard } from "./NodeCard";
 import { type HeaderProps, NodeHeader } from "./NodeHeader";
 import { routeWheel } from "./wheel";
@@ -25,7 +24,7 @@ interface FrameProps extends HeaderProps {
   children: ReactNode;
 }
 
-export function NodeFrame({ summary, cardStatus, children, ...header }: FrameProps) {
+export function NodeFrame({ summary, cardStatus = "", children, ...header }: FrameProps) {
   const { node, status } = header;
   const [hasFocus, setHasFocus] = useState(false);
   const isCard = useViewportStore(({ transform }) => transform[2] < CARD_ZOOM);
@@ -49,11 +48,7 @@ export function NodeFrame({ summary, cardStatus, children, ...header }: FramePro
         )}
       >
         {isCard ? (
-          <NodeCard
-            node={node}
-            status={status ?? { text: cardStatus ?? t(`kinds.${node.kind}`), tone: "neutral" }}
-            summary={summary}
-          />
+          <NodeCard node={node} status={status ?? { text: cardStatus, tone: "neutral" }} summary={summary} />
         ) : (
           <>
             <NodeHeader {...header} />

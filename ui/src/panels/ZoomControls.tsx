@@ -7,7 +7,7 @@ import type { Action } from "../kit/Menu";
 import { t } from "../locales";
 import { viewActions } from "./actions";
 
-const control = ({ label, shortcut, icon, run }: Action) => ({ label, shortcut, icon, onClick: () => run() });
+const control = ({ label, shortcut, icon, run }: Action) => ({ label, shortcut, icon, onClick: run });
 
 export function ZoomControls() {
   const percent = useViewportStore(({ transform }) => Math.round(transform[2] * 100));

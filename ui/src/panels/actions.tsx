@@ -43,7 +43,7 @@ export const viewActions = () =>
       shortcut: { code: "Digit0" },
       run: () => zoomTo(1),
     },
-    fit: { id: "fit", label: t("actions.fit"), icon: Maximize, shortcut: { code: "Digit1" }, run: () => fitAll() },
+    fit: { id: "fit", label: t("actions.fit"), icon: Maximize, shortcut: { code: "Digit1" }, run: fitAll },
     next: {
       id: "next",
       label: t("actions.nextInNeed"),

@@ -58,7 +58,7 @@ function Label({ wire, isOpen }: { wire: Connection; isOpen: boolean }) {
         )}
       >
         {isPlain && <Ellipsis size={12} />}
-        {env && <span className="max-w-48 truncate font-mono">${env}</span>}
+        {env && <span className="max-w-48 truncate font-mono text-sm font-[350]">${env}</span>}
         {guardrail && (
           <span className="flex items-center gap-1 font-medium">
             <Lock size={11} />

@@ -57,7 +57,7 @@ export function ExternalAgent({ node, activity }: { node: NodeId; activity?: Age
         </div>
         <Tabs.Content value={protocol} className="min-h-0 flex-1 overflow-auto p-2 text-muted">
           {usable ? (
-            <pre className="text-xs/[14px]">{snippet(protocol, masked(usable))}</pre>
+            <pre className="text-sm/[15px] font-[350]">{snippet(protocol, masked(usable))}</pre>
           ) : (
             endpoint && t("agent.external.noBridge")
           )}

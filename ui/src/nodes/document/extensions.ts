@@ -32,7 +32,7 @@ const highlighting = HighlightStyle.define([
 const theme = EditorView.theme({
   "&": { height: "100%", fontSize: "13px" },
   "&.cm-focused": { outline: "none" },
-  ".cm-scroller": { fontFamily: "var(--editor-font, var(--font-mono))", lineHeight: "20px" },
+  ".cm-scroller": { fontFamily: "var(--editor-font, var(--font-mono))", fontWeight: "370", lineHeight: "20px" },
   ".cm-content": { padding: "8px 0", outline: "none", userSelect: "text", WebkitUserSelect: "text" },
   ".cm-line": { padding: "0 12px" },
   ".cm-gutters": { border: "none", background: "var(--color-surface)", color: "var(--color-wire)" },

@@ -2,7 +2,7 @@
 
 import { useCore } from "../../ipc/store";
 import { Button } from "../../kit/Button";
-import { displayPath } from "../../kit/paths";
+import { baseName, displayPath } from "../../kit/paths";
 import { t } from "../../locales";
 import type { NodeOf } from "../kinds";
 import type { Status } from "../NodeHeader";
@@ -22,7 +22,7 @@ export function useFileHeader(node: NodeOf<"file" | "specification">) {
   const path = useCore(({ workspace }) => displayPath(node.path, workspace?.path ?? ""));
   return {
     node,
-    detail: path === node.label ? undefined : path,
+    detail: baseName(path) === node.label ? path.slice(0, -node.label.length) : path,
     summary: path,
     status: state && describe(state),
     controls: state?.isDirty && !state.hasConflict && !state.problem && (

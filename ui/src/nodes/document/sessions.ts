@@ -2,7 +2,7 @@
 
 import { create } from "zustand";
 import { shallow } from "zustand/shallow";
-import { core, type Node, type NodeId } from "../../ipc";
+import { core, isDesktop, type Node, type NodeId } from "../../ipc";
 import { useCore, watchDocument } from "../../ipc/store";
 import { editorExtensions } from "./extensions";
 import { DocumentSession, type DocumentStatus } from "./session";
@@ -46,4 +46,5 @@ useCore.subscribe(({ nodes }, before) => {
   }
 });
 
-window.addEventListener("beforeunload", (event) => hasUnsavedText() && event.preventDefault());
+// The desktop reloads only to switch workspaces, and has asked by then.
+if (!isDesktop) window.addEventListener("beforeunload", (event) => hasUnsavedText() && event.preventDefault());

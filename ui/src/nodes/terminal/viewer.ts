@@ -51,8 +51,9 @@ export function openViewer(node: NodeId, host: HTMLElement, refused: (error: Api
   const terminal = new Terminal({
     allowProposedApi: true,
     fontFamily: token("--font-mono"),
-    fontSize: 13,
-    lineHeight: 1.1,
+    // The size at which a cell is 8 by 16 whole pixels, so that box drawing and blocks have no seams.
+    fontSize: 13.65,
+    fontWeight: 350,
     macOptionClickForcesSelection: isMac,
     scrollback: useCore.getState().settings.history_lines,
     theme: terminalColors(),
