@@ -19,7 +19,7 @@ import { useCore } from "../ipc/store";
 import { attempt } from "../kit/toasts";
 import { t } from "../locales";
 import { NodeView } from "../nodes/NodeView";
-import { CANVAS_ID, fitFirst, MAX_ZOOM, MIN_ZOOM, mountCamera } from "./camera";
+import { CANVAS_ID, fitFirst, forgetGlide, MAX_ZOOM, MIN_ZOOM, mountCamera } from "./camera";
 import { saveBoxes } from "./edits";
 import { updateReach, useView, type ViewNode } from "./view";
 import { DraftWire, useDropWire } from "./wires/DraftWire";
@@ -39,6 +39,8 @@ const onNodesChange: OnNodesChange<ViewNode> = (changes) => {
 };
 
 const onConnectStart: OnConnectStart = (_, { nodeId }) => useView.setState({ wiringFrom: nodeId ?? undefined });
+
+const onMove: OnMove = (gesture) => gesture && forgetGlide();
 
 const onMoveEnd: OnMove = (_, viewport) => {
   if (!useCore.getState().outage) attempt(core.call("workspace_set_viewport", viewport));
@@ -85,6 +87,8 @@ export function Canvas({ viewport }: { viewport?: Viewport }) {
       onConnectStart={onConnectStart}
       onConnectEnd={useDropWire()}
       defaultViewport={viewport}
+      onMoveStart={onMove}
+      onMove={onMove}
       onMoveEnd={onMoveEnd}
       minZoom={MIN_ZOOM}
       maxZoom={MAX_ZOOM}

@@ -36,8 +36,12 @@ function area(covered = TOOLBAR_HEIGHT): Box {
 
 function glide(to: Viewport, duration = matchMedia("(prefers-reduced-motion)").matches ? 0 : 160) {
   destination = to;
-  void flow?.setViewport(to, { duration, interpolate: "linear" });
-  setTimeout(() => destination === to && (destination = undefined), duration);
+  void flow?.setViewport(to, { duration, interpolate: "linear" }).then(() => destination === to && forgetGlide());
+}
+
+/** A glide that the user's own gesture interrupts never reports its end. */
+export function forgetGlide() {
+  destination = undefined;
 }
 
 export function viewCenter(): Point {
