@@ -80,6 +80,21 @@ test("far out a Terminal is a card with no viewer, and it comes back where the u
   await eventually(screen).toBe(reading);
 });
 
+test("a full-screen program that was panned out of view comes back the same, wide characters included", async () => {
+  await run("printf '\\e[?1049h\\e[H\\U1F600\\e[1m|\\e[0m\\n12\\e[1m!\\e[0m'; read; printf '\\e[?1049l'");
+  await eventually(screen).toBe("😀|\n12!");
+  const spot = await user.emptySpot();
+  await user.click(spot);
+  await user.wheel(spot, "down", 30);
+  await user.seesNo(".xterm");
+  await user.command("Go to Terminal");
+  await eventually(screen).toBe("😀|\n12!");
+  const [afterEmoji, afterDigits] = [await user.box([".xterm-bold", "|"]), await user.box([".xterm-bold", "!"])];
+  expect(afterEmoji.x).toBeCloseTo(afterDigits.x, 0);
+  await user.typeIn(TERMINAL, "\n");
+  await eventually(screen).toMatch(/shop \$$/);
+});
+
 test("a shell that exits shows its code, and restarts", async () => {
   await run("exit 3");
   await user.sees([TERMINAL, "The process exited with code 3."]);
@@ -103,6 +118,20 @@ test("a vanished file says so and can be created again, from text that outlived 
   await user.command("Go to check.sql");
   await user.click(button("Create the file"));
   await eventually(() => scene.read("check.sql")).toMatch(/^-- unsaved\n-- Orders/);
+});
+
+test("the palette makes a wire, and restarting under a running command asks first", async () => {
+  await user.command("Go to Terminal");
+  await run("sleep 600");
+  await user.sees([`${TERMINAL} [data-status]`, "Running sleep 600"]);
+  await user.command("Wire to check.sql");
+  await user.typeIn("[role=dialog] input", "QUERY\n");
+  await user.click(button("Restart to apply", TERMINAL));
+  await user.sees(["[role=dialog]", "“sleep 600” is still running"]);
+  await user.click(button("Restart", "[role=dialog]"));
+  await user.sees([`${TERMINAL} [data-status]`, "Ready"]);
+  await run('basename "$QUERY"');
+  await eventually(screen).toBe("check.sql\nshop $");
 });
 
 test("a binary file says that it is one", async () => {

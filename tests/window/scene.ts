@@ -5,7 +5,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { WebDriver } from "selenium-webdriver";
-import { afterAll, afterEach, beforeAll, beforeEach } from "vitest";
+import { afterAll, afterEach, beforeAll, beforeEach, vi } from "vitest";
 import { program, REPOSITORY, sandbox } from "../support/programs";
 import { type Display, startDisplay } from "./display";
 import { type Target, User } from "./user";
@@ -23,6 +23,14 @@ const DATABASE = `
   CREATE TABLE orders (id INTEGER, customer INTEGER, item TEXT, total REAL);
   INSERT INTO customers VALUES (1, 'Ada');
   INSERT INTO orders VALUES (1041, 1, 'Teapot', 24.5), (1042, 7, 'Kettle', 59.9), (1057, 9, 'Grinder', 112.5);`;
+
+function isRunning(pid: string): boolean {
+  try {
+    return !readFileSync(`/proc/${pid}/status`, "utf8").includes("(zombie)");
+  } catch {
+    return false;
+  }
+}
 
 export class Scene {
   readonly folders = sandbox({ "check.sql": CHECK_SQL, "~/.bash_profile": ". ~/.bashrc\n" });
@@ -91,5 +99,7 @@ export class Scene {
   async quit() {
     await this.#driver?.quit();
     this.#driver = undefined;
+    // WebDriver answers while the app is still closing its shells and its database.
+    if (this.user) await vi.waitUntil(() => !isRunning(this.user.pid), { timeout: 20_000 });
   }
 }

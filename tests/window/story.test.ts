@@ -1,6 +1,6 @@
 // The main job, from first launch to reopening, in the real desktop window.
 
-import { afterAll, expect, test, vi } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { type Agent, connectAgent } from "./agent";
 import { CHECK_SQL, Scene } from "./scene";
 import { button, eventually, node, option, type User } from "./user";
@@ -247,7 +247,7 @@ test("after quitting, the workspace is among the recent ones, and its canvas is 
   await user.sees("html[data-theme=black]");
   const near = (box: object) =>
     Object.fromEntries(Object.entries(box).map(([key, value]) => [key, expect.closeTo(value, -0.3)]));
-  await vi.waitFor(async () => expect(await layout()).toEqual(left.map(near)));
+  await eventually(layout).toEqual(left.map(near));
   expect(await wires()).toBe(4);
   await user.sees(["[data-wire]", "Read-only"]);
   await user.sees([node("Note"), "Two orphans found."]);

@@ -29,6 +29,8 @@ export class User {
   /** Where the page's corner is on the screen. */
   #origin: Point = { x: 0, y: 0 };
   #window = "";
+  /** The process that owns the window. */
+  pid = "";
 
   private constructor(
     readonly driver: WebDriver,
@@ -45,6 +47,7 @@ export class User {
     );
     await user.#xdo("windowmove", window, 0, 0, "windowsize", window, width, height, "windowfocus", window);
     user.#window = window;
+    user.pid = await user.#xdo("getwindowpid", window);
     await eventually(() => driver.executeScript("return innerWidth")).toBe(width);
     user.#origin = { x: 0, y: height - (await driver.executeScript<number>("return innerHeight")) };
     return user;
