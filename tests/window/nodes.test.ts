@@ -52,6 +52,7 @@ test.each([
   await user.press("ctrl+shift+v");
   await eventually(screen).toMatch(new RegExp(`\\$ ${word}$`));
   await user.press("ctrl+u");
+  await eventually(screen).toMatch(/\$$/);
   await user.seesNo(["li", "Copied"]);
 });
 
@@ -109,7 +110,7 @@ test("a vanished file says so and can be created again, from text that outlived 
   await user.press("ctrl+shift+f");
   await user.pick("check.sql");
   await user.typeIn(file, "-- unsaved\n");
-  await user.sees([file, "Unsaved"]);
+  await eventually(() => user.lines("check.sql")).toContain("-- unsaved");
   rmSync(join(scene.project, "check.sql"));
   await user.sees([`${file} [data-status]`, "Missing"]);
 

@@ -208,7 +208,7 @@ test("a File saves its edits, follows the disk, and asks when both have changed"
 
   await user.press("ctrl+End");
   await user.type("-- kept\n");
-  await user.sees([file, "-- kept"]);
+  await eventually(() => user.lines("check.sql")).toEqual(["-- theirs", "-- kept", ""]);
   scene.write("check.sql", "-- again\r\n");
   await eventually(() => status("check.sql")).toBe("Conflict");
   await user.click(button("Keep mine"));

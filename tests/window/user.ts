@@ -84,6 +84,11 @@ export class User {
       .trimEnd();
   }
 
+  /** The lines that a node's editor is drawing. */
+  lines(label: string): Promise<string[]> {
+    return this.#look(`${node(label)} .cm-line`, "return all.map((it) => it.textContent)");
+  }
+
   async sees(target: Target) {
     await expect.poll(() => this.count(target), { ...PATIENCE, message: `Waiting for ${target}` }).toBeGreaterThan(0);
   }
@@ -150,6 +155,7 @@ export class User {
     return this.drag(`${node(from)} ~ [data-handlepos=right]`, typeof to === "string" ? node(to) : to, beforeRelease);
   }
 
+  /** WebKit queues keys apart from the mouse, so wait for their effect before the next click or turn of the wheel. */
   async type(text: string) {
     await this.#xdo("type", "--delay", 8, "--", text.replaceAll("\n", "\r"));
   }
