@@ -69,6 +69,10 @@ __patchbay_offer() {
   if [[ $__patchbay_primary == 1 && -z $READLINE_LINE ]] && { : > "$__patchbay_dir/claim"; } 2> /dev/null; then
     { IFS= read -r place; IFS= read -r -d '' __patchbay_command || :; } < "$__patchbay_dir/offer"
     __patchbay_run='PAGER=cat GIT_PAGER=cat MANPAGER=cat GH_PAGER=cat SYSTEMD_PAGER=cat AWS_PAGER= \eval -- "$__patchbay_command"'
+    # An `eval` that ends inside a quote leaves the parser of bash 5.2 confused, and the human's next line fails.
+    if [[ $__patchbay_command == *[\'\"\`\(\{\[]* ]]; then
+      "$BASH" -O extglob -n "$__patchbay_dir/offer" 2> /dev/null || place=subshell
+    fi
     [[ $place == subshell ]] && __patchbay_run="( $__patchbay_run )"
     __patchbay_run="__patchbay_begin; $__patchbay_run; __patchbay_end"
     __patchbay_primary=0

@@ -1,0 +1,182 @@
+// A Terminal's screen, variables and processes.
+import { readFileSync, rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { add, external, folders, serve, sharedShell, wire } from "../support/serve";
+import { watch } from "../support/viewer";
+
+const isAlive = (pid) => {
+  try {
+    return !/\) Z/.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch {
+    return false;
+  }
+};
+
+describe("reading", () => {
+  test("the screen, a tail and the full history, with soft wraps joined", async () => {
+    const { app, agent, run } = await sharedShell();
+    await run("seq 300; printf '%0250d\\n' 0");
+    await app.shows("t", /\$$/);
+    const read = async (view, lines) => (await agent.ok("terminal_read", { node: "t", view, lines })).text.split("\n");
+    expect(await read("tail", 3)).toEqual(["300", "0".repeat(250), "$"]);
+    expect((await read("screen"))[0]).toBe("265");
+    expect(await read("full")).toHaveLength(303);
+    expect(await read("tail")).toHaveLength(100);
+  });
+
+  test("a log is followed from a cursor, and silence is called silence", async () => {
+    const { app, agent, run } = await sharedShell(folders({ log: "old\n" }));
+    const read = (more) => agent.ok("terminal_read", { node: "t", view: "tail", ...more });
+    await run("mkfifo go");
+    await app.type("t", "cat log; read < go; printf '\\e[32mbooting\\e[m\\nready on 8080\\n'; sleep 600\r");
+    const { cursor } = await read({ until: "^old$" });
+    expect(await read({ since: cursor, wait_ms: 50 })).toMatchObject({ text: "", silent: true, cursor });
+
+    const following = read({ since: cursor, until: "ready on \\d+\n" });
+    await app.apply(add("u", "terminal"));
+    await app.type("u", "echo > go\r");
+    const followed = await following;
+    expect(followed).toMatchObject({ text: "booting\nready on 8080\n", matched: true, silent: false });
+    expect(await read({ since: followed.cursor, until: "never", wait_ms: 0 })).toMatchObject({ matched: false });
+    expect((await agent.refused("terminal_read", { node: "t", until: "(" })).code).toBe("invalid");
+  });
+});
+
+describe("a viewer", () => {
+  test("gets a snapshot and then the stream, and ends up with the core's screen", async () => {
+    const { app, run } = await sharedShell();
+    await run("printf '\\e[1;31mred\\e[m 한글\\n'; seq 100");
+    const viewer = await watch(app, "t");
+    await expect.poll(viewer.text).toBe(await app.read("t"));
+    await run("echo streamed");
+    await expect.poll(viewer.text).toMatch(/\nstreamed\n\$$/);
+    expect(viewer.snapshots()).toBe(1);
+    expect(viewer.terminal.buffer.active.getLine(1).getCell(0).getFgColor()).toBe(1);
+
+    await app.ok("pty/resize", { node: "t", cols: 50, rows: 10 });
+    expect((await run("stty size")).output).toBe("10 50\n");
+    await expect.poll(async () => viewer.text() === (await app.read("t"))).toBe(true);
+    expect([viewer.terminal.cols, viewer.terminal.rows]).toEqual([50, 10]);
+  });
+
+  test("attached under a full-screen program gets both screens and the modes", async () => {
+    const { app } = await sharedShell();
+    await app.type("t", "echo below; printf '\\e[?1049h\\e[?1002h\\e[?1h\\e[5;9HTUI'; read; printf '\\e[?1049l'\r");
+    await expect.poll(() => app.read("t", "screen")).toMatch(/^\n{4} {8}TUI$/);
+    const viewer = await watch(app, "t");
+    await expect.poll(viewer.text).toMatch(/^\n{4} {8}TUI$/);
+    expect(viewer.terminal.modes).toMatchObject({ mouseTrackingMode: "drag", applicationCursorKeysMode: true });
+    await app.type("t", "\r");
+    await expect.poll(viewer.text).toMatch(/\nbelow\n\$$/);
+    expect(viewer.terminal.modes.mouseTrackingMode).toBe("none");
+  });
+
+  test("that stops reading slows nothing, and catches up with a snapshot", async () => {
+    const { app, run } = await sharedShell();
+    const viewer = await watch(app, "t");
+    viewer.pause();
+    expect((await run("seq 600000")).exit_code).toBe(0);
+    await app.shows("t", /\n600000\n\$$/);
+    viewer.resume();
+    await expect.poll(viewer.text).toBe(await app.read("t"));
+    expect(viewer.snapshots()).toBeGreaterThan(1);
+  });
+
+  test.each([0, 2])("a question gets exactly one answer with %i viewers", async (count) => {
+    const { app, run } = await sharedShell();
+    const viewers = await Promise.all(Array.from({ length: count }, () => watch(app, "t")));
+    const ask = String.raw`stty raw -echo; printf '\e[c\e[5n'; IFS= read -rd n answers; stty sane; printf %q "$answers"`;
+    expect((await run(ask)).output).toBe(String.raw`$'\E[?6c\E[0'`);
+    for (const viewer of viewers) await expect.poll(viewer.text).toContain("[?6c");
+    expect(viewers.flatMap((viewer) => viewer.replies)).toEqual([]);
+  });
+});
+
+describe("variables", () => {
+  test("from the batch that adds a Terminal apply at once, as canonical paths", async () => {
+    const box = folders({ "real/it's a $(file).sql": "select 1;" });
+    symlinkSync("real", join(box.workspace, "link"));
+    const app = await serve(box);
+    const file = add("f", "file", { path: "link/it's a $(file).sql" });
+    await app.apply(add("t", "terminal"), file, external("a"), wire("a", "t"), wire("f", "t", { env: "SQL" }));
+    const agent = await app.agent("a");
+    const { output } = await agent.ok("terminal_run", { node: "t", command: 'echo "$SQL"; sqlite3 < "$SQL"' });
+    expect(output).toBe(`${box.workspace}/real/it's a $(file).sql\n1\n`);
+  });
+
+  test("wired later wait for a restart, which keeps the directory and the history", async () => {
+    const { app, run, refusedRun } = await sharedShell(folders({ "sub/x": "", "check.sql": "select 42;" }));
+    await run("cd sub; echo earlier");
+    await app.apply(add("f", "file", { path: "check.sql" }), wire("f", "t", { env: "CHECK_SQL" }));
+    expect((await app.status("t")).stale_variables).toEqual(["CHECK_SQL"]);
+    const command = 'sqlite3 app.db < "$CHECK_SQL"';
+    expect((await refusedRun(command)).message).toMatch(/CHECK_SQL.*restart to apply/);
+    expect((await run("echo unrelated")).exit_code).toBe(0);
+
+    await app.ok("pty/restart", { node: "t" });
+    expect((await app.status("t")).stale_variables).toEqual([]);
+    expect((await run(`${command}; pwd`)).output).toBe(`42\n${app.workspace}/sub\n`);
+    expect(await app.read("t")).toMatch(/\nearlier\n[^]*── restarted ──/);
+
+    await app.apply({ op: "set_env", id: "f-t", env: "OTHER" });
+    expect((await app.status("t")).stale_variables).toEqual(["CHECK_SQL", "OTHER"]);
+  });
+
+  test("hold no token", async () => {
+    const app = await serve(folders(), { PATCHBAY_MCP_TOKEN: "from-an-outer-session" });
+    await app.apply(add("t", "terminal"), external("a"), wire("a", "t"));
+    const { output } = await (await app.agent("a")).ok("terminal_run", { node: "t", command: "env" });
+    expect(output).toContain("TERM=xterm-256color");
+    expect(output).not.toMatch(new RegExp(`${app.token}|PATCHBAY_MCP|__patchbay`));
+  });
+});
+
+describe("processes", () => {
+  test("a shell that exits gives its code, refuses keys and restarts", async () => {
+    const { app, run } = await sharedShell();
+    await app.type("t", "exit 5\r");
+    await expect.poll(async () => (await app.status("t")).process).toEqual({ state: "exited", code: 5 });
+    expect((await app.refused("pty/input", { node: "t", data: "x" })).message).toContain("code 5");
+    await app.ok("pty/restart", { node: "t" });
+    expect((await run("echo again")).output).toBe("again\n");
+  });
+
+  test.each(["removing the Terminal", "stopping the server"])("%s ends its whole tree", async (how) => {
+    const { app, run } = await sharedShell();
+    const { output } = await run("echo $$; (nohup sleep 600 &>/dev/null & echo $!); sh -c 'sleep 600 & echo $!'");
+    const pids = output.trim().split("\n");
+    expect(pids.map(isAlive)).toEqual([true, true, true]);
+    await app.type("t", "touch never-submitted");
+    if (how === "stopping the server") expect(await app.stop()).toBe(0);
+    else await app.apply({ op: "remove_node", id: "t" });
+    await expect.poll(() => pids.filter(isAlive)).toEqual([]);
+    expect(() => readFileSync(join(app.workspace, "never-submitted"))).toThrow("ENOENT");
+  });
+
+  test("a shell that was uninstalled leaves its node, with the reason", async () => {
+    const box = folders();
+    const shell = join(box.workspace, "bash");
+    symlinkSync("/bin/bash", shell);
+    const first = await serve(box);
+    await first.apply(add("t", "terminal", { shell }));
+    await first.stop();
+    rmSync(shell);
+
+    const app = await serve(box);
+    expect((await app.status("t")).process).toEqual({ state: "failed", message: expect.stringContaining(shell) });
+    await app.apply({ op: "update_node", id: "t", x: 5 }, { op: "update_node", id: "t", shell: null });
+    await app.ok("pty/restart", { node: "t" });
+    await app.ready("t");
+  });
+
+  test("the command driver runs a program with its endpoint in two variables", async () => {
+    const app = await serve();
+    const script = 'echo "$1 $PATCHBAY_MCP_URL $PATCHBAY_MCP_TOKEN"; read -r line; echo "got $line"';
+    await app.apply(add("a", "agent", { driver: "command", command: ["sh", "-c", script, "-", "a  $b"] }));
+    const { url, token } = await app.ok("agents/endpoint", { node: "a" });
+    await app.shows("a", `a  $b ${url} ${token}`);
+    await app.type("a", "keys\r");
+    await app.shows("a", "got keys");
+  });
+});
