@@ -1,0 +1,64 @@
+# `make run` and `make test` do their own set-up. They need Rust and Node.js.
+
+DIR ?=
+# Passed through the environment, so that no character in a path means anything to the shell.
+export PATCHBAY_OPEN := $(value DIR)
+
+BINDINGS := ui/src/ipc/generated.ts
+PRINT_BINDINGS := cargo run --quiet --locked -p patchbay-model --example bindings
+E2E := npx vitest run --config tests/vitest.config.ts
+
+.PHONY: run dev check test lint format bindings build
+.NOTPARALLEL:
+
+# The app, on DIR or with a folder picker.
+run: build
+	@case "$$PATCHBAY_OPEN" in "~"*) PATCHBAY_OPEN="$$HOME$${PATCHBAY_OPEN#\~}" ;; esac; \
+	exec env -u PATCHBAY_OPEN -u DIR -u MAKEFLAGS -u MAKELEVEL -u MFLAGS -u MAKEOVERRIDES \
+	  "$${CARGO_TARGET_DIR:-target}/debug/patchbay-desktop" -- $${PATCHBAY_OPEN:+"$$PATCHBAY_OPEN"}
+
+# The app on Vite's dev server, which reloads the UI as it is edited. Start `npm run dev` first.
+dev: build
+	cargo run --locked -p patchbay-desktop --no-default-features -- $${PATCHBAY_OPEN:+"$$PATCHBAY_OPEN"}
+
+build:
+	@sh tests/setup build
+	cargo build --locked --workspace
+
+# The quick loop: no window, no agent CLIs, and no Tauri crate.
+check: node_modules/.package-lock.json
+	cargo test --locked
+	npm run typecheck
+	npm run test:ui
+	cargo build --locked -p patchbay
+	$(E2E) tests/api
+
+test: node_modules/.package-lock.json tests/agents/node_modules/.package-lock.json
+	@sh tests/setup test
+	cargo test --locked --workspace
+	cargo build --locked --workspace
+	npm run test:ui
+	tests/support/loopback-only $(E2E) --no-file-parallelism
+
+lint: node_modules/.package-lock.json
+	@sh tests/setup build
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+	npm run format:check
+	npm run lint
+	npm run typecheck
+	$(PRINT_BINDINGS) | diff -u $(BINDINGS) - || { echo "The bindings are stale. Run 'make bindings'."; exit 1; }
+
+format: node_modules/.package-lock.json
+	cargo fmt --all
+	npm run format
+
+bindings:
+	$(PRINT_BINDINGS) > $(BINDINGS).new
+	mv $(BINDINGS).new $(BINDINGS)
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --include=dev --no-audit --no-fund
+
+tests/agents/node_modules/.package-lock.json: tests/agents/package-lock.json
+	npm ci --prefix tests/agents --no-audit --no-fund
