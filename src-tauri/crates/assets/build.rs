@@ -6,7 +6,8 @@ use std::{env, fs};
 
 /// Names a UI that is already built, for packagers and for work on the core alone.
 const PREBUILT: &str = "PATCHBAY_UI_DIST";
-const INPUTS: [&str; 4] = ["ui", "package.json", "package-lock.json", "vite.config.ts"];
+const INPUTS: [&str; 6] =
+    ["ui/src", "ui/index.html", "icons/icon.svg", "package.json", "package-lock.json", "vite.config.ts"];
 
 fn main() -> ExitCode {
     println!("cargo::rerun-if-env-changed={PREBUILT}");
