@@ -17,11 +17,14 @@ export function sandbox(files: Record<string, string | Buffer> = {}) {
   const [home, data, workspace] = [join(root, "home"), join(root, "data"), join(root, "shop")];
   [home, workspace].forEach((folder) => mkdirSync(folder));
   writeFileSync(join(home, ".bashrc"), "PS1='$ '\n");
+  // The system's profile would put the developer's own agent CLIs on the login shell's PATH.
+  writeFileSync(join(home, ".profile"), "PATH=/usr/bin:/bin\n");
   for (const [name, content] of Object.entries(files)) {
     const path = name.startsWith("~/") ? join(home, name.slice(2)) : join(workspace, name);
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, content);
   }
   const env = { HOME: home, PATCHBAY_HOME: data, PATH: "/usr/bin:/bin", SHELL: "/bin/bash", LANG: "C.UTF-8" };
+  Object.assign(env, { POWERSHELL_TELEMETRY_OPTOUT: "1", POWERSHELL_UPDATECHECK: "Off" });
   return { root, home, data, workspace, env };
 }

@@ -12,6 +12,11 @@ export interface Commands {
   pty_read: { body: PtyRead; result: PtyText };
   pty_resize: { body: PtyResize; result: Empty };
   pty_restart: { body: NodeRef; result: Empty };
+  pty_grant: { body: Grant; result: Empty };
+  pty_revoke: { body: Grant; result: Empty };
+  pty_end_leftovers: { body: EndLeftovers; result: Empty };
+  pty_set_colors: { body: PtyColors; result: Empty };
+  pty_locate: { body: PtyPaths; result: Array<string | null> };
   runs_list: { body: RunQuery; result: Array<Run> };
   runs_get: { body: RunRef; result: RunDetails };
   runs_cancel: { body: RunRef; result: Empty };
@@ -44,7 +49,11 @@ export type ActiveRun = { id: RunId, actor: Actor, actor_label: string,
 /**
  * The start of the command.
  */
-command: string, };
+command: string,
+/**
+ * The prompt that it has stopped at.
+ */
+needs?: InputKind, };
 
 /**
  * Who a command acts for. It is written as a node's id, or as `"human"`.
@@ -156,6 +165,12 @@ export type Driver = "external" | "builtin" | "claude-code" | "codex" | "opencod
 
 export type Empty = Record<symbol, never>;
 
+export type EndLeftovers = { node: NodeId,
+/**
+ * One of them, with its descendants. Without it, all.
+ */
+pid?: number, };
+
 /**
  * An agent's MCP endpoint. It is valid until the app quits or the node is removed.
  */
@@ -178,7 +193,40 @@ export type FileQuery = {
  */
 query: string, };
 
+export type Grant = { node: NodeId, agent: NodeId,
+/**
+ * The guest's `pid`. If given, a grant is refused when another program has the terminal by now.
+ */
+pid?: number, };
+
 export type Guardrail = "terminal_read_only" | "file_read_only" | "specification_read_only" | "note_read_only" | "messages_held";
+
+/**
+ * A program that the human started. A grant on ssh allows commands on the host; on any other it allows raw keys.
+ */
+export type Guest = {
+/**
+ * Names this one process, so that a grant cannot land on the next.
+ */
+pid: number, program: string,
+/**
+ * For ssh, the destination as the human gave it.
+ */
+host?: string,
+/**
+ * What the remote shell calls itself, as `user@hostname`, once there has been a grant.
+ */
+identity?: string,
+/**
+ * The agents that hold a grant.
+ */
+granted: Array<NodeId>,
+/**
+ * Whether the human has gone into something else, such as a nested ssh, where no grant applies.
+ */
+suspended: boolean, };
+
+export type InputKind = "answer" | "password";
 
 /**
  * Whether agents can run commands here.
@@ -186,6 +234,8 @@ export type Guardrail = "terminal_read_only" | "file_read_only" | "specification
 export type Integration = "none" | "starting" | "ready" | "lost";
 
 export type Kind = "terminal" | "agent" | "file" | "specification" | "note" | "schedule" | "monitor";
+
+export type Leftover = { pid: number, command: string, run: RunId, };
 
 /**
  * A node to add. Without `x` and `y` it is put in a free place.
@@ -225,11 +275,21 @@ export type PolicyChange = { rules: Array<Rule>, agent?: NodeId, };
 
 export type PolicyQuery = { agent?: NodeId, };
 
+/**
+ * The colours that the window draws terminals in, as red, green and blue. Programs that ask are told these.
+ */
+export type PtyColors = { foreground: [number, number, number], background: [number, number, number], };
+
 export type PtyInput = { node: NodeId, data: string,
 /**
  * Each character of `data` is one byte, as in the old mouse reports, which are not UTF-8.
  */
 binary?: boolean, };
+
+/**
+ * Paths that a terminal printed.
+ */
+export type PtyPaths = { node: NodeId, paths: Array<string>, };
 
 export type PtyProcess = { "state": "running" } | { "state": "exited", code: number, } | { "state": "failed", message: string, };
 
@@ -241,7 +301,11 @@ lines?: number, };
 
 export type PtyResize = { node: NodeId, cols: number, rows: number, };
 
-export type PtyStatus = { node: NodeId, process: PtyProcess, integration: Integration, cwd: string,
+export type PtyStatus = { node: NodeId, process: PtyProcess,
+/**
+ * The name of the shell or program that was started, such as `zsh`.
+ */
+program: string, integration: Integration, cwd: string,
 /**
  * The command that has the terminal. Absent at the shell's prompt.
  */
@@ -250,6 +314,18 @@ foreground?: string, last_exit_code?: number, run?: ActiveRun,
  * Who is waiting for the line, first in the queue first.
  */
 waiting: Array<Actor>,
+/**
+ * Agents that got `busy` with no other Terminal free. They are listed until the line is free again.
+ */
+turned_away: Array<Actor>,
+/**
+ * The human's foreground program, if agents could be let into it.
+ */
+guest?: Guest,
+/**
+ * Processes that agents' runs left behind.
+ */
+leftovers: Array<Leftover>,
 /**
  * Variables that were added, changed or removed since the shell started: "restart to apply".
  */
@@ -277,9 +353,21 @@ export type Run = { id: RunId, actor: Actor,
 /**
  * The actor's label at the time.
  */
-actor_label: string, terminal: NodeId, cwd: string, command: string, status: RunStatus, exit_code?: number, started_at: string, ended_at?: string, };
+actor_label: string, terminal: NodeId, cwd: string, command: string,
+/**
+ * Whether `command` is raw keys that were sent to a program, rather than a command line.
+ */
+keys: boolean,
+/**
+ * The ssh destination, if it was not on this machine.
+ */
+host?: string, status: RunStatus, exit_code?: number, started_at: string, ended_at?: string, };
 
-export type RunDetails = { output: string,
+export type RunDetails = {
+/**
+ * The prompt that it has stopped at, while it is `needs_input`.
+ */
+needs?: InputKind, output: string,
 /**
  * Whether the middle of the output was dropped.
  */
@@ -287,7 +375,15 @@ truncated: boolean, id: RunId, actor: Actor,
 /**
  * The actor's label at the time.
  */
-actor_label: string, terminal: NodeId, cwd: string, command: string, status: RunStatus, exit_code?: number, started_at: string, ended_at?: string, };
+actor_label: string, terminal: NodeId, cwd: string, command: string,
+/**
+ * Whether `command` is raw keys that were sent to a program, rather than a command line.
+ */
+keys: boolean,
+/**
+ * The ssh destination, if it was not on this machine.
+ */
+host?: string, status: RunStatus, exit_code?: number, started_at: string, ended_at?: string, };
 
 export type RunId = string;
 
@@ -312,14 +408,26 @@ export type Settings = { theme: Theme,
 /**
  * Lines that a Terminal keeps above its screen.
  */
-history_lines: number, };
+history_lines: number,
+/**
+ * The terminals' font. Empty for the bundled one.
+ */
+font_family: string,
+/**
+ * In CSS pixels, from 6 to 72.
+ */
+font_size: number, };
 
 /**
  * The settings to change.
  */
-export type SettingsChange = { theme?: Theme, history_lines?: number, };
+export type SettingsChange = { theme?: Theme, history_lines?: number, font_family?: string, font_size?: number, };
 
-export type Spec = { status: SpecStatus, criteria: Array<Criterion>, outputs: Array<SpecOutput>, };
+export type Spec = { status: SpecStatus,
+/**
+ * Why the front matter's status could not be read. `status` is then `draft`.
+ */
+problem?: string, criteria: Array<Criterion>, outputs: Array<SpecOutput>, };
 
 /**
  * A result that an agent attached to a Specification.

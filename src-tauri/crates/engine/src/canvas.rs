@@ -42,6 +42,7 @@ impl Engine {
         for node in &diff.nodes {
             // A node whose program has since been uninstalled can still be moved and renamed.
             if !before.node(&node.id).is_ok_and(|old| old.settings == node.settings) {
+                self.prepare_launch(node).await;
                 self.check_node(node).map_err(|error| error.within(node))?;
             }
         }
@@ -58,6 +59,7 @@ impl Engine {
             self.agents.forget(id);
             self.close_pty(id);
         }
+        self.end_lapsed_grants();
         for node in &diff.nodes {
             self.ensure_pty(node).await;
         }

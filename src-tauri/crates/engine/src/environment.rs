@@ -1,33 +1,52 @@
 //! The environment that shells and agents start from, and the programs on its `PATH`.
 
 use std::collections::BTreeMap;
+use std::env::{join_paths, split_paths};
 use std::ffi::{OsStr, OsString};
+use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-/// Variables that describe the terminal or the agent session that Patchbay itself was started in.
-const NOT_INHERITED: [&str; 9] = [
-    patchbay_agent::URL_VARIABLE,
-    patchbay_agent::TOKEN_VARIABLE,
-    "COLUMNS",
-    "LINES",
-    "OLDPWD",
-    "STY",
-    "TERM_PROGRAM_VERSION",
-    "TMUX",
-    "TMUX_PANE",
-];
+use patchbay_model::{Error, Result};
+use patchbay_terminal::{Launch, Terminal};
+use regex::Regex;
+use tokio::sync::OnceCell;
+
+type Variables = BTreeMap<OsString, OsString>;
+
+/// What describes the terminal, the agent or the bundle that Patchbay itself was started from. A `*` ends a prefix.
+const NOT_INHERITED: &str = "
+    COLUMNS LINES OLDPWD STY TMUX TMUX_PANE TERM_PROGRAM_VERSION TERM_SESSION_ID VTE_VERSION WINDOWID WT_SESSION
+    ALACRITTY_* GHOSTTY_* ITERM_* KITTY_* KONSOLE_* VSCODE_* WEZTERM_* ZELLIJ ZELLIJ_PANE_ID ZELLIJ_SESSION_NAME
+    PATCHBAY_MCP_* PATCHBAY_RUN AGENT AI_AGENT CLAUDECODE CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_SESSION_ID
+    CLAUDE_CODE_SSE_PORT CODEX_CI CODEX_SANDBOX* CODEX_THREAD_ID CURSOR_AGENT GEMINI_CLI OPENCODE OPENCODE_PID
+    PI_CODING_AGENT APPDIR APPIMAGE ARGV0 OWD DESKTOP_STARTUP_ID XDG_ACTIVATION_TOKEN TAURI_WEBVIEW_AUTOMATION";
+
+/// What a launcher puts on `PATH` without the user having asked.
+const SYSTEM_PATH: [&str; 6] = ["/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin", "/sbin", "/bin"];
+const LOGIN_TIMEOUT: Duration = Duration::from_secs(4);
 
 pub(crate) struct Environment {
-    variables: BTreeMap<OsString, OsString>,
+    variables: Variables,
+    /// `PATH` with the login shell's, once that has been asked.
+    full_path: OnceCell<Option<OsString>>,
 }
 
 impl Environment {
     pub fn inherit() -> Self {
-        Self { variables: std::env::vars_os().filter(|(name, _)| !NOT_INHERITED.iter().any(|it| name == it)).collect() }
+        Self { variables: cleaned(std::env::vars_os().collect()), full_path: OnceCell::new() }
     }
 
-    pub fn variables(&self) -> BTreeMap<OsString, OsString> {
+    /// For a shell, whose own start-up files see to `PATH`.
+    pub fn variables(&self) -> Variables {
         self.variables.clone()
+    }
+
+    /// For an agent, which also needs its interpreter from the login shell's `PATH`.
+    pub fn variables_with_login_path(&self) -> Variables {
+        let mut variables = self.variables();
+        variables.extend(self.full_path.get().cloned().flatten().map(|path| ("PATH".into(), path)));
+        variables
     }
 
     fn get(&self, name: &str) -> Option<&OsStr> {
@@ -38,11 +57,87 @@ impl Environment {
 
     /// Finds a program by its name on `PATH`, or by a path that may be relative to `root`.
     pub fn find(&self, program: impl AsRef<OsStr>, root: &Path) -> Option<PathBuf> {
-        which::which_in(program, self.get("PATH"), root).ok()
+        let path = self.full_path.get().and_then(Option::as_deref).or(self.get("PATH"));
+        which::which_in(program, path, root).ok()
     }
 
     pub fn default_shell(&self, root: &Path) -> Option<PathBuf> {
         let fallbacks = if cfg!(windows) { ["pwsh", "powershell", "cmd"] } else { ["bash", "zsh", "/bin/sh"] };
         self.get("SHELL").into_iter().chain(fallbacks.map(OsStr::new)).find_map(|shell| self.find(shell, root))
     }
+
+    /// Asks the login shell for its `PATH`, once. An app started from a launcher has none of what the user added there.
+    pub async fn load_login_path(&self) {
+        let load = async || {
+            let login = self.ask_login_shell().await?;
+            // What the user put first for this start of the app stays first.
+            let inherited = || split_paths(self.get("PATH").unwrap_or_default());
+            let chosen = inherited().filter(|folder| !SYSTEM_PATH.iter().any(|system| folder == Path::new(system)));
+            let mut folders = Vec::new();
+            for folder in chosen.chain(split_paths(&login)).chain(inherited()) {
+                // A relative entry would find programs in whatever repository is open.
+                if folder.is_absolute() && !folders.contains(&folder) {
+                    folders.push(folder);
+                }
+            }
+            join_paths(folders).ok()
+        };
+        self.full_path.get_or_init(load).await;
+    }
+
+    /// It gets a terminal of its own, as start-up files expect, and is ended with all that they started.
+    async fn ask_login_shell(&self) -> Option<String> {
+        let cwd = dirs::home_dir().filter(|home| cfg!(unix) && home.is_dir())?;
+        let args =
+            ["-l", "-i", "-c", "echo path-begins; /usr/bin/printenv PATH; echo path-ends"].map(Into::into).into();
+        let answer = Regex::new("path-begins\n(.*)\npath-ends").ok()?;
+        let terminal = Terminal::new(0);
+        terminal.start(Launch::new(self.default_shell(&cwd)?, args, cwd, self.variables())).ok()?;
+        let output = terminal.follow(0, Some(&answer), LOGIN_TIMEOUT).await;
+        tokio::task::spawn_blocking(move || terminal.close());
+        let path = answer.captures(&output.ok()?.text).map(|found| found[1].to_owned());
+        if path.is_none() {
+            tracing::warn!("the login shell did not give its PATH in time, so programs are looked for without it");
+        }
+        path
+    }
+}
+
+/// Refuses a script whose interpreter is gone. Started anyway, it would die without saying why.
+pub(crate) fn check_interpreter(program: &Path) -> Result<()> {
+    let mut start = Vec::new();
+    // A program may be executable without being readable.
+    let _ = std::fs::File::open(program).and_then(|file| file.take(256).read_to_end(&mut start));
+    let start = String::from_utf8_lossy(&start);
+    let interpreter = start.strip_prefix("#!").and_then(|line| line.trim_start().split([' ', '\t', '\n']).next());
+    match interpreter.filter(|interpreter| cfg!(unix) && !Path::new(interpreter).exists()) {
+        Some(missing) => Err(Error::invalid(format!(
+            "{} needs the interpreter {missing:?}, which does not exist.",
+            program.display()
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn cleaned(variables: Variables) -> Variables {
+    let is_dropped = |name: &str| {
+        NOT_INHERITED
+            .split_whitespace()
+            .any(|it| it.strip_suffix('*').map_or(name == it, |start| name.starts_with(start)))
+    };
+    // An AppImage points search paths, and variables such as PYTHONHOME, into its own mount.
+    let bundle = variables.get(OsStr::new("APPDIR")).map(PathBuf::from).filter(|bundle| bundle.parent().is_some());
+    let is_bundled = |path: &PathBuf| {
+        let is_mount = |part: &OsStr| part.as_encoded_bytes().starts_with(b".mount_");
+        bundle.as_ref().is_some_and(|bundle| path.starts_with(bundle))
+            || (path.is_absolute() && path.iter().any(is_mount))
+    };
+    let unbundle = |(name, value): (OsString, OsString)| {
+        if !split_paths(&value).any(|path| is_bundled(&path)) {
+            return Some((name, value));
+        }
+        let rest = split_paths(&value).filter(|path| !is_bundled(path) && path != Path::new(""));
+        Some((name, join_paths(rest).ok().filter(|rest| !rest.is_empty())?))
+    };
+    variables.into_iter().filter(|(name, _)| !name.to_str().is_some_and(is_dropped)).filter_map(unbundle).collect()
 }

@@ -26,6 +26,11 @@ macro_rules! command_table {
             pty_read(PtyRead) -> PtyText;
             pty_resize(PtyResize) -> Empty;
             pty_restart(NodeRef) -> Empty;
+            pty_grant(Grant) -> Empty;
+            pty_revoke(Grant) -> Empty;
+            pty_end_leftovers(EndLeftovers) -> Empty;
+            pty_set_colors(PtyColors) -> Empty;
+            pty_locate(PtyPaths) -> Vec<Option<String>>;
 
             runs_list(RunQuery) -> Vec<Run>;
             runs_get(RunRef) -> RunDetails;

@@ -64,6 +64,12 @@ pub enum Actor {
     Agent(NodeId),
 }
 
+impl Actor {
+    pub fn is(&self, node: &NodeId) -> bool {
+        matches!(self, Self::Agent(agent) if agent == node)
+    }
+}
+
 impl From<String> for Actor {
     fn from(name: String) -> Self {
         if name == HUMAN { Self::Human } else { Self::Agent(NodeId(name)) }

@@ -2,30 +2,10 @@
 
 use crate::{Error, Result};
 
-/// Names that Patchbay sets, or that change what a shell executes.
-pub const RESERVED: [&str; 20] = [
-    "TERM",
-    "COLORTERM",
-    "PATH",
-    "HOME",
-    "SHELL",
-    "ENV",
-    "BASH_ENV",
-    "ZDOTDIR",
-    "PROMPT_COMMAND",
-    "PS0",
-    "PS1",
-    "PS2",
-    "PS4",
-    "IFS",
-    "CDPATH",
-    "FPATH",
-    "SHELLOPTS",
-    "BASHOPTS",
-    "INPUTRC",
-    "XDG_CONFIG_HOME",
-];
-pub const RESERVED_PREFIXES: [&str; 3] = ["PATCHBAY_", "LD_", "DYLD_"];
+/// Names that Patchbay or a shell sets, or that change what a shell executes or writes.
+const RESERVED: &str = "TERM COLORTERM PATH HOME SHELL ENV ZDOTDIR PROMPT_COMMAND PS0 PS1 PS2 PS4 IFS CDPATH FPATH \
+    SHELLOPTS BASH BASHOPTS INPUTRC XDG_CONFIG_HOME HISTFILE TMOUT PWD OLDPWD UID EUID PPID RANDOM SECONDS LINENO SHLVL _";
+const RESERVED_PREFIXES: [&str; 4] = ["PATCHBAY_", "LD_", "DYLD_", "BASH_"];
 
 const MAX_NAME_BYTES: usize = 128;
 
@@ -43,9 +23,11 @@ pub fn check_name(name: &str) -> Result<()> {
     }
     // Windows ignores the case of names, and zsh ties `path` to `PATH`.
     let upper = name.to_ascii_uppercase();
-    if RESERVED.contains(&upper.as_str()) || RESERVED_PREFIXES.iter().any(|prefix| upper.starts_with(prefix)) {
+    if RESERVED.split(' ').any(|reserved| reserved == upper)
+        || RESERVED_PREFIXES.iter().any(|prefix| upper.starts_with(prefix))
+    {
         return Err(Error::invalid(format!(
-            "{name} is reserved: Patchbay sets it, or it changes what a shell executes. Choose another name."
+            "{name} is reserved: Patchbay or the shell sets it, or it changes what a shell executes. Choose another name."
         )));
     }
     Ok(())
@@ -68,7 +50,7 @@ mod tests {
         for name in ["", "1A", "A-B", "A B", "A=1", "É", "$(x)"] {
             assert!(check_name(name).unwrap_err().message.contains("not a variable name"), "{name}");
         }
-        for name in ["PATH", "path", "LD_PRELOAD", "DYLD_X", "PATCHBAY_MCP_URL", "BASH_ENV", "PS1"] {
+        for name in ["PATH", "path", "LD_PRELOAD", "DYLD_X", "PATCHBAY_MCP_URL", "BASH_ENV", "PS1", "HISTFILE", "_"] {
             assert!(check_name(name).unwrap_err().message.starts_with(&format!("{name} is reserved")));
         }
     }

@@ -12,6 +12,7 @@ use axum::middleware::Next;
 use axum::response::Response;
 use futures_util::StreamExt;
 use patchbay_model::{Code, Error, limits};
+use tokio_util::sync::CancellationToken;
 
 use crate::App;
 use crate::failure::Failure;
@@ -76,7 +77,16 @@ pub async fn agents_only(State(app): State<Arc<App>>, request: Request, next: Ne
     if !body.is_empty() {
         parse_json::<serde::de::IgnoredAny>(&body)?;
     }
-    Ok(next.run(Request::from_parts(parts, body.into())).await)
+    // MCP does not count a dropped connection as a cancellation, but nobody is left to want the command run.
+    let hung_up = CancellationToken::new();
+    parts.extensions.insert(hung_up.clone());
+    let connected = hung_up.drop_guard();
+    let response = next.run(Request::from_parts(parts, body.into())).await;
+    Ok(response.map(|body| {
+        Body::from_stream(body.into_data_stream().inspect(move |_| {
+            let _connected = &connected;
+        }))
+    }))
 }
 
 pub async fn read_body(body: Body) -> Result<Bytes, Error> {

@@ -1,5 +1,6 @@
 //! The agents' tools over MCP's streamable HTTP. The bearer token says which agent is calling.
 
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -38,9 +39,10 @@ pub fn routes(app: &App, stopping: &CancellationToken) -> Router<Arc<App>> {
 
 struct Tools(Arc<Engine>);
 
-fn caller(context: &RequestContext<RoleServer>) -> Result<NodeId, ErrorData> {
-    let agent = context.extensions.get::<Parts>().and_then(|request| request.extensions.get::<NodeId>());
-    agent.cloned().ok_or_else(|| ErrorData::invalid_request("The request has no agent.", None))
+/// What the guard found out about the request: the agent, or the token that fires when it hangs up.
+fn from_guard<T: Clone + Send + Sync + 'static>(context: &RequestContext<RoleServer>) -> Result<T, ErrorData> {
+    let found = context.extensions.get::<Parts>().and_then(|request| request.extensions.get::<T>());
+    found.cloned().ok_or_else(|| ErrorData::invalid_request("The request has no agent.", None))
 }
 
 impl ServerHandler for Tools {
@@ -55,7 +57,7 @@ impl ServerHandler for Tools {
         _: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        self.0.agent_was_active(&caller(&context)?, None);
+        self.0.agent_was_active(&from_guard::<NodeId>(&context)?, None);
         let tools = tools::all().into_iter().map(|tool| {
             Tool::new(tool.name, tool.description, tool.input_schema)
                 .with_annotations(ToolAnnotations::new().read_only(tool.only_reads))
@@ -69,7 +71,16 @@ impl ServerHandler for Tools {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let arguments = request.arguments.unwrap_or_default().into();
-        let result = match self.0.call_tool(caller(&context)?, &request.name, arguments, context.ct).await {
+        let abandoned = from_guard::<CancellationToken>(&context)?.child_token();
+        let mut call = pin!(self.0.call_tool(from_guard(&context)?, &request.name, arguments, abandoned.clone()));
+        let outcome = match context.ct.run_until_cancelled(&mut call).await {
+            Some(outcome) => outcome,
+            None => {
+                abandoned.cancel();
+                call.await
+            }
+        };
+        let result = match outcome {
             Ok(value) => CallToolResult::structured(value),
             Err(error) => CallToolResult::structured_error(json!(error)),
         };

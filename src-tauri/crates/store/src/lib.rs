@@ -5,6 +5,7 @@ mod columns;
 mod policy;
 mod runs;
 mod specs;
+mod terminals;
 
 use std::path::Path;
 
@@ -12,6 +13,7 @@ use patchbay_model::{Error, Result};
 use sqlx::SqlitePool;
 use sqlx::migrate::MigrateError;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
+pub use terminals::SavedTerminal;
 
 pub struct Store {
     pool: SqlitePool,

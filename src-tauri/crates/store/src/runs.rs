@@ -9,10 +9,10 @@ use crate::columns::{parsed, text};
 use crate::{Store, attempt};
 
 impl Store {
-    pub async fn start_run(&self, run: &Run) -> Result<()> {
+    pub async fn add_run(&self, run: &Run) -> Result<()> {
         let add = query(
-            "INSERT INTO runs (id, actor, actor_label, terminal, cwd, command, status, started_at)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO runs (id, actor, actor_label, terminal, cwd, command, status, started_at, ended_at, keys, host)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         )
         .bind(run.id.as_str())
         .bind(text(&run.actor))
@@ -21,11 +21,14 @@ impl Store {
         .bind(&run.cwd)
         .bind(&run.command)
         .bind(text(run.status))
-        .bind(text(run.started_at));
+        .bind(text(run.started_at))
+.bind(text(run.ended_at))
+.bind(run.keys)
+.bind(&run.host);
         attempt("record the run", add.execute(&self.pool)).await.map(drop)
     }
 
-    pub async fn finish_run(&self, RunDetails { run, output, truncated }: &RunDetails) -> Result<()> {
+    pub async fn finish_run(&self, RunDetails { run, output, truncated, .. }: &RunDetails) -> Result<()> {
         attempt("record the run's result", async {
             let mut transaction = self.pool.begin().await?;
             query("UPDATE runs SET status = ?, exit_code = ?, ended_at = ? WHERE id = ?")
@@ -72,7 +75,12 @@ impl Store {
         let details = query("SELECT * FROM runs LEFT JOIN run_outputs ON run = id WHERE id = ?").bind(id.as_str());
         let details = details.try_map(|row| {
             let (output, truncated): (Option<_>, Option<_>) = (row.try_get("text")?, row.try_get("truncated")?);
-            Ok(RunDetails { run: run(&row)?, output: output.unwrap_or_default(), truncated: truncated == Some(true) })
+            Ok(RunDetails {
+                run: run(&row)?,
+                needs: None,
+                output: output.unwrap_or_default(),
+                truncated: truncated == Some(true),
+            })
         });
         attempt("load the run", details.fetch_one(&self.pool)).await
     }
@@ -86,6 +94,8 @@ fn run(row: &SqliteRow) -> sqlx::Result<Run> {
         terminal: parsed(row, "terminal")?,
         cwd: row.try_get("cwd")?,
         command: row.try_get("command")?,
+        keys: row.try_get("keys")?,
+        host: row.try_get("host")?,
         status: parsed(row, "status")?,
         exit_code: row.try_get("exit_code")?,
         started_at: parsed(row, "started_at")?,

@@ -1,6 +1,7 @@
 //! A terminal that a human and agents share: the PTY, its emulation, shell integration and the input arbiter.
 
 mod os;
+mod program;
 mod screen;
 mod session;
 mod sharing;
@@ -10,5 +11,5 @@ mod viewer;
 
 pub use screen::Size;
 pub use sharing::{Outcome, RunHandle, RunOutput, RunRequest};
-pub use terminal::{Cursor, Followed, Launch, Terminal};
+pub use terminal::{Cursor, Followed, History, Launch, Terminal};
 pub use viewer::{Acks, Viewer};

@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
 
-use patchbay_model::api::{ActiveRun, Integration, PtyProcess, PtyStatus};
+use patchbay_model::api::{ActiveRun, Integration, Leftover, PtyColors, PtyProcess, PtyStatus};
 use patchbay_model::{Actor, Code, Error, NodeId, Result, RunId};
 
-use crate::os::{Backend, Pid, processes};
-use crate::screen::{Framer, Piece, Screen};
-use crate::sharing::{RunHandle, SharedShell};
+use crate::os::{Pid, processes};
+use crate::program::Program;
+use crate::screen::Screen;
+use crate::sharing::SharedShell;
 
 const STATUS_CHARS: usize = 200;
 
@@ -20,6 +21,11 @@ pub struct Session {
     /// The directory when the process was last seen.
     pub directory: PathBuf,
     pub queue: VecDeque<(RunId, Actor)>,
+    pub colors: PtyColors,
+    /// Unique to this terminal. It tags the processes of its runs.
+    pub tag: String,
+    /// As last looked for. `None` until there has been a run.
+    pub leftovers: Option<Vec<Leftover>>,
     pub is_closed: bool,
 }
 
@@ -33,13 +39,6 @@ pub enum Process {
     NotStarted {
         reason: String,
     },
-}
-
-pub struct Program {
-    pub name: String,
-    pub backend: Box<dyn Backend>,
-    pub framer: Framer,
-    pub shell: Option<SharedShell>,
 }
 
 impl Process {
@@ -66,7 +65,7 @@ impl Process {
 }
 
 impl Session {
-    fn program(&self) -> Option<&Program> {
+    pub fn program(&self) -> Option<&Program> {
         match &self.process {
             Process::Running(program) => Some(program),
             _ => None,
@@ -77,38 +76,9 @@ impl Session {
         self.program()?.shell.as_ref()
     }
 
-    /// Takes in what the program printed.
-    pub fn feed(&mut self, output: &[u8]) {
-        let Process::Running(program) = &mut self.process else { return };
-        let (screen, Program { backend, framer, shell, .. }) = (&mut self.screen, &mut **program);
-        framer.feed(output, &mut |piece| match (piece, shell.as_mut()) {
-            (Piece::Display(bytes), Some(shell)) => shell.show(bytes, screen),
-            (Piece::Display(bytes), None) => screen.show(bytes),
-            (Piece::Osc(osc), Some(shell)) => shell.read_osc(osc, screen, &**backend),
-            (Piece::Osc(_), None) => {}
-            (Piece::Query(query), _) => {
-                let answer = screen.emulator.answer(query);
-                if !answer.is_empty() {
-                    // A program that asks without ever reading gets no more answers.
-                    let _ = backend.write(answer.into_bytes());
-                }
-            }
-        });
-    }
-
-    pub fn human_typed(&mut self, keys: Vec<u8>) -> Result<()> {
-        let program = self.process.running()?;
-        match &mut program.shell {
-            Some(shell) => shell.human_typed(keys, &*program.backend),
-            None => program.backend.write(keys),
-        }
-    }
-
     pub fn give_up_offer(&mut self) {
-        if let Process::Running(program) = &mut self.process
-            && let Some(shell) = &mut program.shell
-        {
-            shell.give_up(&mut self.screen, &*program.backend);
+        if let Ok(program) = self.process.running() {
+            program.give_up_offer(&mut self.screen);
         }
     }
 
@@ -120,43 +90,41 @@ impl Session {
         std::mem::replace(&mut self.process, next)
     }
 
-    /// The process group to signal in order to stop `run`, and whether that is the shell's own.
-    pub fn group_of(&self, run: &RunId) -> Option<(Pid, bool)> {
-        self.shell()?.begun_run().filter(|active| active.request().id == *run)?;
-        let backend = &self.program()?.backend;
-        backend.foreground_group().map(|group| (group, group == backend.pid()))
-    }
-
     pub fn active_run(&self) -> Option<ActiveRun> {
-        self.shell()?.run().map(RunHandle::summary)
+        let program = self.program()?;
+        program.run().map(|run| run.summary(program.input_wanted(&self.screen)))
     }
 
+    /// The local shell's directory.
     pub fn cwd(&self) -> String {
-        // A prompt's word is preferred because it keeps the symbolic links that the user came through.
-        let at_prompt = self.shell().filter(|shell| !shell.is_running()).and_then(|shell| shell.cwd.clone());
-        at_prompt.unwrap_or_else(|| {
+        // A prompt's word is preferred: it keeps the links that the user came through, and PowerShell has no other.
+        self.shell().and_then(|shell| shell.cwd.clone()).unwrap_or_else(|| {
             let now = self.program().and_then(|program| processes::directory(program.backend.pid()));
-            let last = || self.shell().and_then(|shell| shell.cwd.as_ref()).map(PathBuf::from);
-            now.or_else(last).as_ref().unwrap_or(&self.directory).to_string_lossy().into_owned()
+            now.as_ref().unwrap_or(&self.directory).to_string_lossy().into_owned()
         })
     }
 
     pub fn foreground(&self) -> Option<String> {
-        if let Some(run) = self.active_run() {
-            return Some(run.command);
-        }
         let program = self.program()?;
-        let command = match program.backend.foreground_group().filter(|group| *group != program.backend.pid()) {
-            // A pipeline's first process may already be gone.
-            Some(group) => processes::command_line(group).unwrap_or_else(|| "a pipeline".to_owned()),
-            None => self.shell().filter(|shell| shell.is_running()).map(|_| program.name.clone())?,
+        let command = match (program.run(), program.foreground()) {
+            (Some(run), _) => return Some(run.summary(None).command),
+            (None, Some(pid)) => match processes::name_and_arguments(pid) {
+                Some((name, arguments)) => [vec![name], arguments].concat().join(" "),
+                // Its first process may already be gone.
+                None => "a pipeline".to_owned(),
+            },
+            (None, None) => self.shell().filter(|shell| shell.line.is_running()).map(|_| program.name.clone())?,
         };
         Some(command.chars().take(STATUS_CHARS).collect())
     }
 
     pub fn status(&self, node: NodeId) -> PtyStatus {
-        let size = self.screen.emulator.size();
-        let integration = self.program().and_then(|it| Some(it.shell.as_ref()?.integration(&*it.backend)));
+        let (size, program) = (self.screen.emulator.size(), self.program());
+        let guest = program.and_then(|program| {
+            let foreground = program.foreground();
+            let invited = program.guest.as_ref().filter(|guest| processes::exists(guest.pid));
+            invited.map(|guest| guest.describe(foreground)).or_else(|| Some(program.candidate()?.describe(foreground)))
+        });
         PtyStatus {
             node,
             process: match &self.process {
@@ -164,12 +132,16 @@ impl Session {
                 Process::Exited { code, .. } => PtyProcess::Exited { code: *code },
                 Process::NotStarted { reason } => PtyProcess::Failed { message: reason.clone() },
             },
-            integration: integration.unwrap_or(Integration::None),
+            program: program.map(|program| program.name.clone()).unwrap_or_default(),
+            integration: program.map_or(Integration::None, Program::integration),
             cwd: self.cwd(),
             foreground: self.foreground(),
-            last_exit_code: self.shell().and_then(|shell| shell.last_exit_code),
+            last_exit_code: program.and_then(|program| program.active_shell()?.last_exit_code),
             run: self.active_run(),
             waiting: self.queue.iter().map(|(_, actor)| actor.clone()).collect(),
+            turned_away: Vec::new(),
+            guest,
+            leftovers: self.leftovers.clone().unwrap_or_default(),
             stale_variables: Vec::new(),
             last_line: self.screen.emulator.last_line().chars().take(STATUS_CHARS).collect(),
             cols: size.cols,

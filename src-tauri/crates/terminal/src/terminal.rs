@@ -9,16 +9,17 @@ use std::thread;
 use std::time::Duration;
 
 use parking_lot::{Mutex, MutexGuard};
-use patchbay_model::api::{PtyStatus, PtyView};
+use patchbay_model::api::{PtyColors, PtyStatus, PtyView};
 use patchbay_model::{Error, NodeId, Result};
 use regex::Regex;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep, timeout_at};
 
-use crate::os::{self, processes};
-use crate::screen::{Framer, Screen, plain_text};
-use crate::session::{Process, Program, Session};
-use crate::sharing::SharedShell;
+use crate::os::{self, leftovers, processes};
+use crate::program::Program;
+use crate::screen::{Screen, plain_text};
+use crate::session::{Process, Session};
+use crate::sharing::{Delivery, SharedShell};
 use crate::{Size, Viewer, shell};
 
 const READ_BYTES: usize = 64 * 1024;
@@ -38,6 +39,14 @@ pub struct Launch {
     pub env: BTreeMap<OsString, OsString>,
     /// For a shell that agents may share: a private folder for its integration's files.
     pub share_through: Option<PathBuf>,
+    /// Names in `env` that a shell's start-up files may not override.
+    pub pinned: Vec<String>,
+}
+
+impl Launch {
+    pub fn new(program: PathBuf, args: Vec<OsString>, cwd: PathBuf, env: BTreeMap<OsString, OsString>) -> Self {
+        Self { program, args, cwd, env, share_through: None, pinned: Vec::new() }
+    }
 }
 
 /// A position in a terminal's output.
@@ -49,6 +58,13 @@ pub struct Followed {
     pub matched: bool,
     /// Whether output after the given cursor was too old to be kept.
     pub missed: bool,
+}
+
+/// A terminal's text with its colours, and where its shell was.
+pub struct History {
+    pub size: Size,
+    pub cwd: String,
+    pub text: String,
 }
 
 /// A screen and its history, which outlive any one process. Clones are the same terminal.
@@ -68,6 +84,9 @@ impl Terminal {
             generation: 0,
             directory: PathBuf::new(),
             queue: VecDeque::new(),
+            colors: PtyColors::default(),
+            tag: shell::nonce(),
+            leftovers: None,
             is_closed: false,
         };
         Self(Arc::new(Shared { session: Mutex::new(session), changes: watch::Sender::new(()) }))
@@ -106,12 +125,10 @@ impl Terminal {
         let integration = integration.map_err(|error| Error::internal("prepare the shell's integration", error))?;
         let os::Spawned { backend, output, wait } = os::spawn(&launch, session.screen.emulator.size())?;
         let pid = backend.pid();
-        session.replace_process(Process::Running(Box::new(Program {
-            name: launch.program.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            backend,
-            framer: Framer::default(),
-            shell: integration.map(|(mailbox, marks)| SharedShell::new(mailbox, marks)),
-        })));
+        let name = launch.program.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let shell =
+            integration.map(|(dialect, mailbox, marks)| SharedShell::new(dialect, Delivery::Local(mailbox), marks));
+        session.replace_process(Process::Running(Box::new(Program::new(name, backend, shell))));
         session.directory = launch.cwd;
         if session.screen.stream.end() > 0 {
             session.screen.divide("restarted");
@@ -150,8 +167,9 @@ impl Terminal {
             };
             let mut session = self.session();
             // An old process's output is still read, so that it cannot block while it shuts down.
-            if session.generation == generation {
-                session.feed(&buffer[..length]);
+            let Session { generation: current, process, screen, colors, .. } = &mut *session;
+            if let (true, Process::Running(program)) = (*current == generation, process) {
+                program.feed(&buffer[..length], screen, *colors);
                 // During a flood, keys and readers get their turn before the next piece.
                 MutexGuard::unlock_fair(session);
                 self.0.changes.send_replace(());
@@ -164,7 +182,58 @@ impl Terminal {
         let process = self.update(|session| session.replace_process(Process::not_started()));
         // An exited process's id may since have gone to a stranger, unless its session lives on.
         let is_ours = |pid: &_| matches!(process, Process::Running(_)) || !processes::exists(*pid);
-        process.pid().filter(is_ours).into_iter().for_each(processes::end_tree);
+        self.find_leftovers();
+        let leftovers = self.update(|session| session.leftovers.take()).into_iter().flatten().map(|it| it.pid);
+        processes::end_trees(leftovers.chain(process.pid().filter(is_ours)));
+    }
+
+    /// Looks again for what finished runs left behind. Blocks while it reads the process table.
+    pub fn find_leftovers(&self) {
+        let (tag, shell, active) = {
+            let session = self.session();
+            let Some(_) = session.leftovers else { return };
+            (session.tag.clone(), session.process.pid(), session.program().and_then(Program::run).cloned())
+        };
+        let mut found = leftovers::find(&tag, shell);
+        let mut session = self.session();
+        for run in active.iter().chain(session.program().and_then(Program::run)) {
+            found.retain(|leftover| leftover.run != run.request().id);
+        }
+        session.leftovers = Some(found);
+    }
+
+    /// Ends one leftover with its descendants, or all of them. Blocks until they are gone.
+    pub fn end_leftovers(&self, only: Option<u32>) -> Result<()> {
+        self.find_leftovers();
+        let all = self.session().leftovers.clone().unwrap_or_default();
+        let chosen: Vec<_> = all.iter().map(|it| it.pid).filter(|pid| only.is_none_or(|only| only == *pid)).collect();
+        if let (Some(pid), []) = (only, &chosen[..]) {
+            return Err(Error::not_found(format!("No run in this terminal has left a process {pid} running.")));
+        }
+        processes::end_trees(chosen);
+        self.find_leftovers();
+        self.update(|_| Ok(()))
+    }
+
+    /// What to keep of the terminal for the next start of the app, unless nothing was printed after `since`.
+    pub fn history(&self, since: Cursor) -> Option<(History, Cursor)> {
+        let mut session = self.session();
+        let (cursor, size) = (session.screen.stream.end(), session.screen.emulator.size());
+        (cursor != since)
+            .then(|| (History { size, cwd: session.cwd(), text: session.screen.emulator.history() }, cursor))
+    }
+
+    /// Shows an earlier history. Call it before `start`.
+    pub fn restore(&self, History { size, cwd, text }: History) {
+        self.update(|session| {
+            session.screen.resize(size);
+            session.screen.show(text.as_bytes());
+            session.directory = cwd.into();
+        });
+    }
+
+    pub fn set_colors(&self, colors: PtyColors) {
+        self.session().colors = colors;
     }
 
     /// Stops the terminal for good, and ends its viewers. Blocks like `stop`.
@@ -179,7 +248,7 @@ impl Terminal {
 
     /// The human's keys. They never wait for an agent, beyond the instant in which a command is handed over.
     pub fn input(&self, keys: Vec<u8>) -> Result<()> {
-        self.update(|session| session.human_typed(keys))
+        self.update(|session| session.process.running()?.human_typed(keys, &session.screen))
     }
 
     pub fn resize(&self, size: Size) -> Result<()> {
@@ -192,7 +261,7 @@ impl Terminal {
         })
     }
 
-    /// The status, but for `stale_variables`, which a terminal cannot know.
+    /// The status, but for `stale_variables` and `turned_away`, which a terminal cannot know.
     pub fn status(&self, node: NodeId) -> PtyStatus {
         self.session().status(node)
     }

@@ -39,6 +39,9 @@ pub fn read(path: &Path) -> Result<Option<Content>> {
 
 pub fn write(path: &Path, text: String, has_bom: bool) -> Result<Content> {
     limits::check_bytes("The text", text.len(), limits::EDITABLE_FILE_BYTES)?;
+    if text.contains('\0') {
+        return Err(Error::invalid("The text has a NUL character, which would make the file a binary one."));
+    }
     let bytes = [if has_bom { BOM } else { "" }, &text].concat();
     replace_file(path, bytes.as_bytes()).map_err(|error| failure("write", path, &error))?;
     Ok(Content { has_bom, ..Content::of(text) })
@@ -51,6 +54,11 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // A rename would succeed regardless.
     if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
         return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
+    }
+    // A new file would part from the old one's other names.
+    #[cfg(unix)]
+    if old.as_ref().is_some_and(|old| std::os::unix::fs::MetadataExt::nlink(old) > 1) {
+        return fs::write(path, bytes);
     }
     fs::create_dir_all(directory)?;
     // Created like any new file, so that the user's umask applies.

@@ -79,24 +79,30 @@ impl Engine {
     }
 
     /// Replaces a document with what `edit` makes of it. No other edit, and no change of guardrail, comes in between.
+    ///
+    /// Returns the document as it was, and what it holds now.
     pub(crate) async fn edit_document(
         self: &Arc<Self>,
         actor: &Actor,
         name: &str,
         kinds: &[Kind],
         edit: impl FnOnce(&Opened) -> Result<String>,
-    ) -> Result<Content> {
+    ) -> Result<(Opened, Content)> {
         let editing = self.begin_editing().await?;
         let opened = self.open_document(actor, name, kinds, Access::Write).await?;
         let text = edit(&opened)?;
-        match opened.content {
-            Some(content) if content.text == text => Ok(content),
+        let written = match &opened.content {
+            Some(content) if content.text == text => content.clone(),
             _ if opened.node.kind() == Kind::Note => {
-                let update = NodeUpdate::setting(opened.node.id, "text", text.as_str());
-                self.apply_while(&editing, vec![Change::UpdateNode(update)]).await.map(|_| Content::of(text))
+                let update = NodeUpdate::setting(opened.node.id.clone(), "text", text.as_str());
+                self.apply_while(&editing, vec![Change::UpdateNode(update)]).await.map(|_| Content::of(text))?
             }
-            old => blocking(move || disk::write(&opened.path, text, old.is_some_and(|old| old.has_bom))).await,
-        }
+            old => {
+                let (path, has_bom) = (opened.path.clone(), old.as_ref().is_some_and(|old| old.has_bom));
+                blocking(move || disk::write(&path, text, has_bom)).await?
+            }
+        };
+        Ok((opened, written))
     }
 
     pub(crate) async fn documents_read(&self, NodeRef { node }: NodeRef) -> Result<Document> {
@@ -110,7 +116,7 @@ impl Engine {
             true => Ok(write.content),
             false => Err(Error::new(Code::Conflict, format!("{} has changed since it was read.", opened.node))),
         };
-        let written = self.edit_document(&Actor::Human, write.node.as_str(), KINDS, edit).await?;
+        let (_, written) = self.edit_document(&Actor::Human, write.node.as_str(), KINDS, edit).await?;
         Ok(DocumentVersion { version: written.version })
     }
 }

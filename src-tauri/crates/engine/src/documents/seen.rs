@@ -1,59 +1,65 @@
-//! Remembers what an agent has read, so that it never overwrites what it has not.
+//! Remembers what an agent has read, so that it does not overwrite what it has not.
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use patchbay_model::{Code, Error, Result};
+use patchbay_model::{Code, Error, Kind, NodeId, Result};
 
-use super::{Content, Opened, version_of};
+use super::{Content, Opened};
 
+/// The version of each text that was read, and how many bytes of it without a gap.
 #[derive(Default)]
-pub(crate) struct Seen {
-    /// By canonical path: the version, and how many bytes of it were read without a gap.
-    files: HashMap<PathBuf, (String, usize)>,
-    /// The version of each Specification's body.
-    bodies: HashMap<PathBuf, String>,
+pub(crate) struct Seen(HashMap<Text, (String, usize)>);
+
+#[derive(PartialEq, Eq, Hash)]
+enum Text {
+    File(PathBuf),
+    /// A Specification without its front matter.
+    Body(PathBuf),
+    Note(NodeId),
+}
+
+impl Text {
+    fn of(opened: &Opened) -> Self {
+        match opened.node.kind() {
+            Kind::Note => Self::Note(opened.node.id.clone()),
+            Kind::Specification => Self::Body(opened.path.clone()),
+            _ => Self::File(opened.path.clone()),
+        }
+    }
 }
 
 impl Seen {
-    pub fn read(&mut self, path: &Path, content: &Content, range: Range<usize>) {
-        let known = self.files.get(path).filter(|(version, _)| *version == content.version).map_or(0, |(_, end)| *end);
-        let end = if range.start <= known { known.max(range.end) } else { known };
-        self.files.insert(path.to_owned(), (content.version.clone(), end));
+    pub fn read(&mut self, opened: &Opened, content: &Content, range: Range<usize>) {
+        let text = Text::of(opened);
+        let known = self.0.get(&text).filter(|(version, _)| *version == content.version).map_or(0, |(_, end)| *end);
+        self.0.insert(text, (content.version.clone(), if range.start <= known { known.max(range.end) } else { known }));
     }
 
-    pub fn found_missing(&mut self, path: &Path) {
-        self.files.remove(path);
+    pub fn wrote(&mut self, opened: &Opened, content: &Content) {
+        self.read(opened, content, 0..content.text.len());
     }
 
-    pub fn check_replaceable(&self, opened: &Opened) -> Result<()> {
-        let problem = match (&opened.content, self.files.get(&opened.path)) {
-            (None, None) => return Ok(()),
+    pub fn found_missing(&mut self, opened: &Opened) {
+        self.0.remove(&Text::of(opened));
+    }
+
+    pub fn is_current(&self, opened: &Opened, now: &Content) -> bool {
+        self.0.get(&Text::of(opened)).is_some_and(|(version, end)| *version == now.version && *end == now.text.len())
+    }
+
+    /// Refuses to replace `now` on the strength of an old or partial read. Only a File must have been read at all.
+    pub fn check_replaceable(&self, opened: &Opened, now: Option<&Content>) -> Result<()> {
+        let text = Text::of(opened);
+        let problem = match (now, self.0.get(&text)) {
             (None, Some(_)) => "was deleted after you read it",
-            (Some(_), None) => "already exists, and you have not read it",
+            (Some(_), None) if matches!(text, Text::File(_)) => "already exists, and you have not read it",
             (Some(now), Some((version, _))) if now.version != *version => "has changed since you read it",
             (Some(now), Some((_, end))) if *end < now.text.len() => "is longer than the part that you have read",
-            (Some(_), Some(_)) => return Ok(()),
+            _ => return Ok(()),
         };
-        let message = format!("{} {problem}. Nothing was written: call `file_read`, then write again.", opened.node);
+        let message = format!("{} {problem}. Nothing was written: read it, then write again.", opened.node);
         Err(Error::new(Code::Conflict, message))
-    }
-
-    pub fn read_body(&mut self, path: &Path, body: &Content) {
-        self.bodies.insert(path.to_owned(), body.version.clone());
-    }
-
-    /// Refuses a new body that was written from an outdated one.
-    pub fn replace_body(&mut self, opened: &Opened, old: &str, new: &str) -> Result<()> {
-        if old == new {
-            return Ok(());
-        }
-        if self.bodies.get(&opened.path).is_some_and(|version| *version != version_of(old.as_bytes())) {
-            let message = format!("{} has changed since you read it. Call `spec_read`, then try again.", opened.node);
-            return Err(Error::new(Code::Conflict, message));
-        }
-        self.bodies.insert(opened.path.clone(), version_of(new.as_bytes()));
-        Ok(())
     }
 }

@@ -16,14 +16,14 @@ use crate::{Engine, Secret, tools};
 #[derive(Default)]
 pub(crate) struct Agents(Mutex<HashMap<NodeId, Agent>>);
 
-pub(crate) struct Agent {
+struct Agent {
     token: Secret,
     activity: Option<AgentActivity>,
-    pub seen: Seen,
+    seen: Seen,
 }
 
 impl Agents {
-    pub fn with<T>(&self, id: &NodeId, use_it: impl FnOnce(&mut Agent) -> T) -> T {
+    fn with<T>(&self, id: &NodeId, use_it: impl FnOnce(&mut Agent) -> T) -> T {
         let new = || Agent { token: Secret::generate(), activity: None, seen: Seen::default() };
         use_it(self.0.lock().entry(id.clone()).or_insert_with(new))
     }
@@ -44,6 +44,10 @@ impl Engine {
         self.canvas().node(&id).is_ok_and(|node| node.kind() == Kind::Agent).then_some(id)
     }
 
+    pub(crate) fn seen_by<T>(&self, agent: &NodeId, use_it: impl FnOnce(&mut Seen) -> T) -> T {
+        self.agents.with(agent, |agent| use_it(&mut agent.seen))
+    }
+
     /// Notes that an agent connected, or called `tool`.
     pub fn agent_was_active(&self, id: &NodeId, tool: Option<&str>) {
         let activity = AgentActivity { node: id.clone(), at: chrono::Utc::now(), tool: tool.map(str::to_owned) };
@@ -62,12 +66,13 @@ impl Engine {
         let (token, tools) = (self.agents.token(id), tools::all());
         let reading_tools: Vec<_> = tools.iter().filter(|tool| tool.only_reads).map(|tool| tool.name).collect();
         let session = Session { settings, url: &self.mcp_url, token: token.reveal(), reading_tools: &reading_tools };
-        let invocation = patchbay_agent::invocation(&session, self.environment.variables())?;
+        let invocation = patchbay_agent::invocation(&session, self.environment.variables_with_login_path())?;
         let args = invocation.args.into_iter().map(Into::into).collect();
-        Ok(Some(Launch { program, args, cwd: self.root.clone(), env: invocation.env, share_through: None }))
+        Ok(Some(Launch::new(program, args, self.root.clone(), invocation.env)))
     }
 
     pub(crate) async fn agents_clis(&self, _: Empty) -> Result<Vec<AgentCli>> {
+        self.environment.load_login_path().await;
         let describe = |cli: &patchbay_agent::Cli| AgentCli {
             driver: cli.driver,
             name: cli.driver.name().to_owned(),

@@ -25,8 +25,8 @@ impl Engine {
                 cwd.display()
             )));
         }
-        let (env, share_through) = (self.environment.variables(), Some(self.scratch.clone()));
-        Ok(Launch { program, args: Vec::new(), cwd, env, share_through })
+        let launch = Launch::new(program, Vec::new(), cwd, self.environment.variables());
+        Ok(Launch { share_through: Some(self.scratch.clone()), ..launch })
     }
 
     /// The variables that the Terminal's wires call for now.

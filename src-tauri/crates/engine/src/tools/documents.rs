@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::Call;
 use super::page::Page;
 use crate::access::Access;
-use crate::documents::{Opened, Seen};
+use crate::documents::{Content, Opened, Seen};
 use crate::nodes::SpecEdit;
 use crate::to_json;
 
@@ -85,47 +85,56 @@ pub struct SpecUpdate {
 
 impl Call {
     fn seen<T>(&self, use_it: impl FnOnce(&mut Seen) -> T) -> T {
-        self.engine.agents.with(&self.agent, |agent| use_it(&mut agent.seen))
+        self.engine.seen_by(&self.agent, use_it)
+    }
+
+    /// A page of the text, noted as read.
+    fn page(&self, opened: &Opened, content: &Content, offset: Option<usize>) -> Page {
+        let page = Page::of(&content.text, offset);
+        self.seen(|seen| seen.read(opened, content, page.range.clone()));
+        page
+    }
+
+    async fn read(&self, kind: Kind, node: &str, offset: Option<usize>) -> Result<Page> {
+        let opened = self.engine.open_document(&self.actor(), node, &[kind], Access::Read).await?;
+        let content = opened.existing().inspect_err(|_| self.seen(|seen| seen.found_missing(&opened)))?;
+        Ok(self.page(&opened, content, offset))
+    }
+
+    async fn replace(&self, kind: Kind, node: &str, text: String) -> Result<Value> {
+        let checked = |old: &Opened| self.seen(|seen| seen.check_replaceable(old, old.content.as_ref())).map(|()| text);
+        let (opened, written) = self.engine.edit_document(&self.actor(), node, &[kind], checked).await?;
+        self.seen(|seen| seen.wrote(&opened, &written));
+        Ok(json!({"bytes": written.text.len()}))
     }
 
     pub(super) async fn file_read(&self, FileRead { node, offset }: FileRead) -> Result<Value> {
-        let file = self.engine.open_document(&self.actor(), &node, &[Kind::File], Access::Read).await?;
-        let content = file.existing().inspect_err(|_| self.seen(|seen| seen.found_missing(&file.path)))?;
-        let page = Page::of(&content.text, offset);
-        self.seen(|seen| seen.read(&file.path, content, page.range.clone()));
-        Ok(page.put("content", json!({"path": file.path.to_string_lossy()})))
+        Ok(self.read(Kind::File, &node, offset).await?.put("content", json!({})))
     }
 
     pub(super) async fn file_write(&self, FileWrite { node, content }: FileWrite) -> Result<Value> {
-        let mut path = Default::default();
-        let replace = |file: &Opened| {
-            path = file.path.clone();
-            self.seen(|seen| seen.check_replaceable(file)).map(|()| content)
-        };
-        let written = self.engine.edit_document(&self.actor(), &node, &[Kind::File], replace).await?;
-        self.seen(|seen| seen.read(&path, &written, 0..written.text.len()));
-        Ok(json!({"path": path.to_string_lossy(), "bytes": written.text.len()}))
+        self.replace(Kind::File, &node, content).await
     }
 
     pub(super) async fn note_read(&self, NoteRead { node, offset }: NoteRead) -> Result<Value> {
-        let note = self.engine.open_document(&self.actor(), &node, &[Kind::Note], Access::Read).await?;
-        Ok(Page::of(&note.existing()?.text, offset).put("text", json!({})))
+        Ok(self.read(Kind::Note, &node, offset).await?.put("text", json!({})))
     }
 
     pub(super) async fn note_append(&self, NoteAppend { node, text }: NoteAppend) -> Result<Value> {
-        let written = self.engine.append_to_note(&self.actor(), &node, &text).await?;
+        let (before, written) = self.engine.append_to_note(&self.actor(), &node, &text).await?;
+        if self.seen(|seen| before.content.as_ref().is_some_and(|old| seen.is_current(&before, old))) {
+            self.seen(|seen| seen.wrote(&before, &written));
+        }
         Ok(json!({"bytes": written.text.len()}))
     }
 
     pub(super) async fn note_replace(&self, NoteReplace { node, text }: NoteReplace) -> Result<Value> {
-        let written = self.engine.edit_document(&self.actor(), &node, &[Kind::Note], |_| Ok(text)).await?;
-        Ok(json!({"bytes": written.text.len()}))
+        self.replace(Kind::Note, &node, text).await
     }
 
     pub(super) async fn spec_read(&self, SpecRead { node, offset }: SpecRead) -> Result<Value> {
         let (spec, file, body) = self.engine.read_spec(&self.actor(), &node).await?;
-        self.seen(|seen| seen.read_body(&file.path, &body));
-        Ok(Page::of(&body.text, offset).put("body", to_json(spec)?))
+        Ok(self.page(&file, &body, offset).put("body", to_json(spec)?))
     }
 
     pub(super) async fn spec_update(&self, SpecUpdate { node, status, body, output }: SpecUpdate) -> Result<Value> {

@@ -41,6 +41,10 @@ impl Call {
         }
         if let (Kind::Terminal, Ok(pty)) = (node.kind(), engine.pty(node)) {
             let status = engine.pty_status(&pty);
+            entry["shell"] = json!(status.program);
+            if let Some(grant) = self.grant(&status) {
+                entry["grant"] = grant;
+            }
             entry["cwd"] = json!(status.cwd);
             entry["foreground"] = json!(status.foreground);
             entry["restart_to_apply"] = json!(status.stale_variables);

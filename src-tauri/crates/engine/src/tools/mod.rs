@@ -9,10 +9,11 @@ mod terminal;
 
 use std::sync::Arc;
 
+use patchbay_model::api::PtyStatus;
 use patchbay_model::{Actor, Code, Error, NodeId, Result, parse};
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use tokio_util::sync::CancellationToken;
 
 use crate::{Engine, to_end};
@@ -43,6 +44,12 @@ impl Call {
     fn actor(&self) -> Actor {
         Actor::Agent(self.agent.clone())
     }
+
+    /// The grant that this agent holds in a Terminal.
+    fn grant(&self, status: &PtyStatus) -> Option<Value> {
+        let guest = status.guest.as_ref().filter(|guest| guest.granted.contains(&self.agent))?;
+        Some(json!({"program": guest.program, "host": guest.host, "suspended": guest.suspended}))
+    }
 }
 
 macro_rules! tools {
@@ -68,6 +75,7 @@ tools! {
     terminal_read(terminal::Read) reads;
     terminal_run(terminal::Run) writes;
     terminal_wait(terminal::Wait) reads;
+    terminal_send(terminal::Send) writes;
     terminal_cancel(terminal::Cancel) writes;
     file_read(documents::FileRead) reads;
     file_write(documents::FileWrite) writes;

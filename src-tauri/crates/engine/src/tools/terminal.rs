@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use patchbay_model::api::{PtyView, RunDetails};
+use patchbay_model::api::{InputKind, PtyView, RunDetails};
 use patchbay_model::{Error, Kind, Result, RunId};
 use patchbay_terminal::Cursor;
 use regex::RegexBuilder;
@@ -49,6 +49,7 @@ pub struct Read {
 /// it to any shell tool of your own: the human sees the command, and it has their directory and wired variables. `cd`
 /// and `export` persist. If the human is typing or running something you get `busy`, and nothing ran. If the status is
 /// `running`, do not run it again: call `terminal_wait`. Start a server with `&` so that the line stays free.
+/// If the human has granted you their ssh connection, it runs on that host.
 #[derive(Deserialize, JsonSchema)]
 pub struct Run {
     /// The Terminal's id or label.
@@ -69,6 +70,17 @@ pub struct Wait {
     wait_ms: Option<u64>,
     /// The `next_offset` of a truncated result, to read on from there.
     offset: Option<usize>,
+}
+
+/// Types raw keys into a Terminal. Use it only to answer a run of yours that is `needs_input`, or to drive a program,
+/// such as a REPL, that the human has granted you; anything else is `denied`, as is every password prompt. There is no
+/// exit code: follow it with `terminal_wait` or `terminal_read`. For commands use `terminal_run`.
+#[derive(Deserialize, JsonSchema)]
+pub struct Send {
+    /// The Terminal's id or label.
+    node: String,
+    /// The keys. End a line with a carriage return.
+    data: String,
 }
 
 /// Stops a run of yours that hangs or is no longer needed: an interrupt first, then a kill. It never touches a command
@@ -123,6 +135,9 @@ impl Call {
         if let Some(code) = status.last_exit_code {
             result["last_exit_code"] = json!(code);
         }
+        if let Some(grant) = self.grant(&status) {
+            result["grant"] = grant;
+        }
         if until.is_some() {
             result["matched"] = json!(matched);
         }
@@ -139,6 +154,11 @@ impl Call {
         self.report(&run.as_str().into(), wait(wait_ms), offset).await
     }
 
+    pub(super) async fn terminal_send(&self, Send { node, data }: Send) -> Result<Value> {
+        let bytes = data.len();
+        self.engine.send_keys(&self.agent, &node, data).await.map(|()| json!({"bytes": bytes}))
+    }
+
     pub(super) async fn terminal_cancel(&self, Cancel { run, wait_ms }: Cancel) -> Result<Value> {
         let run = run.as_str().into();
         self.engine.cancel_run(&self.actor(), &run).await?;
@@ -146,10 +166,21 @@ impl Call {
     }
 
     async fn report(&self, run: &RunId, wait: Duration, offset: Option<usize>) -> Result<Value> {
-        let RunDetails { run, output, truncated } = self.engine.wait_for_run(&self.actor(), run, wait).await?;
+        let RunDetails { run, needs, output, truncated } = self.engine.wait_for_run(&self.actor(), run, wait).await?;
         let mut result = json!({"run": run.id, "status": run.status, "truncated": truncated});
         if let Some(code) = run.exit_code {
             result["exit_code"] = json!(code);
+        }
+        if let Some(host) = &run.host {
+            result["host"] = json!(host);
+        }
+        if let Some(needs) = needs {
+            result["needs"] = json!(needs);
+            result["message"] = json!(match (needs, run.host) {
+                (InputKind::Answer, None) =>
+                    "It is at a prompt. Answer with `terminal_send`, or call `terminal_cancel`.",
+                _ => "It is at a prompt that only the human may answer, and they have been told. Call `terminal_wait`.",
+            });
         }
         Ok(Page::of(&output, offset).put("output", result))
     }

@@ -37,6 +37,10 @@ pub struct FileQuery {
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Spec {
     pub status: SpecStatus,
+    /// Why the front matter's status could not be read. `status` is then `draft`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub problem: Option<String>,
     pub criteria: Vec<Criterion>,
     pub outputs: Vec<SpecOutput>,
 }

@@ -49,6 +49,8 @@ pub struct PtyResize {
 pub struct PtyStatus {
     pub node: NodeId,
     pub process: PtyProcess,
+    /// The name of the shell or program that was started, such as `zsh`.
+    pub program: String,
     pub integration: Integration,
     pub cwd: String,
     /// The command that has the terminal. Absent at the shell's prompt.
@@ -60,6 +62,13 @@ pub struct PtyStatus {
     pub run: Option<ActiveRun>,
     /// Who is waiting for the line, first in the queue first.
     pub waiting: Vec<Actor>,
+    /// Agents that got `busy` with no other Terminal free. They are listed until the line is free again.
+    pub turned_away: Vec<Actor>,
+    /// The human's foreground program, if agents could be let into it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub guest: Option<Guest>,
+    /// Processes that agents' runs left behind.
+    pub leftovers: Vec<Leftover>,
     /// Variables that were added, changed or removed since the shell started: "restart to apply".
     pub stale_variables: Vec<String>,
     /// The last line of the screen that has text.
@@ -101,4 +110,80 @@ pub struct ActiveRun {
     pub actor_label: String,
     /// The start of the command.
     pub command: String,
+    /// The prompt that it has stopped at.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub needs: Option<InputKind>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum InputKind {
+    /// The agent or the human may answer.
+    Answer,
+    /// Only the human may.
+    Password,
+}
+
+/// A program that the human started. A grant on ssh allows commands on the host; on any other it allows raw keys.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct Guest {
+    /// Names this one process, so that a grant cannot land on the next.
+    pub pid: u32,
+    pub program: String,
+    /// For ssh, the destination as the human gave it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub host: Option<String>,
+    /// What the remote shell calls itself, as `user@hostname`, once there has been a grant.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub identity: Option<String>,
+    /// The agents that hold a grant.
+    pub granted: Vec<NodeId>,
+    /// Whether the human has gone into something else, such as a nested ssh, where no grant applies.
+    pub suspended: bool,
+}
+
+#[derive(Clone, Debug, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct Grant {
+    pub node: NodeId,
+    pub agent: NodeId,
+    /// The guest's `pid`. If given, a grant is refused when another program has the terminal by now.
+    pub pid: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Leftover {
+    pub pid: u32,
+    pub command: String,
+    pub run: RunId,
+}
+
+#[derive(Clone, Debug, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct EndLeftovers {
+    pub node: NodeId,
+    /// One of them, with its descendants. Without it, all.
+    pub pid: Option<u32>,
+}
+
+/// The colours that the window draws terminals in, as red, green and blue. Programs that ask are told these.
+#[derive(Clone, Copy, Debug, Deserialize, TS)]
+pub struct PtyColors {
+    pub foreground: [u8; 3],
+    pub background: [u8; 3],
+}
+
+impl Default for PtyColors {
+    fn default() -> Self {
+        Self { foreground: [0xe5; 3], background: [0x14; 3] }
+    }
+}
+
+/// Paths that a terminal printed.
+#[derive(Clone, Debug, Deserialize, TS)]
+pub struct PtyPaths {
+    pub node: NodeId,
+    pub paths: Vec<String>,
 }

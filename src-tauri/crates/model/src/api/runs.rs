@@ -4,6 +4,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::InputKind;
 use crate::{Actor, NodeId, RunId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -16,6 +17,11 @@ pub struct Run {
     pub terminal: NodeId,
     pub cwd: String,
     pub command: String,
+    /// Whether `command` is raw keys that were sent to a program, rather than a command line.
+    pub keys: bool,
+    /// The ssh destination, if it was not on this machine.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub host: Option<String>,
     pub status: RunStatus,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exit_code: Option<i32>,
@@ -46,6 +52,10 @@ impl RunStatus {
 pub struct RunDetails {
     #[serde(flatten)]
     pub run: Run,
+    /// The prompt that it has stopped at, while it is `needs_input`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub needs: Option<InputKind>,
     pub output: String,
     /// Whether the middle of the output was dropped.
     pub truncated: bool,

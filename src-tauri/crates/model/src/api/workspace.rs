@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Result, limits};
+use crate::{Error, Result, limits};
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[ts(optional_fields)]
@@ -39,16 +39,23 @@ pub struct Settings {
     pub theme: Theme,
     /// Lines that a Terminal keeps above its screen.
     pub history_lines: usize,
+    /// The terminals' font. Empty for the bundled one.
+    pub font_family: String,
+    /// In CSS pixels, from 6 to 72.
+    pub font_size: u16,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { theme: Theme::System, history_lines: 10_000 }
+        Self { theme: Theme::System, history_lines: 10_000, font_family: String::new(), font_size: 13 }
     }
 }
 
 impl Settings {
     pub fn check(&self) -> Result<()> {
+        if !(6..=72).contains(&self.font_size) {
+            return Err(Error::invalid(format!("`font_size` must be from 6 to 72, not {}.", self.font_size)));
+        }
         limits::check_count("lines of history", self.history_lines, limits::HISTORY_LINES)
     }
 }
@@ -60,6 +67,8 @@ impl Settings {
 pub struct SettingsChange {
     pub theme: Option<Theme>,
     pub history_lines: Option<usize>,
+    pub font_family: Option<String>,
+    pub font_size: Option<u16>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -1,12 +1,15 @@
 //! The operating system's side of a terminal.
 
+pub mod leftovers;
 pub mod processes;
 mod pty;
+mod waiting;
 
 use std::io::Read;
 
 use patchbay_model::Result;
 pub use pty::spawn;
+pub use waiting::{Waiting, for_input as waiting_for_input};
 
 use crate::Size;
 
@@ -23,6 +26,8 @@ pub trait Backend: Send {
     fn foreground_group(&self) -> Option<Pid>;
     /// Whether the terminal is set up for a line editor, rather than to collect lines itself.
     fn is_raw(&self) -> bool;
+    /// Whether the terminal collects a line without echoing it.
+    fn hides_input(&self) -> bool;
     fn has_unread_input(&self) -> bool;
 }
 

@@ -1,17 +1,17 @@
 //! Looks at, signals and ends the processes of a terminal.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use sysinfo::{Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, Signal, System, UpdateKind};
+use sysinfo::{Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, RefreshKind, Signal, System, UpdateKind};
 
 use super::Pid;
 
 /// How long a process has, after its hang-up, to save its state.
 const GRACE: Duration = Duration::from_millis(1500);
 
-fn bare() -> ProcessRefreshKind {
+pub(super) fn bare() -> ProcessRefreshKind {
     ProcessRefreshKind::nothing().without_tasks()
 }
 
@@ -26,11 +26,49 @@ pub fn exists(pid: Pid) -> bool {
     inspect(pid, bare(), |_| Some(())).is_some()
 }
 
-pub fn command_line(pid: Pid) -> Option<String> {
-    inspect(pid, bare().with_cmd(UpdateKind::Always), |process| {
-        let words: Vec<_> = process.cmd().iter().map(|word| word.to_string_lossy()).collect();
-        (!words.is_empty()).then(|| words.join(" "))
-    })
+pub(super) fn is_alive(process: &Process) -> bool {
+    !matches!(process.status(), ProcessStatus::Zombie | ProcessStatus::Dead)
+}
+
+pub(super) fn words(process: &Process) -> Vec<String> {
+    process.cmd().iter().map(|word| word.to_string_lossy().into_owned()).collect()
+}
+
+/// A program's name, without its folder, and its arguments.
+pub fn name_and_arguments(pid: Pid) -> Option<(String, Vec<String>)> {
+    let mut words = inspect(pid, bare().with_cmd(UpdateKind::Always), |process| Some(words(process)))?.into_iter();
+    Some((Path::new(&words.next()?).file_name()?.to_string_lossy().into_owned(), words.collect()))
+}
+
+/// The processes of a group, in the order of their ids.
+#[cfg(unix)]
+pub fn members(group: Pid) -> Vec<Pid> {
+    use nix::unistd::getpgid;
+    let all: Vec<Pid> = match std::fs::read_dir("/proc") {
+        Ok(entries) => entries.flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect(),
+        Err(_) => everything().processes().keys().map(|pid| pid.as_u32()).collect(),
+    };
+    let mut members: Vec<_> =
+        all.into_iter().filter(|pid| getpgid(Some(unix_pid(*pid))) == Ok(unix_pid(group))).collect();
+    members.sort_unstable();
+    members
+}
+
+#[cfg(not(unix))]
+pub fn members(_: Pid) -> Vec<Pid> {
+    Vec::new()
+}
+
+fn everything() -> System {
+    System::new_with_specifics(RefreshKind::nothing().with_processes(bare()))
+}
+
+pub fn descendant_names(root: Pid) -> Vec<String> {
+    let (system, root) = (everything(), sysinfo::Pid::from_u32(root));
+    let mut tree = HashSet::from([root]);
+    grow(&mut tree, &system);
+    tree.remove(&root);
+    tree.iter().filter_map(|pid| system.process(*pid)).map(|it| it.name().to_string_lossy().into_owned()).collect()
 }
 
 pub fn directory(pid: Pid) -> Option<PathBuf> {
@@ -46,39 +84,56 @@ pub fn was_started_with(pid: Pid, variable: &str) -> Option<bool> {
     })
 }
 
-#[derive(Clone, Copy)]
-pub enum Stop {
-    Interrupt,
-    Kill,
+#[cfg(unix)]
+fn unix_pid(pid: Pid) -> nix::unistd::Pid {
+    nix::unistd::Pid::from_raw(pid.cast_signed())
+}
+
+/// Does what Ctrl-C would.
+#[cfg(unix)]
+pub fn interrupt_group(group: Pid) {
+    signal(-group.cast_signed(), nix::sys::signal::Signal::SIGINT);
+}
+
+/// Has a shell give up the command list that it is running. With `by_trap`, it first waits for the current program.
+#[cfg(unix)]
+pub fn abandon_list(shell: Pid, by_trap: bool) {
+    use nix::sys::signal::Signal;
+    signal(shell.cast_signed(), if by_trap { Signal::SIGURG } else { Signal::SIGINT });
 }
 
 #[cfg(unix)]
-pub fn signal_group(group: Pid, stop: Stop) {
-    use nix::sys::signal::{Signal, killpg};
-    let signal = match stop {
-        Stop::Interrupt => Signal::SIGINT,
-        Stop::Kill => Signal::SIGKILL,
-    };
-    if let Err(error) = killpg(nix::unistd::Pid::from_raw(group.cast_signed()), signal) {
-        tracing::debug!(group, %error, "a process group could not be signalled");
+fn signal(target: i32, signal: nix::sys::signal::Signal) {
+    if let Err(error) = nix::sys::signal::kill(nix::unistd::Pid::from_raw(target), signal) {
+        tracing::debug!(target, %error, "a process could not be signalled");
     }
 }
 
+/// A console has no process groups, so neither of these is reached.
 #[cfg(not(unix))]
-pub fn signal_group(group: Pid, _: Stop) {
-    end_tree(group);
+pub fn interrupt_group(_: Pid) {}
+
+#[cfg(not(unix))]
+pub fn abandon_list(_: Pid, _: bool) {}
+
+pub fn kill_group(group: Pid, except: Pid) {
+    for pid in members(group).into_iter().filter(|pid| *pid != except) {
+        inspect(pid, bare(), |process| Some(process.kill()));
+    }
 }
 
-/// Ends `root`, its descendants and whatever else is in its session. Blocks until they are gone.
-pub fn end_tree(root: Pid) {
+/// Ends `roots`, their descendants and whatever else is in a session that one leads. Blocks until they are gone.
+pub fn end_trees(roots: impl IntoIterator<Item = Pid>) {
+    let mut tree: HashSet<_> = roots.into_iter().map(sysinfo::Pid::from_u32).collect();
+    if tree.is_empty() {
+        return;
+    }
     let mut system = System::new();
-    let mut tree = HashSet::from([sysinfo::Pid::from_u32(root)]);
     let deadline = Instant::now() + GRACE;
     for round in 0.. {
         system.refresh_processes_specifics(ProcessesToUpdate::All, true, bare());
         grow(&mut tree, &system);
-        let is_alive = |process: &&Process| !matches!(process.status(), ProcessStatus::Zombie | ProcessStatus::Dead);
-        let alive: Vec<_> = tree.iter().filter_map(|pid| system.process(*pid)).filter(is_alive).collect();
+        let alive: Vec<_> = tree.iter().filter_map(|pid| system.process(*pid)).filter(|it| is_alive(it)).collect();
         let is_late = Instant::now() >= deadline;
         for process in &alive {
             // A stopped process acts on its hang-up only once it continues.

@@ -113,6 +113,10 @@ impl Backend for Pty {
         tty::is_raw(&*self.master)
     }
 
+    fn hides_input(&self) -> bool {
+        !self.is_raw() && !tty::echoes(&*self.master)
+    }
+
     fn has_unread_input(&self) -> bool {
         self.queued.load(Ordering::SeqCst) > 0 || tty::has_unread_input(&*self.master)
     }
@@ -133,8 +137,16 @@ mod tty {
         master.process_group_leader().and_then(|group| group.try_into().ok())
     }
 
+    fn has(master: &dyn MasterPty, flag: LocalFlags) -> bool {
+        master.get_termios().is_none_or(|termios| termios.local_flags.bits() & flag.bits() != 0)
+    }
+
     pub fn is_raw(master: &dyn MasterPty) -> bool {
-        master.get_termios().is_some_and(|termios| termios.local_flags.bits() & LocalFlags::ICANON.bits() == 0)
+        !has(master, LocalFlags::ICANON)
+    }
+
+    pub fn echoes(master: &dyn MasterPty) -> bool {
+        has(master, LocalFlags::ECHO)
     }
 
     /// The program's side is opened only for this look: held open, it would hide the program's exit from the reader.
@@ -156,6 +168,10 @@ mod tty {
     }
 
     pub fn is_raw(_: &dyn MasterPty) -> bool {
+        true
+    }
+
+    pub fn echoes(_: &dyn MasterPty) -> bool {
         true
     }
 

@@ -11,8 +11,10 @@ use alacritty_terminal::term::cell::{Cell, Flags};
 use alacritty_terminal::term::{Config, Osc52, TermMode};
 use alacritty_terminal::vte::ansi::{NamedColor, Processor, Rgb, Timeout};
 use parking_lot::Mutex;
+use patchbay_model::api::PtyColors;
 use patchbay_model::{Error, Result};
 
+use super::commands::{Commands, wraps};
 use super::snapshot;
 
 /// A nominal cell, for programs that ask for the size in pixels.
@@ -82,6 +84,7 @@ pub struct Emulator {
     term: Term<Questions>,
     parser: Processor<NeverPending>,
     questions: Questions,
+    commands: Commands,
     size: Size,
 }
 
@@ -89,14 +92,15 @@ impl Emulator {
     pub fn new(size: Size, history_lines: usize) -> Self {
         let config = Config { scrolling_history: history_lines, osc52: Osc52::Disabled, ..Config::default() };
         let questions = Questions::default();
-        Self { term: Term::new(config, &size, questions.clone()), parser: Processor::new(), questions, size }
+        let term = Term::new(config, &size, questions.clone());
+        Self { term, parser: Processor::new(), questions, commands: Commands::default(), size }
     }
 
     pub fn advance(&mut self, bytes: &[u8]) {
         self.parser.advance(&mut self.term, bytes);
     }
 
-    pub fn answer(&mut self, query: &[u8]) -> String {
+    pub fn answer(&mut self, query: &[u8], colors: PtyColors) -> String {
         self.advance(query);
         let (Size { cols, rows }, (cell_width, cell_height)) = (self.size, CELL_PIXELS);
         let window = WindowSize { num_cols: cols, num_lines: rows, cell_width, cell_height };
@@ -105,7 +109,7 @@ impl Emulator {
             .into_iter()
             .filter_map(|question| match question {
                 Event::PtyWrite(reply) => Some(reply),
-                Event::ColorRequest(index, format) => Some(format(colour(index))),
+                Event::ColorRequest(index, format) => Some(format(colour(index, colors))),
                 Event::TextAreaSizeRequest(format) => Some(format(window)),
                 _ => None,
             })
@@ -129,13 +133,35 @@ impl Emulator {
         self.term.mode().intersects(TermMode::MOUSE_MODE)
     }
 
+    /// Whether bracketed paste is on, as it is while a line editor reads.
+    pub fn takes_pastes(&self) -> bool {
+        self.term.mode().contains(TermMode::BRACKETED_PASTE)
+    }
+
+    /// The commands and the grid that they are on, unless that is hidden.
+    pub fn commands(&mut self) -> Option<(&mut Commands, &mut Grid<Cell>)> {
+        (!self.is_on_alternate_screen()).then(|| (&mut self.commands, self.term.grid_mut()))
+    }
+
+    /// The cursor's line, up to the cursor.
+    pub fn cursor_line(&self) -> String {
+        let (grid, cursor) = (self.term.grid(), self.term.grid().cursor.point);
+        let above = (first_row(grid, 0, cursor.line.0)..cursor.line.0).flat_map(|row| &grid[Line(row)]);
+        text(above.chain(&grid[cursor.line][..cursor.column + usize::from(grid.cursor.input_needs_wrap)]))
+    }
+
     pub fn is_at_line_start(&self) -> bool {
         self.term.grid().cursor.point.column == 0
     }
 
     /// Bytes that bring a freshly reset terminal of the same size to this state.
     pub fn snapshot(&mut self) -> String {
-        snapshot::of(&mut self.term)
+        snapshot::of(&mut self.term, &self.commands)
+    }
+
+    /// The history and the primary screen, with their colours and no modes.
+    pub fn history(&mut self) -> String {
+        snapshot::history(&mut self.term)
     }
 
     /// The lines on the screen, soft wraps joined.
@@ -158,19 +184,26 @@ impl Emulator {
     }
 }
 
+/// The row, no higher than `top`, on which the line through `row` starts.
+fn first_row(grid: &Grid<Cell>, top: i32, row: i32) -> i32 {
+    (top..row).rev().take_while(|above| wraps(grid, Line(*above))).last().unwrap_or(row)
+}
+
+fn text<'a>(cells: impl Iterator<Item = &'a Cell>) -> String {
+    let mut text = String::new();
+    for cell in cells.filter(|cell| !cell.flags.intersects(Flags::WIDE_CHAR_SPACER | Flags::LEADING_WIDE_CHAR_SPACER)) {
+        snapshot::push_text(&mut text, cell);
+    }
+    text
+}
+
 /// Up to `count` last lines that start at or below row `top`, without the blank ones at the end.
 fn lines(grid: &Grid<Cell>, top: i32, count: usize) -> Vec<String> {
-    let wraps = |row: i32| grid[Line(row)].last().is_some_and(|cell| cell.flags.contains(Flags::WRAPLINE));
     let mut lines = Vec::new();
     let mut last = grid.bottommost_line().0;
     while last >= top && lines.len() < count {
-        let first = (top..last).rev().take_while(|row| wraps(*row)).last().unwrap_or(last);
-        let mut text = String::new();
-        for cell in (first..=last).flat_map(|row| &grid[Line(row)]) {
-            if !cell.flags.intersects(Flags::WIDE_CHAR_SPACER | Flags::LEADING_WIDE_CHAR_SPACER) {
-                snapshot::push_text(&mut text, cell);
-            }
-        }
+        let first = first_row(grid, top, last);
+        let mut text = text((first..=last).flat_map(|row| &grid[Line(row)]));
         text.truncate(text.trim_end_matches(' ').len());
         if !(text.is_empty() && lines.is_empty()) {
             lines.push(text);
@@ -181,8 +214,9 @@ fn lines(grid: &Grid<Cell>, top: i32, count: usize) -> Vec<String> {
     lines
 }
 
-/// The colours reported to programs: xterm's palette on a dark background.
-fn colour(index: usize) -> Rgb {
+/// The colours reported to programs: xterm's palette, with the window's own text and background.
+fn colour(index: usize, colors: PtyColors) -> Rgb {
+    let rgb = |[r, g, b]: [u8; 3]| Rgb { r, g, b };
     let grey = |level| Rgb { r: level, g: level, b: level };
     match u8::try_from(index) {
         Ok(7) => grey(0xe5),
@@ -196,7 +230,7 @@ fn colour(index: usize) -> Rgb {
             Rgb { r: channel(36), g: channel(6), b: channel(1) }
         }
         Ok(index) => grey(8 + (index - 232) * 10),
-        Err(_) if index == NamedColor::Background as usize => grey(0x14),
-        Err(_) => grey(0xe5),
+        Err(_) if index == NamedColor::Background as usize => rgb(colors.background),
+        Err(_) => rgb(colors.foreground),
     }
 }

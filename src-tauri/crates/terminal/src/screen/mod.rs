@@ -1,5 +1,6 @@
 //! What a terminal shows: the emulator's state and the stream that led to it, kept in step.
 
+mod commands;
 mod emulator;
 mod framer;
 mod plain;
@@ -8,6 +9,7 @@ mod stream;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+pub use commands::CommandId;
 pub use emulator::{Emulator, Size};
 pub use framer::{Framer, Piece};
 pub use plain::plain_text;
@@ -45,6 +47,20 @@ impl Screen {
             tracing::error!("the emulator panicked, and its screen was reset");
             self.emulator = Emulator::new(self.emulator.size(), self.history_lines);
             self.epoch += 1;
+        }
+    }
+
+    /// Marks the `lines` lines above the cursor as a command. The human's has no author.
+    pub fn mark_command(&mut self, author: &str, lines: usize) -> Option<CommandId> {
+        let (commands, grid) = self.emulator.commands()?;
+        let (id, notice) = commands.start(grid, author, lines);
+        self.stream.push(notice.as_bytes());
+        Some(id)
+    }
+
+    pub fn mark_end(&mut self, id: CommandId, code: i32) {
+        if let Some((commands, grid)) = self.emulator.commands() {
+            self.stream.push(commands.end(grid, id, code).as_bytes());
         }
     }
 

@@ -15,6 +15,8 @@ use alacritty_terminal::vte::ansi::{
     CharsetIndex, Color, CursorShape, CursorStyle, Handler, NamedPrivateMode, StandardCharset,
 };
 
+use super::commands::{self, Commands, is_anchor};
+
 const STYLES: [(Flags, &str); 11] = [
     (Flags::BOLD, "1"),
     (Flags::DIM, "2"),
@@ -47,19 +49,19 @@ const MODES: [(TermMode, &str); 12] = [
     (TermMode::BRACKETED_PASTE, "\x1b[?2004h"),
 ];
 
-pub(super) fn of<T: EventListener>(term: &mut Term<T>) -> String {
+pub(super) fn of<T: EventListener>(term: &mut Term<T>, commands: &Commands) -> String {
     let mut out = Writer::default();
     let mode = *term.mode();
     if mode.contains(TermMode::ALT_SCREEN) {
         with_primary(term, |grid| {
-            out.rows(grid);
+            out.rows(grid, grid.bottommost_line(), commands);
             out.cursor(grid, &grid.cursor, 0);
         });
         out.text("\x1b[?1049h\x1b(B\x1b)B");
         out.pen(&Cell::default());
         out.text("\x1b[H\x1b[2J");
     }
-    out.rows(term.grid());
+    out.rows(term.grid(), term.bottommost_line(), commands);
 
     let hidden = Hidden::probe(term);
     let grid = term.grid();
@@ -88,6 +90,18 @@ pub(super) fn of<T: EventListener>(term: &mut Term<T>) -> String {
     out.out
 }
 
+pub(super) fn history<T: EventListener>(term: &mut Term<T>) -> String {
+    let write = |grid: &Grid<Cell>| {
+        let rows = (grid.topmost_line().0..=grid.bottommost_line().0).map(Line);
+        let mut out = Writer::default();
+        if let Some(last) = rows.rev().find(|line| !grid[*line].is_clear()) {
+            out.rows(grid, last, &Commands::default());
+        }
+        out.out
+    };
+    if term.mode().contains(TermMode::ALT_SCREEN) { with_primary(term, write) } else { write(term.grid()) }
+}
+
 /// Reads the primary grid from under the alternate screen. Swapping back clears the latter, so it is restored.
 pub(super) fn with_primary<T, R>(term: &mut Term<T>, read: impl FnOnce(&Grid<Cell>) -> R) -> R
 where
@@ -104,7 +118,7 @@ where
 pub(super) fn push_text(text: &mut String, cell: &Cell) {
     // A tab is remembered in the first cell that it skipped.
     text.push(if cell.c == '\t' { ' ' } else { cell.c });
-    text.extend(cell.zerowidth().unwrap_or_default());
+    text.extend(cell.zerowidth().into_iter().flatten().filter(|c| !is_anchor(**c)));
 }
 
 struct Hidden {
@@ -168,13 +182,13 @@ impl Writer {
     }
 
     /// Writes every row from the top of the history. A row that wrapped is written in full, so that it wraps again.
-    fn rows(&mut self, grid: &Grid<Cell>) {
+    fn rows(&mut self, grid: &Grid<Cell>, last: Line, commands: &Commands) {
         let blank = Cell::default();
         let mut continues = false;
-        for line in (grid.topmost_line().0..=grid.bottommost_line().0).map(Line) {
+        for line in (grid.topmost_line().0..=last.0).map(Line) {
             let row = &grid[line][..];
-            let is_last = line == grid.bottommost_line();
-            let wraps = !is_last && row.last().is_some_and(|cell| cell.flags.contains(Flags::WRAPLINE));
+            let is_last = line == last;
+            let wraps = !is_last && commands::wraps(grid, line);
             let used = if wraps { row.len() } else { row.iter().rposition(|cell| *cell != blank).map_or(0, |i| i + 1) };
             // Without a character, the wrap that the previous row left pending would not happen.
             let used = used.max(usize::from(continues));
@@ -194,6 +208,7 @@ impl Writer {
                     }
                     false => push_text(&mut self.out, cell),
                 }
+                self.out.extend(commands.notices(cell, used - cells.len()));
             }
             if !wraps {
                 // A new row is filled with the background colour in force.

@@ -2,18 +2,20 @@
 
 use std::time::Duration;
 
-use patchbay_model::api::Integration;
-use patchbay_model::{Code, Error, Result, RunId, limits};
+use patchbay_model::api::{InputKind, Integration};
+use patchbay_model::{Actor, Code, Error, Result, RunId, limits};
 use tokio::sync::oneshot;
 use tokio::time::{Instant, timeout, timeout_at};
 
-use super::{Obstacle, RunHandle, RunRequest};
+use super::{Obstacle, RunHandle, RunRequest, SharedShell};
 use crate::Terminal;
-use crate::os::processes::{self, Stop};
+use crate::os::{Pid, leftovers, processes};
+use crate::program::Program;
 use crate::session::Session;
+use crate::shell::Dialect;
 
-/// The editor answers in a few milliseconds. This long, and something else has read the trigger.
-const ANSWER_TIMEOUT: Duration = Duration::from_secs(3);
+/// The editor answers in a few milliseconds, or a round trip. This long, and something else has read the trigger.
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(5);
 /// Some obstacles pass without any output, so a waiter also looks this often.
 const RECHECK: Duration = Duration::from_millis(100);
 const SOON: Duration = Duration::from_millis(2);
@@ -85,6 +87,20 @@ impl Terminal {
         answer.await.unwrap_or(false)
     }
 
+    /// Whether the agent's command could start now, or as soon as the human has paused.
+    pub fn is_free_for(&self, actor: &Actor) -> bool {
+        let session = self.session();
+        let obstacle = session.program().map(|program| program.obstacle_for(actor, &session));
+        session.queue.is_empty() && matches!(obstacle, Some(Ok(None | Some(Obstacle::Typing { .. }))))
+    }
+
+    /// The prompt that the run has stopped at, and since when.
+    pub fn input_wanted(&self, run: &RunHandle) -> Option<(InputKind, std::time::Instant)> {
+        let session = self.session();
+        let program = session.program().filter(|program| program.is_running(run) && !run.is_cancelled())?;
+        Some((program.input_wanted(&session.screen)?, program.active_at))
+    }
+
     /// Interrupts a run, and kills it if it will not stop. Nothing is signalled once the run is over.
     ///
     /// A signal is used rather than Ctrl-C, which would also discard what the human has typed ahead.
@@ -92,14 +108,9 @@ impl Terminal {
         let start = Instant::now();
         let mut interrupted = None;
         while start.elapsed() < CANCEL_TIMEOUT {
-            if let Some((group, is_shell)) = self.session().group_of(&run.request().id) {
+            if let Some(program) = self.session().program().filter(|program| program.is_running(run)) {
                 run.mark_cancelled();
-                let is_late = start.elapsed() >= KILL_AFTER;
-                if is_late && !is_shell {
-                    processes::signal_group(group, Stop::Kill);
-                } else if interrupted.replace(group) != Some(group) || is_late {
-                    processes::signal_group(group, Stop::Interrupt);
-                }
+                program.stop_run(&mut interrupted, start.elapsed() >= KILL_AFTER);
             }
             if timeout(RECHECK / 2, run.finished()).await.is_ok() {
                 return;
@@ -119,33 +130,84 @@ fn check_command(command: &str) -> Result<()> {
     Ok(())
 }
 
-impl Session {
-    fn attempt(&mut self, request: &RunRequest) -> Result<Attempt> {
-        let cwd = self.cwd();
-        let is_first = self.queue.front().is_some_and(|(id, _)| *id == request.id);
-        let program = self.process.running()?;
-        let (backend, name) = (&*program.backend, &program.name);
+impl Program {
+    fn is_running(&self, run: &RunHandle) -> bool {
+        self.active_shell().and_then(SharedShell::begun_run).is_some_and(|it| it.request().id == run.request().id)
+    }
+
+    /// Takes the next step to stop the run. `interrupted` is the last process group that was.
+    fn stop_run(&self, interrupted: &mut Option<Pid>, is_late: bool) {
+        let group = self.backend.foreground_group().filter(|_| self.remote().is_none());
+        let target = group.unwrap_or(self.backend.pid());
+        let is_first = interrupted.replace(target) != Some(target);
+        match group {
+            Some(group) if is_first => {
+                if let Some(shell) = self.shell.as_ref().filter(|_| group != self.backend.pid()) {
+                    processes::abandon_list(self.backend.pid(), shell.dialect == Dialect::Bash);
+                }
+                processes::interrupt_group(group);
+            }
+            Some(group) if is_late => {
+                processes::kill_group(group, self.backend.pid());
+                processes::interrupt_group(group);
+            }
+            // Only the key can reach another machine. If it cannot be sent, the run is about to be lost anyway.
+            None if is_first => drop(self.backend.write(b"\x03".to_vec())),
+            _ => {}
+        }
+    }
+
+    /// What stands between the agent and the shell that its command would run in.
+    fn obstacle_for(&self, actor: &Actor, session: &Session) -> Result<Option<Obstacle>> {
         let no_runs = |reason: &str| {
             Error::unsupported(format!("This terminal can be read but takes no commands from agents: {reason}."))
         };
-        let shell =
-            program.shell.as_mut().ok_or_else(|| no_runs(&format!("Patchbay has no integration for {name}")))?;
+        let no_integration = || no_runs(&format!("{} has no integration, unlike bash, zsh, fish and pwsh", self.name));
+        let shell = self.shell.as_ref().ok_or_else(no_integration)?;
         if let Some(reason) = &shell.unsupported {
             return Err(no_runs(reason));
         }
-        if shell.integration(backend) == Integration::Lost {
+        if self.integration() == Integration::Lost {
             return Err(no_runs("its shell was replaced, so integration is lost until the human restarts it"));
         }
-        if let Some(obstacle) = shell.obstacle(&self.screen, backend).or((!is_first).then_some(Obstacle::Running)) {
+        Ok(match self.guest.as_ref().zip(self.remote()) {
+            Some((guest, _)) if !guest.granted.iter().any(|id| actor.is(id)) => Some(Obstacle::Running),
+            Some((guest, _)) if guest.is_suspended(self.foreground()) => Some(Obstacle::Suspended),
+            Some((_, remote)) => remote.obstacle(&session.screen, &*self.backend),
+            None => shell.obstacle(&session.screen, &*self.backend),
+        })
+    }
+}
+
+impl Session {
+    fn attempt(&mut self, request: &RunRequest) -> Result<Attempt> {
+        self.process.running()?;
+        let obstacle = |actor| self.program().map_or(Ok(None), |program| program.obstacle_for(actor, self));
+        // An agent that has no grant for this connection does not hold up one that has.
+        let mut ahead = self.queue.iter().take_while(|(id, _)| *id != request.id);
+        let is_behind = || ahead.any(|(_, actor)| !matches!(obstacle(actor), Ok(Some(Obstacle::Running))));
+        if let Some(obstacle) = obstacle(&request.actor)?.or_else(|| { is_behind }().then_some(Obstacle::Running)) {
             return Ok(Attempt::Blocked(obstacle));
         }
-        let run = RunHandle::new(request.clone(), cwd);
-        Ok(Attempt::Offered(run.clone(), shell.offer(run, backend)?))
+        let (local_cwd, tag) = (self.cwd(), leftovers::tag(&self.tag, &request.id));
+        self.leftovers.get_or_insert_default();
+        let Program { guest, shell, backend, has_draft, .. } = self.process.running()?;
+        let (remote, host) =
+            guest.as_mut().map(|guest| (guest.remote.as_mut(), guest.host.clone())).unwrap_or_default();
+        let Some(shell) = remote.or(shell.as_mut()) else { return Ok(Attempt::Blocked(Obstacle::Starting)) };
+        let run = RunHandle::new(request.clone(), shell.cwd.clone().unwrap_or(local_cwd), host);
+        // If there is a draft after all, the editor declines.
+        *has_draft = false;
+        Ok(Attempt::Offered(run.clone(), shell.offer(run, &tag, &**backend)?))
     }
 
     fn explain(&self, obstacle: Obstacle) -> String {
         let reason = match (obstacle, self.active_run(), self.foreground()) {
             (Obstacle::Running, Some(run), _) => format!("{} is running `{}`", run.actor_label, run.command),
+            (Obstacle::Running, None, Some(command)) if command.starts_with("ssh ") => {
+                format!("the human is running `{command}`, and has not granted you that connection")
+            }
+            (Obstacle::Suspended, ..) => "your grant is suspended while the human's remote command runs".to_owned(),
             (Obstacle::Running, None, Some(command)) => format!("the human is running `{command}`"),
             (Obstacle::Running, ..) => "another command has the line".to_owned(),
             (Obstacle::Starting, ..) => "the shell has not shown its first prompt".to_owned(),

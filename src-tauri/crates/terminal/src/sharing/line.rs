@@ -12,11 +12,18 @@ const TYPED_AHEAD_PAUSE: Duration = Duration::from_millis(750);
 
 const ESC: u8 = 0x1b;
 
+/// Whether the bytes are a viewer's report of its focus, rather than a key.
+pub fn is_report(keys: &[u8]) -> bool {
+    matches!(keys, b"\x1b[I" | b"\x1b[O")
+}
+
 /// Why the line is not free.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Obstacle {
     Starting,
     Running,
+    /// The human is in a command on the remote host, which may be another shell.
+    Suspended,
     Unfinished,
     Text,
     Editing,
@@ -50,7 +57,7 @@ enum Editor {
     Unknown,
     /// The last key waits for another.
     Prefix,
-    /// A search or vi's command mode may be open. Only a new prompt shows that it is over.
+    /// A search or vi's command mode may be open. Only Ctrl-C or a new prompt shows that it is over.
     Modal,
     Unanswered,
 }
@@ -75,7 +82,7 @@ impl Line {
     }
 
     pub fn human_typed(&mut self, keys: &[u8], now: Instant) {
-        if keys.is_empty() || matches!(keys, b"\x1b[I" | b"\x1b[O") {
+        if keys.is_empty() || is_report(keys) {
             return;
         }
         self.active_at = Some(now);
@@ -83,6 +90,11 @@ impl Line {
         let is_paste = keys.starts_with(b"\x1b[200~") && keys.ends_with(b"\x1b[201~");
         for (index, key) in keys.iter().enumerate() {
             let is_enter = matches!(key, b'\r' | b'\n') && !is_paste;
+            // Ctrl-C abandons whatever the editor was doing. Some shells show no new prompt for it.
+            if *key == 0x03 && matches!(self.phase, Phase::Ready | Phase::Submitted) {
+                (self.phase, self.editor) = (Phase::Ready, Editor::Unknown);
+                continue;
+            }
             if self.phase != Phase::Ready {
                 self.has_typed_ahead = true;
                 self.has_entered_ahead |= is_enter;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
-use patchbay_model::api::{ActiveRun, RunStatus};
+use patchbay_model::api::{ActiveRun, InputKind, RunStatus};
 use patchbay_model::{Actor, RunId, limits};
 use tokio::sync::watch;
 
@@ -40,6 +40,7 @@ pub struct RunHandle(Arc<Run>);
 struct Run {
     request: RunRequest,
     cwd: String,
+    host: Option<String>,
     /// The first and the last of what was printed.
     output: Mutex<(Vec<u8>, Stream)>,
     is_cancelled: AtomicBool,
@@ -47,10 +48,10 @@ struct Run {
 }
 
 impl RunHandle {
-    pub(crate) fn new(request: RunRequest, cwd: String) -> Self {
+    pub(crate) fn new(request: RunRequest, cwd: String, host: Option<String>) -> Self {
         let output = Mutex::new((Vec::new(), Stream::new(HALF)));
         let outcome = watch::Sender::new(Outcome { status: RunStatus::Running, exit_code: None });
-        Self(Arc::new(Run { request, cwd, output, is_cancelled: AtomicBool::new(false), outcome }))
+        Self(Arc::new(Run { request, cwd, host, output, is_cancelled: AtomicBool::new(false), outcome }))
     }
 
     pub fn request(&self) -> &RunRequest {
@@ -60,6 +61,11 @@ impl RunHandle {
     /// The shell's directory when the command started.
     pub fn cwd(&self) -> &str {
         &self.0.cwd
+    }
+
+    /// The ssh destination, if it runs on another machine.
+    pub fn host(&self) -> Option<&str> {
+        self.0.host.as_deref()
     }
 
     pub fn outcome(&self) -> Outcome {
@@ -83,10 +89,10 @@ impl RunHandle {
         RunOutput { text: plain_text(&[&head, gap, &tail].concat()), truncated }
     }
 
-    pub(crate) fn summary(&self) -> ActiveRun {
+    pub(crate) fn summary(&self, needs: Option<InputKind>) -> ActiveRun {
         let RunRequest { id, actor, actor_label, command } = self.request();
         let command = command.chars().take(SUMMARY_CHARS).collect();
-        ActiveRun { id: id.clone(), actor: actor.clone(), actor_label: actor_label.clone(), command }
+        ActiveRun { id: id.clone(), actor: actor.clone(), actor_label: actor_label.clone(), command, needs }
     }
 
     pub(crate) fn capture(&self, bytes: &[u8]) {
@@ -94,6 +100,10 @@ impl RunHandle {
         let (first, rest) = bytes.split_at(bytes.len().min(HALF - head.len()));
         head.extend_from_slice(first);
         tail.push(rest);
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.0.is_cancelled.load(Ordering::SeqCst)
     }
 
     pub(crate) fn mark_cancelled(&self) {
@@ -104,7 +114,7 @@ impl RunHandle {
     pub(crate) fn finish(&self, exit_code: Option<i32>) {
         let status = match exit_code {
             None => RunStatus::Lost,
-            Some(_) if self.0.is_cancelled.load(Ordering::SeqCst) => RunStatus::Cancelled,
+            Some(_) if self.is_cancelled() => RunStatus::Cancelled,
             Some(_) => RunStatus::Exited,
         };
         self.0.outcome.send_replace(Outcome { status, exit_code });

@@ -1,26 +1,30 @@
-//! Follows an integrated shell through its marks, and hands it agents' commands.
+//! Follows an integrated shell, local or remote, through its marks, and hands it agents' commands.
 
 use std::time::Instant;
 
-use patchbay_model::api::Integration;
-use patchbay_model::{Error, Result};
+use patchbay_model::Result;
 use tokio::sync::oneshot;
 
 use super::line::{Line, Obstacle};
-use super::{RunHandle, echo};
-use crate::os::{Backend, processes};
-use crate::screen::Screen;
-use crate::shell::{DIRECTORY_VARIABLE, Mailbox, Mark, MarkReader, TRIGGER};
+use super::{Delivery, RunHandle, echo};
+use crate::os::Backend;
+use crate::screen::{CommandId, Screen};
+use crate::shell::{Dialect, Mailbox, Mark, MarkReader, TRIGGER};
 
 /// More output than this during an offer is not the line editor's, and is not held back.
 const MAX_HELD_OUTPUT: usize = 64 * 1024;
 
 pub struct SharedShell {
-    mailbox: Mailbox,
+    pub dialect: Dialect,
+    delivery: Delivery,
     marks: MarkReader,
-    line: Line,
+    pub line: Line,
     offer: Option<Offer>,
     run: Option<Running>,
+    /// The command on the screen that has not ended yet.
+    marked: Option<CommandId>,
+    /// The lines that the human's command has taken so far.
+    command_lines: usize,
     pub unsupported: Option<String>,
     pub cwd: Option<String>,
     pub last_exit_code: Option<i32>,
@@ -29,7 +33,9 @@ pub struct SharedShell {
 /// The few milliseconds between the trigger and the shell's answer.
 struct Offer {
     run: RunHandle,
-    is_taken: oneshot::Sender<bool>,
+    answer: oneshot::Sender<bool>,
+    /// Whether the editor has said that it is submitting Patchbay's line.
+    is_claimed: bool,
     /// The human's keys, which would otherwise join the line being submitted.
     keys: Vec<Vec<u8>>,
     /// What the editor printed, until it is known whether to show it. `None` once something else printed too.
@@ -42,9 +48,28 @@ struct Running {
 }
 
 impl SharedShell {
-    pub fn new(mailbox: Mailbox, marks: MarkReader) -> Self {
-        let line = Line::default();
-        Self { mailbox, marks, line, offer: None, run: None, unsupported: None, cwd: None, last_exit_code: None }
+    pub fn new(dialect: Dialect, delivery: Delivery, marks: MarkReader) -> Self {
+        Self {
+            dialect,
+            delivery,
+            marks,
+            line: Line::default(),
+            offer: None,
+            run: None,
+            marked: None,
+            command_lines: 1,
+            unsupported: None,
+            cwd: None,
+            last_exit_code: None,
+        }
+    }
+
+    pub fn mailbox(&self) -> Option<&Mailbox> {
+        self.delivery.mailbox()
+    }
+
+    fn is_remote(&self) -> bool {
+        self.mailbox().is_none()
     }
 
     pub fn run(&self) -> Option<&RunHandle> {
@@ -56,21 +81,9 @@ impl SharedShell {
         self.run.as_ref().filter(|run| run.has_begun).map(|run| &run.handle)
     }
 
-    pub fn is_running(&self) -> bool {
-        self.line.is_running()
-    }
-
-    pub fn integration(&self, backend: &dyn Backend) -> Integration {
-        let is_away = self.line.is_starting() || self.line.is_running();
-        if self.unsupported.is_some() {
-            Integration::None
-        } else if is_away && processes::was_started_with(backend.pid(), DIRECTORY_VARIABLE) == Some(false) {
-            Integration::Lost
-        } else if self.line.is_starting() {
-            Integration::Starting
-        } else {
-            Integration::Ready
-        }
+    /// Whether a command of the human's has the terminal.
+    pub fn is_humans(&self) -> bool {
+        self.line.is_running() && self.run.is_none() && self.offer.is_none()
     }
 
     pub fn obstacle(&self, screen: &Screen, backend: &dyn Backend) -> Option<Obstacle> {
@@ -79,7 +92,8 @@ impl SharedShell {
         }
         let now = Instant::now();
         self.line.obstacle(now).or_else(|| {
-            if screen.is_full_screen() || backend.foreground_group().is_some_and(|group| group != backend.pid()) {
+            let is_away = !self.is_remote() && backend.foreground_group().is_some_and(|group| group != backend.pid());
+            if is_away || screen.is_full_screen() {
                 return Some(Obstacle::Running);
             }
             // The marks may be a moment behind the shell. The terminal's own state is not.
@@ -88,22 +102,21 @@ impl SharedShell {
     }
 
     /// Offers the command to the line editor. The answer says whether it was taken.
-    pub fn offer(&mut self, run: RunHandle, backend: &dyn Backend) -> Result<oneshot::Receiver<bool>> {
-        self.mailbox.offer(&run.request().command).map_err(|error| Error::internal("hand over the command", error))?;
+    pub fn offer(&mut self, run: RunHandle, tag: &str, backend: &dyn Backend) -> Result<oneshot::Receiver<bool>> {
+        self.delivery.offer(self.dialect.offer(tag, &run.request().command))?;
         backend.write(TRIGGER.to_vec()).inspect_err(|_| {
-            self.mailbox.withdraw();
+            self.delivery.withdraw();
         })?;
-        let (is_taken, answer) = oneshot::channel();
-        self.offer = Some(Offer { run, is_taken, keys: Vec::new(), output: Some(Vec::new()) });
-        Ok(answer)
+        let (answer, answered) = oneshot::channel();
+        self.offer = Some(Offer { run, answer, is_claimed: false, keys: Vec::new(), output: Some(Vec::new()) });
+        Ok(answered)
     }
 
-    /// Gives up on an answer. If the shell has claimed the command after all, it counts as started.
+    /// Gives up on an answer. If the shell has the command after all, it counts as started.
     pub fn give_up(&mut self, screen: &mut Screen, backend: &dyn Backend) {
         if self.offer.is_some() {
-            let is_taken = !self.mailbox.withdraw();
             self.line.unanswered();
-            self.settle_offer(is_taken, screen, backend);
+            self.settle_offer(screen, backend);
         }
     }
 
@@ -119,9 +132,14 @@ impl SharedShell {
     }
 
     pub fn show(&mut self, bytes: &[u8], screen: &mut Screen) {
-        if let Some(Offer { output: slot, .. }) = &mut self.offer
+        let is_remote = self.is_remote();
+        if let Some(Offer { output: slot, is_claimed, .. }) = &mut self.offer
             && let Some(held) = slot
         {
+            // A remote terminal echoes the command as it arrives, encoded.
+            if is_remote && *is_claimed {
+                return held.extend(echo::modes_only(bytes));
+            }
             held.extend_from_slice(bytes);
             // The editor ends one line. Any more came from a background job, and must not be lost with it.
             if held.len() > MAX_HELD_OUTPUT || memchr::memchr_iter(b'\n', held).count() > 1 {
@@ -136,54 +154,80 @@ impl SharedShell {
         screen.show(bytes);
     }
 
-    pub fn read_osc(&mut self, osc: &[u8], screen: &mut Screen, backend: &dyn Backend) {
-        let Some(mark) = self.marks.read(osc) else { return };
+    /// Acts on a mark of this shell's. True if it is the start of a prompt.
+    pub fn read_osc(&mut self, osc: &[u8], screen: &mut Screen, backend: &dyn Backend) -> bool {
+        let Some(mark) = self.marks.read(osc) else { return false };
+        let is_claimed = self.offer.as_ref().is_some_and(|offer| offer.is_claimed);
         match mark {
+            Mark::Taken => self.claim(screen),
+            // A remote shell has yet to fetch the command.
+            Mark::Command if is_claimed && self.is_remote() => {}
+            Mark::Want => {
+                // If this fails the connection is gone, and the offer is given up.
+                let _ = self.delivery.answer().map(|answer| backend.write(answer));
+            }
             Mark::Command | Mark::Begin => {
-                if self.offer.is_some() {
-                    // An unclaimed offer means that this is the human's line, typed ahead.
-                    let is_taken = !self.mailbox.withdraw();
-                    self.settle_offer(is_taken, screen, backend);
+                // An unclaimed offer means that this is the human's line, typed ahead.
+                self.settle_offer(screen, backend);
+                if !self.line.is_running() {
+                    self.marked = screen.mark_command("", self.command_lines);
+                    self.line.command_started();
                 }
-                self.line.command_started();
-                if let Some(run) = &mut self.run {
-                    run.has_begun |= mark == Mark::Begin;
+                if let Some(run) = self.run.as_mut().filter(|_| mark == Mark::Begin) {
+                    run.has_begun = true;
+                    self.mailbox().into_iter().for_each(Mailbox::clear);
                 }
             }
             Mark::Declined if self.offer.is_some() => {
-                self.mailbox.withdraw();
                 self.line.declined();
-                self.settle_offer(false, screen, backend);
+                self.settle_offer(screen, backend);
             }
-            Mark::Declined => {}
-            Mark::End { code } => self.end_run(Some(code)),
+            Mark::End { code } => self.end_command(code, screen),
             Mark::Prompt { code, cwd } => {
-                if self.line.is_running() {
-                    self.last_exit_code = Some(code);
-                    self.end_run(Some(code));
-                }
-                self.cwd = Some(cwd);
-                self.line.prompt_started();
                 if screen.is_full_screen() {
                     screen.leave_full_screen();
                 }
+                if self.line.is_running() {
+                    self.end_command(code, screen);
+                }
+                (self.cwd, self.command_lines) = (Some(cwd), 1);
+                self.line.prompt_started();
+                return true;
             }
             Mark::Ready => self.line.prompt_ready(Instant::now()),
-            Mark::More => self.line.more_wanted(),
+            Mark::More => {
+                self.command_lines += 1;
+                self.line.more_wanted();
+            }
             Mark::Unsupported { reason } => self.unsupported = Some(reason),
+            Mark::Declined | Mark::Hello { .. } => {}
+        }
+        false
+    }
+
+    fn claim(&mut self, screen: &mut Screen) {
+        let Some(offer) = &mut self.offer else { return };
+        offer.is_claimed = true;
+        // What came before may be the prompt itself, still being drawn. Only bash has erased its line by now.
+        if self.dialect != Dialect::Bash {
+            screen.show(&offer.output.replace(Vec::new()).unwrap_or_default());
         }
     }
 
-    /// Ends the run, if there is one. Without a code it is lost.
-    pub fn end_run(&mut self, code: Option<i32>) {
+    fn end_command(&mut self, code: i32, screen: &mut Screen) {
+        self.last_exit_code = Some(code);
+        if let Some(command) = self.marked.take() {
+            screen.mark_end(command, code);
+        }
         if let Some(run) = self.run.take() {
-            self.last_exit_code = code;
-            run.handle.finish(code);
+            run.handle.finish(Some(code));
         }
     }
 
-    fn settle_offer(&mut self, is_taken: bool, screen: &mut Screen, backend: &dyn Backend) {
+    /// Ends the offer one way or the other, and lets the human's keys through again.
+    fn settle_offer(&mut self, screen: &mut Screen, backend: &dyn Backend) {
         let Some(offer) = self.offer.take() else { return };
+        let is_taken = !self.delivery.withdraw();
         match offer.output {
             Some(held) if is_taken => screen.show(&echo::modes_only(&held)),
             Some(held) => screen.show(&held),
@@ -192,9 +236,13 @@ impl SharedShell {
         }
         if is_taken {
             let request = offer.run.request();
-            screen.show(echo::of(&request.actor_label, &request.command).as_bytes());
+            let echo = echo::of(&request.actor_label, &request.command);
+            screen.show(echo.as_bytes());
+            self.marked = screen.mark_command(&request.actor_label, echo.lines().count());
             self.line.accepted();
             self.run = Some(Running { handle: offer.run, has_begun: false });
+        } else {
+            self.mailbox().into_iter().for_each(Mailbox::clear);
         }
         for keys in offer.keys {
             if let Err(error) = self.human_typed(keys, backend) {
@@ -202,12 +250,14 @@ impl SharedShell {
             }
         }
         // The asker may be gone; the run goes on regardless.
-        let _ = offer.is_taken.send(is_taken);
+        let _ = offer.answer.send(is_taken);
     }
 }
 
 impl Drop for SharedShell {
     fn drop(&mut self) {
-        self.end_run(None);
+        if let Some(run) = self.run.take() {
+            run.handle.finish(None);
+        }
     }
 }

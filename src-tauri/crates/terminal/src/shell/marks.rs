@@ -13,6 +13,15 @@ pub enum Mark {
     More,
     /// A line was accepted, and is about to run.
     Command,
+    /// The editor is submitting the line that will run the offered command.
+    Taken,
+    /// A remote shell asks for the offered command.
+    Want,
+    /// A remote shell says what and who it is, and waits for its script.
+    Hello {
+        shell: String,
+        identity: String,
+    },
     /// The offered command was not taken.
     Declined,
     /// The offered command's output starts here.
@@ -50,6 +59,12 @@ impl MarkReader {
             "ready" => Mark::Ready,
             "more" => Mark::More,
             "command" => Mark::Command,
+            "taken" => Mark::Taken,
+            "want" => Mark::Want,
+            "hello" => {
+                let (shell, identity) = rest.split_once(';')?;
+                Mark::Hello { shell: shell.to_owned(), identity: identity.to_owned() }
+            }
             "declined" => Mark::Declined,
             "begin" => Mark::Begin,
             "end" => Mark::End { code: rest.parse().ok()? },

@@ -36,9 +36,13 @@ impl Engine {
     /// The Specification, and its body: the text after the front matter.
     pub(crate) async fn read_spec(&self, actor: &Actor, name: &str) -> Result<(Spec, Opened, Content)> {
         let opened = self.open_document(actor, name, KIND, Access::Read).await?;
+        if let (Actor::Agent(agent), None) = (actor, &opened.content) {
+            self.seen_by(agent, |seen| seen.found_missing(&opened));
+        }
         let text = SpecText::new(&opened.existing()?.text);
-        let status = text.status().map_err(|error| error.within(&opened.node))?;
-        let spec = Spec { status, criteria: text.criteria(), outputs: self.store.spec_outputs(&opened.node.id).await? };
+        let (status, outputs) = (text.status(), self.store.spec_outputs(&opened.node.id).await?);
+        let problem = status.as_ref().err().map(Error::to_string);
+        let spec = Spec { status: status.unwrap_or_default(), problem, criteria: text.criteria(), outputs };
         let body = Content::of(text.body().to_owned());
         Ok((spec, opened, body))
     }
@@ -46,7 +50,7 @@ impl Engine {
     pub(crate) async fn update_spec(self: &Arc<Self>, actor: &Actor, name: &str, edit: SpecEdit) -> Result<()> {
         let SpecEdit { status, body, output } = edit;
         limits::check_bytes("An output", output.as_ref().map_or(0, String::len), MAX_OUTPUT_BYTES)?;
-        self.edit_document(actor, name, KIND, |opened| {
+        let edited = self.edit_document(actor, name, KIND, |opened| {
             let old = SpecText::new(match (&opened.content, &body) {
                 (None, Some(_)) => "",
                 _ => &opened.existing()?.text,
@@ -56,14 +60,21 @@ impl Engine {
                 text = SpecText::new(&text).with_status(status);
             }
             let new = SpecText::new(&text);
-            new.status()?;
             if let Actor::Agent(agent) = actor {
                 check_not_declared_done(&old, &new)?;
-                self.agents.with(agent, |agent| agent.seen.replace_body(opened, old.body(), new.body()))?;
+                if body.is_some() {
+                    let now = opened.content.as_ref().map(|_| Content::of(old.body().to_owned()));
+                    self.seen_by(agent, |seen| seen.check_replaceable(opened, now.as_ref()))?;
+                }
             }
             Ok(text)
-        })
-        .await?;
+        });
+        let (opened, written) = edited.await?;
+        if let (Actor::Agent(agent), Some(_)) = (actor, &body) {
+            self.seen_by(agent, |seen| {
+                seen.wrote(&opened, &Content::of(SpecText::new(&written.text).body().to_owned()))
+            });
+        }
         if let Some(text) = output {
             let node = self.access(actor, name, KIND, Access::Write)?.id;
             self.store
@@ -75,7 +86,7 @@ impl Engine {
     }
 }
 
-/// An agent's word is not evidence, so it cannot close a Specification that has criteria, even by deleting them.
+/// An agent's word is not evidence, so it cannot close a Specification that has criteria.
 fn check_not_declared_done(old: &SpecText, new: &SpecText) -> Result<()> {
     let is_done = |text: &SpecText| text.status() == Ok(SpecStatus::Done);
     if is_done(new) && !is_done(old) && !(old.criteria().is_empty() && new.criteria().is_empty()) {

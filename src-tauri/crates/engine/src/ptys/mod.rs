@@ -1,27 +1,36 @@
 //! The live terminals of Terminal nodes and of agents with a TUI.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::path::PathBuf;
+mod history;
+mod sharing;
+mod status;
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
-use patchbay_model::api::{Empty, NodeRef, PtyInput, PtyProcess, PtyRead, PtyResize, PtyStatus, PtyText};
-use patchbay_model::{Actor, Driver, Error, EventBody, Kind, Node, NodeId, NodeSettings, Result};
+use patchbay_model::api::{Empty, NodeRef, PtyColors, PtyInput, PtyPaths, PtyRead, PtyResize, PtyStatus, PtyText};
+use patchbay_model::{Actor, Driver, Error, Kind, Node, NodeId, NodeSettings, Result, limits};
 use patchbay_terminal::{Size, Terminal, Viewer};
 use tokio::sync::Notify;
-use tokio::time::sleep;
 
 use crate::access::Access;
 use crate::{Engine, blocking};
 
-/// A status is published at most this often.
-const STATUS_PACE: Duration = Duration::from_millis(100);
-/// A command can be replaced by another without printing anything, so a busy terminal is looked at this often.
-const BUSY_RECHECK: Duration = Duration::from_secs(1);
+const MAX_PATHS: usize = 100;
 
 #[derive(Default)]
-pub(crate) struct Ptys(Mutex<HashMap<NodeId, Arc<Pty>>>);
+pub(crate) struct Ptys {
+    live: Mutex<HashMap<NodeId, Arc<Pty>>>,
+    colors: Mutex<PtyColors>,
+}
+
+impl Ptys {
+    fn all(&self) -> Vec<Arc<Pty>> {
+        self.live.lock().values().cloned().collect()
+    }
+}
 
 pub(crate) struct Pty {
     node: NodeId,
@@ -30,6 +39,16 @@ pub(crate) struct Pty {
     /// Held from the end of one process to the start of the next, and while closing.
     lifecycle: Mutex<()>,
     refresh: Notify,
+    turned_away: Mutex<Vec<Actor>>,
+    /// Whether a run has ended since leftovers were last looked for.
+    has_finished_run: AtomicBool,
+}
+
+impl Pty {
+    pub fn run_finished(&self) {
+        self.has_finished_run.store(true, Ordering::SeqCst);
+        self.refresh.notify_one();
+    }
 }
 
 /// What the current process was given.
@@ -50,7 +69,7 @@ fn has_pty(node: &Node) -> bool {
 
 impl Engine {
     pub(crate) fn pty(&self, node: &Node) -> Result<Arc<Pty>> {
-        let pty = self.ptys.0.lock().get(&node.id).cloned();
+        let pty = self.ptys.live.lock().get(&node.id).cloned();
         pty.ok_or_else(|| Error::invalid(format!("{node} has no terminal of its own.")))
     }
 
@@ -72,8 +91,18 @@ impl Engine {
             started: Mutex::default(),
             lifecycle: Mutex::default(),
             refresh: Notify::new(),
+            turned_away: Mutex::default(),
+            has_finished_run: AtomicBool::new(false),
         });
-        self.ptys.0.lock().insert(node.id.clone(), pty.clone());
+        pty.terminal.set_colors(*self.ptys.colors.lock());
+        if node.kind() == Kind::Terminal {
+            if let Err(error) = self.restore_history(&pty).await {
+                tracing::warn!(node = %node.id, %error);
+            }
+            self.tasks.spawn(self.clone().keep_history(pty.clone()));
+        }
+        self.prepare_launch(node).await;
+        self.ptys.live.lock().insert(node.id.clone(), pty.clone());
         // The node stays, and shows the reason beside a restart button.
         if let Err(error) = self.restart(pty.clone()).await {
             pty.terminal.fail(&error);
@@ -94,7 +123,9 @@ impl Engine {
             let started = Started { variables: engine.wired_variables(&pty.node), cwd: Some(launch.cwd.clone()) };
             launch.env.extend(started.variables.iter().map(|(name, path)| (name.into(), path.into())));
             let last_directory = PathBuf::from(pty.terminal.status(pty.node.clone()).cwd);
-            if pty.started.lock().cwd == started.cwd && last_directory.is_dir() {
+            launch.pinned = started.variables.keys().cloned().collect();
+            let is_same_setting = pty.started.lock().cwd.as_ref().is_none_or(|cwd| *cwd == launch.cwd);
+            if launch.share_through.is_some() && is_same_setting && last_directory.is_dir() {
                 launch.cwd = last_directory;
             }
             *pty.started.lock() = started;
@@ -104,7 +135,7 @@ impl Engine {
     }
 
     pub(crate) fn close_pty(&self, node: &NodeId) {
-        if let Some(pty) = self.ptys.0.lock().remove(node) {
+        if let Some(pty) = self.ptys.live.lock().remove(node) {
             self.tasks.spawn_blocking(move || {
                 let _lifecycle = pty.lifecycle.lock();
                 pty.terminal.close();
@@ -113,52 +144,7 @@ impl Engine {
     }
 
     pub(crate) fn close_all_ptys(&self) {
-        let nodes: Vec<_> = self.ptys.0.lock().keys().cloned().collect();
-        nodes.iter().for_each(|node| self.close_pty(node));
-    }
-
-    pub(crate) fn refresh_pty_statuses(&self) {
-        self.ptys.0.lock().values().for_each(|pty| pty.refresh.notify_one());
-    }
-
-    /// The variables on which the running shell and its wires disagree.
-    pub(crate) fn stale_variables(&self, pty: &Pty) -> Vec<String> {
-        let (wired, started) = (self.wired_variables(&pty.node), pty.started.lock());
-        let names: BTreeSet<_> = wired.keys().chain(started.variables.keys()).collect();
-        names.into_iter().filter(|name| wired.get(*name) != started.variables.get(*name)).cloned().collect()
-    }
-
-    pub(crate) fn pty_status(&self, pty: &Pty) -> PtyStatus {
-        let mut status = pty.terminal.status(pty.node.clone());
-        if status.process == PtyProcess::Running {
-            status.stale_variables = self.stale_variables(pty);
-        }
-        status
-    }
-
-    async fn publish_statuses(self: Arc<Self>, pty: Arc<Pty>) {
-        let mut changes = pty.terminal.changes();
-        let mut published = None;
-        loop {
-            changes.mark_unchanged();
-            if pty.terminal.is_closed() {
-                return;
-            }
-            let status = self.pty_status(&pty);
-            let is_new = published.as_ref() != Some(&status);
-            // A command's mark comes just before its process, so a new command is looked at again at once.
-            let recheck = status.foreground.as_ref().map(|_| if is_new { Duration::ZERO } else { BUSY_RECHECK });
-            if is_new {
-                self.events.publish(EventBody::Pty { status: status.clone() });
-                published = Some(status);
-            }
-            sleep(STATUS_PACE).await;
-            tokio::select! {
-                _ = changes.changed() => {}
-                () = pty.refresh.notified() => {}
-                () = sleep(recheck.unwrap_or_default()), if recheck.is_some() => {}
-            }
-        }
+        self.ptys.all().iter().for_each(|pty| self.close_pty(&pty.node));
     }
 
     /// Attaches a window to a terminal.
@@ -187,6 +173,25 @@ impl Engine {
     pub(crate) async fn pty_resize(&self, PtyResize { node, cols, rows }: PtyResize) -> Result<Empty> {
         let (pty, size) = (self.humans_pty(&node)?, Size::new(cols, rows)?);
         blocking(move || pty.terminal.resize(size).map(|()| Empty {})).await
+    }
+
+    pub(crate) async fn pty_set_colors(&self, colors: PtyColors) -> Result<Empty> {
+        *self.ptys.colors.lock() = colors;
+        self.ptys.all().iter().for_each(|pty| pty.terminal.set_colors(colors));
+        Ok(Empty {})
+    }
+
+    /// For each path that names a file, from the terminal's directory or the workspace's, the path to give a File node.
+    pub(crate) async fn pty_locate(&self, PtyPaths { node, paths }: PtyPaths) -> Result<Vec<Option<String>>> {
+        limits::check_count("paths", paths.len(), MAX_PATHS)?;
+        let status = self.humans_pty(&node)?.terminal.status(node);
+        let is_remote = status.guest.is_some_and(|guest| guest.host.is_some());
+        let locate = |path: &String| {
+            let file = [Path::new(&status.cwd).join(path), self.absolute(path)].into_iter().find(|it| it.is_file())?;
+            let file = dunce::canonicalize(file).ok().filter(|_| !is_remote)?;
+            file.strip_prefix(&self.root).unwrap_or(&file).to_str().map(str::to_owned)
+        };
+        Ok(paths.iter().map(locate).collect())
     }
 
     pub(crate) async fn pty_restart(self: &Arc<Self>, NodeRef { node }: NodeRef) -> Result<Empty> {

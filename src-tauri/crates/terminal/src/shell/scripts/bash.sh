@@ -1,17 +1,5 @@
-# Patchbay's integration for bash, read in place of ~/.bashrc. docs/terminals.md describes the protocol.
-
-__patchbay_dir=$PATCHBAY_SHELL_DIR
-unset PATCHBAY_SHELL_DIR
-
-# Terminals on macOS start login shells, and that is where its users keep their settings.
-if [[ $OSTYPE == darwin* ]]; then
-  [[ -r /etc/profile ]] && . /etc/profile
-  for __patchbay_file in ~/.bash_profile ~/.bash_login ~/.profile; do
-    [[ -r $__patchbay_file ]] && { . "$__patchbay_file"; break; }
-  done
-elif [[ -r ~/.bashrc ]]; then
-  . ~/.bashrc
-fi
+# Patchbay's integration for bash, here or over ssh. docs/terminals.md describes the protocol.
+# It is given __patchbay_nonce, and __patchbay_dir, which is empty on a remote host.
 
 # The user's aliases must not rewrite what follows, nor `set -a` export it.
 __patchbay_restore=:
@@ -20,8 +8,7 @@ __patchbay_restore=:
 [[ $- == *a* ]] && __patchbay_restore+='; set -a'
 set +a
 
-IFS= read -r __patchbay_nonce < "$__patchbay_dir/nonce"
-__patchbay_serial=0
+__patchbay_serial=1
 # 1 only while the line editor is at a primary prompt.
 __patchbay_primary=0
 __patchbay_nothing=()
@@ -40,6 +27,9 @@ __patchbay_ps0=$__patchbay_open'command${__patchbay_nothing[__patchbay_primary=0
 # Puts the marks back around whatever the prompts have become, and keeps itself the last hook.
 __patchbay_hook() {
   local status=$? hook hooks=()
+  [[ -n $__patchbay_dir && -e $__patchbay_dir/discard ]] && /bin/sh "$__patchbay_dir/discard"
+  # A run that was interrupted never reached its end.
+  [[ -z ${__patchbay_command-} ]] || __patchbay_tidy
   shopt -s promptvars
   PS1=${PS1-} PS2=${PS2-} PS0=${PS0-}
   PS1=${PS1//"$__patchbay_ps1_start"/}
@@ -63,21 +53,15 @@ __patchbay_hook() {
 }
 
 # Answers the trigger key. Its macro's second key then accepts the line, or does nothing.
-__patchbay_offer() {
-  local - action='""' keymap place
+__patchbay_trigger() {
+  local - action='""' keymap
   set -C
-  if [[ $__patchbay_primary == 1 && -z $READLINE_LINE ]] && { : > "$__patchbay_dir/claim"; } 2> /dev/null; then
-    { IFS= read -r place; IFS= read -r -d '' __patchbay_command || :; } < "$__patchbay_dir/offer"
-    __patchbay_run='PAGER=cat GIT_PAGER=cat MANPAGER=cat GH_PAGER=cat SYSTEMD_PAGER=cat AWS_PAGER= \eval -- "$__patchbay_command"'
-    # An `eval` that ends inside a quote leaves the parser of bash 5.2 confused, and the human's next line fails.
-    if [[ $__patchbay_command == *[\'\"\`\(\{\[]* ]]; then
-      "$BASH" -O extglob -n "$__patchbay_dir/offer" 2> /dev/null || place=subshell
-    fi
-    [[ $place == subshell ]] && __patchbay_run="( $__patchbay_run )"
-    __patchbay_run="__patchbay_begin; $__patchbay_run; __patchbay_end"
+  if [[ $__patchbay_primary == 1 && -z $READLINE_LINE ]] &&
+    { [[ -z $__patchbay_dir ]] || : > "$__patchbay_dir/claim"; } 2> /dev/null; then
+    __patchbay_mark taken
     __patchbay_primary=0
-    [[ :${HISTIGNORE-}: == *':*$__patchbay_run*:'* ]] || HISTIGNORE=${HISTIGNORE:+$HISTIGNORE:}'*$__patchbay_run*'
-    READLINE_LINE='\eval "$__patchbay_run"'
+    [[ :${HISTIGNORE-}: == *':__patchbay_take*:'* ]] || HISTIGNORE=${HISTIGNORE:+$HISTIGNORE:}'__patchbay_take*'
+    READLINE_LINE='__patchbay_take; \eval "$__patchbay_run"'
     READLINE_POINT=${#READLINE_LINE}
     action=accept-line
   else
@@ -88,18 +72,51 @@ __patchbay_offer() {
   done
 }
 
+# Fetches the offer: a line that says where to run, a line with the run's tag, and the command.
+__patchbay_take() {
+  local offer= line place
+  if [[ -n $__patchbay_dir ]]; then
+    IFS= read -r -d '' offer < "$__patchbay_dir/offer" || :
+  else
+    __patchbay_mark want
+    while IFS= read -r line && [[ $line != '#' ]]; do
+      [[ $line != '#'* ]] || offer+=${line#?}
+    done
+    printf -v offer %b "$offer"
+  fi
+  # Removing a prefix takes bash quadratic time, so the lines are cut off by their length.
+  line=${offer:0:200}
+  place=${line%%$'\n'*} line=${line#*$'\n'}
+  __patchbay_tag=${line%%$'\n'*}
+  # An `eval` that ends inside a quote or after a backslash confuses the parser of bash 5.2, and the next line fails.
+  __patchbay_command=${offer:${#place}+${#__patchbay_tag}+2}$'\n\n'
+  if [[ $__patchbay_command == *[\'\"\`\(\{\[]* ]]; then
+    "$BASH" -O extglob -n <<< "$__patchbay_command" 2> /dev/null || place=subshell
+  fi
+  __patchbay_run='@NO_PAGING@ PATCHBAY_RUN=$__patchbay_tag \eval -- "$__patchbay_command"'
+  [[ $place == subshell ]] && __patchbay_run="( trap 'exit 130' INT; $__patchbay_run )"
+  __patchbay_run="__patchbay_begin; $__patchbay_run; { __patchbay_end; } 2> /dev/null"
+}
+
 __patchbay_begin() {
   __patchbay_options=$-
+  # Patchbay's cancel. A program that handles the interrupt would otherwise let the rest of the command run.
+  trap '[[ -z $__patchbay_command ]] || kill -INT $$' URG
   __patchbay_mark begin
+}
+
+__patchbay_tidy() {
+  # A sourced script may have turned these on, and the human's next slip would end the shell.
+  [[ $__patchbay_options == *e* ]] || set +e
+  [[ $__patchbay_options == *u* ]] || set +u
+  [[ $__patchbay_options == *x* ]] || set +x
+  __patchbay_command= __patchbay_run=
 }
 
 __patchbay_end() {
   local status=$?
-  # A sourced script may have turned these on, and the human's next slip would end the shell.
-  [[ $__patchbay_options == *e* ]] || set +e
-  [[ $__patchbay_options == *u* ]] || set +u
+  __patchbay_tidy
   __patchbay_mark "end;$status"
-  __patchbay_command=
   __patchbay_hook
   return "$status"
 }
@@ -110,9 +127,11 @@ elif [[ ! -o emacs && ! -o vi ]]; then
   __patchbay_mark 'unsupported;line editing is turned off in this bash'
 else
   for __patchbay_keymap in emacs vi-insert vi-command; do
-    bind -m "$__patchbay_keymap" -x '"\e[7771~": __patchbay_offer'
-    bind -m "$__patchbay_keymap" '"\e[7770~": "\e[7771~\e[7772~"'
+    bind -m "$__patchbay_keymap" -x '"\e[7771~": __patchbay_trigger'
+    bind -m "$__patchbay_keymap" '"\e[24;8~": "\e[7771~\e[7772~"'
   done
   __patchbay_hook
+  # The line that installed this on a remote host is of no use to its owner.
+  [[ -z $__patchbay_dir && $(history 1) == *7770* ]] && history -d -1 2> /dev/null
 fi
 eval "$__patchbay_restore"

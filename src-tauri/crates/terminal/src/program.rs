@@ -1,0 +1,205 @@
+//! A running program: routes its output and the human's keys through its shell and any guest, and says what it is doing.
+
+use std::time::{Duration, Instant};
+
+use patchbay_model::api::{InputKind, Integration, PtyColors};
+use patchbay_model::{Code, Error, Result};
+
+use crate::os::{self, Backend, Pid, Waiting, processes};
+use crate::screen::{Framer, Piece, Screen};
+use crate::sharing::prompts::{self, Signs};
+use crate::sharing::{Guest, RunHandle, SentKeys, SharedShell, is_report};
+use crate::shell::DIRECTORY_VARIABLE;
+
+/// How long a program must have been silent before it counts as stopped at a prompt.
+const QUIET: Duration = Duration::from_millis(250);
+
+pub struct Program {
+    pub name: String,
+    pub backend: Box<dyn Backend>,
+    pub shell: Option<SharedShell>,
+    pub guest: Option<Guest>,
+    /// Whether the human has typed something and not yet sent or abandoned it.
+    pub has_draft: bool,
+    /// The last output or input. It also tells one prompt from the next.
+    pub active_at: Instant,
+    framer: Framer,
+    sent_keys: SentKeys,
+    /// Whether output is the echo of a secret, until its line ends.
+    is_masking: bool,
+}
+
+impl Program {
+    pub fn new(name: String, backend: Box<dyn Backend>, shell: Option<SharedShell>) -> Self {
+        let (framer, sent_keys, active_at) = (Framer::default(), SentKeys::default(), Instant::now());
+        Self { name, backend, shell, guest: None, has_draft: false, active_at, framer, sent_keys, is_masking: false }
+    }
+
+    /// Takes in what the program printed.
+    pub fn feed(&mut self, output: &[u8], screen: &mut Screen, colors: PtyColors) {
+        self.active_at = Instant::now();
+        let mut framer = std::mem::take(&mut self.framer);
+        framer.feed(output, &mut |piece| match piece {
+            Piece::Display(bytes) if self.is_masking => {
+                let (masked, has_ended) = prompts::mask(bytes);
+                self.is_masking = !has_ended;
+                self.show(&masked, screen);
+            }
+            Piece::Display(bytes) => self.show(bytes, screen),
+            Piece::Osc(osc) => self.read_osc(osc, screen),
+            Piece::Query(query) => {
+                let answer = screen.emulator.answer(query, colors);
+                if !answer.is_empty() {
+                    // A program that asks without ever reading gets no more answers.
+                    let _ = self.backend.write(answer.into_bytes());
+                }
+            }
+        });
+        self.framer = framer;
+    }
+
+    fn show(&mut self, bytes: &[u8], screen: &mut Screen) {
+        match (&mut self.guest, &mut self.shell) {
+            (Some(guest), _) => guest.show(bytes, screen),
+            (None, Some(shell)) => shell.show(bytes, screen),
+            (None, None) => screen.show(bytes),
+        }
+    }
+
+    fn read_osc(&mut self, osc: &[u8], screen: &mut Screen) {
+        let backend = &*self.backend;
+        let Some(shell) = &mut self.shell else { return };
+        if !shell.read_osc(osc, screen, backend) {
+            return self.guest.iter_mut().for_each(|guest| guest.read_osc(osc, screen, backend));
+        }
+        self.is_masking = false;
+        if let Some(guest) = self.guest.take() {
+            guest.end(screen, backend);
+        }
+        if let Some(mailbox) = shell.mailbox().filter(|_| !self.sent_keys.is_empty()) {
+            let keys = std::mem::take(&mut self.sent_keys).humans_among_last(mailbox.take_discarded());
+            if let Err(error) = shell.human_typed(keys, backend) {
+                tracing::warn!(%error, "the human's unread keys could not be given back");
+            }
+        }
+    }
+
+    pub fn human_typed(&mut self, keys: Vec<u8>, screen: &Screen) -> Result<()> {
+        if !is_report(&keys) {
+            let is_in_command = self.active_shell().is_some_and(|shell| shell.line.is_running());
+            self.is_masking |= is_in_command
+                && !self.has_draft
+                && !screen.is_full_screen()
+                && prompts::asks_for_secret(&screen.emulator.cursor_line());
+            // Enter, Ctrl-C, Ctrl-D and Ctrl-U.
+            self.has_draft = keys.last().map_or(self.has_draft, |key| !b"\r\n\x03\x04\x15".contains(key));
+            self.active_at = Instant::now();
+        }
+        self.sent_keys.human_sent(&keys);
+        match (&mut self.guest, &mut self.shell) {
+            (Some(guest), Some(shell)) => {
+                // Whatever the guest does not read reaches the local prompt.
+                shell.line.human_typed(&keys, self.active_at);
+                guest.human_typed(keys, &*self.backend)
+            }
+            (_, Some(shell)) => shell.human_typed(keys, &*self.backend),
+            (_, None) => self.backend.write(keys),
+        }
+    }
+
+    /// Sends an agent's raw keys, having arranged that what is not read never reaches the shell's prompt.
+    pub fn agent_typed(&mut self, keys: Vec<u8>) -> Result<()> {
+        let ended = || Error::new(Code::Conflict, "The program has ended, so nothing was sent.");
+        let mailbox = self.shell.as_ref().and_then(SharedShell::mailbox).ok_or_else(ended)?;
+        if self.sent_keys.is_empty() {
+            mailbox.request_discard().map_err(|error| Error::internal("prepare for raw keys", error))?;
+            self.sent_keys.agent_sent(b"");
+        }
+        // Asked after the request: if the program is still there, the shell has yet to look for it.
+        let has_terminal = match self.guest.as_ref() {
+            Some(guest) => self.foreground() == Some(guest.pid),
+            None => self.foreground().is_some() || self.waiting() != Waiting::No,
+        };
+        if !has_terminal || !mailbox.is_discard_pending() {
+            return Err(ended());
+        }
+        self.sent_keys.agent_sent(&keys);
+        self.active_at = Instant::now();
+        self.backend.write(keys)
+    }
+
+    /// Gives up on a hand-over to whichever shell it was for.
+    pub fn give_up_offer(&mut self, screen: &mut Screen) {
+        let remote = self.guest.as_mut().and_then(|guest| guest.remote.as_mut());
+        remote.into_iter().chain(&mut self.shell).for_each(|shell| shell.give_up(screen, &*self.backend));
+    }
+
+    pub fn remote(&self) -> Option<&SharedShell> {
+        self.guest.as_ref()?.remote.as_ref()
+    }
+
+    /// The shell that the human's keys are going to.
+    pub fn active_shell(&self) -> Option<&SharedShell> {
+        self.remote().or(self.shell.as_ref())
+    }
+
+    pub fn run(&self) -> Option<&RunHandle> {
+        self.active_shell()?.run()
+    }
+
+    pub fn integration(&self) -> Integration {
+        let Some(shell) = self.shell.as_ref().filter(|shell| shell.unsupported.is_none()) else {
+            return Integration::None;
+        };
+        let is_away = shell.line.is_starting() || shell.line.is_running();
+        if is_away && processes::was_started_with(self.backend.pid(), DIRECTORY_VARIABLE) == Some(false) {
+            Integration::Lost
+        } else if shell.line.is_starting() {
+            Integration::Starting
+        } else {
+            Integration::Ready
+        }
+    }
+
+    /// The process that has the terminal, if that is not the one that was started.
+    pub fn foreground(&self) -> Option<Pid> {
+        let (group, own) = (self.backend.foreground_group()?, self.backend.pid());
+        if group != own {
+            return Some(group);
+        }
+        // PowerShell has no job control, and runs its commands in its own group.
+        self.shell.as_ref().filter(|shell| shell.line.is_running())?;
+        processes::members(group).into_iter().find(|pid| *pid != own)
+    }
+
+    /// The human's foreground program, as a guest that nobody has been granted.
+    pub fn candidate(&self) -> Option<Guest> {
+        self.shell.as_ref().filter(|shell| shell.is_humans())?;
+        Guest::of(self.foreground()?)
+    }
+
+    fn waiting(&self) -> Waiting {
+        self.backend.foreground_group().map_or(Waiting::Perhaps, os::waiting_for_input)
+    }
+
+    pub fn signs(&self, screen: &Screen) -> Signs {
+        let (line, is_full_screen) = (screen.emulator.cursor_line(), screen.is_full_screen());
+        match self.remote() {
+            // The local terminal is raw for as long as ssh lasts, and says nothing about the remote one.
+            Some(_) => {
+                Signs { line, is_full_screen, waiting: Waiting::Perhaps, is_raw: is_full_screen, hides_input: false }
+            }
+            None => {
+                let (is_raw, hides_input) = (self.backend.is_raw(), self.backend.hides_input());
+                Signs { line, is_full_screen, waiting: self.waiting(), is_raw, hides_input }
+            }
+        }
+    }
+
+    /// What the agent's run has stopped for, if it has.
+    pub fn input_wanted(&self, screen: &Screen) -> Option<InputKind> {
+        self.active_shell()?.begun_run()?;
+        // A prompt that the human is answering has not gone away.
+        (self.has_draft || self.active_at.elapsed() >= QUIET).then(|| self.signs(screen).input_wanted())?
+    }
+}

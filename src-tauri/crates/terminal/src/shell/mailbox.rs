@@ -1,0 +1,67 @@
+//! The private folder through which commands reach a local shell. They are never typed.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+pub struct Mailbox(TempDir);
+
+impl Mailbox {
+    pub fn create(scratch: &Path) -> io::Result<Self> {
+        let mailbox = Self(tempfile::Builder::new().prefix("shell-").tempdir_in(scratch)?);
+        mailbox.withdraw();
+        Ok(mailbox)
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.0.path()
+    }
+
+    fn file(&self, name: &str) -> PathBuf {
+        self.folder().join(name)
+    }
+
+    fn remove(&self, name: &str) -> io::Result<()> {
+        fs::remove_file(self.file(name))
+            .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
+    }
+
+    /// Puts a command on offer. Whoever creates `claim` first, the shell or `withdraw`, settles whether it runs.
+    pub fn offer(&self, offer: &str) -> io::Result<()> {
+        fs::write(self.file("offer"), offer)?;
+        self.remove("claim")
+    }
+
+    /// Makes sure that the offer never runs. False if the shell has already taken it.
+    pub fn withdraw(&self) -> bool {
+        !File::create_new(self.file("claim")).is_err_and(|error| error.kind() == ErrorKind::AlreadyExists)
+    }
+
+    /// Removes an offer that has been read or refused, so that nothing can run it again.
+    pub fn clear(&self) {
+        if let Err(error) = self.remove("offer") {
+            tracing::warn!(%error, "an old offer could not be removed");
+        }
+    }
+
+    /// Has the shell empty the terminal's input before its next prompt.
+    pub fn request_discard(&self) -> io::Result<()> {
+        fs::write(self.file("discard"), include_str!("scripts/discard.sh"))
+    }
+
+    /// False once the shell has begun to discard, which is the end of the program that keys were for.
+    pub fn is_discard_pending(&self) -> bool {
+        self.file("discard").exists()
+    }
+
+    /// How many bytes the shell discarded.
+    pub fn take_discarded(&self) -> usize {
+        let length = fs::metadata(self.file("unread")).map_or(0, |file| file.len());
+        if let Err(error) = self.remove("unread") {
+            tracing::warn!(%error, "discarded input could not be removed");
+        }
+        length.try_into().unwrap_or(usize::MAX)
+    }
+}
