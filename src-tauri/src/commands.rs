@@ -6,7 +6,7 @@ use tauri::ipc::{Invoke, InvokeBody, Request};
 use tauri::{Manager, Window};
 
 use crate::workspaces::Workspaces;
-use crate::{desktop, streams};
+use crate::{closing, desktop, notices, streams};
 
 /// The engine reads the body itself, so that a mistake gets the same error here as over HTTP.
 async fn forward(name: &str, window: &Window, request: Request<'_>) -> Result<Value> {
@@ -26,10 +26,15 @@ macro_rules! commands {
         pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
             tauri::generate_handler![
                 $($name,)*
+                closing::desktop_close,
+                closing::desktop_hold_open,
                 desktop::desktop_boot,
                 desktop::desktop_open,
+                desktop::desktop_open_link,
                 desktop::desktop_pick_folder,
+                desktop::desktop_request_attention,
                 desktop::desktop_reveal,
+                notices::desktop_listen,
                 streams::events_subscribe,
                 streams::viewer_attach,
                 streams::viewer_ack,

@@ -1,11 +1,11 @@
-//! The commands that only a desktop has: choosing a workspace, and the system's file manager.
+//! The commands that only a desktop has: choosing a workspace, the system's file manager and browser, and alerts.
 
 use std::path::PathBuf;
 
 use patchbay_model::api::RecentWorkspace;
 use patchbay_model::{Error, NodeId, Result};
 use serde::Serialize;
-use tauri::{State, Window};
+use tauri::{State, Url, UserAttentionType, Window};
 use tauri_plugin_dialog::DialogExt;
 use tauri_plugin_shell::ShellExt;
 
@@ -61,4 +61,23 @@ pub async fn desktop_reveal(window: Window, workspaces: State<'_, Workspaces>, n
     let folder = path.ancestors().skip(1).find(|folder| folder.is_dir());
     let started = window.shell().command(FILE_MANAGER).args(folder).spawn();
     started.map(drop).map_err(|error| Error::internal(format_args!("start {FILE_MANAGER}"), error))
+}
+
+/// Terminals print these addresses, and any other scheme could start a program.
+#[tauri::command]
+pub async fn desktop_open_link(address: Url) -> Result<()> {
+    if !matches!(address.scheme(), "http" | "https" | "mailto") {
+        return Err(Error::invalid("Only http, https and mailto links are opened."));
+    }
+    tauri_plugin_opener::open_url(&address, None::<&str>).map_err(|error| Error::internal("open the link", error))
+}
+
+/// Does nothing while the window has the keyboard.
+#[tauri::command]
+pub fn desktop_request_attention(window: Window) -> Result<()> {
+    if window.is_focused().unwrap_or(false) {
+        return Ok(());
+    }
+    let requested = window.request_user_attention(Some(UserAttentionType::Informational));
+    requested.map_err(|error| Error::internal("ask for attention", error))
 }

@@ -3,8 +3,10 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod assets;
+mod closing;
 mod commands;
 mod desktop;
+mod notices;
 mod streams;
 mod window;
 mod workspaces;
@@ -53,6 +55,9 @@ fn run(Arguments { dir }: Arguments) -> Result<(), Box<dyn Error>> {
         .plugin(window_state.build())
         .manage(Workspaces::new(home))
         .manage(streams::Streams::default())
+        .manage(notices::Listeners::default())
+        .manage(closing::Deadlines::default())
+        .on_window_event(notices::forward)
         .invoke_handler(commands::handler())
         .setup(|app| Ok(window::open(app.handle(), dir)?))
         .build(tauri::generate_context!(assets = assets::Embedded))?;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use tauri::webview::PageLoadEvent;
 use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindowBuilder};
 
+use crate::notices::Listeners;
 use crate::streams::Streams;
 use crate::workspaces::Workspaces;
 
@@ -28,6 +29,7 @@ pub fn open(app: &AppHandle, dir: Option<PathBuf>) -> tauri::Result<()> {
         .on_page_load(|window, load| {
             if load.event() == PageLoadEvent::Started {
                 window.state::<Streams>().end_all(window.label());
+                window.state::<Listeners>().forget(window.label());
             }
         })
         .build()

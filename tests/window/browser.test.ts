@@ -69,3 +69,21 @@ test("the page runs a Terminal through a tunnel, survives a reload, and catches 
   await user.seesNo(node("Schedule"));
   await eventually(() => user.screen("Terminal")).toBe("meanwhile\nshop $");
 });
+
+test("of two viewers, the one that last had input sets the size", async () => {
+  await scene.quit();
+  const app = await serve(scene.folders);
+  const user = await scene.openBrowser(app.open);
+  await eventually(() => user.screen("Terminal")).toMatch(/shop \$$/);
+  const [{ node: terminal }] = await app.ok("pty/list");
+  const rows = () => user.count(".xterm-rows > div");
+  await user.run("echo mine");
+  await eventually(() => user.screen("Terminal")).toBe("mine\nshop $");
+  const fitting = await rows();
+
+  await eventually(() => app.ok("pty/resize", { node: terminal, cols: 40, rows: 9 }).then(rows)).toBe(9);
+  await app.type(terminal, "clear; stty size\r");
+  await eventually(() => user.screen("Terminal")).toBe("9 40\nshop $");
+  await user.type(" ");
+  await eventually(rows).toBe(fitting);
+});

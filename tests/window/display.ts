@@ -49,6 +49,8 @@ export async function startDisplay(env: NodeJS.ProcessEnv) {
       DISPLAY,
       TAURI_WEBVIEW_AUTOMATION: "true",
       NO_AT_BRIDGE: "1",
+      // Otherwise GTK takes whichever input method happens to be installed.
+      GTK_IM_MODULE: "gtk-im-context-simple",
       DBUS_SESSION_BUS_ADDRESS: "disabled:",
     },
   }).catch(async (error) => {
@@ -57,11 +59,24 @@ export async function startDisplay(env: NodeJS.ProcessEnv) {
   });
   await vi.waitFor(() => fetch(`${url}/status`), { timeout: 20_000 });
 
+  const clientEnv = { PATH: process.env.PATH, HOME: env.HOME, LANG: "C.UTF-8", DISPLAY, NO_AT_BRIDGE: "1" };
+  const clients: ChildProcess[] = [];
+
   return {
+    /** Starts an X client that lasts until it is killed or the display stops. */
+    async start(program: string, ...args: string[]): Promise<ChildProcess> {
+      const client = await start(program, args, { env: clientEnv, stdio: "ignore" });
+      clients.push(client);
+      return client;
+    },
+
+    clipboard(): Promise<string> {
+      return this.run("xclip", "-out", "-selection", "clipboard").catch(() => "");
+    },
+
     /** Runs an X client, such as xdotool, and returns what it printed. */
     async run(program: string, ...args: (string | number)[]): Promise<string> {
-      const options = { env: { PATH: process.env.PATH, LANG: "C.UTF-8", DISPLAY } };
-      return (await promisify(execFile)(program, args.map(String), options)).stdout.trim();
+      return (await promisify(execFile)(program, args.map(String), { env: clientEnv })).stdout.trim();
     },
 
     /** Starts the desktop app, or without `binary` WebKit's own browser. */
@@ -73,6 +88,7 @@ export async function startDisplay(env: NodeJS.ProcessEnv) {
     },
 
     async stop() {
+      await Promise.all(clients.map(stop));
       await stop(webDriver);
       await stop(xvfb);
     },

@@ -12,12 +12,7 @@ const scene = new Scene();
 let user: User;
 
 const screen = () => user.screen("Terminal");
-const zoom = () => user.text(["[role=toolbar] button", "%"]);
-
-async function run(command: string) {
-  await user.click(TERMINAL);
-  await user.typeIn(TERMINAL, `clear; ${command}\n`);
-}
+const run = (command: string) => user.run(command);
 
 test("a folder given on the command line opens at once, with a shell the size of its node", async () => {
   user = await scene.openDesktop(scene.project);
@@ -37,18 +32,17 @@ test("a focused Terminal gets Esc, Tab, Delete and Ctrl chords, and the canvas d
   expect(await user.count("[role=dialog]")).toBe(0);
 });
 
-test.each([
-  ["50%", ["minus", "minus", "minus"]],
-  ["160%", ["0", "equal", "equal"]],
-])("at %s a double click selects the word under the pointer, to copy and paste", async (level, keys) => {
-  for (const key of keys) await user.press(`ctrl+shift+${key}`);
-  await eventually(zoom).toBe(level);
+test.each(["50%", "160%"] as const)("at %s a double click selects the bottom-right word, to copy", async (level) => {
+  await user.zoomTo(level);
   const word = `word${parseInt(level)}`;
-  await run(`seq 15; printf '%55s\\e[1m${word}\\e[0m\\n'`);
-  await user.click([`${TERMINAL} .xterm-bold`, word], 2);
+  await run(`seq 99; printf "%$COLUMNS"s 'other ${word}'; read -sn 1; echo`);
+  await eventually(screen).toMatch(new RegExp(`99\n +other ${word}$`));
+  await user.click(await user.cell("Terminal", -2, -1), 2);
   await user.sees(`${TERMINAL} .xterm-selection div`);
   await user.press("ctrl+shift+c");
   await user.sees(["li", "Copied"]);
+  await user.press("space");
+  await eventually(screen).toMatch(/shop \$$/);
   await user.press("ctrl+shift+v");
   await eventually(screen).toMatch(new RegExp(`\\$ ${word}$`));
   await user.press("ctrl+u");
@@ -107,7 +101,7 @@ test("a shell that exits shows its code, and restarts", async () => {
 
 test("a vanished file says so and can be created again, from text that outlived a zoom to cards", async () => {
   const file = node("check.sql");
-  await user.press("ctrl+shift+f");
+  await user.press("ctrl+shift+d");
   await user.pick("check.sql");
   await user.typeIn(file, "-- unsaved\n");
   await eventually(() => user.lines("check.sql")).toContain("-- unsaved");
@@ -124,7 +118,7 @@ test("a vanished file says so and can be created again, from text that outlived 
 test("the palette makes a wire, and restarting under a running command asks first", async () => {
   await user.command("Go to Terminal");
   await run("sleep 600");
-  await user.sees([`${TERMINAL} [data-status]`, "Running sleep 600"]);
+  await user.sees([`${TERMINAL} [data-status]`, "You are running sleep 600"]);
   await user.command("Wire to check.sql");
   await user.typeIn("[role=dialog] input", "QUERY\n");
   await user.click(button("Restart to apply", TERMINAL));
@@ -136,7 +130,7 @@ test("the palette makes a wire, and restarting under a running command asks firs
 });
 
 test("a binary file says that it is one", async () => {
-  await user.press("ctrl+shift+f");
+  await user.press("ctrl+shift+d");
   await user.pick("app.db");
   await user.sees([`${node("app.db")} [data-status]`, "Cannot be shown"]);
   expect(await user.text(node("app.db"))).toMatch(/binary/);

@@ -1,14 +1,15 @@
 // The setting of a window test: a temporary home, a small project in it, and a display to open it on.
 
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { WebDriver } from "selenium-webdriver";
 import { afterAll, afterEach, beforeAll, beforeEach, vi } from "vitest";
 import { program, REPOSITORY, sandbox } from "../support/programs";
+import { serve } from "../support/serve";
 import { type Display, startDisplay } from "./display";
-import { type Target, User } from "./user";
+import { node, type Target, User } from "./user";
 
 export const CHECK_SQL = `-- Orders whose customer is gone
 .mode box
@@ -19,14 +20,15 @@ WHERE customer NOT IN
 `;
 
 const DATABASE = `
-  CREATE TABLE customers (id INTEGER, name TEXT);
+  CREATE TABLE customers (id INTEGER);
   CREATE TABLE orders (id INTEGER, customer INTEGER, item TEXT, total REAL);
-  INSERT INTO customers VALUES (1, 'Ada');
+  INSERT INTO customers VALUES (1);
   INSERT INTO orders VALUES (1041, 1, 'Teapot', 24.5), (1042, 7, 'Kettle', 59.9), (1057, 9, 'Grinder', 112.5);`;
 
 function isRunning(pid: string): boolean {
   try {
-    return !readFileSync(`/proc/${pid}/status`, "utf8").includes("(zombie)");
+    // Its files stay open, and its workspace locked, until the last thread has gone.
+    return !/\(zombie\)[^]*^Threads:\s+1$/m.test(readFileSync(`/proc/${pid}/status`, "utf8"));
   } catch {
     return false;
   }
@@ -83,6 +85,30 @@ export class Scene {
     return (this.user = await User.at(this.#driver, this.display));
   }
 
+  /** Opens the project, whose Terminal is then at a prompt. `env` is added to the app's environment. */
+  async openTerminal(env: Record<string, string> = {}): Promise<User> {
+    const settings = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+    this.#driver = await this.display.launch("/usr/bin/env", [...settings, program("patchbay-desktop"), this.project]);
+    const user = (this.user = await User.at(this.#driver, this.display));
+    await user.sees([`${node("Terminal")} [data-status]`, "Ready"]);
+    return user;
+  }
+
+  /** Lays out the canvas through the API, before the window opens it. */
+  async arrange(...changes: object[]) {
+    const app = await serve(this.folders);
+    await app.apply(...changes);
+    await app.ok("workspace/set_viewport", { x: 0, y: 0, zoom: 1 });
+    await app.ok("settings/set", { theme: process.env.PATCHBAY_SCREENSHOTS ?? "system" });
+    await app.stop();
+  }
+
+  /** Saves a picture under tests/artifacts, if PATCHBAY_SCREENSHOTS names the theme to take it in. */
+  async portray(name: string) {
+    if (!process.env.PATCHBAY_SCREENSHOTS) return;
+    await this.user.screenshot(join(REPOSITORY, "tests/artifacts", `${name}-${process.env.PATCHBAY_SCREENSHOTS}.png`));
+  }
+
   async openBrowser(address: string): Promise<User> {
     this.#driver = await this.display.launch();
     await this.#driver.get(address);
@@ -96,8 +122,18 @@ export class Scene {
     await this.user.chooseBookmarkedFolder();
   }
 
+  /** Whether the text has reached the app's data folder. */
+  isStored(text: string): boolean {
+    return spawnSync("grep", ["-rqF", text, join(this.folders.data, "workspaces")]).status === 0;
+  }
+
+  get isOpen() {
+    return isRunning(this.user.pid);
+  }
+
   async quit() {
-    await this.#driver?.quit();
+    // The session of an app that has ended can only be forgotten.
+    await this.#driver?.quit().catch((error) => (this.isOpen ? Promise.reject(error) : undefined));
     this.#driver = undefined;
     // WebDriver answers while the app is still closing its shells and its database.
     if (this.user) await vi.waitUntil(() => !isRunning(this.user.pid), { timeout: 20_000 });

@@ -3,11 +3,10 @@
 import { afterAll, expect, test } from "vitest";
 import { type Agent, connectAgent } from "./agent";
 import { CHECK_SQL, Scene } from "./scene";
-import { button, eventually, node, option, type User } from "./user";
+import { button, DIALOG, eventually, node, option, type User } from "./user";
 
 const COMMAND = 'sqlite3 app.db < "$CHECK_SQL"';
 const TERMINAL = node("Terminal");
-const DIALOG = "[role=dialog]";
 
 const scene = new Scene();
 let user: User;

@@ -1,7 +1,7 @@
 // A person at the window. WebDriver only looks; every click, drag and key is a real X event.
 
 import { mkdirSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import type { WebDriver } from "selenium-webdriver";
 import { expect, vi } from "vitest";
 import type { Display } from "./display";
@@ -14,6 +14,7 @@ export type Box = Point & { width: number; height: number };
 /** A CSS selector, and optionally text that the element must contain. */
 export type Target = string | [selector: string, text: string];
 
+export const DIALOG = "[role=dialog]";
 export const node = (label: string) => `section[data-kind][aria-label="${label}"]`;
 export const button = (text: string, within = ""): Target => [`${within} button`, text];
 export const option = (text: string): Target => ["[role=option], [role=menuitem]", text];
@@ -72,6 +73,14 @@ export class User {
     );
   }
 
+  labels(target: Target): Promise<string[]> {
+    return this.#look(target, "return all.map((it) => it.ariaLabel)");
+  }
+
+  style(target: Target, property: string): Promise<string> {
+    return this.#look(target, `return getComputedStyle(found).getPropertyValue("${property}")`);
+  }
+
   /** The rows that a node's terminal is drawing. */
   async screen(label: string): Promise<string> {
     const rows = await this.#look<string[]>(
@@ -126,6 +135,53 @@ export class User {
   async click(target: Target | Point, times = 1) {
     await this.point(target);
     await this.#xdo("click", "--repeat", times, "--delay", 30, 1);
+  }
+
+  async ctrlClick(target: Target | Point) {
+    await this.point(target);
+    await this.#xdo("keydown", "ctrl", "click", 1, "keyup", "ctrl");
+  }
+
+  /** The middle of a terminal's cell, counted from 0, or from the far edge if negative. */
+  async cell(label: string, column: number, row: number): Promise<Point> {
+    const rows = `${node(label)} .xterm-rows`;
+    const { x, y, width, height } = await this.box(`${node(label)} .xterm-screen`);
+    const [columnCount, rowCount] = await this.#look<number[]>(
+      rows,
+      `const pen = document.createElement("canvas").getContext("2d"), style = getComputedStyle(found);
+       pen.font = style.fontSize + " " + style.fontFamily;
+       return [Math.round(found.firstChild.offsetWidth / pen.measureText("W").width), found.children.length];`,
+    );
+    const along = (index: number, count: number) => (((index + count) % count) + 0.5) / count;
+    return { x: x + width * along(column, columnCount), y: y + height * along(row, rowCount) };
+  }
+
+  async zoomTo(level: "50%" | "100%" | "160%") {
+    const steps = { "50%": ["minus", "minus", "minus"], "100%": [], "160%": ["equal", "equal"] }[level];
+    for (const key of ["0", ...steps]) await this.press(`ctrl+shift+${key}`);
+    await eventually(() => this.text(["[role=toolbar] button", "%"])).toBe(level);
+  }
+
+  /** Types a command into a Terminal, to run on a clear screen. */
+  async run(command: string, label = "Terminal") {
+    await this.click(node(label));
+    await this.typeIn(`${node(label)} .xterm`, `clear; ${command}\n`);
+  }
+
+  /** Sends what a window manager sends for the close button. */
+  async closeWindow() {
+    await this.display.run("/usr/bin/python3", join(import.meta.dirname, "close-window.py"), this.#window);
+  }
+
+  /** Moves the keyboard to the bare screen, or back to the window. */
+  async setFocus(hasFocus: boolean) {
+    const root = await this.#xdo("search", "--maxdepth", 0, "--name", "");
+    await this.#xdo("windowfocus", hasFocus ? this.#window : root);
+    await eventually(() => this.driver.executeScript("return document.hasFocus()")).toBe(hasFocus);
+  }
+
+  async isWindowUrgent(): Promise<boolean> {
+    return (await this.display.run("xprop", "-id", this.#window, "WM_HINTS")).includes("urgency");
   }
 
   async wheel(target: Target | Point, direction: "up" | "down", notches: number, { ctrl = false } = {}) {

@@ -13,6 +13,7 @@ import { Overlay } from "./kit/overlay";
 import { applyTheme, token } from "./kit/theme";
 import { Toasts } from "./kit/toasts";
 import { t } from "./locales";
+import { joinSystem } from "./panels/system";
 import { Welcome } from "./panels/Welcome";
 import { Workbench } from "./panels/Workbench";
 
@@ -22,6 +23,7 @@ async function firstScreen(): Promise<ReactNode> {
   if (!hasCore) return unavailable(t("link.noBoot"));
   const boot = isDesktop ? await desktop.boot() : undefined;
   if (boot?.open === false) return <Welcome boot={boot} />;
+  joinSystem();
   startMirror();
   return <Workbench />;
 }

@@ -18,6 +18,12 @@ export interface Origin {
   wireTo?: Node;
   /** Where the wire was dropped. */
   at?: Point;
+  /** The node to put it next to, if that is not `wireTo`. */
+  beside?: Node;
+  /** More wires, made in the same batch. */
+  wires?(id: NodeId): Change[];
+  /** Leaves the selection and the keyboard where they are. */
+  staysBehind?: boolean;
 }
 
 type End = { kind: Kind; path?: string };
@@ -30,28 +36,29 @@ async function withVariable(a: End, b: End, connect: (env?: string) => Promise<u
 
 export const wire = (a: Node, b: Node) => withVariable(a, b, (env) => apply({ op: "connect", a: a.id, b: b.id, env }));
 
-function wantedBox(size: Size, { wireTo, at }: Origin): Box {
-  const { x, y } = at ?? (wireTo ? center(wireTo) : viewCenter());
+function wantedBox(size: Size, { wireTo, at, beside = wireTo }: Origin): Box {
+  const { x, y } = at ?? (beside ? center(beside) : viewCenter());
   const box = { x: x - size.width / 2, y: y - size.height / 2, ...size };
-  if (!wireTo) return box;
-  if (!at) return { ...box, x: wireTo.x + wireTo.width, y: wireTo.y };
+  if (!beside) return box;
+  if (!at) return { ...box, x: beside.x + beside.width, y: beside.y };
   // The new node's near side meets the end of the wire.
-  if (x > wireTo.x + wireTo.width) return { ...box, x };
-  if (x < wireTo.x) return { ...box, x: x - size.width };
-  return { ...box, y: y > wireTo.y ? y : y - size.height };
+  if (x > beside.x + beside.width) return { ...box, x };
+  if (x < beside.x) return { ...box, x: x - size.width };
+  return { ...box, y: y > beside.y ? y : y - size.height };
 }
 
 /** Adds a node in a free place and gives it the keyboard. `prepare` runs once it exists, before it is shown. */
 export function addNode(settings: NewNode, origin: Origin = {}, prepare?: (id: NodeId) => Promise<unknown>) {
-  const { wireTo } = origin;
+  const { wireTo, beside = wireTo, staysBehind } = origin;
   async function add(env?: string) {
     const id = `node-${crypto.randomUUID().slice(-12)}`;
     const box = freePlace(wantedBox(defaultSize(settings), origin), useView.getState().nodes.map(boxOf));
     const wires: Change[] = wireTo ? [{ op: "connect", a: id, b: wireTo.id, env }] : [];
-    await apply({ op: "add_node", ...settings, id, ...box }, ...wires);
+    await apply({ op: "add_node", ...settings, id, ...box }, ...wires, ...(origin.wires?.(id) ?? []));
     await prepare?.(id).catch(toastError);
-    select(id, { focus: true });
-    reveal(box, wireTo);
+    if (!staysBehind) select(id, { focus: true });
+    if (staysBehind && beside) reveal(beside, box);
+    else reveal(box, beside);
   }
   return wireTo ? withVariable(settings, wireTo, add) : add();
 }

@@ -2,21 +2,19 @@
 
 import type { Connection, Node } from "../ipc";
 import { useCore } from "../ipc/store";
-import { confirm } from "../kit/Dialog";
+import { confirm, listLosses } from "../kit/Dialog";
 import { t } from "../locales";
 import { documentStatus } from "../nodes/document/sessions";
+import { workIn } from "../nodes/terminal/work";
 import { apply } from "./edits";
 import { touches } from "./graph";
 
-const MAX_LISTED = 6;
-
-function lossOf(node: Node): string | undefined {
+function lossOf(node: Node): string[] | string | undefined {
   const { ptys, connections } = useCore.getState();
   const { label } = node;
-  const pty = ptys.get(node.id);
-  if (pty?.foreground && node.kind === "terminal") return t("remove.loses.command", { label, command: pty.foreground });
-  if (pty?.process.state === "running")
-    return t(`remove.loses.${node.kind === "agent" ? "agent" : "shell"}`, { label });
+  const work = workIn(node);
+  if (work.length > 0) return work;
+  if (ptys.get(node.id)?.process.state === "running") return t("remove.loses.shell", { label });
   if (documentStatus(node.id)?.isDirty) return t("remove.loses.unsaved", { label });
   if (node.kind === "note" && node.text.trim() !== "") return t("remove.loses.note", { label });
   if (node.kind === "specification") return t("remove.loses.outputs", { label });
@@ -29,11 +27,9 @@ export async function removeNodes(nodes: Node[]) {
   const submit = () => apply(...nodes.map(({ id }) => ({ op: "remove_node" as const, id })));
   const losses = nodes.flatMap((node) => lossOf(node) ?? []);
   if (losses.length === 0) return void (await submit());
-  const unlisted = losses.splice(MAX_LISTED).length;
-  if (unlisted > 0) losses.push(t("remove.more", { count: unlisted }));
   confirm({
     title: t("remove.title", { count: nodes.length, label: nodes[0]!.label }),
-    description: losses.join("\n"),
+    description: listLosses(losses),
     action: t("remove.action"),
     submit,
   });

@@ -5,7 +5,7 @@ import { isDesktop, tauriTransport } from "./tauri";
 import type { Transport } from "./transport";
 
 export * from "./generated";
-export { desktop, type DesktopBoot, isDesktop } from "./tauri";
+export { desktop, type DesktopBoot, isDesktop, type WindowNotice } from "./tauri";
 export { toApiError } from "./transport";
 
 const boot = takeBoot();

@@ -17,8 +17,12 @@ export const useCore = create<CoreState>(() => ({
   connections: new Map(),
   ptys: new Map(),
   activity: new Map(),
-  settings: { theme: "system", history_lines: 0 },
+  settings: { theme: "system", history_lines: 0, font_family: "", font_size: 13 },
 }));
+
+/** The id stands in for the label of a node that has gone. */
+export const labelOf = (id: NodeId) => useCore.getState().nodes.get(id)?.label ?? id;
+export const useLabel = (id: NodeId) => useCore(() => labelOf(id));
 
 const documentWatchers = new Set<{ node: NodeId; changed(): void }>();
 

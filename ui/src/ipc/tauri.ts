@@ -11,6 +11,13 @@ export interface DesktopBoot {
   error?: ApiError | null;
 }
 
+/** What the system does to the window. Positions are in CSS pixels. */
+export type WindowNotice =
+  | { type: "close_requested" }
+  | { type: "drag_over"; at: { x: number; y: number } }
+  | { type: "drag_left" }
+  | { type: "dropped"; at: { x: number; y: number }; paths: string[] };
+
 function invoke<T>(command: string, body?: object): Promise<T> {
   return invokeTauri<T>(command, body as InvokeArgs).catch((error) => Promise.reject(toApiError(error)));
 }
@@ -22,6 +29,12 @@ export const desktop = {
   pickFolder: () => invoke<string | null>("desktop_pick_folder"),
   open: (path: string) => invoke<unknown>("desktop_open", { path }),
   reveal: (node: NodeId) => invoke<unknown>("desktop_reveal", { node }),
+  openLink: (address: string) => invoke<unknown>("desktop_open_link", { address }),
+  requestAttention: () => invoke<unknown>("desktop_request_attention"),
+  /** From now on, a request to close must soon be answered with `close` or `holdOpen`. */
+  listen: (heard: (notice: WindowNotice) => void) => invoke<unknown>("desktop_listen", { channel: new Channel(heard) }),
+  holdOpen: () => invoke<unknown>("desktop_hold_open"),
+  close: () => invoke<unknown>("desktop_close"),
 };
 
 export const tauriTransport: Transport = {

@@ -42,15 +42,22 @@ interface TipProps {
   shortcut?: Shortcut;
 }
 
-export function Tip({ label, shortcut, children }: TipProps & { children: ReactElement }) {
+/** Other props reach the child, so that a menu's trigger can wrap a tip. */
+export function Tip(props: TipProps & Pick<Tooltip.TooltipContentProps, "side"> & { children: ReactElement }) {
+  const { label, shortcut, side, children, ...trigger } = props;
   return (
     <Tooltip.Root>
       {/* A menu or dialog that closes hands focus back, which is no reason for a tip. */}
-      <Tooltip.Trigger asChild onFocus={(event) => event.preventDefault()}>
+      <Tooltip.Trigger asChild {...trigger} onFocus={(event) => event.preventDefault()}>
         {children}
       </Tooltip.Trigger>
       <Tooltip.Portal>
-        <Tooltip.Content sideOffset={8} collisionPadding={8} className="floating z-50 flex gap-2 px-2 py-1 text-sm">
+        <Tooltip.Content
+          side={side}
+          sideOffset={8}
+          collisionPadding={8}
+          className="floating z-50 flex gap-2 px-2 py-1 text-sm"
+        >
           {label}
           {shortcut && <Keys shortcut={shortcut} />}
         </Tooltip.Content>

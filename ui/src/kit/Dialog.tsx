@@ -74,3 +74,11 @@ export function FormDialog(
 
 /** Asks before something that cannot be undone. */
 export const confirm = (props: FormProps) => openOverlay(<FormDialog isDestructive {...props} />);
+
+const MAX_LISTED = 6;
+
+/** A description with one loss to a line. */
+export function listLosses(losses: string[]): string {
+  const count = losses.length - MAX_LISTED;
+  return [...losses.slice(0, MAX_LISTED), ...(count > 0 ? [t("remove.more", { count })] : [])].join("\n");
+}

@@ -7,3 +7,9 @@ export function displayPath(path: string, workspace: string): string {
   const rest = path.slice(workspace.length);
   return path.startsWith(workspace) && /^([\\/]|$)/.test(rest) ? baseName(workspace) + rest : path;
 }
+
+/** For telling whether two paths are the same one. It resolves no link and no `..`. */
+export function absolutePath(path: string, workspace: string): string {
+  const whole = /^([\\/~]|[A-Za-z]:)/.test(path) ? path : `${workspace}/${path}`;
+  return whole.replace(/[\\/](\.?[\\/])*/g, "/");
+}

@@ -21,7 +21,15 @@ export function matches(event: Keys, { code, macShift = false, bare }: Shortcut,
   return event.metaKey === mac && event.ctrlKey !== mac && event.shiftKey === (!mac || macShift);
 }
 
-const KEY_NAMES: Record<string, string> = { Equal: "+", Minus: "−", Enter: "↵", Backspace: "⌫", Delete: "Del" };
+const KEY_NAMES: Record<string, string> = {
+  Equal: "+",
+  Minus: "−",
+  Enter: "↵",
+  Backspace: "⌫",
+  Delete: "Del",
+  ArrowUp: "↑",
+  ArrowDown: "↓",
+};
 
 export function keyNames({ code, macShift, bare }: Shortcut): string[] {
   const modifiers = bare ? [] : !isMac ? ["Ctrl", "Shift"] : macShift ? ["⇧", "⌘"] : ["⌘"];

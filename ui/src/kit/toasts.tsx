@@ -1,15 +1,17 @@
 // Short messages in a corner, for results and failures that have no place of their own.
 
-import { CircleAlert, CircleCheck, X } from "lucide-react";
+import { BellRing, CircleAlert, CircleCheck, X } from "lucide-react";
 import { Toast } from "radix-ui";
 import { create } from "zustand";
 import { toApiError } from "../ipc";
 import { t } from "../locales";
-import { IconButton } from "./Button";
+import { Button, IconButton } from "./Button";
 
 interface Message {
   text: string;
-  isError: boolean;
+  isError?: boolean;
+  /** What the user is needed for. */
+  action?: { label: string; run(): void };
 }
 
 const MAX_SHOWN = 4;
@@ -17,9 +19,17 @@ const useMessages = create<Message[]>(() => []);
 
 const dismiss = (text: string) => useMessages.setState((all) => all.filter((it) => it.text !== text), true);
 
-export function toast(text: string, isError = false) {
-  dismiss(text);
-  useMessages.setState((all) => [...all, { text, isError }].slice(-MAX_SHOWN), true);
+function show(message: Message) {
+  dismiss(message.text);
+  useMessages.setState((all) => [...all, message].filter((it, i) => it.action || i > all.length - MAX_SHOWN), true);
+}
+
+export const toast = (text: string, isError = false) => show({ text, isError });
+
+/** Says that something needs the user, until they answer or the returned function is called. */
+export function summon(text: string, action: Message["action"]): () => void {
+  show({ text, action });
+  return () => dismiss(text);
 }
 
 export const toastError = (error: unknown) => toast(toApiError(error).message, true);
@@ -30,19 +40,30 @@ export const attempt = (work: unknown) => void Promise.resolve(work).catch(toast
 export function Toasts() {
   return (
     <Toast.Provider label={t("common.notification")}>
-      {useMessages().map(({ text, isError }) => (
+      {useMessages().map(({ text, isError, action }) => (
         <Toast.Root
           key={text}
-          duration={isError ? 8000 : 2500}
+          duration={action ? Infinity : isError ? 8000 : 2500}
           onOpenChange={() => dismiss(text)}
           className="floating flex items-start gap-2 py-2 pr-2 pl-3"
         >
-          {isError ? (
+          {action ? (
+            <BellRing size={14} className="mt-1.25 text-attention" />
+          ) : isError ? (
             <CircleAlert size={14} className="mt-1.25 text-danger" />
           ) : (
             <CircleCheck size={14} className="mt-1.25 text-terminal" />
           )}
-          <Toast.Description className="min-w-0 flex-1 py-0.5 wrap-anywhere select-text">{text}</Toast.Description>
+          <div className="min-w-0 flex-1 py-0.5">
+            <Toast.Description className="wrap-anywhere select-text">{text}</Toast.Description>
+            {action && (
+              <Toast.Action asChild altText={action.label} onClick={action.run}>
+                <Button small look="attention" className="mt-2 max-w-full">
+                  <span className="truncate">{action.label}</span>
+                </Button>
+              </Toast.Action>
+            )}
+          </div>
           <IconButton small icon={X} label={t("common.dismiss")} onClick={() => dismiss(text)} />
         </Toast.Root>
       ))}

@@ -18,11 +18,11 @@ export function addActions(origin: Origin = {}) {
     shortcut: { code, macShift: true },
     run,
   });
-  // Browsers keep T and N for their tabs and windows.
+  // Browsers keep T and N for their tabs and windows, and F finds in a terminal.
   return [
     action("terminal", isDesktop ? "KeyT" : "Enter", () => addNode({ kind: "terminal" }, origin)),
     action("agent", "KeyA", () => openOverlay(<AgentPicker origin={origin} />)),
-    action("file", "KeyF", () => openOverlay(<PathPicker kind="file" origin={origin} />)),
+    action("file", "KeyD", () => openOverlay(<PathPicker kind="file" origin={origin} />)),
     action("specification", "KeyS", () => openOverlay(<PathPicker kind="specification" origin={origin} />)),
     action("note", isDesktop ? "KeyN" : "KeyM", () => addNode({ kind: "note", text: "" }, origin)),
   ];

@@ -13,6 +13,7 @@ import {
   Settings2,
   Sun,
   Trash2,
+  Type,
   ZoomIn,
   ZoomOut,
 } from "lucide-react";
@@ -29,6 +30,7 @@ import { t } from "../locales";
 import { nodeActions, REMOVE_SHORTCUT } from "../nodes/actions";
 import { focusFrame } from "../nodes/focus";
 import { statusActions } from "../nodes/specification/status";
+import { FontDialog } from "../nodes/terminal/FontDialog";
 import { goToNextInNeed } from "./attention";
 import { WorkspacePicker } from "./WorkspacePicker";
 
@@ -71,7 +73,8 @@ export function appActions(): Action[] {
     isChecked: useCore.getState().settings.theme === theme,
     run: () => core.call("settings_set", { theme }),
   }));
-  return isDesktop ? [openWorkspaceAction(), ...themes] : themes;
+  const font = { id: "font", label: t("terminal.font.action"), icon: Type, run: () => openOverlay(<FontDialog />) };
+  return [...(isDesktop ? [openWorkspaceAction()] : []), ...themes, font];
 }
 
 export function selectionActions(): Action[] {

@@ -4,6 +4,7 @@ import { isOverlayOpen } from "../kit/overlay";
 import { matches } from "../kit/shortcuts";
 import { attempt } from "../kit/toasts";
 import { addActions } from "../nodes/adding";
+import { screenActions, screenAround } from "../nodes/terminal/screen/viewers";
 import { appActions, selectionActions, viewActions } from "./actions";
 import { openPalette, PALETTE_SHORTCUT } from "./Palette";
 
@@ -18,6 +19,8 @@ function onKeyDown(event: KeyboardEvent) {
     { shortcut: PALETTE_SHORTCUT, run: openPalette },
     { shortcut: { code: "KeyP", macShift: true }, run: openPalette },
     ...addActions(),
+    // The terminal that has the keyboard need not be the selected node.
+    ...screenActions(screenAround(document.activeElement)),
     ...selectionActions(),
     ...Object.values(viewActions()),
     ...appActions(),
@@ -26,7 +29,7 @@ function onKeyDown(event: KeyboardEvent) {
   event.preventDefault();
   event.stopPropagation();
   // A key that is held down must not start a shell for every repeat.
-  if (!event.repeat) attempt(action.run());
+  if (!event.repeat || event.key.startsWith("Arrow")) attempt(action.run());
 }
 
 export function listenForShortcuts(): () => void {

@@ -7,9 +7,8 @@ import type { NodeId } from "../../ipc";
 import { attempt } from "../../kit/toasts";
 import { useFocusRequest } from "../focus";
 import { languageSlot, loadLanguage } from "./extensions";
+import { scrollPositions } from "./scroll";
 import type { DocumentSession } from "./session";
-
-const scrollPositions = new WeakMap<DocumentSession, StateEffect<unknown>>();
 
 function mount(session: DocumentSession, parent: HTMLElement): EditorView {
   const view = new EditorView({

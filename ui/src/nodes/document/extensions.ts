@@ -3,7 +3,15 @@
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching, HighlightStyle, LanguageDescription, syntaxHighlighting } from "@codemirror/language";
 import { Compartment, type Extension } from "@codemirror/state";
-import { drawSelection, EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import {
+  drawSelection,
+  EditorView,
+  highlightActiveLine,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  placeholder,
+} from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import type { Kind } from "../../ipc";
 import { t } from "../../locales";
@@ -37,6 +45,8 @@ const theme = EditorView.theme({
   ".cm-line": { padding: "0 12px" },
   ".cm-gutters": { border: "none", background: "var(--color-surface)", color: "var(--color-wire)" },
   ".cm-lineNumbers .cm-gutterElement": { minWidth: "28px", padding: "0 0 0 8px" },
+  ".cm-activeLine": { background: "none" },
+  "&.cm-focused .cm-activeLine": { background: "var(--color-hover)" },
   ".cm-cursor": { borderLeft: "2px solid var(--color-accent)" },
   ".cm-selectionBackground": { background: "var(--color-selection) !important" },
   "&.cm-focused .cm-matchingBracket": { background: "var(--color-selection)" },
@@ -59,7 +69,7 @@ export function editorExtensions(kind: Kind, save: () => void): Extension {
     keymap.of([{ key: "Mod-s", run }, ...defaultKeymap, ...historyKeymap, indentWithTab]),
     EditorView.domEventObservers({ blur: save }),
     EditorView.contentAttributes.of({ "aria-label": t(`kinds.${kind}`) }),
-    kind === "file" ? [lineNumbers(), bracketMatching()] : EditorView.lineWrapping,
+    kind === "file" ? [lineNumbers(), highlightActiveLine(), bracketMatching()] : EditorView.lineWrapping,
     kind === "note" ? placeholder(t("note.placeholder")) : [],
   ];
 }

@@ -1,17 +1,17 @@
 // Keeps one editing session per document node, from its first showing until the node is removed.
 
-import { create } from "zustand";
 import { shallow } from "zustand/shallow";
 import { core, isDesktop, type Node, type NodeId } from "../../ipc";
 import { useCore, watchDocument } from "../../ipc/store";
+import { createMapStore } from "../../kit/mapStore";
 import { editorExtensions } from "./extensions";
 import { DocumentSession, type DocumentStatus } from "./session";
 
 const open = new Map<NodeId, { session: DocumentSession; unwatch(): void }>();
 
-export const useDocuments = create<ReadonlyMap<NodeId, DocumentStatus>>(() => new Map());
+export const useDocuments = createMapStore<DocumentStatus>();
 
-export const documentStatus = (node: NodeId) => useDocuments.getState().get(node);
+export const documentStatus = useDocuments.get;
 export const useDocumentStatus = (node: NodeId) => useDocuments((statuses) => statuses.get(node));
 export const hasUnsavedText = () => [...useDocuments.getState().values()].some((status) => status.isDirty);
 export const saveAll = () => Promise.all([...open.values()].map(({ session }) => session.save()));
@@ -25,7 +25,7 @@ export function sessionOf({ id: node, kind }: Pick<Node, "id" | "kind">): Docume
     write: (content, version) => core.call("documents_write", { node, content, version }),
     report(status) {
       if (!open.has(node) || shallow(documentStatus(node), status)) return;
-      useDocuments.setState((all) => new Map(all).set(node, status), true);
+      useDocuments.set(node, status);
     },
     isLive: kind === "note",
     extensions: editorExtensions(kind, () => void session.save()),
@@ -42,7 +42,7 @@ useCore.subscribe(({ nodes }, before) => {
     unwatch();
     session.close();
     open.delete(node);
-    useDocuments.setState((all) => new Map([...all].filter(([id]) => id !== node)), true);
+    useDocuments.set(node, undefined);
   }
 });
 

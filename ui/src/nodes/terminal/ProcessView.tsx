@@ -8,7 +8,7 @@ import { Banner, Placeholder } from "../../kit/notices";
 import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
 import { restart } from "./process";
-import { Screen } from "./Screen";
+import { Screen } from "./screen/Screen";
 
 export function RestartButton({ node, children, ...rest }: { node: NodeId } & ComponentProps<typeof Button>) {
   return (
@@ -18,7 +18,7 @@ export function RestartButton({ node, children, ...rest }: { node: NodeId } & Co
   );
 }
 
-export function ProcessView({ pty }: { pty?: PtyStatus }) {
+export function ProcessView({ pty, hasGutter }: { pty?: PtyStatus; hasGutter?: boolean }) {
   if (!pty) return null;
   const { node, process } = pty;
   if (process.state === "failed") {
@@ -32,7 +32,7 @@ export function ProcessView({ pty }: { pty?: PtyStatus }) {
   }
   return (
     <>
-      <Screen node={node} />
+      <Screen node={node} hasGutter={hasGutter} />
       {process.state === "exited" && (
         <Banner icon={Power} text={t("terminal.exited", { code: process.code })}>
           <RestartButton node={node} />

@@ -1,56 +1,62 @@
 // The Terminal node: a shell that the human and the wired agents share.
 
-import { Square, Unplug, Variable } from "lucide-react";
-import { core, type PtyStatus } from "../../ipc";
-import { useCore } from "../../ipc/store";
-import { Button } from "../../kit/Button";
-import { Banner } from "../../kit/notices";
+import { Square } from "lucide-react";
+import type { PtyStatus } from "../../ipc";
+import { labelOf, useCore } from "../../ipc/store";
+import { Button, Tip } from "../../kit/Button";
 import { displayPath } from "../../kit/paths";
 import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
 import type { NodeOf } from "../kinds";
 import { NodeFrame } from "../NodeFrame";
-import { ProcessView, RestartButton } from "./ProcessView";
+import { stopAction } from "./actions";
+import { ProcessView } from "./ProcessView";
+import { Advice } from "./sharing/Advice";
+import { GrantRows, ShareButton } from "./sharing/GuestAccess";
+import { writersOf } from "./sharing/grants";
+import { Leftovers } from "./sharing/Leftovers";
 import { terminalStatus } from "./status";
 
 export function TerminalNode({ node }: { node: NodeOf<"terminal"> }) {
   const pty = useCore((state) => state.ptys.get(node.id));
   const root = useCore((state) => state.workspace?.path ?? "");
-  const run = pty?.run;
+  const thwartsAgents = useCore((state) => pty?.integration === "none" && writersOf(state, node.id).length > 0);
   return (
     <NodeFrame
       node={node}
       detail={pty && displayPath(pty.cwd, root)}
-      status={terminalStatus(pty, (actor) => useCore.getState().nodes.get(actor)?.label ?? actor)}
+      status={terminalStatus(pty, labelOf, thwartsAgents)}
       summary={pty?.last_line ?? ""}
-      controls={
-        run && (
-          <Button small look="quiet" icon={Square} onClick={() => attempt(core.call("runs_cancel", { id: run.id }))}>
-            {t("terminal.stop")}
-          </Button>
-        )
-      }
+      controls={pty && <Controls pty={pty} />}
     >
-      <ProcessView pty={pty} />
-      {pty?.process.state === "running" && <RestartAdvice pty={pty} />}
+      {pty?.guest && <GrantRows node={node.id} guest={pty.guest} />}
+      <ProcessView pty={pty} hasGutter />
+      {pty?.process.state === "running" && <Advice node={node} pty={pty} />}
     </NodeFrame>
   );
 }
 
-function RestartAdvice({ pty: { node, stale_variables: names, integration } }: { pty: PtyStatus }) {
-  if (names.length > 0) {
-    return (
-      <Banner icon={Variable} tone="attention" text={t("terminal.stale", { names: names.map((name) => `$${name}`) })}>
-        <RestartButton node={node} look="attention">
-          {t("terminal.restartToApply")}
-        </RestartButton>
-      </Banner>
-    );
-  }
-  if (integration !== "lost") return null;
+function Controls({ pty }: { pty: PtyStatus }) {
+  const { node, guest, leftovers } = pty;
+  const stop = stopAction(pty);
   return (
-    <Banner icon={Unplug} text={t("terminal.lost")}>
-      <RestartButton node={node} />
-    </Banner>
+    <>
+      {leftovers.length > 0 && <Leftovers node={node} leftovers={leftovers} />}
+      {guest && <ShareButton node={node} guest={guest} />}
+      {stop && (
+        <Tip label={stop.label}>
+          <Button
+            small
+            look="quiet"
+            icon={Square}
+            // The keyboard stays where it is, since this button is about to go.
+            onMouseDown={(event) => event.preventDefault()}
+            onClick={() => attempt(stop.run())}
+          >
+            {t("terminal.stop")}
+          </Button>
+        </Tip>
+      )}
+    </>
   );
 }

@@ -1,27 +1,30 @@
-// Restarts the process in a Terminal or a hosted Agent, asking first if that would end work in progress.
+// Ends and restarts the processes of a Terminal or a hosted Agent, asking first if that would end work in progress.
 
 import { select } from "../../canvas/view";
 import { core, type NodeId } from "../../ipc";
 import { useCore } from "../../ipc/store";
 import { confirm } from "../../kit/Dialog";
 import { t } from "../../locales";
+import { workIn } from "./work";
 
 export async function restart(id: NodeId) {
-  const { ptys, nodes } = useCore.getState();
-  const [pty, node] = [ptys.get(id), nodes.get(id)];
+  const node = useCore.getState().nodes.get(id);
   if (!node) return;
-  const running = pty?.process.state === "running" && (node.kind === "agent" ? node.label : pty.foreground);
 
   async function submit() {
     await core.call("pty_restart", { node: id });
     select(id, { focus: true });
   }
 
-  if (!running) return submit();
+  const work = workIn(node);
+  if (work.length === 0) return submit();
   confirm({
-    title: t("terminal.confirmRestart.title", { label: node.label }),
-    description: t("terminal.confirmRestart.description", { command: running }),
+    title: t("terminal.confirmRestart", { label: node.label }),
+    description: work.join("\n"),
     action: t("terminal.restart"),
     submit,
   });
 }
+
+/** Without a pid, all of them. */
+export const endLeftovers = (node: NodeId, pid?: number) => core.call("pty_end_leftovers", { node, pid });

@@ -4,6 +4,8 @@ import type { Actor, PtyStatus } from "../../ipc/generated";
 import { t } from "../../locales";
 import type { Status } from "../NodeHeader";
 
+type LabelOf = (actor: Actor) => string;
+
 /** Absent while the process runs. */
 export function processStatus(pty: PtyStatus | undefined): Status | undefined {
   if (!pty) return { text: t("terminal.status.starting"), tone: "neutral" };
@@ -13,20 +15,33 @@ export function processStatus(pty: PtyStatus | undefined): Status | undefined {
   return { text: t("terminal.status.exited", { code: process.code }), tone: process.code === 0 ? "neutral" : "danger" };
 }
 
-export function terminalStatus(pty: PtyStatus | undefined, labelOf: (actor: Actor) => string): Status {
-  return processStatus(pty) ?? shellStatus(pty!, labelOf);
+/** `thwartsAgents` says that agents are wired to a shell in which they cannot run anything. */
+export function terminalStatus(pty: PtyStatus | undefined, labelOf: LabelOf, thwartsAgents = false): Status {
+  return processStatus(pty) ?? busyStatus(pty!, labelOf) ?? idleStatus(pty!, thwartsAgents);
 }
 
-function shellStatus(pty: PtyStatus, labelOf: (actor: Actor) => string): Status {
-  const { run, waiting, foreground, integration, last_exit_code: code } = pty;
+function busyStatus({ run, waiting, foreground, guest }: PtyStatus, labelOf: LabelOf): Status | undefined {
   // While another agent's command runs, those in the queue wait for that and not for the human.
-  if (run) return { text: t("terminal.status.run", { agent: run.actor_label, command: run.command }), tone: "active" };
+  if (run) {
+    const text = t(`terminal.status.${run.needs ?? "run"}`, { agent: run.actor_label, command: run.command });
+    return { text, tone: run.needs === "password" ? "attention" : "active" };
+  }
   if (waiting[0]) {
     const names = { agent: labelOf(waiting[0]), count: waiting.length, others: waiting.length - 1 };
     return { text: t("terminal.status.waiting", names), tone: "attention" };
   }
-  if (foreground) return { text: t("terminal.status.foreground", { command: foreground }), tone: "neutral" };
+  if (guest && guest.granted.length > 0 && !guest.suspended) {
+    const names = { program: guest.program, agents: guest.granted.map(labelOf) };
+    return { text: t("terminal.status.shared", names), tone: "active" };
+  }
+  return foreground ? { text: t("terminal.status.foreground", { command: foreground }), tone: "neutral" } : undefined;
+}
+
+function idleStatus(pty: PtyStatus, thwartsAgents: boolean): Status {
+  const { integration, last_exit_code: code } = pty;
   if (pty.stale_variables.length > 0) return { text: t("terminal.status.stale"), tone: "attention" };
-  if (integration !== "ready") return { text: t(`terminal.status.${integration}`), tone: "neutral" };
+  if (integration !== "ready" && (integration !== "none" || thwartsAgents)) {
+    return { text: t(`terminal.status.${integration}`), tone: "neutral" };
+  }
   return { text: code ? t("terminal.status.lastFailed", { code }) : t("terminal.status.ready"), tone: "neutral" };
 }

@@ -24,6 +24,8 @@ export class Painter {
     private readonly screen: Screen,
     /** Applied to the first snapshot. */
     private resumed?: Reading,
+    /** Called just before a snapshot replaces the buffer. */
+    private readonly replacing?: () => void,
   ) {}
 
   paint(frame: Uint8Array, parsed: () => void) {
@@ -47,6 +49,7 @@ export class Painter {
     if (this.#isStopped) return;
     const reading = (this.resumed ??= this.#reading());
     const header = new DataView(snapshot.buffer, snapshot.byteOffset);
+    this.replacing?.();
     this.screen.reset();
     this.screen.resize(header.getUint16(1), header.getUint16(3));
     await this.#write(snapshot.subarray(SNAPSHOT_HEADER_BYTES));

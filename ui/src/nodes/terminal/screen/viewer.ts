@@ -1,0 +1,101 @@
+// One xterm.js attached to one of the core's terminals, for as long as it is on screen.
+
+import { Unicode11Addon } from "@xterm/addon-unicode11";
+import { Terminal } from "@xterm/xterm";
+import { createStore } from "zustand";
+import { type ApiError, core, type NodeId } from "../../../ipc";
+import { useCore } from "../../../ipc/store";
+import { isMac } from "../../../kit/shortcuts";
+import { onThemeChange } from "../../../kit/theme";
+import { terminalColors } from "./colors";
+import { followCommands, type ShownCommand } from "./commands";
+import { terminalFont } from "./font";
+import { handleKeys } from "./keys";
+import { addLinks } from "./links";
+import { memoryOf } from "./memory";
+import { Painter } from "./painter";
+import { unzoomPointer } from "./pointer";
+import { createSearch, type Matches } from "./search";
+import { cellSize, followSize } from "./size";
+
+const FOCUS_REPORTS = ["\x1b[I", "\x1b[O"];
+
+/** What is drawn around the terminal's text. */
+interface ViewerState {
+  commands: ShownCommand[];
+  rowHeight: number;
+  /** Present while the find bar is open, and new each time it is asked for. */
+  findRequest?: { text: string };
+  matches: Matches;
+  /** Where the link under the pointer leads. */
+  link?: string;
+  isDropTarget?: boolean;
+}
+
+export type Viewer = ReturnType<typeof openViewer>;
+
+export function openViewer(node: NodeId, host: HTMLElement, refused: (error: ApiError) => void) {
+  const memory = memoryOf(node);
+  const { settings } = useCore.getState();
+  const terminal = new Terminal({
+    ...terminalFont(settings),
+    allowProposedApi: true,
+    fontWeight: 350,
+    macOptionClickForcesSelection: isMac,
+    scrollback: settings.history_lines,
+    theme: terminalColors(),
+  });
+  terminal.loadAddon(new Unicode11Addon());
+  terminal.unicode.activeVersion = "11";
+  terminal.open(host);
+
+  const open = new AbortController();
+  const state = createStore<ViewerState>(() => ({
+    commands: [],
+    rowHeight: cellSize(terminal).height,
+    matches: { index: -1, count: 0 },
+  }));
+  const commands = followCommands(terminal, (shown) => state.setState({ commands: shown }));
+  const size = followSize(terminal, node, host, open.signal);
+  handleKeys(terminal, host, open.signal);
+  unzoomPointer(host.querySelector(".xterm-screen")!, open.signal);
+  addLinks(terminal, node, (link) => state.setState({ link }));
+  terminal.onResize(() => state.setState({ rowHeight: cellSize(terminal).height }));
+
+  function send(data: string, binary: boolean) {
+    if (useCore.getState().ptys.get(node)?.process.state !== "running") return;
+    memory.send(data, binary);
+    if (FOCUS_REPORTS.includes(data)) return;
+    size.claim();
+    commands.leave();
+  }
+  terminal.onData((data) => send(data, false));
+  terminal.onBinary((data) => send(data, true));
+
+  const painter = new Painter(terminal, memory.reading, commands.clear);
+  const subscriptions = [
+    core.attach(node, { frame: (frame, ack) => painter.paint(frame, ack), refused }),
+    onThemeChange(() => (terminal.options.theme = terminalColors())),
+    useCore.subscribe(({ settings }, before) => {
+      if (settings === before.settings) return;
+      terminal.options = { ...terminalFont(settings), scrollback: settings.history_lines };
+      state.setState({ rowHeight: cellSize(terminal).height });
+      size.refit();
+    }),
+  ];
+
+  return {
+    state,
+    commands,
+    search: createSearch(terminal, (matches) => state.setState({ matches })),
+    find: () => state.setState({ findRequest: { text: terminal.getSelection().split("\n", 1).join("") } }),
+    focus: () => terminal.focus(),
+    paste: (text: string) => terminal.paste(text),
+    close() {
+      for (const end of subscriptions) end();
+      open.abort();
+      memory.reading = painter.stop();
+      terminal.dispose();
+    },
+  };
+}
