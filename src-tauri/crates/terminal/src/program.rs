@@ -52,6 +52,7 @@ impl Program {
                 if !answer.is_empty() {
                     // A program that asks without ever reading gets no more answers.
                     let _ = self.backend.write(answer.into_bytes());
+                    self.shell.iter_mut().for_each(SharedShell::query_answered);
                 }
             }
         });
@@ -96,7 +97,7 @@ impl Program {
             self.active_at = Instant::now();
         }
         self.sent_keys.human_sent(&keys);
-        match (&mut self.guest, &mut self.shell) {
+        let sent = match (&mut self.guest, &mut self.shell) {
             (Some(guest), Some(shell)) => {
                 // Whatever the guest does not read reaches the local prompt.
                 shell.line.human_typed(&keys, self.active_at);
@@ -104,7 +105,17 @@ impl Program {
             }
             (_, Some(shell)) => shell.human_typed(keys, &*self.backend),
             (_, None) => self.backend.write(keys),
+        };
+        if screen.is_full_screen() {
+            self.shells().for_each(|(shell, _)| shell.line.keys_were_read());
         }
+        sent
+    }
+
+    /// The remote shell, if there is one, and the local one.
+    fn shells(&mut self) -> impl Iterator<Item = (&mut SharedShell, &dyn Backend)> {
+        let remote = self.guest.as_mut().and_then(|guest| guest.remote.as_mut());
+        remote.into_iter().chain(&mut self.shell).zip(std::iter::repeat(&*self.backend as &dyn Backend))
     }
 
     /// Sends an agent's raw keys, having arranged that what is not read never reaches the shell's prompt.
@@ -130,8 +141,7 @@ impl Program {
 
     /// Gives up on a hand-over to whichever shell it was for.
     pub fn give_up_offer(&mut self, screen: &mut Screen) {
-        let remote = self.guest.as_mut().and_then(|guest| guest.remote.as_mut());
-        remote.into_iter().chain(&mut self.shell).for_each(|shell| shell.give_up(screen, &*self.backend));
+        self.shells().for_each(|(shell, backend)| shell.give_up(screen, backend));
     }
 
     pub fn remote(&self) -> Option<&SharedShell> {

@@ -98,11 +98,22 @@ impl Line {
             if self.phase != Phase::Ready {
                 self.has_typed_ahead = true;
                 self.has_entered_ahead |= is_enter;
+                if is_enter || matches!(key, 0x03 | 0x04) {
+                    self.editor = Editor::Unknown;
+                    continue;
+                }
             } else if is_enter && self.editor != Editor::Prefix {
-                self.phase = Phase::Submitted;
+                (self.phase, self.editor) = (Phase::Submitted, Editor::Untouched);
                 continue;
             }
             self.editor = self.editor.after(*key, keys.get(index + 1).copied());
+        }
+    }
+
+    /// A full-screen program is reading the keys, so its Esc is not the editor's.
+    pub fn keys_were_read(&mut self) {
+        if self.phase == Phase::Running {
+            self.editor = Editor::Unknown;
         }
     }
 
@@ -123,7 +134,11 @@ impl Line {
     pub fn prompt_ready(&mut self, now: Instant) {
         self.phase = Phase::Ready;
         // Keys sent while a command ran were read by it, or are on this line now.
-        self.editor = if self.has_typed_ahead { Editor::Unknown } else { Editor::Untouched };
+        self.editor = match (self.has_typed_ahead, self.editor) {
+            (false, _) => Editor::Untouched,
+            (true, pending @ (Editor::Modal | Editor::Prefix)) => pending,
+            (true, _) => Editor::Unknown,
+        };
         if self.has_typed_ahead {
             self.active_at = Some(now);
         }
@@ -204,6 +219,18 @@ mod tests {
         }
         for keys in [&[][..], &["a", "\x7f"], &["abc", "\x15"], &["\x1b[A", "\x1b[B"], &["\x1b[200~a\rb\x1b[201~"]] {
             assert_eq!(after(keys), None, "{keys:?}");
+        }
+    }
+
+    #[test]
+    fn a_search_that_was_typed_ahead_is_open_at_the_next_prompt() {
+        for (is_read, expected) in [(false, Some(Obstacle::Editing)), (true, None)] {
+            let (mut line, now) = (Line::default(), Instant::now());
+            line.accepted();
+            line.human_typed(b"\x12", now);
+            is_read.then(|| line.keys_were_read());
+            line.prompt_ready(now);
+            assert_eq!(line.obstacle(now + Duration::from_secs(60)), expected);
         }
     }
 

@@ -1,6 +1,6 @@
 //! Follows an integrated shell, local or remote, through its marks, and hands it agents' commands.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use patchbay_model::Result;
 use tokio::sync::oneshot;
@@ -13,6 +13,10 @@ use crate::shell::{Dialect, Mailbox, Mark, MarkReader, TRIGGER};
 
 /// More output than this during an offer is not the line editor's, and is not held back.
 const MAX_HELD_OUTPUT: usize = 64 * 1024;
+/// PowerShell's editor starts by asking where the cursor is, and takes any key sent before then for the answer. So it is
+/// left alone until it has asked, or for this long, and then for a moment more.
+const UNTIL_EDITOR_ASKS: Duration = Duration::from_secs(2);
+const AFTER_EDITOR_ASKED: Duration = Duration::from_millis(20);
 
 pub struct SharedShell {
     pub dialect: Dialect,
@@ -25,6 +29,7 @@ pub struct SharedShell {
     marked: Option<CommandId>,
     /// The lines that the human's command has taken so far.
     command_lines: usize,
+    editor_starts_until: Instant,
     pub unsupported: Option<String>,
     pub cwd: Option<String>,
     pub last_exit_code: Option<i32>,
@@ -58,6 +63,7 @@ impl SharedShell {
             run: None,
             marked: None,
             command_lines: 1,
+            editor_starts_until: Instant::now(),
             unsupported: None,
             cwd: None,
             last_exit_code: None,
@@ -97,8 +103,19 @@ impl SharedShell {
                 return Some(Obstacle::Running);
             }
             // The marks may be a moment behind the shell. The terminal's own state is not.
-            (!backend.is_raw() || backend.has_unread_input()).then_some(Obstacle::Typing { until: now })
+            let is_unsettled = now < self.editor_starts_until || !backend.is_raw() || backend.has_unread_input();
+            is_unsettled.then_some(Obstacle::Typing { until: self.editor_starts_until })
         })
+    }
+
+    pub fn query_answered(&mut self) {
+        self.leave_editor_alone(AFTER_EDITOR_ASKED);
+    }
+
+    fn leave_editor_alone(&mut self, time: Duration) {
+        if cfg!(unix) && self.dialect == Dialect::PowerShell {
+            self.editor_starts_until = Instant::now() + time;
+        }
     }
 
     /// Offers the command to the line editor. The answer says whether it was taken.
@@ -194,7 +211,10 @@ impl SharedShell {
                 self.line.prompt_started();
                 return true;
             }
-            Mark::Ready => self.line.prompt_ready(Instant::now()),
+            Mark::Ready => {
+                self.line.prompt_ready(Instant::now());
+                self.leave_editor_alone(UNTIL_EDITOR_ASKS);
+            }
             Mark::More => {
                 self.command_lines += 1;
                 self.line.more_wanted();
@@ -220,7 +240,8 @@ impl SharedShell {
             screen.mark_end(command, code);
         }
         if let Some(run) = self.run.take() {
-            run.handle.finish(Some(code));
+            // If it never began, the code is not its own.
+            run.handle.finish(run.has_begun.then_some(code));
         }
     }
 

@@ -77,17 +77,27 @@ __patchbay_take() {
   lines=("${(@f)offer[1,200]}")
   __patchbay_tag=$lines[2]
   __patchbay_command=${offer[${#lines[1]}+${#lines[2]}+3,-1]}
-  __patchbay_run='@NO_PAGING@ PATCHBAY_RUN=$__patchbay_tag \eval " $__patchbay_command"'
+  __patchbay_run='\eval " $__patchbay_command"'
   [[ $lines[1] == subshell ]] && __patchbay_run="( $__patchbay_run )"
   __patchbay_run="__patchbay_begin; { $__patchbay_run } always { { __patchbay_status=\$?; [[ \$__patchbay_options == *x* ]] || set +x; __patchbay_end } 2> /dev/null }"
 }
 
+# An assignment in front of `eval` is not exported by zsh, so these are set here and put back at the end.
 __patchbay_begin() {
+  local pair name
+  __patchbay_saved=()
+  for pair in @NO_PAGING@ "PATCHBAY_RUN=$__patchbay_tag"; do
+    name=${pair%%=*}
+    __patchbay_saved+=("unset $name")
+    ((${(P)+name})) && __patchbay_saved+=("typeset -g${${(M)${(Pt)name}:#*export*}:+x} $name=${(Pq)name}")
+    export "$pair"
+  done
   __patchbay_options=$-
   __patchbay_mark begin
 }
 
 __patchbay_end() {
+  eval "${(F)__patchbay_saved}"
   # A sourced script may have turned these on, and the human's next slip would end the shell.
   [[ $__patchbay_options == *e* ]] || set +e
   [[ $__patchbay_options == *u* ]] || set +u
