@@ -1,6 +1,7 @@
 // The same UI in a browser, served by `patchbay serve`.
 
 import { once } from "node:events";
+import { createServer as createHttpServer, type IncomingMessage } from "node:http";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
 import { add, serve } from "../support/serve";
@@ -86,4 +87,28 @@ test("of two viewers, the one that last had input sets the size", async () => {
   await eventually(() => user.screen("Terminal")).toBe("9 40\nshop $");
   await user.type(" ");
   await eventually(rows).toBe(fitting);
+});
+
+test("a link opens in a page of its own, which is not told where it came from", async () => {
+  await scene.quit();
+  const requests: IncomingMessage[] = [];
+  const site = createHttpServer((request, response) => {
+    requests.push(request);
+    response.writeHead(200, { "content-type": "text/html", connection: "close" });
+    response.end("<script>fetch(`/opener-${window.opener}`)</script>");
+  });
+  await once(site.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void site.close());
+  const address = `http://127.0.0.1:${(site.address() as AddressInfo).port}/docs`;
+
+  const user = await scene.openBrowser((await serve(scene.folders)).open);
+  await user.sees(["[data-status]", "Ready"]);
+  await user.run(`echo ${address}`);
+  await eventually(() => user.screen("Terminal")).toBe(`${address}\nshop $`);
+  const link = await user.cell("Terminal", 5, 0);
+  await user.point(link);
+  await user.sees(["[data-link]", address]);
+  await user.ctrlClick(link);
+  await eventually(() => requests.map(({ url }) => url)).toContain("/opener-null");
+  expect(requests[0].headers.referer ?? "").toBe("");
 });

@@ -52,8 +52,8 @@ test("each command gets a mark on its row, with its exit code", async () => {
   await scene.arrange(add("t", "terminal", { x: 360, y: 200, width: 640, height: 400 }));
   user = await scene.openTerminal();
   await user.click("aside button[aria-label=Dismiss]");
-  await user.click(TERMINAL);
-  await user.sees(`${TERMINAL} .xterm:focus-within`);
+  await user.run("true");
+  await eventually(screen).toBe("shop $");
   await enter("printf 'x%.0s' {1..100}; echo; echo second", /second\nshop \$$/);
   await enter("(exit 3)", /3\)\nshop \$$/);
   await eventually(() => user.labels("[data-mark]")).toEqual(["You · exit 0", "You · exit 3"]);
@@ -136,6 +136,7 @@ test("path:line opens a File at that line, and then reuses it", async () => {
   await user.typeIn(node("long.txt"), "@");
   await user.sees([".cm-activeLine", "line @250"]);
   await scene.portray("path");
+  expect(await user.labels(".react-flow__node.selected")).toEqual(["long.txt"]);
 
   await openLinkAt(3, 1, "src/long.txt:20");
   await eventually(() => user.text(".cm-focused .cm-activeLine")).toBe("line 20");
@@ -181,6 +182,7 @@ test("the font dialog changes the family and the size, and the shell is told its
   const before = await rows();
   await user.command("Terminal font");
   await user.typeIn(`${DIALOG} input`, "DejaVu Sans Mono\t20");
+  await eventually(() => user.text(`${DIALOG} input[inputmode]`)).toBe("20");
   await scene.portray("font");
   await user.press("Return");
   await eventually(rows).toBeLessThan(before);

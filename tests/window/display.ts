@@ -9,6 +9,9 @@ import { vi } from "vitest";
 
 export const SCREEN = { width: 1600, height: 1000 };
 
+/** Keeps GTK from the desktop's own services, and from whichever input method happens to be installed. */
+const ALONE = { NO_AT_BRIDGE: "1", DBUS_SESSION_BUS_ADDRESS: "disabled:", GTK_IM_MODULE: "gtk-im-context-simple" };
+
 async function start(program: string, args: string[], options: SpawnOptions): Promise<ChildProcess> {
   const child = spawn(program, args, options);
   await once(child, "spawn").catch((cause) => {
@@ -34,9 +37,14 @@ export type Display = Awaited<ReturnType<typeof startDisplay>>;
 /** Every program on the display gets `env` and nothing of the test's own environment. */
 export async function startDisplay(env: NodeJS.ProcessEnv) {
   const geometry = `${SCREEN.width}x${SCREEN.height}x24`;
-  const xvfb = await start("Xvfb", ["-displayfd", "1", "-screen", "0", geometry, "-nolisten", "tcp", "-noreset"], {
-    stdio: ["ignore", "pipe", "ignore"],
-  });
+  // `-r` turns off key repeat, which would double a key whose release a busy machine delays.
+  const xvfb = await start(
+    "Xvfb",
+    ["-displayfd", "1", "-screen", "0", geometry, "-nolisten", "tcp", "-noreset", "-r"],
+    {
+      stdio: ["ignore", "pipe", "ignore"],
+    },
+  );
   const DISPLAY = `:${String((await once(xvfb.stdout!, "data"))[0]).trim()}`;
 
   const port = await freePort();
@@ -48,10 +56,7 @@ export async function startDisplay(env: NodeJS.ProcessEnv) {
       ...env,
       DISPLAY,
       TAURI_WEBVIEW_AUTOMATION: "true",
-      NO_AT_BRIDGE: "1",
-      // Otherwise GTK takes whichever input method happens to be installed.
-      GTK_IM_MODULE: "gtk-im-context-simple",
-      DBUS_SESSION_BUS_ADDRESS: "disabled:",
+      ...ALONE,
     },
   }).catch(async (error) => {
     await stop(xvfb);
@@ -59,7 +64,7 @@ export async function startDisplay(env: NodeJS.ProcessEnv) {
   });
   await vi.waitFor(() => fetch(`${url}/status`), { timeout: 20_000 });
 
-  const clientEnv = { PATH: process.env.PATH, HOME: env.HOME, LANG: "C.UTF-8", DISPLAY, NO_AT_BRIDGE: "1" };
+  const clientEnv = { PATH: process.env.PATH, HOME: env.HOME, LANG: "C.UTF-8", DISPLAY, ...ALONE };
   const clients: ChildProcess[] = [];
 
   return {

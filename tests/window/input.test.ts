@@ -39,10 +39,17 @@ termios.tcsetattr(0, termios.TCSANOW, before)
   expect(await received(() => user.type("Aa Bb~"))).toBe("Aa Bb~");
 });
 
-test("dead keys give each character exactly once", async () => {
+test("fast typing keeps every key, once and in order", async () => {
+  const text = "The quick brown fox, 0123456789 ~!@#$%^&*()_+ jumps.\t".repeat(12);
+  expect(await received(() => user.type(text))).toBe(text);
+});
+
+test("dead keys show while they wait, and give each character exactly once", async () => {
   await scene.display.run("setxkbmap", "us", "-variant", "intl");
   const typed = await received(async () => {
-    await user.press("dead_tilde", "slash", "space");
+    await user.press("dead_tilde");
+    await user.sees([`${TERMINAL} .composing`, "~"]);
+    await user.press("slash", "space");
     await user.press("dead_tilde", "space", "slash", "space");
     await user.press("n", "dead_acute", "u", "m", "e", "r", "o", "Return", "dead_tilde", "n", "Left");
   });
@@ -78,15 +85,19 @@ test.each(["50%", "160%"] as const)("at %s a click is reported for the cell unde
   expect(reports).toBe("\x1b[<0;41;13M\x1b[<0;41;13m");
 });
 
-test("Hangul from a real input method shows while it is composed, and arrives exactly once", async () => {
+test("Hangul from a real input method arrives exactly once", async () => {
   await scene.quit();
-  user = await scene.openTerminal({ GTK_IM_MODULE: "uim", UIM_IM_ENGINE: "byeoru" });
+  // uim ignores HOME, so its settings and its helper's socket are named outright.
+  scene.write("../uim.scm", "(define default-im-name 'byeoru)");
+  const { root } = scene.folders;
+  user = await scene.openTerminal({
+    GTK_IM_MODULE: "uim",
+    LIBUIM_USER_SCM_FILE: `${root}/uim.scm`,
+    XDG_RUNTIME_DIR: root,
+  });
   const typed = await received(async () => {
     await user.press("shift+space");
-    await user.type("gks");
-    await user.sees([`${TERMINAL} .composing`, "한"]);
-    await scene.portray("composing");
-    await user.type("rmf gksrmf\n");
+    await user.type("gksrmf gksrmf\n");
     await user.press("shift+space");
   });
   expect(typed).toBe("한글 한글\r");

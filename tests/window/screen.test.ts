@@ -90,8 +90,7 @@ test("the reading position holds while a program redraws below it", async () => 
 
 test("vim edits with keys and the mouse, and is the same after a flood while it was off screen", async () => {
   const flood = `call writefile(map(range(30000), 'repeat("x", 60)'), '/dev/tty')`;
-  const script = `${until("flood")}`;
-  scene.write("flood.vim", `call system('${script}')\n${flood}\nredraw!\ncall writefile([], 'flooded')\n`);
+  scene.write("flood.vim", `call system('${until("flood")}')\n${flood}\nredraw!\ncall writefile([], 'flooded')\n`);
   await user.run("seq 12000; vim -u DEFAULTS -c 'set mouse=a ttymouse=sgr number' check.sql");
   await eventually(screen).toContain("3 SELECT id, item, total");
   await user.click(await user.cell("Terminal", 11, 2));
@@ -108,7 +107,6 @@ test("vim edits with keys and the mouse, and is the same after a flood while it 
     scene.write("flood", "");
     await eventually(() => scene.read("flooded")).toBe("");
   });
-  await user.type("\x0c");
   await eventually(text).toEqual(before);
   await user.click(await user.cell("Terminal", 9, 3));
   await eventually(screen).toMatch(/4,6 +All$/);

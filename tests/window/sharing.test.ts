@@ -137,11 +137,26 @@ test("a grant on ssh is shown with its host, is suspended in a nested shell, and
   await eventually(screen).toMatch(/shop \$$/);
 });
 
+test("a grant that the remote shell cannot take says why, and leaves nothing granted", async () => {
+  const sshd = await startSshd(`${scene.folders.root}/plain`, "env PS1='plain$ ' /bin/dash");
+  onTestFinished(sshd.stop);
+  await user.run(sshd.command);
+  await eventually(screen).toMatch(/plain\$$/);
+  await user.command("Let Builder run commands on staging");
+  await user.sees(["li", "bash"]);
+  await user.seesNo("[data-grant]");
+  await scene.portray("refused");
+  await user.click("li button[aria-label=Dismiss]");
+  await user.run("exit");
+  await eventually(screen).toMatch(/shop \$$/);
+});
+
 test("lost integration is restored in a click", async () => {
   await user.run("exec sh");
   await user.sees([TERMINAL, "agents cannot run commands here"]);
   await scene.portray("lost");
   await user.click(button("Restart to restore"));
+  await user.click(button("Restart", DIALOG));
   await eventually(status).toBe("Ready");
   expect(await run("true")).toMatchObject({ exit_code: 0 });
 });

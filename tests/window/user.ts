@@ -4,7 +4,7 @@ import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { WebDriver } from "selenium-webdriver";
 import { expect, vi } from "vitest";
-import type { Display } from "./display";
+import { type Display, SCREEN } from "./display";
 
 const PATIENCE = { timeout: 20_000, interval: 50 };
 
@@ -176,7 +176,8 @@ export class User {
   /** Moves the keyboard to the bare screen, or back to the window. */
   async setFocus(hasFocus: boolean) {
     const root = await this.#xdo("search", "--maxdepth", 0, "--name", "");
-    await this.#xdo("windowfocus", hasFocus ? this.#window : root);
+    // While the screen has the focus, keys go to whichever window is under the pointer.
+    await this.#xdo("mousemove", SCREEN.width - 1, SCREEN.height - 1, "windowfocus", hasFocus ? this.#window : root);
     await eventually(() => this.driver.executeScript("return document.hasFocus()")).toBe(hasFocus);
   }
 
@@ -265,7 +266,8 @@ export class User {
 
   async screenshot(path: string) {
     mkdirSync(dirname(path), { recursive: true });
-    await this.box("body");
+    // Without a GPU, the screen is several frames behind the page.
+    for (let round = 0; round < 6; round++) await this.box("body");
     const size = await this.driver.executeScript("return `${innerWidth}x${innerHeight}`");
     await this.display.run(
       "import",

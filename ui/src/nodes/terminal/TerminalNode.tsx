@@ -1,6 +1,5 @@
 // The Terminal node: a shell that the human and the wired agents share.
 
-import { Square } from "lucide-react";
 import type { PtyStatus } from "../../ipc";
 import { labelOf, useCore } from "../../ipc/store";
 import { Button, Tip } from "../../kit/Button";
@@ -48,7 +47,7 @@ function Controls({ pty }: { pty: PtyStatus }) {
           <Button
             small
             look="quiet"
-            icon={Square}
+            icon={stop.icon}
             // The keyboard stays where it is, since this button is about to go.
             onMouseDown={(event) => event.preventDefault()}
             onClick={() => attempt(stop.run())}

@@ -1,6 +1,6 @@
 // What can be done to a node that has a terminal.
 
-import { Cpu, RotateCw, Square } from "lucide-react";
+import { CircleStop, Cpu, RotateCw } from "lucide-react";
 import { core, type Node, type PtyStatus } from "../../ipc";
 import { useCore } from "../../ipc/store";
 import type { Action } from "../../kit/Menu";
@@ -14,7 +14,7 @@ const CTRL_C = "\x03";
 
 /** Absent at the prompt. */
 export function stopAction({ node, run, foreground }: PtyStatus): Action | undefined {
-  const stop = { id: "stop", icon: Square };
+  const stop = { id: "stop", icon: CircleStop };
   if (run) return { ...stop, label: t("terminal.stopRun"), run: () => core.call("runs_cancel", { id: run.id }) };
   return foreground ? { ...stop, label: t("terminal.stopOwn"), run: () => memoryOf(node).send(CTRL_C) } : undefined;
 }

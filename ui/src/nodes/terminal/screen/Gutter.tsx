@@ -1,7 +1,7 @@
 // A mark beside each command. Its glyph gives the result, and a box around the glyph says that an agent ran it.
 
 import clsx from "clsx";
-import { Check, CircleDashed, Copy, X } from "lucide-react";
+import { Check, Copy, Ellipsis, X } from "lucide-react";
 import { useStore } from "zustand";
 import { Tip } from "../../../kit/Button";
 import { Menu } from "../../../kit/Menu";
@@ -28,7 +28,7 @@ export function Gutter({ viewer }: { viewer: Viewer }) {
 }
 
 function Mark({ command: { id, code, author, isCurrent }, viewer }: { command: ShownCommand; viewer: Viewer }) {
-  const Icon = code === undefined ? CircleDashed : code === 0 ? Check : X;
+  const Icon = code === undefined ? Ellipsis : code === 0 ? Check : X;
   const who = { author: author || t("terminal.marks.you") };
   const label = code === undefined ? t("terminal.marks.unfinished", who) : t("terminal.marks.exited", { ...who, code });
   const copyOutput = {
