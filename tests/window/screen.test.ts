@@ -37,11 +37,11 @@ test("a character whose bytes arrive apart is drawn once", async () => {
 test("true colour is exact, and wide characters and emoji take two cells", async () => {
   scene.write(
     "wide",
-    "\x1b[38;2;1;120;233mtrue\x1b[m\x1b[1m1\x1b[m\n한글\x1b[1m2\x1b[m\n漢😀\x1b[1m3\x1b[m\ne\u0301┌─┐\x1b[1m4\x1b[m\n",
+    "\x1b[38;2;1;100;200mtrue\x1b[m\x1b[1m1\x1b[m\n한글\x1b[1m2\x1b[m\n漢😀\x1b[1m3\x1b[m\ne\u0301┌─┐\x1b[1m4\x1b[m\n",
   );
   await user.run("cat wide");
   await eventually(screen).toMatch(/4\nshop \$$/);
-  expect(await user.style([`${TERMINAL} .xterm-rows span`, "true"], "color")).toBe("rgb(1, 120, 233)");
+  expect(await user.style([`${TERMINAL} .xterm-rows span`, "true"], "color")).toBe("rgb(1, 100, 200)");
   const { x } = await user.box([".xterm-bold", "1"]);
   for (const row of "234") expect(Math.abs((await user.box([".xterm-bold", row])).x - x)).toBeLessThan(1.5);
   await scene.portray("wide");
@@ -168,15 +168,15 @@ test("the first Terminal still draws after thirty others have come and gone", { 
 });
 
 test("after the app is killed with mouse reporting on, the old text is back and the new shell gets no mouse codes", async () => {
-  await user.run(String.raw`echo before the crash; printf '\e[?1003h\e[?1006h'; sleep 600`);
+  await user.run(String.raw`echo before-$((6 * 7)); printf '\e[?1003h\e[?1006h'; sleep 600`);
   await user.sees(`${TERMINAL} .xterm.enable-mouse-events`);
-  await eventually(() => scene.isStored("before the crash")).toBe(true);
+  await eventually(() => scene.isStored("before-42")).toBe(true);
   process.kill(Number(user.pid), "SIGKILL");
   await eventually(() => scene.isOpen).toBe(false);
   await scene.quit();
 
   user = await scene.openTerminal();
-  await eventually(screen).toMatch(/before the crash\n[^]*─[^]*shop \$$/);
+  await eventually(screen).toMatch(/before-42\n[^]*─[^]*shop \$$/);
   await scene.portray("restored");
   await user.click(await user.cell("Terminal", 30, 10));
   await user.point(await user.cell("Terminal", 40, 12));

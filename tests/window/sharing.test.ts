@@ -181,7 +181,7 @@ test("the offer of a sibling can be dismissed, and comes again the next time", a
 });
 
 test("a sibling has the same directory, variables and guardrails, and leaves the human the keyboard", async () => {
-  await user.click(button("Give it its own"));
+  await user.click(button("Add a Terminal for it"));
   await eventually(() => user.count("[data-wire]")).toBe(6);
   expect(await user.count(["[data-wire]", "Read-only"])).toBe(2);
   await user.seesNo([TERMINAL, "found this Terminal busy"]);

@@ -220,7 +220,7 @@ export const en = {
       alert: "{{agent}}’s command in {{label}} asks for a password.",
       how: "Type the password in this Terminal. {{agent}} will not see it.",
     },
-    sibling: { text: "{{agent}} found this Terminal busy.", add: "Give it its own" },
+    sibling: { text: "{{agent}} found this Terminal busy.", add: "Add a Terminal for it" },
     grant: {
       share: "Share {{target}} with an agent",
       host: "Let {{agent}} run commands on {{host}}",

@@ -1,6 +1,6 @@
 // Gives the current theme's colours to xterm.js, and to the core, which answers the programs that ask.
 
-import type { ITheme } from "@xterm/xterm";
+import type { ITerminalOptions, ITheme } from "@xterm/xterm";
 import { core } from "../../../ipc";
 import { useCore } from "../../../ipc/store";
 import { onThemeChange, token } from "../../../kit/theme";
@@ -8,7 +8,14 @@ import { attempt } from "../../../kit/toasts";
 
 const ANSI = ["Black", "Red", "Green", "Yellow", "Blue", "Magenta", "Cyan", "White"];
 
-export function terminalColors(): ITheme {
+const READABLE_CONTRAST = 4.5;
+
+export function terminalColors(): ITerminalOptions {
+  // Programs assume bright colours, and put black text on ones that the light theme has to make dark.
+  return { theme: palette(), minimumContrastRatio: token("color-scheme") === "light" ? READABLE_CONTRAST : 1 };
+}
+
+function palette(): ITheme {
   const ansi = ANSI.flatMap((name) => [
     [name.toLowerCase(), token(`--ansi-${name.toLowerCase()}`)],
     [`bright${name}`, token(`--ansi-bright-${name.toLowerCase()}`)],

@@ -45,6 +45,14 @@ test("a command that printed nothing does not get the next prompt as its output"
 });
 
 test.each([
+  ["50%", "50%"],
+  ["50\x1b[1;7m%\x1b[m", "50"],
+])("of the output %j, %j is the program's own", async (printed, own) => {
+  const { listed } = await setUp("$ a\n", mark("command", 1, 1, 1, "", ""), `${printed}\n`, mark("end", 1, 0, 0, 0));
+  expect(listed()).toEqual([[0, "", 0, own]]);
+});
+
+test.each([
   ["the history overflows", "\n".repeat(20)],
   ["the screen is cleared", "\x1b[H\x1b[2J"],
   ["the terminal is reset", "\x1bc"],

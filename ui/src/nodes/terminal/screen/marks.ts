@@ -1,7 +1,7 @@
 // The commands in a terminal's buffer, as the core's marks report them: where each is, who ran it and what it printed.
 
 import type { IBuffer, IMarker, Terminal } from "@xterm/xterm";
-import { logicalLine } from "./lines";
+import { logicalLine, readCells } from "./lines";
 
 const MARK_OSC = 7771;
 /** xterm.js updates every marker for each line that leaves the history. */
@@ -23,6 +23,14 @@ export interface Command {
 }
 
 const exitCode = (text?: string) => (text ? Number(text) : undefined);
+
+/** zsh puts an inverse `%` or `#` after output that has no line end, before it reports that the command is over. */
+function endsInZshSign(buffer: IBuffer, row: number): boolean {
+  const { text, cells } = readCells(buffer, { first: Math.max(0, row - 1), last: row });
+  const end = cells[text.trimEnd().length - 1];
+  const cell = end && buffer.getLine(end.y - 1)?.getCell(end.x - 1);
+  return Boolean(cell?.isInverse() && cell.isBold());
+}
 
 export class Marks {
   #commands = new Map<string, Command>();
@@ -72,7 +80,8 @@ export class Marks {
       text += line?.translateToString(true, 0, row === last ? known?.column : undefined) ?? "";
     }
     const trimmed = text.split("\n").map((line) => line.trimEnd());
-    return trimmed.join("\n").trimEnd();
+    const output = trimmed.join("\n").trimEnd();
+    return /[%#]$/.test(output) && endsInZshSign(buffer, last) ? output.slice(0, -1) : output;
   }
 
   get #buffer(): IBuffer {

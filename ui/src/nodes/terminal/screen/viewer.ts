@@ -39,11 +39,11 @@ export function openViewer(node: NodeId, host: HTMLElement, refused: (error: Api
   const { settings } = useCore.getState();
   const terminal = new Terminal({
     ...terminalFont(settings),
+    ...terminalColors(),
     allowProposedApi: true,
     fontWeight: 350,
     macOptionClickForcesSelection: isMac,
     scrollback: settings.history_lines,
-    theme: terminalColors(),
   });
   terminal.loadAddon(new Unicode11Addon());
   terminal.unicode.activeVersion = "11";
@@ -75,7 +75,7 @@ export function openViewer(node: NodeId, host: HTMLElement, refused: (error: Api
   const painter = new Painter(terminal, memory.reading, commands.clear);
   const subscriptions = [
     core.attach(node, { frame: (frame, ack) => painter.paint(frame, ack), refused }),
-    onThemeChange(() => (terminal.options.theme = terminalColors())),
+    onThemeChange(() => (terminal.options = terminalColors())),
     useCore.subscribe(({ settings }, before) => {
       if (settings === before.settings) return;
       terminal.options = { ...terminalFont(settings), scrollback: settings.history_lines };
