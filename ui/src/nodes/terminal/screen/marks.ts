@@ -24,8 +24,9 @@ export interface Command {
 
 const exitCode = (text?: string) => (text ? Number(text) : undefined);
 
-/** zsh puts an inverse `%` or `#` after output that has no line end, before it reports that the command is over. */
-function endsInZshSign(buffer: IBuffer, row: number): boolean {
+/** After output with no line end, fish prints `⏎` and zsh an inverse `%` or `#`, before the command counts as over. */
+function endsInShellSign(output: string, buffer: IBuffer, row: number): boolean {
+  if (!/[%#]$/.test(output)) return output.endsWith("⏎");
   const { text, cells } = readCells(buffer, { first: Math.max(0, row - 1), last: row });
   const end = cells[text.trimEnd().length - 1];
   const cell = end && buffer.getLine(end.y - 1)?.getCell(end.x - 1);
@@ -81,7 +82,7 @@ export class Marks {
     }
     const trimmed = text.split("\n").map((line) => line.trimEnd());
     const output = trimmed.join("\n").trimEnd();
-    return /[%#]$/.test(output) && endsInZshSign(buffer, last) ? output.slice(0, -1) : output;
+    return endsInShellSign(output, buffer, last) ? output.slice(0, -1) : output;
   }
 
   get #buffer(): IBuffer {
