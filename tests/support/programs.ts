@@ -1,5 +1,5 @@
 // Where the programs under test are, and the throwaway folders that they run in.
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 
@@ -9,6 +9,14 @@ export function program(name: "patchbay" | "patchbay-desktop") {
   const path = resolve(REPOSITORY, process.env.PATCHBAY_BIN_DIR ?? "target/debug", name);
   if (!existsSync(path)) throw new Error(`${path} is not built. Run \`make test\`.`);
   return path;
+}
+
+export function isAlive(pid: string | number) {
+  try {
+    return !/\) Z/.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch {
+    return false;
+  }
 }
 
 /** A home, a data folder and a workspace, with an environment that shows nothing of the real user. */

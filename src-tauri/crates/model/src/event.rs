@@ -24,7 +24,7 @@ pub enum EventBody {
         diff: CanvasDiff,
     },
     Pty {
-        status: PtyStatus,
+        status: Box<PtyStatus>,
     },
     /// A File or a Specification may have changed: read it again.
     Document {

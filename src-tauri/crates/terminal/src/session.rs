@@ -106,14 +106,21 @@ impl Session {
 
     pub fn foreground(&self) -> Option<String> {
         let program = self.program()?;
-        let command = match (program.run(), program.foreground()) {
-            (Some(run), _) => return Some(run.summary(None).command),
-            (None, Some(pid)) => match processes::name_and_arguments(pid) {
-                Some((name, arguments)) => [vec![name], arguments].concat().join(" "),
-                // Its first process may already be gone.
-                None => "a pipeline".to_owned(),
-            },
-            (None, None) => self.shell().filter(|shell| shell.line.is_running()).map(|_| program.name.clone())?,
+        if let Some(run) = program.run() {
+            return Some(run.summary(None).command);
+        }
+        let command = match program.foreground() {
+            Some(group) => {
+                // A pipeline's first process may already be gone.
+                let next = || processes::members(group).into_iter().find_map(processes::name_and_arguments);
+                let (name, arguments) = processes::name_and_arguments(group).or_else(next)?;
+                [vec![name], arguments].concat().join(" ")
+            }
+            // The shell is busy with a builtin or a loop, unless it was replaced.
+            None if self.shell()?.line.is_running() && program.integration() != Integration::Lost => {
+                program.name.clone()
+            }
+            None => return None,
         };
         Some(command.chars().take(STATUS_CHARS).collect())
     }

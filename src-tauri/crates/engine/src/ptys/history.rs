@@ -19,8 +19,12 @@ const COST_SHARE: u32 = 50;
 impl Engine {
     pub(super) async fn restore_history(&self, pty: &Pty) -> Result<()> {
         if let Some(SavedTerminal { cols, rows, cwd, text }) = self.store.saved_terminal(&pty.node).await? {
-            let terminal = pty.terminal.clone();
-            blocking(move || Ok(terminal.restore(History { size: Size::new(cols, rows)?, cwd, text }))).await?;
+            let (terminal, size) = (pty.terminal.clone(), Size::new(cols, rows)?);
+            let restore = move || {
+                terminal.restore(History { size, cwd, text });
+                Ok(())
+            };
+            blocking(restore).await?;
         }
         Ok(())
     }

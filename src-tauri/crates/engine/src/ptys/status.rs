@@ -70,7 +70,7 @@ impl Engine {
             let is_new = published.as_ref() != Some(&status);
             let is_busy = status.foreground.is_some() || !status.leftovers.is_empty();
             if is_new {
-                self.events.publish(EventBody::Pty { status: status.clone() });
+                self.events.publish(EventBody::Pty { status: status.clone().into() });
                 published = Some(status);
             }
             sleep(PACE).await;

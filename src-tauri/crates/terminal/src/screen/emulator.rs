@@ -1,6 +1,6 @@
 //! The core's own copy of the screen, and its answers to a program's questions.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use alacritty_terminal::Term;
@@ -13,9 +13,14 @@ use alacritty_terminal::vte::ansi::{NamedColor, Processor, Rgb, Timeout};
 use parking_lot::Mutex;
 use patchbay_model::api::PtyColors;
 use patchbay_model::{Error, Result};
+use regex::bytes::Regex;
 
 use super::commands::{Commands, wraps};
+use super::conform::{Conform, Shadow};
 use super::snapshot;
+
+static RELATIVE_MOVE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\x1b\[[0-9]*[A-G`ae]").expect("the pattern is valid"));
 
 /// A nominal cell, for programs that ask for the size in pixels.
 const CELL_PIXELS: (u16, u16) = (8, 17);
@@ -84,6 +89,7 @@ pub struct Emulator {
     term: Term<Questions>,
     parser: Processor<NeverPending>,
     questions: Questions,
+    shadow: Shadow,
     commands: Commands,
     size: Size,
 }
@@ -93,11 +99,18 @@ impl Emulator {
         let config = Config { scrolling_history: history_lines, osc52: Osc52::Disabled, ..Config::default() };
         let questions = Questions::default();
         let term = Term::new(config, &size, questions.clone());
-        Self { term, parser: Processor::new(), questions, commands: Commands::default(), size }
+        Self {
+            term,
+            parser: Processor::new(),
+            questions,
+            shadow: Shadow::default(),
+            commands: Commands::default(),
+            size,
+        }
     }
 
     pub fn advance(&mut self, bytes: &[u8]) {
-        self.parser.advance(&mut self.term, bytes);
+        self.parser.advance(&mut Conform { term: &mut self.term, shadow: &mut self.shadow }, bytes);
     }
 
     pub fn answer(&mut self, query: &[u8], colors: PtyColors) -> String {
@@ -121,7 +134,7 @@ impl Emulator {
     }
 
     pub fn resize(&mut self, size: Size) {
-        self.size = size;
+        (self.size, self.shadow.margins) = (size, None);
         self.term.resize(size);
     }
 
@@ -156,7 +169,25 @@ impl Emulator {
 
     /// Bytes that bring a freshly reset terminal of the same size to this state.
     pub fn snapshot(&mut self) -> String {
-        snapshot::of(&mut self.term, &self.commands)
+        snapshot::of(&mut self.term, &self.shadow, &self.commands)
+    }
+
+    /// What a viewer needs after `sequence`, which has just been shown. `None` if only a snapshot will do.
+    ///
+    /// xterm.js has margins and tab stops for each screen, lets a saved cursor scroll with the text, keeps a hidden
+    /// cursor through a reset, throws if it is to erase up to the last cell, and adds the top margin to relative moves.
+    pub fn correction(&self, sequence: &[u8]) -> Option<String> {
+        let state = || snapshot::drawing_state(&self.term, &self.shadow);
+        let is_offset =
+            self.term.mode().contains(TermMode::ORIGIN) && self.shadow.margins.is_some_and(|(top, _)| top > 0);
+        match sequence {
+            _ if is_offset && RELATIVE_MOVE.is_match(sequence) => None,
+            b"\x1b[?1049h" | b"\x1b[?1049l" if self.shadow.has_own_tabs => None,
+            b"\x1b[1J" | b"\x1b[?1J" if self.term.grid().cursor.point.column == self.term.last_column() => None,
+            b"\x1b[?1049h" | b"\x1b[?1049l" | b"\x1b8" | b"\x1b[u" => Some(state()),
+            b"\x1bc" => Some("\x1b[?25h".to_owned()),
+            _ => Some(String::new()),
+        }
     }
 
     /// The history and the primary screen, with their colours and no modes.

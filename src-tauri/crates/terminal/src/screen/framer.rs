@@ -162,7 +162,8 @@ impl Framer {
 fn plain_csi(bytes: &[u8]) -> Option<usize> {
     let body = bytes.strip_prefix(b"\x1b[")?;
     let last = body.iter().take(64).position(|byte| !matches!(byte, b'0'..=b';'))?;
-    matches!(body[last], b'm' | b'@'..=b'M').then_some(last + 3)
+    // Erasing the display is left out because viewers need a correction after one form of it.
+    matches!(body[last], b'm' | b'@'..=b'I' | b'K'..=b'M').then_some(last + 3)
 }
 
 fn route_sequence(sequence: &[u8], emit: &mut impl FnMut(Piece)) {

@@ -1,6 +1,7 @@
 //! What a terminal shows: the emulator's state and the stream that led to it, kept in step.
 
 mod commands;
+mod conform;
 mod emulator;
 mod framer;
 mod plain;
@@ -47,6 +48,10 @@ impl Screen {
             tracing::error!("the emulator panicked, and its screen was reset");
             self.emulator = Emulator::new(self.emulator.size(), self.history_lines);
             self.epoch += 1;
+        }
+        match self.emulator.correction(bytes) {
+            Some(correction) => self.stream.push(correction.as_bytes()),
+            None => self.epoch += 1,
         }
     }
 

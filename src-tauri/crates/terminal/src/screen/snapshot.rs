@@ -1,21 +1,17 @@
 //! Writes the emulator's state as the sequences that recreate it in a viewer.
-//!
-//! The emulator keeps its margins, tab stops and active character set private. They are found by moving its cursor and
-//! putting it back, which costs nothing while output flows and cannot drift from the truth.
 
 use std::fmt::Write;
 
 use alacritty_terminal::Term;
 use alacritty_terminal::event::EventListener;
 use alacritty_terminal::grid::{Cursor, Dimensions, Grid};
-use alacritty_terminal::index::{Column, Line, Point};
+use alacritty_terminal::index::{Column, Line};
 use alacritty_terminal::term::TermMode;
 use alacritty_terminal::term::cell::{Cell, Flags, Hyperlink};
-use alacritty_terminal::vte::ansi::{
-    CharsetIndex, Color, CursorShape, CursorStyle, Handler, NamedPrivateMode, StandardCharset,
-};
+use alacritty_terminal::vte::ansi::{CharsetIndex, Color, CursorShape, CursorStyle, Handler, StandardCharset};
 
 use super::commands::{self, Commands, is_anchor};
+use super::conform::Shadow;
 
 const STYLES: [(Flags, &str); 11] = [
     (Flags::BOLD, "1"),
@@ -34,9 +30,8 @@ const LAYOUT: Flags =
     Flags::WRAPLINE.union(Flags::WIDE_CHAR).union(Flags::WIDE_CHAR_SPACER).union(Flags::LEADING_WIDE_CHAR_SPACER);
 
 /// Each mode with what to send when it differs from its state after a reset.
-const MODES: [(TermMode, &str); 12] = [
+const MODES: [(TermMode, &str); 11] = [
     (TermMode::SHOW_CURSOR, "\x1b[?25l"),
-    (TermMode::LINE_WRAP, "\x1b[?7l"),
     (TermMode::APP_CURSOR, "\x1b[?1h"),
     (TermMode::APP_KEYPAD, "\x1b="),
     (TermMode::INSERT, "\x1b[4h"),
@@ -49,8 +44,10 @@ const MODES: [(TermMode, &str); 12] = [
     (TermMode::BRACKETED_PASTE, "\x1b[?2004h"),
 ];
 
-pub(super) fn of<T: EventListener>(term: &mut Term<T>, commands: &Commands) -> String {
+pub(super) fn of<T: EventListener>(term: &mut Term<T>, shadow: &Shadow, commands: &Commands) -> String {
     let mut out = Writer::default();
+    // xterm.js keeps a hidden cursor hidden through a reset.
+    out.text("\x1b[?25h");
     let mode = *term.mode();
     if mode.contains(TermMode::ALT_SCREEN) {
         with_primary(term, |grid| {
@@ -63,18 +60,13 @@ pub(super) fn of<T: EventListener>(term: &mut Term<T>, commands: &Commands) -> S
     }
     out.rows(term.grid(), term.bottommost_line(), commands);
 
-    let hidden = Hidden::probe(term);
-    let grid = term.grid();
-    if !hidden.tabs.iter().copied().eq((8..grid.columns() - 1).step_by(8)) {
+    if shadow.has_own_tabs {
         out.text("\x1b[3g");
-        hidden.tabs.iter().for_each(|column| out.text(format_args!("\x1b[{}G\x1bH", column + 1)));
+        tab_stops(term).iter().for_each(|column| out.text(format_args!("\x1b[{}G\x1bH", column + 1)));
     }
-    out.cursor(grid, &grid.saved_cursor, 0);
-    out.text(format_args!("\x1b7\x1b(B\x1b)B\x1b[{};{}r", hidden.top + 1, hidden.bottom + 1));
-    let is_relative = mode.contains(TermMode::ORIGIN);
-    out.text(if is_relative { "\x1b[?6h" } else { "" });
-    out.cursor(grid, &grid.cursor, if is_relative { hidden.top } else { 0 });
-    out.text(if hidden.is_shifted { "\x0e" } else { "" });
+    out.cursor(term.grid(), &term.grid().saved_cursor, 0);
+    out.text("\x1b7");
+    out.drawing_state(term, shadow);
     for (_, sequence) in MODES.iter().filter(|(flag, _)| (mode ^ TermMode::default()).contains(*flag)) {
         out.text(sequence);
     }
@@ -87,6 +79,14 @@ pub(super) fn of<T: EventListener>(term: &mut Term<T>, commands: &Commands) -> S
         };
         out.text(format_args!("\x1b[{} q", steady - u8::from(style.blinking)));
     }
+    out.out
+}
+
+/// The margins, the cursor and what it draws with, for a viewer whose screen is already right.
+pub(super) fn drawing_state<T>(term: &Term<T>, shadow: &Shadow) -> String {
+    let mut out = Writer::default();
+    out.text("\x1b[m");
+    out.drawing_state(term, shadow);
     out.out
 }
 
@@ -116,55 +116,20 @@ where
 }
 
 pub(super) fn push_text(text: &mut String, cell: &Cell) {
-    // A tab is remembered in the first cell that it skipped.
-    text.push(if cell.c == '\t' { ' ' } else { cell.c });
+    text.push(cell.c);
     text.extend(cell.zerowidth().into_iter().flatten().filter(|c| !is_anchor(**c)));
 }
 
-struct Hidden {
-    top: i32,
-    bottom: i32,
-    tabs: Vec<usize>,
-    /// Whether G1 is the active character set.
-    is_shifted: bool,
-}
-
-impl Hidden {
-    fn probe<T: EventListener>(term: &mut Term<T>) -> Self {
-        let cursor = term.grid().cursor.clone();
-        let was_relative = term.mode().contains(TermMode::ORIGIN);
-
-        // In origin mode the cursor stops at the margins.
-        term.set_private_mode(NamedPrivateMode::Origin.into());
-        let top = term.grid().cursor.point.line.0;
-        term.goto(term.screen_lines() as i32, 0);
-        let bottom = term.grid().cursor.point.line.0;
-        if !was_relative {
-            term.unset_private_mode(NamedPrivateMode::Origin.into());
-        }
-
-        let mut tabs = Vec::new();
-        loop {
-            term.move_forward_tabs(1);
-            match term.grid().cursor.point.column {
-                column if column < term.last_column() => tabs.push(column.0),
-                _ => break,
-            }
-        }
-
-        // Only G1 draws lines, so what becomes of a `q` tells which set is active.
-        let corner = Point::new(Line(0), Column(0));
-        let row = term.grid()[corner.line].clone();
-        term.grid_mut()[corner] = Cell::default();
-        term.grid_mut().cursor = Cursor::default();
-        term.configure_charset(CharsetIndex::G1, StandardCharset::SpecialCharacterAndLineDrawing);
-        term.input('q');
-        let is_shifted = term.grid()[corner].c != 'q';
-        term.grid_mut()[corner.line] = row;
-
-        term.grid_mut().cursor = cursor;
-        Self { top, bottom, tabs, is_shifted }
-    }
+/// The emulator keeps these private, so they are found by tabbing along a row.
+fn tab_stops<T: EventListener>(term: &mut Term<T>) -> Vec<usize> {
+    let cursor = std::mem::take(&mut term.grid_mut().cursor);
+    let mut next = || {
+        term.move_forward_tabs(1);
+        Some(term.grid().cursor.point.column.0).filter(|column| *column < term.last_column().0)
+    };
+    let stops = std::iter::from_fn(&mut next).collect();
+    term.grid_mut().cursor = cursor;
+    stops
 }
 
 #[derive(Default)]
@@ -213,11 +178,20 @@ impl Writer {
             if !wraps {
                 // A new row is filled with the background colour in force.
                 self.pen(&blank);
-                self.text(if continues && used + 1 < row.len() { "\x1b[K" } else { "" });
+                self.text(if continues && used < row.len() { "\x1b[K" } else { "" });
                 self.text(if is_last { "" } else { "\r\n" });
             }
             continues = wraps;
         }
+    }
+
+    fn drawing_state<T>(&mut self, term: &Term<T>, shadow: &Shadow) {
+        let (top, bottom) = shadow.margins.unwrap_or((0, term.bottommost_line().0));
+        let set = |mode| if term.mode().contains(mode) { 'h' } else { 'l' };
+        let (origin, wrap) = (set(TermMode::ORIGIN), set(TermMode::LINE_WRAP));
+        self.text(format_args!("\x0f\x1b(B\x1b)B\x1b[{};{}r\x1b[?6{origin}\x1b[?7{wrap}", top + 1, bottom + 1));
+        self.cursor(term.grid(), &term.grid().cursor, if origin == 'h' { top } else { 0 });
+        self.text(if shadow.charset == CharsetIndex::G1 { "\x0e" } else { "" });
     }
 
     fn cursor(&mut self, grid: &Grid<Cell>, cursor: &Cursor<Cell>, origin: i32) {

@@ -132,6 +132,7 @@ impl Guest {
                     self.identity = Some(identity.chars().take(200).collect());
                 }
                 (sent, _) => {
+                    installing.output = b"\r\n".to_vec();
                     let refusal = sent.and(unsupported("the remote shell is neither bash nor zsh"));
                     self.finish_install(refusal, screen, backend);
                 }
