@@ -27,6 +27,7 @@ build:
 
 # The quick loop: no window, no agent CLIs, and no Tauri crate.
 check: node_modules/.package-lock.json
+	@sh tests/setup check
 	cargo test --locked
 	npm run typecheck
 	npm run test:ui

@@ -7,6 +7,7 @@ import { add, external, folders, serve, sharedShell, wire } from "../support/ser
 describe("a batch", () => {
   test("with bad input names the cause and applies nothing", async () => {
     const app = await serve(folders({ "a.sql": "", "dir/x": "" }));
+    writeFileSync(join(app.workspace, "shim"), "#!/gone/node\n", { mode: 0o755 });
     const before = await app.apply(
       add("t", "terminal"),
       external("a"),
@@ -41,6 +42,7 @@ describe("a batch", () => {
       [add("x", "terminal", { confined: true }), "unsupported", "confine"],
       [add("x", "agent", { driver: "opencode" }), "invalid", "npm install -g opencode-ai"],
       [add("x", "agent", { driver: "command", command: ["no-such-agent"] }), "invalid", "no-such-agent"],
+      [add("x", "agent", { driver: "command", command: ["./shim"] }), "invalid", "/gone/node"],
       [add("x", "agent", { driver: "command" }), "invalid", "needs `command`"],
       [{ op: "update_node", id: "t", kind: "note" }, "invalid", "kind"],
     ]) {

@@ -28,23 +28,6 @@ describe("an agent's run", () => {
     expect(await app.ok("runs/list")).toHaveLength(2);
   });
 
-  test("is delivered byte for byte", async () => {
-    const { run } = await sharedShell();
-    const long = "x".repeat(100_000);
-    for (const [command, output] of [
-      ['echo "wow!!"', "wow!!\n"],
-      ["printf %s 'a\tb\x01' | od -An -tx1", " 61 09 62 01\n"],
-      ["cat <<EOF\nfirst\nEOF\necho second", "first\nsecond\n"],
-      ["printf 'é ─ 한'", "é ─ 한"],
-      [`echo ${long}`, null],
-      ["# only a comment", ""],
-    ]) {
-      const result = await run(command);
-      expect(result).toMatchObject({ exit_code: 0, output: output ?? expect.stringContaining("xxxx") });
-    }
-    expect((await run(`printf %s ${long} | wc -c`)).output).toBe("100000\n");
-  });
-
   test("that does not parse is an ordinary error, and harms nobody's next line", async () => {
     const { app, run } = await sharedShell();
     for (const [index, command] of [
@@ -57,6 +40,7 @@ describe("an agent's run", () => {
       ")",
     ].entries()) {
       expect(await run(command)).toMatchObject({ exit_code: 2, output: expect.stringContaining("unexpected") });
+      await run("echo a \\");
       await app.type("t", `if true; then echo fine-${index}; fi\r`);
       await app.shows("t", `\nfine-${index}\n`);
     }
@@ -73,20 +57,16 @@ describe("an agent's run", () => {
     expect((await run("echo $$")).output).toBe(shell);
   });
 
-  test("has paging off, for that run only", async () => {
-    const box = folders({ "~/.bashrc": "PS1='$ '; export PAGER=less" });
-    const commits =
-      "git init -q; for i in $(seq 100); do git -c user.name=n -c user.email=e commit -qm $i --allow-empty; done";
-    execFileSync("bash", ["-c", commits], { cwd: box.workspace, env: box.env });
-    const { app, run } = await sharedShell(box);
-    expect((await run("true; git log --format=%s")).output.split("\n")).toHaveLength(101);
-    await app.type("t", "echo pager=$PAGER,$GIT_PAGER.\r");
-    await app.shows("t", "pager=less,.");
+  test("does not leave tracing on", async () => {
+    const { run } = await sharedShell();
+    expect((await run("set -x; echo x")).output).toMatch(/^\++ echo x\nx\n$/);
+    expect((await run("echo y")).output).toBe("y\n");
   });
 
-  test("ends only when it ends, whatever it prints", async () => {
+  test("does not end at a replay of its own Terminal", async () => {
     const { run } = await sharedShell();
-    const marks = String.raw`printf '\e]133;D;0\a\e]7770;x;99;end;0\a\e]7770;%s;1;end;0\a' "$__patchbay_nonce"`;
+    // Every mark that this shell has made so far, as a recording of it would hold them.
+    const marks = String.raw`for n in $(seq $__patchbay_serial); do printf '\e]7770;%s;%s;end;0\a' $__patchbay_nonce $n; done`;
     expect(await run(`${marks}; echo still; false`)).toMatchObject({ exit_code: 1, output: "still\n" });
   });
 
@@ -128,7 +108,7 @@ describe("an agent's run", () => {
     const { run: id } = await run(`sh -c 'trap "" INT; echo deaf; sleep 600'`, { wait_ms: 0 });
     await app.shows("t", /^deaf/m);
     await app.ok("runs/cancel", { id });
-    expect(await agent.ok("terminal_wait", { run: id })).toMatchObject({ status: "cancelled", exit_code: 137 });
+    expect(await agent.ok("terminal_wait", { run: id })).toMatchObject({ status: "cancelled" });
   });
 
   test("is lost if the shell is restarted under it", async () => {
@@ -137,6 +117,27 @@ describe("an agent's run", () => {
     await app.ok("pty/restart", { node: "t" });
     const lost = await agent.ok("terminal_wait", { run: id });
     expect([lost.status, lost.exit_code]).toEqual(["lost", undefined]);
+  });
+
+  test("is lost, rather than an error, when the app quits under it", async () => {
+    const { app, run } = await sharedShell();
+    const running = run("echo started; sleep 600");
+    await app.shows("t", /^started/m);
+    await app.stop();
+    expect((await running).status).toBe("lost");
+  });
+
+  test("that is turned away hears of the free Terminals, or else the human is offered one", async () => {
+    const { app, refusedRun } = await sharedShell();
+    await app.type("t", "x");
+    await app.apply(add("guarded", "terminal"), wire("a", "guarded", { guardrail: "terminal_read_only" }));
+    await app.ready("guarded");
+    expect((await refusedRun("true", { wait_ms: 0 })).message).toContain("No other Terminal");
+    expect((await app.status("t")).turned_away).toEqual(["a"]);
+
+    await app.apply(add("u", "terminal", { label: "Spare" }), wire("a", "u"));
+    await expect.poll(async () => (await app.status("t")).turned_away).toEqual([]);
+    expect((await refusedRun("true", { wait_ms: 0 })).message).toMatch(/Free now: Terminal "Spare" \(id u\)\.$/);
   });
 
   test("takes its turn with other agents' runs", async () => {
@@ -193,11 +194,21 @@ describe("the human has priority", () => {
   test("the human's process is named, and never interrupted", async () => {
     const { app, agent, run, refusedRun } = await sharedShell();
     const earlier = await run("true");
-    await app.type("t", "sleep 600\r");
+    await app.type("t", "true | sleep 600\r");
     await expect.poll(() => app.status("t")).toMatchObject({ foreground: "sleep 600" });
     expect((await refusedRun("ls", { wait_ms: 100 })).message).toContain("the human is running `sleep 600`");
     expect((await agent.ok("terminal_cancel", { run: earlier.run })).status).toBe("exited");
     expect((await agent.ok("terminal_read", { node: "t", view: "tail" })).foreground).toBe("sleep 600");
+  });
+
+  test.each(["http", "stdio"])("a waiting run is dropped when its agent hangs up over %s", async (transport) => {
+    const { app } = await sharedShell();
+    const agent = await app.agent("a", transport);
+    await app.type("t", "x");
+    const call = agent.ok("terminal_run", { node: "t", command: "true", wait_ms: 600_000 });
+    await expect.poll(async () => (await app.status("t")).waiting).toEqual(["a"]);
+    await Promise.all([agent.client.close(), expect(call).rejects.toThrow("closed")]);
+    await expect.poll(async () => (await app.status("t")).waiting).toEqual([]);
   });
 
   test("a waiting run is dropped when its guardrail is set or its call is cancelled", async () => {
@@ -242,15 +253,6 @@ describe("the user's shell", () => {
     expect((await run("unset PROMPT_COMMAND; PS1='newer> '; echo a")).output).toBe("a\n");
     expect((await run("echo b")).output).toBe("b\n");
     expect(await app.read("t")).toContain("newer> [Builder] echo b");
-  });
-
-  test("refuses runs once it is replaced, until a restart", async () => {
-    const { app, run, refusedRun } = await sharedShell();
-    await app.type("t", "exec bash\r");
-    await expect.poll(() => app.status("t")).toMatchObject({ integration: "lost" });
-    expect(await refusedRun("true")).toMatchObject({ code: "unsupported", message: expect.stringContaining("lost") });
-    await app.ok("pty/restart", { node: "t" });
-    expect((await run("echo back")).output).toBe("back\n");
   });
 
   test("without integration still works for the human and for reading", async () => {

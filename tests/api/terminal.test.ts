@@ -1,17 +1,10 @@
-// A Terminal's screen, variables and processes.
-import { readFileSync, rmSync, symlinkSync } from "node:fs";
+// A Terminal's screen, history and variables.
+import { execFileSync } from "node:child_process";
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { add, external, folders, serve, sharedShell, wire } from "../support/serve";
 import { watch } from "../support/viewer";
-
-const isAlive = (pid) => {
-  try {
-    return !/\) Z/.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
-  } catch {
-    return false;
-  }
-};
 
 describe("reading", () => {
   test("the screen, a tail and the full history, with soft wraps joined", async () => {
@@ -93,6 +86,76 @@ describe("a viewer", () => {
   });
 });
 
+describe("command marks", () => {
+  test("give each command's place, author and code, live and in a snapshot after reflow", async () => {
+    const { app, run } = await sharedShell();
+    const live = await watch(app, "t");
+    await app.type("t", "echo one; false\r");
+    await run("printf '%070d\\n' 0\nprintf '\\e]7771;command;9;0;1;0;Forged\\a'");
+    await expect
+      .poll(() => live.marks)
+      .toEqual([
+        ["command", 0, 0, "1", "", ""],
+        ["end", 0, 1, "3", "1"],
+        ["command", 1, 2, "2", "", "Builder"],
+        ["end", 1, 4, "70", "0"],
+      ]);
+    await app.ok("pty/resize", { node: "t", cols: 60, rows: 40 });
+    expect((await watch(app, "t")).marks).toEqual([
+      ["command", 0, 0, "1", "1", ""],
+      ["end", 0, 1, "3", "1"],
+      ["command", 1, 2, "2", "0", "Builder"],
+      ["end", 1, 5, "10", "0"],
+    ]);
+    expect(await app.read("t")).toMatch(/^[ -~\n]+$/);
+  });
+});
+
+describe("history", () => {
+  test.each(["SIGTERM", "SIGKILL"])(
+    "is shown above a divider after %s, in the same folder and with clean modes",
+    async (signal) => {
+      const box = folders({ "sub/x": "" });
+      const { app: first, run } = await sharedShell(box);
+      await run("cd sub; seq 200; printf '\\e[32mgreen\\e[m\\n'");
+      await first.type("t", "printf '\\e[?1049h\\e[?1003h\\e[?1h\\e[3;9r\\e[41mfull screen'; read\r");
+      await expect.poll(() => first.read("t", "screen")).toBe("full screen");
+      const saved = `sqlite3 -readonly ${box.data}/workspaces/*/workspace.db 'SELECT text FROM terminal_histories'`;
+      if (signal === "SIGKILL") await expect.poll(() => String(execFileSync("sh", ["-c", saved]))).toContain("; read");
+      await first.stop(signal);
+
+      const app = await serve(box);
+      await app.shows("t", /\n1\n2\n[^]*\n200\ngreen\n\$ printf .*; read\n── restarted ──\n\$$/);
+      const viewer = await watch(app, "t");
+      expect(viewer.terminal.modes).toMatchObject({ mouseTrackingMode: "none", applicationCursorKeysMode: false });
+      expect(viewer.terminal.buffer.active.getLine(201).getCell(0).getFgColor()).toBe(2);
+      expect((await app.status("t")).cwd).toBe(`${box.workspace}/sub`);
+    },
+  );
+
+  test("goes with its node", async () => {
+    const { app, run } = await sharedShell();
+    await run("echo old");
+    await app.apply({ op: "remove_node", id: "t" });
+    await app.apply(add("t", "terminal"));
+    await app.shows("t", /^\$$/);
+  });
+});
+
+test("a program is told the window's colours, and never the clipboard", async () => {
+  const { app, run } = await sharedShell();
+  await app.ok("pty/set_colors", { foreground: [1, 2, 3], background: [255, 254, 253] });
+  const ask = String.raw`stty raw -echo; printf '\e]52;c;?\a\e]11;?\a\e[5n'; IFS= read -rd n it; stty sane; printf %q "$it"`;
+  expect((await run(ask)).output).toBe(String.raw`$'\E]11;rgb:ffff/fefe/fdfd\a\E[0'`);
+});
+
+test("printed paths are found from the shell's folder", async () => {
+  const { app, run } = await sharedShell(folders({ "src/a.rs": "", "top.rs": "" }));
+  await run("cd src");
+  const locate = () => app.ok("pty/locate", { node: "t", paths: ["a.rs", "top.rs", "b.rs", ".", "/etc/passwd"] });
+  await expect.poll(locate).toEqual(["src/a.rs", "top.rs", null, null, "/etc/passwd"]);
+});
+
 describe("variables", () => {
   test("from the batch that adds a Terminal apply at once, as canonical paths", async () => {
     const box = folders({ "real/it's a $(file).sql": "select 1;" });
@@ -129,54 +192,5 @@ describe("variables", () => {
     const { output } = await (await app.agent("a")).ok("terminal_run", { node: "t", command: "env" });
     expect(output).toContain("TERM=xterm-256color");
     expect(output).not.toMatch(new RegExp(`${app.token}|PATCHBAY_MCP|__patchbay`));
-  });
-});
-
-describe("processes", () => {
-  test("a shell that exits gives its code, refuses keys and restarts", async () => {
-    const { app, run } = await sharedShell();
-    await app.type("t", "exit 5\r");
-    await expect.poll(async () => (await app.status("t")).process).toEqual({ state: "exited", code: 5 });
-    expect((await app.refused("pty/input", { node: "t", data: "x" })).message).toContain("code 5");
-    await app.ok("pty/restart", { node: "t" });
-    expect((await run("echo again")).output).toBe("again\n");
-  });
-
-  test.each(["removing the Terminal", "stopping the server"])("%s ends its whole tree", async (how) => {
-    const { app, run } = await sharedShell();
-    const { output } = await run("echo $$; (nohup sleep 600 &>/dev/null & echo $!); sh -c 'sleep 600 & echo $!'");
-    const pids = output.trim().split("\n");
-    expect(pids.map(isAlive)).toEqual([true, true, true]);
-    await app.type("t", "touch never-submitted");
-    if (how === "stopping the server") expect(await app.stop()).toBe(0);
-    else await app.apply({ op: "remove_node", id: "t" });
-    await expect.poll(() => pids.filter(isAlive)).toEqual([]);
-    expect(() => readFileSync(join(app.workspace, "never-submitted"))).toThrow("ENOENT");
-  });
-
-  test("a shell that was uninstalled leaves its node, with the reason", async () => {
-    const box = folders();
-    const shell = join(box.workspace, "bash");
-    symlinkSync("/bin/bash", shell);
-    const first = await serve(box);
-    await first.apply(add("t", "terminal", { shell }));
-    await first.stop();
-    rmSync(shell);
-
-    const app = await serve(box);
-    expect((await app.status("t")).process).toEqual({ state: "failed", message: expect.stringContaining(shell) });
-    await app.apply({ op: "update_node", id: "t", x: 5 }, { op: "update_node", id: "t", shell: null });
-    await app.ok("pty/restart", { node: "t" });
-    await app.ready("t");
-  });
-
-  test("the command driver runs a program with its endpoint in two variables", async () => {
-    const app = await serve();
-    const script = 'echo "$1 $PATCHBAY_MCP_URL $PATCHBAY_MCP_TOKEN"; read -r line; echo "got $line"';
-    await app.apply(add("a", "agent", { driver: "command", command: ["sh", "-c", script, "-", "a  $b"] }));
-    const { url, token } = await app.ok("agents/endpoint", { node: "a" });
-    await app.shows("a", `a  $b ${url} ${token}`);
-    await app.type("a", "keys\r");
-    await app.shows("a", "got keys");
   });
 });

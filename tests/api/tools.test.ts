@@ -1,7 +1,7 @@
 // What an agent can do through MCP, and what stops it.
 import { spawnSync } from "node:child_process";
 import { chmodSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
-import { symlinkSync, writeFileSync } from "node:fs";
+import { linkSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { program } from "../support/programs";
@@ -184,6 +184,13 @@ describe("a file", () => {
     await conflict("spec_update", { node: "s", body: "stale" });
     expect((await app.refused("documents/write", { node: "f", content: "", version })).code).toBe("conflict");
 
+    await agent.ok("note_read", { node: "n" });
+    await app.apply({ op: "update_node", id: "n", text: "line\n".repeat(3000) });
+    await conflict("note_replace", { node: "n", text: "stale" });
+    await conflict("note_replace", { node: "n", text: (await agent.ok("note_read", { node: "n" })).text });
+    writeFileSync(path("spec.md"), "line\n".repeat(3000));
+    await conflict("spec_update", { node: "s", body: (await agent.ok("spec_read", { node: "s" })).body });
+
     const { next_offset } = await agent.ok("file_read", { node: "f" });
     await conflict("file_write", { node: "f", content: "half read" });
     const { next_offset: last } = await agent.ok("file_read", { node: "f", offset: next_offset });
@@ -207,6 +214,11 @@ describe("a file", () => {
     const { app, path, disk } = await wiredToAll("http", { "run.sh": "\ufeffa\r\n", bin: Buffer.from([0xff, 0, 1]) });
     chmodSync(path("run.sh"), 0o751);
     symlinkSync("run.sh", path("link"));
+    linkSync(path("a.txt"), path("twin.txt"));
+    const twin = { node: "f", version: (await app.ok("documents/read", { node: "f" })).version };
+    expect((await app.refused("documents/write", { ...twin, content: "\0" })).message).toContain("NUL");
+    await app.ok("documents/write", { ...twin, content: "both" });
+    expect(disk("twin.txt")).toBe("both");
     await app.apply(add("l", "file", { path: "link" }), add("b", "file", { path: "bin" }));
     const { content, version } = await app.ok("documents/read", { node: "l" });
     await app.ok("documents/write", { node: "l", content: `${content}b\r\n`, version });
@@ -231,6 +243,13 @@ describe("a file", () => {
       await announces(() => [writeFileSync(path("tmp"), "saved"), renameSync(path("tmp"), path("new/[id].tsx"))]);
       await announces(() => rmSync(path("new"), { recursive: true }));
     }
+  });
+
+  test("with an unknown status is still read, with the problem named", async () => {
+    const { agent } = await wiredToAll("http", { "spec.md": "---\nstatus: proposed\n---\nBody\n" });
+    const problem = expect.stringContaining('Line 2: "proposed"');
+    expect(await agent.ok("spec_read", { node: "s" })).toMatchObject({ status: "draft", problem, body: "Body\n" });
+    expect(await agent.ok("spec_update", { node: "s", status: "ready" })).not.toHaveProperty("problem");
   });
 
   test("is suggested unless git ignores it", async () => {

@@ -17,7 +17,10 @@ test.each(SHELLS)(
   async (shell) => {
     const app = await serve(folders(home(shell)));
     const lanes = Array.from({ length: LANES }, (_, lane) => `t${lane}`);
-    await app.apply(external("a"), ...lanes.flatMap((id) => [add(id, "terminal", { shell: shell.path }), wire("a", id)]));
+    await app.apply(
+      external("a"),
+      ...lanes.flatMap((id) => [add(id, "terminal", { shell: shell.path }), wire("a", id)]),
+    );
     const agent = await app.agent("a");
     const lines = (file) => (existsSync(file) ? readFileSync(file, "utf8").trimEnd().split("\n") : []);
     const firsts = { human: 0, agent: 0 };
@@ -31,7 +34,7 @@ test.each(SHELLS)(
         // The delays are the input under test: they decide who reaches the shell first.
         const type = async () => {
           await after(random.below(12) + (shell.name === "pwsh" ? 20 : 0));
-          for (let keys = `echo ${human} >> ${node}\r`; keys; ) {
+          for (let keys = `echo ${human} >> ${node}\r`; keys;) {
             const burst = 1 + random.below(12);
             await app.type(node, keys.slice(0, burst));
             keys = keys.slice(burst);
@@ -40,7 +43,13 @@ test.each(SHELLS)(
         const ask = () => after(random.below(4)).then(() => run(`echo ${robot} >> ${node}`));
         const [result] = await Promise.all([ask(), type()]);
         expect(result).toMatchObject({ status: "exited", exit_code: 0 });
-        await expect.poll(() => lines(log).slice(2 * race).sort()).toEqual([robot, human]);
+        await expect
+          .poll(() =>
+            lines(log)
+              .slice(2 * race)
+              .sort(),
+          )
+          .toEqual([robot, human]);
         firsts[lines(log)[2 * race] === human ? "human" : "agent"]++;
       }
       expect(await app.read(node)).not.toMatch(/24;8|patchbay_/);

@@ -21,11 +21,18 @@ describe.each(["/bin/bash", "/usr/bin/zsh"])("on a host with %s", (shell) => {
   test("an agent reads, and once granted runs with true exit codes", async () => {
     const { app, agent, run, refusedRun, sshd, guest } = await connected(shell);
     expect((await agent.ok("terminal_read", { node: "t", view: "screen" })).text).toMatch(/remote\$$/);
-    expect(await refusedRun("true", { wait_ms: 100 })).toEqual({ code: "busy", message: expect.stringContaining("grant") });
+    expect(await refusedRun("true", { wait_ms: 100 })).toEqual({
+      code: "busy",
+      message: expect.stringContaining("grant"),
+    });
 
     await app.ok("pty/grant", GRANT);
     expect(await guest()).toMatchObject({ host: "staging", granted: ["a"], identity: expect.stringContaining("@") });
-    expect(await run("echo $HOME; (exit 9)")).toMatchObject({ exit_code: 9, output: `${sshd.home}\n`, host: "staging" });
+    expect(await run("echo $HOME; (exit 9)")).toMatchObject({
+      exit_code: 9,
+      output: `${sshd.home}\n`,
+      host: "staging",
+    });
     await run("mkdir sub; cd sub; export KEPT=yes");
     expect((await run('echo "$KEPT!!" ${PWD##*/} é\n# done')).output).toBe("yes!! sub é\n");
     expect((await run(`printf %s '\n~.${"x".repeat(100_000)}\t\x03' | wc -c`)).output).toBe("100005\n");
@@ -123,6 +130,7 @@ test("a run is lost when the connection drops, and a host with another shell is 
   expect((await dash.app.refused("pty/grant", GRANT)).message).toContain("neither bash nor zsh");
   await dash.app.type("t", "echo $((6 * 7))\r");
   await dash.app.shows("t", /42$/m);
+  expect(await dash.app.read("t")).not.toContain("7770");
 });
 
 test("a granted REPL takes raw keys, but not over the human's, through a door, or after it ends", async () => {

@@ -1,11 +1,12 @@
 // The Specification node: a Markdown file with a status, and the outputs that agents attached to it.
 
-import { ChevronRight } from "lucide-react";
+import { ChevronRight, CircleAlert } from "lucide-react";
 import { useCallback, useEffect } from "react";
 import { core, type Node, type SpecOutput, type SpecStatus } from "../../ipc";
 import { useCore, watchDocument } from "../../ipc/store";
 import { Button } from "../../kit/Button";
 import { Menu } from "../../kit/Menu";
+import { Banner } from "../../kit/notices";
 import { TimeAgo } from "../../kit/TimeAgo";
 import { useQuery } from "../../kit/useQuery";
 import { t } from "../../locales";
@@ -34,6 +35,7 @@ export function SpecificationNode({ node }: { node: NodeOf<"specification"> }) {
       }
     >
       <DocumentView node={node} />
+      {spec?.problem && <Banner icon={CircleAlert} tone="danger" text={spec.problem} />}
       {spec && spec.outputs.length > 0 && <Outputs outputs={spec.outputs} />}
     </NodeFrame>
   );
