@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { WebDriver } from "selenium-webdriver";
 import { afterAll, afterEach, beforeAll, beforeEach, vi } from "vitest";
-import { program, REPOSITORY, sandbox } from "../support/programs";
+import { isAlive, program, REPOSITORY, sandbox } from "../support/programs";
 import { serve } from "../support/serve";
 import { type Display, startDisplay } from "./display";
 import { node, type Target, User } from "./user";
@@ -24,15 +24,6 @@ const DATABASE = `
   CREATE TABLE orders (id INTEGER, customer INTEGER, item TEXT, total REAL);
   INSERT INTO customers VALUES (1);
   INSERT INTO orders VALUES (1041, 1, 'Teapot', 24.5), (1042, 7, 'Kettle', 59.9), (1057, 9, 'Grinder', 112.5);`;
-
-function isRunning(pid: string): boolean {
-  try {
-    // Its files stay open, and its workspace locked, until the last thread has gone.
-    return !/\(zombie\)[^]*^Threads:\s+1$/m.test(readFileSync(`/proc/${pid}/status`, "utf8"));
-  } catch {
-    return false;
-  }
-}
 
 export class Scene {
   readonly folders = sandbox({ "check.sql": CHECK_SQL, "~/.bash_profile": ". ~/.bashrc\n" });
@@ -128,7 +119,7 @@ export class Scene {
   }
 
   get isOpen() {
-    return isRunning(this.user.pid);
+    return isAlive(this.user.pid);
   }
 
   async quit() {
@@ -136,6 +127,6 @@ export class Scene {
     await this.#driver?.quit().catch((error) => (this.isOpen ? Promise.reject(error) : undefined));
     this.#driver = undefined;
     // WebDriver answers while the app is still closing its shells and its database.
-    if (this.user) await vi.waitUntil(() => !isRunning(this.user.pid), { timeout: 20_000 });
+    if (this.user) await vi.waitUntil(() => !isAlive(this.user.pid), { timeout: 20_000 });
   }
 }

@@ -24,7 +24,9 @@ function busyStatus({ run, waiting, foreground, guest }: PtyStatus, labelOf: Lab
   // While another agent's command runs, those in the queue wait for that and not for the human.
   if (run) {
     const text = t(`terminal.status.${run.needs ?? "run"}`, { agent: run.actor_label, command: run.command });
-    return { text, tone: run.needs === "password" ? "attention" : "active" };
+    // Over ssh an agent cannot answer any prompt.
+    const needsHuman = run.needs === "password" || (run.needs && guest?.host);
+    return { text, tone: needsHuman ? "attention" : "active" };
   }
   if (waiting[0]) {
     const names = { agent: labelOf(waiting[0]), count: waiting.length, others: waiting.length - 1 };
