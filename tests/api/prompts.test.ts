@@ -51,6 +51,7 @@ test.each([
   ["uses getpass", `word=$(python3 -c 'import getpass; print(getpass.getpass("Key: "))')`],
   ["reads raw keys", "printf 'Passphrase: '; stty raw -echo; word=$(head -c 14); stty sane; read"],
   ["forgets to hide it", "read -p 'Password: ' word"],
+  ["asks on the line above", "echo 'Enter your password:'; read word"],
 ])("a password for a program that %s reaches only that program", async (_, command) => {
   const { app, agent, run } = await sharedShell(folders({ "~/.bashrc": "PS1='$ '" }));
   const events = await app.events();
@@ -71,4 +72,35 @@ test.each([
   const files = readdirSync(app.data, { recursive: true, withFileTypes: true }).filter((it) => it.isFile());
   const stored = files.map((it) => readFileSync(join(it.parentPath, it.name), "latin1"));
   expect(JSON.stringify([seen, stored]).includes(SECRET.slice(3))).toBe(false);
+});
+
+test("a password after a one-key answer is masked, and the program's next words are not", async () => {
+  const { app, agent, run } = await sharedShell();
+  const { run: id } = await run("read -n1 -p 'Go? '; echo; read -p 'Password: '; read -sp 'PIN: '; echo Login failed");
+  for (const [keys, next] of [
+    ["y", /Password:$/],
+    ["topsecret\r", /PIN:$/],
+    ["Log\r", /failed\n\$$/],
+  ]) {
+    await app.type("t", keys);
+    await app.shows("t", next);
+  }
+  expect((await agent.ok("terminal_wait", { run: id })).output).toBe("Go? y\nPassword: *********\nPIN: Login failed\n");
+});
+
+test("a password that is cut short by a cancel reaches neither the prompt nor the agent", async () => {
+  const { app, agent, run } = await sharedShell();
+  const asked = await run(`bash -c 'read -sp "Password: "'`);
+  await app.type("t", "hunter2-");
+  await agent.ok("terminal_cancel", { run: asked.run });
+  await app.shows("t", /\$$/);
+  await app.type("t", "secret\r");
+  await run("true");
+  expect(await app.read("t")).not.toMatch(/hunter2|secret/);
+});
+
+test("keys are refused for a shell that the agent's own run opened", async () => {
+  const { agent, run } = await sharedShell();
+  expect((await run("sh -i")).status).toBe("needs_input");
+  expect((await agent.refused("terminal_send", { node: "t", data: "ls\r" })).message).toContain("another shell");
 });

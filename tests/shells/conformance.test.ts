@@ -62,7 +62,7 @@ describe.each(SHELLS)("$name", (shell) => {
   test("survives a command that exits or fails strictly", async () => {
     const { run } = await start();
     const pid = (await run(shell.pid)).output;
-    expect((await run("exit 3")).exit_code).toBe(3);
+    expect(await run("exit 3")).toMatchObject({ exit_code: 3, subshell: expect.stringContaining("persist") });
     expect(await run(shell.strict)).toMatchObject({ exit_code: 1, output: expect.not.stringMatching(/^no$/m) });
     expect((await run(shell.pid)).output).toBe(pid);
   });
@@ -140,9 +140,8 @@ describe.each(SHELLS)("$name", (shell) => {
     const { app, run } = await start();
     await app.type("t", "echo mine\r");
     await run("echo theirs");
-    await app.type("t", "echo newer\r");
-    await app.shows("t", /^newer\n\$$/m);
-    await app.type("t", "\x1b[A\x1b[A");
+    await app.shows("t", /\ntheirs\n\$$/);
+    await app.type("t", "\x1b[A");
     await app.shows("t", /\$ echo mine$/);
   });
 
@@ -188,4 +187,30 @@ describe.each(SHELLS)("$name", (shell) => {
     await app.ok("pty/restart", { node: "t" });
     expect((await run("echo back")).output).toBe("back\n");
   });
+});
+
+// PowerShell has no job control.
+test.each(SHELLS.slice(0, -1))("in $name, Ctrl-Z ends a run without running the rest of it", async (shell) => {
+  const { app, agent, run } = await sharedShell(folders(home(shell)), { shell: shell.path });
+  await run("true");
+  const { run: id } = await run("sh -c 'echo started; exec sleep 600'; touch after", { wait_ms: 0 });
+  await app.shows("t", /^started/m);
+  await app.type("t", "\x13\x11\x1a");
+  expect((await agent.ok("terminal_wait", { run: id })).status).toBe("cancelled");
+  expect((await run("ls")).output).toBe("");
+});
+
+test("an agent's request does not disturb zsh's walk through the history", async () => {
+  const zsh = SHELLS[1];
+  const widget = "up-line-or-beginning-search";
+  const rc = home(zsh, `autoload ${widget}; zle -N ${widget}; bindkey '^[[A' ${widget}`);
+  const { app, refusedRun } = await sharedShell(folders(rc), { shell: zsh.path });
+  for (const word of ["one", "two"]) {
+    await app.type("t", `echo ${word}\r`);
+    await app.shows("t", new RegExp(`\n${word}\n\\$$`));
+  }
+  await app.type("t", "\x1b[A");
+  expect((await refusedRun("true", { wait_ms: 1000 })).code).toBe("busy");
+  await app.type("t", "\x1b[A");
+  await app.shows("t", /\$ echo one$/);
 });

@@ -158,3 +158,36 @@ test("a granted REPL takes raw keys, but not over the human's, through a door, o
   expect(existsSync(join(app.workspace, "smuggled"))).toBe(false);
   expect((await refusal("ls\r")).code).toBe("denied");
 });
+
+test("no keys get through ssh by the agent's own run, by exec or by tmux", async () => {
+  const { app, agent, run } = await sharedShell();
+  const sshd = await startSshd(app.root);
+  onTestFinished(sshd.stop);
+  const refusal = async () => (await agent.refused("terminal_send", { node: "t", data: "ls\r" })).message;
+  const own = await run(sshd.command);
+  expect(await refusal()).toContain("another shell or machine");
+  await agent.ok("terminal_cancel", { run: own.run });
+  await run("true");
+
+  await app.type("t", "PS1='inner$ ' sh\r");
+  await app.shows("t", /\ninner\$$/);
+  await app.ok("pty/grant", GRANT);
+  await app.type("t", `exec ${sshd.command}\r`);
+  await app.shows("t", /\nremote\$$/);
+  expect(await refusal()).toContain("suspended");
+  await app.type("t", "exit\r");
+  await run("true");
+
+  await app.type("t", "tmux -S socket new 'echo in tmux; read line'\r");
+  await app.shows("t", /^in tmux$/m);
+  expect((await app.refused("pty/grant", GRANT)).message).toContain("nothing to grant");
+  await app.type("t", "\r");
+  await run("true");
+});
+
+test("the set-up line is not typed into a remote REPL", async () => {
+  const { app } = await connected();
+  await app.type("t", "python3 -q\r");
+  await app.shows("t", />>>$/);
+  expect((await app.refused("pty/grant", GRANT)).code).toBe("busy");
+});

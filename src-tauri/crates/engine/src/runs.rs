@@ -71,7 +71,7 @@ impl Engine {
         command: String,
         wait: Duration,
         abandoned: &CancellationToken,
-    ) -> Result<RunId> {
+    ) -> Result<RunHandle> {
         let actor = Actor::Agent(agent.clone());
         let node = self.access(&actor, terminal, &[Kind::Terminal], Access::Write)?;
         let pty = self.pty(&node)?;
@@ -120,8 +120,8 @@ impl Engine {
         let live = LiveRun { started, handle, pty, reported: Arc::default(), recorded: CancellationToken::new() };
         self.runs.0.lock().insert(id.clone(), live.clone());
         self.record(live.started.clone()).await;
-        self.tasks.spawn(self.clone().record_result(live));
-        Ok(id)
+        self.tasks.spawn(self.clone().record_result(live.clone()));
+        Ok(live.handle)
     }
 
     /// Sends an agent's raw keys, and records them.

@@ -8,8 +8,8 @@ use patchbay_model::{Code, Error, Result};
 use crate::os::{self, Backend, Pid, Waiting, processes};
 use crate::screen::{Framer, Piece, Screen};
 use crate::sharing::prompts::{self, Signs};
-use crate::sharing::{Guest, RunHandle, SentKeys, SharedShell, is_report};
-use crate::shell::DIRECTORY_VARIABLE;
+use crate::sharing::{Guest, RunHandle, SentKeys, SharedShell, Typing, is_report};
+use crate::shell::{DIRECTORY_VARIABLE, Dialect};
 
 /// How long a program must have been silent before it counts as stopped at a prompt.
 const QUIET: Duration = Duration::from_millis(250);
@@ -19,20 +19,17 @@ pub struct Program {
     pub backend: Box<dyn Backend>,
     pub shell: Option<SharedShell>,
     pub guest: Option<Guest>,
-    /// Whether the human has typed something and not yet sent or abandoned it.
-    pub has_draft: bool,
+    pub typing: Typing,
     /// The last output or input. It also tells one prompt from the next.
     pub active_at: Instant,
     framer: Framer,
     sent_keys: SentKeys,
-    /// Whether output is the echo of a secret, until its line ends.
-    is_masking: bool,
 }
 
 impl Program {
     pub fn new(name: String, backend: Box<dyn Backend>, shell: Option<SharedShell>) -> Self {
         let (framer, sent_keys, active_at) = (Framer::default(), SentKeys::default(), Instant::now());
-        Self { name, backend, shell, guest: None, has_draft: false, active_at, framer, sent_keys, is_masking: false }
+        Self { name, backend, shell, guest: None, typing: Typing::default(), active_at, framer, sent_keys }
     }
 
     /// Takes in what the program printed.
@@ -40,12 +37,10 @@ impl Program {
         self.active_at = Instant::now();
         let mut framer = std::mem::take(&mut self.framer);
         framer.feed(output, &mut |piece| match piece {
-            Piece::Display(bytes) if self.is_masking => {
-                let (masked, has_ended) = prompts::mask(bytes);
-                self.is_masking = !has_ended;
-                self.show(&masked, screen);
+            Piece::Display(bytes) => {
+                let masked = self.typing.printed(bytes);
+                self.show(masked.as_deref().unwrap_or(bytes), screen);
             }
-            Piece::Display(bytes) => self.show(bytes, screen),
             Piece::Osc(osc) => self.read_osc(osc, screen),
             Piece::Query(query) => {
                 let answer = screen.emulator.answer(query, colors);
@@ -73,7 +68,7 @@ impl Program {
         if !shell.read_osc(osc, screen, backend) {
             return self.guest.iter_mut().for_each(|guest| guest.read_osc(osc, screen, backend));
         }
-        self.is_masking = false;
+        self.typing.program_ended();
         if let Some(guest) = self.guest.take() {
             guest.end(screen, backend);
         }
@@ -85,18 +80,27 @@ impl Program {
         }
     }
 
-    pub fn human_typed(&mut self, keys: Vec<u8>, screen: &Screen) -> Result<()> {
+    pub fn human_typed(&mut self, mut keys: Vec<u8>, screen: &Screen) -> Result<()> {
+        let mut secret = 0;
         if !is_report(&keys) {
-            let is_in_command = self.active_shell().is_some_and(|shell| shell.line.is_running());
-            self.is_masking |= is_in_command
-                && !self.has_draft
-                && !screen.is_full_screen()
-                && prompts::asks_for_secret(&screen.emulator.cursor_line());
-            // Enter, Ctrl-C, Ctrl-D and Ctrl-U.
-            self.has_draft = keys.last().map_or(self.has_draft, |key| !b"\r\n\x03\x04\x15".contains(key));
+            self.typing.drop_orphaned(&mut keys);
+            self.watch_for_secret(screen);
+            secret = self.typing.typed(&keys, !self.backend.hides_input());
             self.active_at = Instant::now();
+            self.shells().for_each(|(shell, _)| shell.note_prompt(screen));
         }
-        self.sent_keys.human_sent(&keys);
+        if !self.sent_keys.is_empty() {
+            self.sent_keys.disposable_sent(&keys[..secret]);
+            self.sent_keys.human_sent(&keys[secret..]);
+        }
+        // Ctrl-Z. The shell would go on with the rest of the agent's command, and report that as its result.
+        if let Some(run) = self.shell.as_ref().and_then(SharedShell::begun_run)
+            && keys.contains(&0x1a)
+            && !self.backend.is_raw()
+        {
+            run.mark_cancelled();
+            self.abandon_list();
+        }
         let sent = match (&mut self.guest, &mut self.shell) {
             (Some(guest), Some(shell)) => {
                 // Whatever the guest does not read reaches the local prompt.
@@ -112,6 +116,42 @@ impl Program {
         sent
     }
 
+    /// If the next key starts a secret, sees to it that none of it is left for the shell's prompt to show.
+    fn watch_for_secret(&mut self, screen: &Screen) {
+        let is_in_command = self.active_shell().is_some_and(|shell| shell.line.is_running());
+        if !is_in_command || !self.typing.may_start_secret() || screen.is_full_screen() {
+            return;
+        }
+        // A shell also turns echo off for a moment on its way to a prompt, so that alone is not enough.
+        let is_hidden = || self.backend.hides_input() && self.waiting() != Waiting::No;
+        if prompts::asks_for_secret(&self.question(screen)) || is_hidden() {
+            self.typing.start_secret();
+            if let Err(error) = self.arrange_discard() {
+                tracing::warn!(%error);
+            }
+        }
+    }
+
+    /// Has the shell empty the terminal's input before its next prompt.
+    fn arrange_discard(&mut self) -> Result<()> {
+        if let Some(mailbox) = self.shell.as_ref().and_then(SharedShell::mailbox).filter(|_| self.sent_keys.is_empty())
+        {
+            mailbox
+                .request_discard()
+                .map_err(|error| Error::internal("arrange for unread keys to be dropped", error))?;
+            self.sent_keys.disposable_sent(b"");
+        }
+        Ok(())
+    }
+
+    /// Has the local shell drop the rest of the command that it is running.
+    pub fn abandon_list(&self) {
+        let own = self.backend.pid();
+        if let Some(shell) = self.shell.as_ref().filter(|_| self.backend.foreground_group() != Some(own)) {
+            processes::abandon_list(own, shell.dialect == Dialect::Bash);
+        }
+    }
+
     /// The remote shell, if there is one, and the local one.
     fn shells(&mut self) -> impl Iterator<Item = (&mut SharedShell, &dyn Backend)> {
         let remote = self.guest.as_mut().and_then(|guest| guest.remote.as_mut());
@@ -121,11 +161,8 @@ impl Program {
     /// Sends an agent's raw keys, having arranged that what is not read never reaches the shell's prompt.
     pub fn agent_typed(&mut self, keys: Vec<u8>) -> Result<()> {
         let ended = || Error::new(Code::Conflict, "The program has ended, so nothing was sent.");
+        self.arrange_discard()?;
         let mailbox = self.shell.as_ref().and_then(SharedShell::mailbox).ok_or_else(ended)?;
-        if self.sent_keys.is_empty() {
-            mailbox.request_discard().map_err(|error| Error::internal("prepare for raw keys", error))?;
-            self.sent_keys.agent_sent(b"");
-        }
         // Asked after the request: if the program is still there, the shell has yet to look for it.
         let has_terminal = match self.guest.as_ref() {
             Some(guest) => self.foreground() == Some(guest.pid),
@@ -134,7 +171,7 @@ impl Program {
         if !has_terminal || !mailbox.is_discard_pending() {
             return Err(ended());
         }
-        self.sent_keys.agent_sent(&keys);
+        self.sent_keys.disposable_sent(&keys);
         self.active_at = Instant::now();
         self.backend.write(keys)
     }
@@ -192,8 +229,18 @@ impl Program {
         self.backend.foreground_group().map_or(Waiting::Perhaps, os::waiting_for_input)
     }
 
+    /// The text that the program is waiting behind.
+    fn question(&self, screen: &Screen) -> String {
+        let line = screen.emulator.cursor_line();
+        let above = || screen.emulator.last_line();
+        (line.is_empty() && self.typing.has_new_text())
+            .then(above)
+            .filter(|above| above.ends_with(':') && prompts::asks_for_secret(above))
+            .unwrap_or(line)
+    }
+
     pub fn signs(&self, screen: &Screen) -> Signs {
-        let (line, is_full_screen) = (screen.emulator.cursor_line(), screen.is_full_screen());
+        let (line, is_full_screen) = (self.question(screen), screen.is_full_screen());
         match self.remote() {
             // The local terminal is raw for as long as ssh lasts, and says nothing about the remote one.
             Some(_) => {
@@ -210,6 +257,6 @@ impl Program {
     pub fn input_wanted(&self, screen: &Screen) -> Option<InputKind> {
         self.active_shell()?.begun_run()?;
         // A prompt that the human is answering has not gone away.
-        (self.has_draft || self.active_at.elapsed() >= QUIET).then(|| self.signs(screen).input_wanted())?
+        (self.typing.has_draft() || self.active_at.elapsed() >= QUIET).then(|| self.signs(screen).input_wanted())?
     }
 }

@@ -147,7 +147,13 @@ impl Call {
     pub(super) async fn terminal_run(&self, Run { node, command, wait_ms }: Run) -> Result<Value> {
         let deadline = Instant::now() + wait(wait_ms);
         let run = self.engine.start_run(&self.agent, &node, command, wait(wait_ms), &self.abandoned).await?;
-        self.report(&run, deadline.saturating_duration_since(Instant::now()), None).await
+        let mut result =
+            self.report(&run.request().id, deadline.saturating_duration_since(Instant::now()), None).await?;
+        if run.is_apart() {
+            result["subshell"] =
+                json!("It uses `exit`, `exec` or `set -e`, so a `cd` or `export` in it does not persist.");
+        }
+        Ok(result)
     }
 
     pub(super) async fn terminal_wait(&self, Wait { run, wait_ms, offset }: Wait) -> Result<Value> {

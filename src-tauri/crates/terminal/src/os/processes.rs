@@ -63,11 +63,11 @@ fn everything() -> System {
     System::new_with_specifics(RefreshKind::nothing().with_processes(bare()))
 }
 
-pub fn descendant_names(root: Pid) -> Vec<String> {
+/// The names of a process and its descendants.
+pub fn tree_names(root: Pid) -> Vec<String> {
     let (system, root) = (everything(), sysinfo::Pid::from_u32(root));
     let mut tree = HashSet::from([root]);
     grow(&mut tree, &system);
-    tree.remove(&root);
     tree.iter().filter_map(|pid| system.process(*pid)).map(|it| it.name().to_string_lossy().into_owned()).collect()
 }
 

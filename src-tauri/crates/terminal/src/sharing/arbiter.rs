@@ -12,12 +12,13 @@ use crate::Terminal;
 use crate::os::{Pid, leftovers, processes};
 use crate::program::Program;
 use crate::session::Session;
-use crate::shell::Dialect;
 
 /// The editor answers in a few milliseconds, or a round trip. This long, and something else has read the trigger.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(5);
 /// Some obstacles pass without any output, so a waiter also looks this often.
 const RECHECK: Duration = Duration::from_millis(100);
+/// Even a caller that will not wait is given the time that a shell needs to draw its prompt after the last run.
+const SHORTEST_WAIT: Duration = Duration::from_millis(250);
 const SOON: Duration = Duration::from_millis(2);
 /// How long an interrupted command has before it is killed, and how long cancelling goes on in all.
 const KILL_AFTER: Duration = Duration::from_secs(2);
@@ -49,7 +50,7 @@ impl Terminal {
         may_run: impl Fn() -> Result<()>,
     ) -> Result<RunHandle> {
         check_command(&request.command)?;
-        let deadline = Instant::now() + wait;
+        let deadline = Instant::now() + wait.max(SHORTEST_WAIT);
         let mut changes = self.changes();
         self.update(|session| session.queue.push_back((request.id.clone(), request.actor.clone())));
         let _ticket = Ticket(self, &request.id);
@@ -142,9 +143,7 @@ impl Program {
         let is_first = interrupted.replace(target) != Some(target);
         match group {
             Some(group) if is_first => {
-                if let Some(shell) = self.shell.as_ref().filter(|_| group != self.backend.pid()) {
-                    processes::abandon_list(self.backend.pid(), shell.dialect == Dialect::Bash);
-                }
+                self.abandon_list();
                 processes::interrupt_group(group);
             }
             Some(group) if is_late => {
@@ -191,13 +190,14 @@ impl Session {
         }
         let (local_cwd, tag) = (self.cwd(), leftovers::tag(&self.tag, &request.id));
         self.leftovers.get_or_insert_default();
-        let Program { guest, shell, backend, has_draft, .. } = self.process.running()?;
+        let Program { guest, shell, backend, typing, .. } = self.process.running()?;
         let (remote, host) =
             guest.as_mut().map(|guest| (guest.remote.as_mut(), guest.host.clone())).unwrap_or_default();
         let Some(shell) = remote.or(shell.as_mut()) else { return Ok(Attempt::Blocked(Obstacle::Starting)) };
-        let run = RunHandle::new(request.clone(), shell.cwd.clone().unwrap_or(local_cwd), host);
+        let is_apart = shell.dialect.runs_apart(&request.command);
+        let run = RunHandle::new(request.clone(), shell.cwd.clone().unwrap_or(local_cwd), host, is_apart);
         // If there is a draft after all, the editor declines.
-        *has_draft = false;
+        typing.forget_draft();
         Ok(Attempt::Offered(run.clone(), shell.offer(run, &tag, &**backend)?))
     }
 

@@ -7,6 +7,7 @@ use patchbay_model::{Actor, Code, Error, NodeId, Result};
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 
+use super::guest::leads_elsewhere;
 use super::{Guest, prompts};
 use crate::Terminal;
 use crate::os::Pid;
@@ -93,8 +94,8 @@ impl Program {
         }
         // The set-up line is typed, so it must not join the human's text or answer a question.
         let line = screen.emulator.cursor_line();
-        let is_prompt = screen.emulator.takes_pastes() || line.trim_end().ends_with(['$', '#', '%', '>']);
-        if self.has_draft || !is_prompt || prompts::asks_for_secret(&line) || screen.is_full_screen() {
+        let is_prompt = prompts::is_shell(&line) || (screen.emulator.takes_pastes() && !prompts::is_repl(&line));
+        if self.typing.has_draft() || !is_prompt || prompts::asks_for_secret(&line) || screen.is_full_screen() {
             return Err(busy(
                 "The remote shell must be at an empty prompt. Clear the line, press Enter and try again.",
             ));
@@ -114,7 +115,14 @@ impl Program {
                 return denied("Your grant is suspended: the program has led into another shell or machine.");
             }
             Some(_) => {}
-            None if is_own_run && self.input_wanted(screen).is_some() => {}
+            None if is_own_run && self.input_wanted(screen).is_some() => {
+                if prompts::is_shell(&screen.emulator.cursor_line()) || self.foreground().is_some_and(leads_elsewhere) {
+                    return denied(
+                        "Your run has opened another shell or machine, where keys would be commands that nobody \
+                         checked. Call `terminal_cancel`; for a host, ask the human to open ssh and grant it.",
+                    );
+                }
+            }
             None => {
                 return denied(
                     "Raw keys are only for a run of yours that is `needs_input`, or a program that the human has \
@@ -125,7 +133,7 @@ impl Program {
         if self.signs(screen).input_wanted() == Some(InputKind::Password) {
             return denied("That is a password prompt. The human has been asked to type it; call `terminal_wait`.");
         }
-        match self.has_draft {
+        match self.typing.has_draft() {
             true => Err(busy("The human has typed on this line, so nothing was sent.")),
             false => Ok(()),
         }

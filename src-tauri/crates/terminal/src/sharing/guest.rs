@@ -10,9 +10,11 @@ use crate::os::{Backend, Pid, processes};
 use crate::screen::Screen;
 use crate::shell::{self, Dialect, Mark, MarkReader, remote};
 
-/// Programs that lead to another machine or another user, where a grant does not follow.
-const DOORS: [&str; 12] =
-    ["ssh", "mosh", "telnet", "sudo", "su", "doas", "docker", "podman", "kubectl", "nsenter", "chroot", "lxc"];
+/// Programs whose keys go on to a place that cannot be seen from here.
+const TUNNELS: [&str; 4] = ["ssh", "mosh-client", "telnet", "plink"];
+const MULTIPLEXERS: [&str; 3] = ["tmux", "screen", "zellij"];
+/// Programs that lead to another user or a container.
+const DOORS: [&str; 9] = ["sudo", "su", "doas", "docker", "podman", "kubectl", "nsenter", "chroot", "lxc"];
 const MAX_HELD_OUTPUT: usize = 256 * 1024;
 
 pub struct Guest {
@@ -35,16 +37,32 @@ struct Installing {
     done: oneshot::Sender<Result<()>>,
 }
 
+/// Whether the process, or one that it started, is one of `programs`.
+fn has_any(pid: Pid, programs: &[&[&str]]) -> bool {
+    // tmux renames its client `tmux: client`.
+    let is_listed = |name: &String| programs.concat().contains(&name.split(':').next().unwrap_or(name));
+    processes::tree_names(pid).iter().any(is_listed)
+}
+
+pub fn leads_elsewhere(pid: Pid) -> bool {
+    has_any(pid, &[&TUNNELS, &MULTIPLEXERS])
+}
+
 impl Guest {
     pub fn of(pid: Pid) -> Option<Self> {
         let (program, arguments) = processes::name_and_arguments(pid)?;
+        if MULTIPLEXERS.contains(&program.as_str()) {
+            return None;
+        }
         let host = remote::destination(&arguments).filter(|_| program == "ssh").map(str::to_owned);
         Some(Self { pid, program, host, granted: Vec::new(), remote: None, identity: None, installing: None })
     }
 
     /// Whether keys would now reach something other than what was granted.
     pub fn is_suspended(&self, foreground: Option<Pid>) -> bool {
-        let has_door = || processes::descendant_names(self.pid).iter().any(|name| DOORS.contains(&name.as_str()));
+        // The human may grant `sudo -i` itself, but not what it leads on to.
+        let doors: &[&str] = if DOORS.contains(&self.program.as_str()) { &[] } else { &DOORS };
+        let has_door = || has_any(self.pid, &[&TUNNELS, &MULTIPLEXERS, doors]);
         foreground != Some(self.pid)
             || match &self.remote {
                 Some(remote) => remote.is_humans(),

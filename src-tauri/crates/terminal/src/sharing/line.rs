@@ -81,6 +81,10 @@ impl Line {
         self.phase == Phase::Running
     }
 
+    pub fn is_untouched(&self) -> bool {
+        (self.phase, self.editor) == (Phase::Ready, Editor::Untouched)
+    }
+
     pub fn human_typed(&mut self, keys: &[u8], now: Instant) {
         if keys.is_empty() || is_report(keys) {
             return;
@@ -90,9 +94,14 @@ impl Line {
         let is_paste = keys.starts_with(b"\x1b[200~") && keys.ends_with(b"\x1b[201~");
         for (index, key) in keys.iter().enumerate() {
             let is_enter = matches!(key, b'\r' | b'\n') && !is_paste;
-            // Ctrl-C abandons whatever the editor was doing. Some shells show no new prompt for it.
-            if *key == 0x03 && matches!(self.phase, Phase::Ready | Phase::Submitted) {
+            // Ctrl-C abandons whatever the editor was doing. Some shells show no new prompt for it, nor for a
+            // line that Enter could not submit and that Ctrl-U then erased.
+            if matches!((key, self.phase), (0x03, Phase::Ready | Phase::Submitted) | (0x15, Phase::Submitted)) {
                 (self.phase, self.editor) = (Phase::Ready, Editor::Unknown);
+                continue;
+            }
+            // While a command runs, Ctrl-S and Ctrl-Q only pause its output.
+            if matches!((key, self.phase), (0x11 | 0x13, Phase::Running)) {
                 continue;
             }
             if self.phase != Phase::Ready {

@@ -10,6 +10,7 @@ pub mod prompts;
 mod run;
 mod sent_keys;
 mod shared_shell;
+mod typing;
 
 pub use delivery::Delivery;
 pub use guest::Guest;
@@ -17,3 +18,4 @@ pub use line::{Obstacle, is_report};
 pub use run::{Outcome, RunHandle, RunOutput, RunRequest};
 pub use sent_keys::SentKeys;
 pub use shared_shell::SharedShell;
+pub use typing::Typing;

@@ -13,15 +13,19 @@ const SECRET: &str = r"(?ix)
       | verification \s code | one-time \s code
       | passwort | kennwort | mot \s de \s passe | contraseña | senha | пароль | 密码 | 密碼 | パスワード | 암호 )
     [^\n]{0,200} [:：?›»>] \s* [*•●]* \s* $";
-const PROMPT: &str = r"[:：?›»>\])$#%]\s*$";
+const PROMPT: &str = r"(?i)[:：?›»>]\s*$|[\])$#]\s$|\D%\s$|press (?:enter|return|any key)";
 const CHOICE: &str = r"(?i)[\[(]y(?:es)?/no?\b";
+const SHELL: &str = r"(?:[$#❯>]|\D%) ?$";
+/// A shell's prompt that ends in `>` also names a user or a folder.
+const REPL: &str = r"^[^@/~]*(?:>|=#|\]:|\.\.\.) ?$";
 
-static PATTERNS: LazyLock<[Regex; 3]> =
-    LazyLock::new(|| [SECRET, PROMPT, CHOICE].map(|pattern| Regex::new(pattern).expect("the pattern is valid")));
+static PATTERNS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
+    [SECRET, PROMPT, CHOICE, SHELL, REPL].map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
+});
 
 /// What can be seen of a program.
 pub struct Signs {
-    /// The cursor's line, up to the cursor.
+    /// The cursor's line up to the cursor, or the line above if the question is there.
     pub line: String,
     pub waiting: Waiting,
     pub is_raw: bool,
@@ -31,12 +35,23 @@ pub struct Signs {
 }
 
 pub fn asks_for_secret(line: &str) -> bool {
-    let [secret, _, choice] = &*PATTERNS;
+    let [secret, _, choice, ..] = &*PATTERNS;
     secret.is_match(line) && !choice.is_match(line)
 }
 
-pub fn looks_like_prompt(line: &str) -> bool {
-    PATTERNS[1].is_match(line)
+fn looks_like_prompt(line: &str) -> bool {
+    let [_, prompt, choice, ..] = &*PATTERNS;
+    prompt.is_match(line) || choice.is_match(line)
+}
+
+pub fn is_shell(line: &str) -> bool {
+    let [.., shell, repl] = &*PATTERNS;
+    shell.is_match(line) && !repl.is_match(line)
+}
+
+pub fn is_repl(line: &str) -> bool {
+    let [.., repl] = &*PATTERNS;
+    repl.is_match(line)
 }
 
 impl Signs {
@@ -50,20 +65,6 @@ impl Signs {
         };
         is_waiting.then_some(if is_secret { InputKind::Password } else { InputKind::Answer })
     }
-}
-
-/// Hides the echo of a secret that was typed at a prompt which does not hide it. True once its line has ended.
-pub fn mask(output: &[u8]) -> (Vec<u8>, bool) {
-    static TEXT: LazyLock<regex::bytes::Regex> = LazyLock::new(|| {
-        regex::bytes::Regex::new(r"(?-u)(\x1b\[[ -?]*[@-~]|\x1b[ -/]*[0-~])|[!-~\xc0-\xff][\x80-\xbf]*")
-            .expect("the pattern is valid")
-    });
-    let end = memchr::memchr(b'\n', output);
-    let (line, rest) = output.split_at(end.unwrap_or(output.len()));
-    let masked = TEXT.replace_all(line, |found: &regex::bytes::Captures| {
-        found.get(1).map_or(&b"*"[..], |sequence| sequence.as_bytes()).to_vec()
-    });
-    ([&masked, rest].concat(), end.is_some())
 }
 
 #[cfg(test)]
@@ -88,8 +89,18 @@ mod tests {
     }
 
     #[test]
-    fn masking_keeps_the_drawing_and_ends_with_the_line() {
-        assert_eq!(mask("aé\x08 \x1b[Kb".as_bytes()), (b"**\x08 \x1b[K*".to_vec(), false));
-        assert_eq!(mask(b"c\r\nwelcome"), (b"*\r\nwelcome".to_vec(), true));
+    fn progress_is_not_a_prompt_and_a_repl_is_not_a_shell() {
+        for line in ["Name: ", "Overwrite [y/N] ", "Press Enter to continue", ">>> ", "Port [22] ", "host% "] {
+            assert!(looks_like_prompt(line), "{line}");
+        }
+        for line in ["Downloading 45%", "Building [1/3]", "Compiling (3 left)", ""] {
+            assert!(!looks_like_prompt(line), "{line}");
+        }
+        for line in [">>> ", "mysql> ", "shop=# ", "> ", "In [1]: "] {
+            assert!(is_repl(line) && !is_shell(line), "{line}");
+        }
+        for line in ["deploy@db:~$ ", "# ", "db% ", "deploy@db:~> "] {
+            assert!(is_shell(line), "{line}");
+        }
     }
 }

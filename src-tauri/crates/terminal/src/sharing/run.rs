@@ -41,6 +41,7 @@ struct Run {
     request: RunRequest,
     cwd: String,
     host: Option<String>,
+    is_apart: bool,
     /// The first and the last of what was printed.
     output: Mutex<(Vec<u8>, Stream)>,
     is_cancelled: AtomicBool,
@@ -48,10 +49,10 @@ struct Run {
 }
 
 impl RunHandle {
-    pub(crate) fn new(request: RunRequest, cwd: String, host: Option<String>) -> Self {
+    pub(crate) fn new(request: RunRequest, cwd: String, host: Option<String>, is_apart: bool) -> Self {
         let output = Mutex::new((Vec::new(), Stream::new(HALF)));
         let outcome = watch::Sender::new(Outcome { status: RunStatus::Running, exit_code: None });
-        Self(Arc::new(Run { request, cwd, host, output, is_cancelled: AtomicBool::new(false), outcome }))
+        Self(Arc::new(Run { request, cwd, host, is_apart, output, is_cancelled: AtomicBool::new(false), outcome }))
     }
 
     pub fn request(&self) -> &RunRequest {
@@ -66,6 +67,11 @@ impl RunHandle {
     /// The ssh destination, if it runs on another machine.
     pub fn host(&self) -> Option<&str> {
         self.0.host.as_deref()
+    }
+
+    /// Whether it could have ended the shell, and so runs apart from it.
+    pub fn is_apart(&self) -> bool {
+        self.0.is_apart
     }
 
     pub fn outcome(&self) -> Outcome {

@@ -1,11 +1,13 @@
-//! Remembers who sent what since an agent's first raw key, so that discarding its unread keys costs the human none.
+//! Remembers who sent what since the first key that must not reach a prompt, so that discarding what is unread costs
+//! the human none of their other keys.
 
 #[derive(Default)]
 pub struct SentKeys(Vec<Sent>);
 
 enum Sent {
     Human(Vec<u8>),
-    Agent(usize),
+    /// An agent's keys, or a secret.
+    Disposable(usize),
 }
 
 /// A terminal holds far less unread input than this many writes.
@@ -16,14 +18,12 @@ impl SentKeys {
         self.0.is_empty()
     }
 
-    pub fn agent_sent(&mut self, keys: &[u8]) {
-        self.push(Sent::Agent(keys.len()));
+    pub fn disposable_sent(&mut self, keys: &[u8]) {
+        self.push(Sent::Disposable(keys.len()));
     }
 
     pub fn human_sent(&mut self, keys: &[u8]) {
-        if !self.is_empty() {
-            self.push(Sent::Human(keys.to_vec()));
-        }
+        self.push(Sent::Human(keys.to_vec()));
     }
 
     fn push(&mut self, sent: Sent) {
@@ -38,7 +38,7 @@ impl SentKeys {
         let mut humans = Vec::new();
         for sent in self.0.iter().rev() {
             let length = match sent {
-                Sent::Agent(length) => *length,
+                Sent::Disposable(length) => *length,
                 Sent::Human(keys) => {
                     humans.push(&keys[keys.len().saturating_sub(discarded)..]);
                     keys.len()
@@ -58,9 +58,9 @@ mod tests {
     fn only_the_humans_unread_keys_come_back() {
         for (discarded, expected) in [(0, ""), (1, "d"), (5, "cd"), (6, "bcd"), (99, "abcd")] {
             let mut sent = SentKeys::default();
-            sent.agent_sent(b"y\r");
+            sent.disposable_sent(b"y\r");
             sent.human_sent(b"ab");
-            sent.agent_sent(b"rm\r");
+            sent.disposable_sent(b"rm\r");
             sent.human_sent(b"cd");
             assert_eq!(sent.humans_among_last(discarded), expected.as_bytes());
         }

@@ -30,6 +30,8 @@ pub struct SharedShell {
     /// The lines that the human's command has taken so far.
     command_lines: usize,
     editor_starts_until: Instant,
+    /// How this prompt ended, when the human first typed at it.
+    prompt_end: Option<String>,
     pub unsupported: Option<String>,
     pub cwd: Option<String>,
     pub last_exit_code: Option<i32>,
@@ -64,6 +66,7 @@ impl SharedShell {
             marked: None,
             command_lines: 1,
             editor_starts_until: Instant::now(),
+            prompt_end: None,
             unsupported: None,
             cwd: None,
             last_exit_code: None,
@@ -102,10 +105,27 @@ impl SharedShell {
             if is_away || screen.is_full_screen() {
                 return Some(Obstacle::Running);
             }
+            // Text before the cursor may be a recalled command or an open menu, which even asking would disturb.
+            if let Some(end) = &self.prompt_end
+                && let line = screen.emulator.cursor_line()
+                && !(line.is_empty() || line.ends_with(end))
+            {
+                return Some(Obstacle::Text);
+            }
             // The marks may be a moment behind the shell. The terminal's own state is not.
             let is_unsettled = now < self.editor_starts_until || !backend.is_raw() || backend.has_unread_input();
             is_unsettled.then_some(Obstacle::Typing { until: self.editor_starts_until })
         })
+    }
+
+    /// Call before each of the human's keys.
+    pub fn note_prompt(&mut self, screen: &Screen) {
+        if self.line.is_untouched() && self.offer.is_none() && self.prompt_end.is_none() {
+            // Only its end, since a clock or a branch may change. A prompt still being drawn has no end yet.
+            let line = screen.emulator.cursor_line();
+            let end = line.char_indices().nth_back(1).map(|(at, _)| line[at..].to_owned());
+            self.prompt_end = end.filter(|end| end.ends_with(' '));
+        }
     }
 
     pub fn query_answered(&mut self) {
@@ -213,6 +233,7 @@ impl SharedShell {
             }
             Mark::Ready => {
                 self.line.prompt_ready(Instant::now());
+                self.prompt_end = None;
                 self.leave_editor_alone(UNTIL_EDITOR_ASKS);
             }
             Mark::More => {

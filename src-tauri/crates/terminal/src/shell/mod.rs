@@ -58,9 +58,13 @@ impl Dialect {
         script.replace("@NO_PAGING@", NO_PAGING)
     }
 
+    pub fn runs_apart(self, command: &str) -> bool {
+        isolation::needs_subshell(self, command)
+    }
+
     /// What the script is given to run: where, under which tag, and the command.
     pub fn offer(self, tag: &str, command: &str) -> String {
-        let place = if isolation::needs_subshell(self, command) { "subshell" } else { "shell" };
+        let place = if self.runs_apart(command) { "subshell" } else { "shell" };
         format!("{place}\n{tag}\n{command}")
     }
 

@@ -20,6 +20,8 @@ end
 
 function __patchbay_postexec --on-event fish_postexec
     set -g __patchbay_status $status
+    # A line that starts with a space would stay in the history until the next.
+    string match -q ' __patchbay_take;*' -- $argv[1]; and builtin history delete --exact --case-sensitive -- $argv[1]
 end
 
 function __patchbay_prompt --on-event fish_prompt
@@ -48,7 +50,7 @@ end
 # Fetches the offer: a line that says where to run, a line with the run's tag, and the command.
 function __patchbay_take
     set -g __patchbay_run
-    # The line can be recalled once, and must not run the last command again.
+    # Should the line be entered again, it must not run the last command.
     test -e $__patchbay_dir/offer; or return
     set -l place
     begin
