@@ -34,7 +34,7 @@ check: node_modules/.package-lock.json
 	cargo build --locked -p patchbay
 	$(E2E) tests/api
 
-test: node_modules/.package-lock.json tests/agents/node_modules/.package-lock.json
+test: node_modules/.package-lock.json tests/agents/node_modules/.installed
 	@sh tests/setup test
 	cargo test --locked --workspace
 	cargo build --locked --workspace
@@ -61,5 +61,7 @@ bindings:
 node_modules/.package-lock.json: package-lock.json
 	npm ci --include=dev --no-audit --no-fund
 
-tests/agents/node_modules/.package-lock.json: tests/agents/package-lock.json
-	npm ci --prefix tests/agents --no-audit --no-fund
+# Their versions are exact, and their only dependencies are their own builds for each platform.
+tests/agents/node_modules/.installed: tests/agents/package.json
+	npm install --prefix tests/agents --no-package-lock --no-audit --no-fund
+	touch $@

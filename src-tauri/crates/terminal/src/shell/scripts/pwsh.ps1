@@ -20,6 +20,16 @@ function global:__patchbay_mark([string] $Mark) {
     [Console]::Write("$([char]27)]7770;$($__patchbay.Nonce);$($__patchbay.Serial);$Mark$([char]7)")
 }
 
+# Takes unread keys out of the terminal, and out of .NET, which reads ahead whenever it asks where the cursor is.
+function global:__patchbay_discard {
+    $kept = $global:LASTEXITCODE
+    if ([IO.File]::Exists('/bin/sh')) { /bin/sh "$($__patchbay.Directory)/discard" }
+    [IO.File]::Delete("$($__patchbay.Directory)/discard")
+    $keys = while ([Console]::KeyAvailable) { 'x'; $null = [Console]::ReadKey($true) }
+    [IO.File]::AppendAllText("$($__patchbay.Directory)/unread", -join $keys)
+    $global:LASTEXITCODE = $kept
+}
+
 function global:__patchbay_prompt_starts([bool] $Succeeded) {
     $code = Get-Variable LASTEXITCODE -Scope Global -ValueOnly -ErrorAction Ignore
     if ($null -eq $code) { $global:LASTEXITCODE = $__patchbay.OldCode }
@@ -29,12 +39,7 @@ function global:__patchbay_prompt_starts([bool] $Succeeded) {
 
     foreach ($name in $__patchbay.Saved.Keys) { Set-Item "env:$name" $__patchbay.Saved[$name] }
     $__patchbay.Saved = @{}
-    $discard = "$($__patchbay.Directory)/discard"
-    if ([IO.File]::Exists($discard) -and [IO.File]::Exists('/bin/sh')) {
-        $kept = $global:LASTEXITCODE
-        /bin/sh $discard
-        $global:LASTEXITCODE = $kept
-    }
+    if ([IO.File]::Exists("$($__patchbay.Directory)/discard")) { __patchbay_discard }
     $__patchbay.Prompted = $true
     $directory = $ExecutionContext.SessionState.Path.CurrentFileSystemLocation.ProviderPath -replace '\p{Cc}', '?'
     __patchbay_mark "prompt;$code;$directory"

@@ -88,8 +88,11 @@ __patchbay_begin() {
   __patchbay_saved=()
   for pair in @NO_PAGING@ "PATCHBAY_RUN=$__patchbay_tag"; do
     name=${pair%%=*}
-    __patchbay_saved+=("unset $name")
-    ((${(P)+name})) && __patchbay_saved+=("typeset -g${${(M)${(Pt)name}:#*export*}:+x} $name=${(Pq)name}")
+    case ${parameters[$name]-} in
+      *export*) __patchbay_saved+=("export $name=${(Pq)name}") ;;
+      ?*) __patchbay_saved+=("typeset -g +x $name=${(Pq)name}") ;;
+      *) __patchbay_saved+=("unset $name") ;;
+    esac
     export "$pair"
   done
   __patchbay_options=$-
