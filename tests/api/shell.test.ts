@@ -255,6 +255,15 @@ describe("the user's shell", () => {
     expect(await app.read("t")).toContain("newer> [Builder] echo b");
   });
 
+  test("that cannot take the integration says why", async () => {
+    const app = await serve(folders({ "~/.bashrc": "set +o emacs" }));
+    await app.apply(add("t", "terminal"), external("a"), wire("a", "t"));
+    expect(await (await app.agent("a")).refused("terminal_run", { node: "t", command: "true" })).toEqual({
+      code: "unsupported",
+      message: expect.stringContaining("line editing is turned off"),
+    });
+  });
+
   test("without integration still works for the human and for reading", async () => {
     const app = await serve();
     await app.apply(add("t", "terminal", { shell: "dash" }), external("a"), wire("a", "t"));

@@ -1,4 +1,7 @@
-//! The handle to a terminal: starting and ending its process, typing into it and reading it.
+//! The handle to a terminal: starting and ending its process, and typing into it.
+
+mod leftovers;
+mod text;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ffi::OsString;
@@ -9,25 +12,21 @@ use std::thread;
 use std::time::Duration;
 
 use parking_lot::{Mutex, MutexGuard};
-use patchbay_model::api::{PtyColors, PtyStatus, PtyView};
+use patchbay_model::api::{PtyColors, PtyStatus};
 use patchbay_model::{Error, NodeId, Result};
-use regex::Regex;
+pub use text::{Cursor, Followed, History};
 use tokio::sync::watch;
-use tokio::time::{Instant, sleep, timeout_at};
 
-use crate::os::{self, leftovers, processes};
+use crate::os::{self, processes};
 use crate::program::Program;
-use crate::screen::{Screen, plain_text};
+use crate::screen::Screen;
 use crate::session::{Process, Session};
 use crate::sharing::{Delivery, SharedShell};
 use crate::{Size, Viewer, shell};
 
 const READ_BYTES: usize = 64 * 1024;
-const TAIL_LINES: usize = 100;
 /// How long after a process exits its last output may take, when something else still holds the terminal open.
 const DRAIN: Duration = Duration::from_millis(200);
-/// A follower looks this often at most, so that it gets lines rather than single characters.
-const FOLLOW_PACE: Duration = Duration::from_millis(20);
 
 /// What to start.
 #[derive(Clone, Debug)]
@@ -47,24 +46,6 @@ impl Launch {
     pub fn new(program: PathBuf, args: Vec<OsString>, cwd: PathBuf, env: BTreeMap<OsString, OsString>) -> Self {
         Self { program, args, cwd, env, share_through: None, pinned: Vec::new() }
     }
-}
-
-/// A position in a terminal's output.
-pub type Cursor = u64;
-
-pub struct Followed {
-    pub text: String,
-    pub cursor: Cursor,
-    pub matched: bool,
-    /// Whether output after the given cursor was too old to be kept.
-    pub missed: bool,
-}
-
-/// A terminal's text with its colours, and where its shell was.
-pub struct History {
-    pub size: Size,
-    pub cwd: String,
-    pub text: String,
 }
 
 /// A screen and its history, which outlive any one process. Clones are the same terminal.
@@ -187,51 +168,6 @@ impl Terminal {
         processes::end_trees(leftovers.chain(process.pid().filter(is_ours)));
     }
 
-    /// Looks again for what finished runs left behind. Blocks while it reads the process table.
-    pub fn find_leftovers(&self) {
-        let (tag, shell, active) = {
-            let session = self.session();
-            let Some(_) = session.leftovers else { return };
-            (session.tag.clone(), session.process.pid(), session.program().and_then(Program::run).cloned())
-        };
-        let mut found = leftovers::find(&tag, shell);
-        let mut session = self.session();
-        for run in active.iter().chain(session.program().and_then(Program::run)) {
-            found.retain(|leftover| leftover.run != run.request().id);
-        }
-        session.leftovers = Some(found);
-    }
-
-    /// Ends one leftover with its descendants, or all of them. Blocks until they are gone.
-    pub fn end_leftovers(&self, only: Option<u32>) -> Result<()> {
-        self.find_leftovers();
-        let all = self.session().leftovers.clone().unwrap_or_default();
-        let chosen: Vec<_> = all.iter().map(|it| it.pid).filter(|pid| only.is_none_or(|only| only == *pid)).collect();
-        if let (Some(pid), []) = (only, &chosen[..]) {
-            return Err(Error::not_found(format!("No run in this terminal has left a process {pid} running.")));
-        }
-        processes::end_trees(chosen);
-        self.find_leftovers();
-        self.update(|_| Ok(()))
-    }
-
-    /// What to keep of the terminal for the next start of the app, unless nothing was printed after `since`.
-    pub fn history(&self, since: Cursor) -> Option<(History, Cursor)> {
-        let mut session = self.session();
-        let (cursor, size) = (session.screen.stream.end(), session.screen.emulator.size());
-        (cursor != since)
-            .then(|| (History { size, cwd: session.cwd(), text: session.screen.emulator.history() }, cursor))
-    }
-
-    /// Shows an earlier history. Call it before `start`.
-    pub fn restore(&self, History { size, cwd, text }: History) {
-        self.update(|session| {
-            session.screen.resize(size);
-            session.screen.show(text.as_bytes());
-            session.directory = cwd.into();
-        });
-    }
-
     pub fn set_colors(&self, colors: PtyColors) {
         self.session().colors = colors;
     }
@@ -268,42 +204,5 @@ impl Terminal {
 
     pub fn viewer(&self) -> Viewer {
         Viewer::new(self.clone())
-    }
-
-    /// Plain text with soft wraps joined, and the cursor from which to follow what comes next.
-    pub fn read(&self, view: PtyView, lines: Option<usize>) -> (String, Cursor) {
-        let screen = &mut self.session().screen;
-        let text = match view {
-            PtyView::Screen => screen.emulator.screen_lines(),
-            PtyView::Tail => screen.emulator.last_lines(lines.unwrap_or(TAIL_LINES)),
-            PtyView::Full => screen.emulator.last_lines(lines.unwrap_or(usize::MAX)),
-        };
-        (text[text.len().saturating_sub(lines.unwrap_or(usize::MAX))..].join("\n"), screen.stream.end())
-    }
-
-    /// What was printed after `since`. Waits up to `wait` for it to match `until`, or else for any text at all.
-    pub async fn follow(&self, since: Cursor, until: Option<&Regex>, wait: Duration) -> Result<Followed> {
-        let deadline = Instant::now() + wait;
-        let mut changes = self.changes();
-        loop {
-            changes.mark_unchanged();
-            let (output, cursor, missed, is_over) = {
-                let session = self.session();
-                let stream = &session.screen.stream;
-                let is_over = session.is_closed || matches!(session.process, Process::Exited { .. });
-                (stream.since(since), stream.end(), !stream.holds(since), is_over)
-            };
-            if since > cursor {
-                return Err(Error::invalid("That cursor is not from this terminal. Read without `since` to get one."));
-            }
-            let text = plain_text(&output);
-            let matched = until.map_or(!text.is_empty(), |pattern| pattern.is_match(&text));
-            if matched || is_over || Instant::now() >= deadline {
-                return Ok(Followed { text, cursor, matched, missed });
-            }
-            if timeout_at(deadline, changes.changed()).await.is_ok() {
-                sleep(FOLLOW_PACE).await;
-            }
-        }
     }
 }
