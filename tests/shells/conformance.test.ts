@@ -182,7 +182,7 @@ describe.each(SHELLS)("$name", (shell) => {
   test("says that integration is lost after exec, until a restart", async () => {
     const { app, run, refusedRun } = await start();
     await app.type("t", "exec bash\r");
-    await expect.poll(() => app.status("t")).toMatchObject({ integration: "lost" });
+    await expect.poll(() => app.status("t")).toMatchObject({ integration: "lost", foreground: "bash" });
     expect(await refusedRun("true")).toMatchObject({ code: "unsupported", message: expect.stringContaining("lost") });
     await app.ok("pty/restart", { node: "t" });
     expect((await run("echo back")).output).toBe("back\n");

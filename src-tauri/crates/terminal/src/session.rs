@@ -109,17 +109,17 @@ impl Session {
         if let Some(run) = program.run() {
             return Some(run.summary(None).command);
         }
-        let command = match program.foreground() {
+        // What replaced the shell is the human's program like any other.
+        let replacement = || (program.integration() == Integration::Lost).then(|| program.backend.pid());
+        let command = match program.foreground().or_else(replacement) {
             Some(group) => {
                 // A pipeline's first process may already be gone.
                 let next = || processes::members(group).into_iter().find_map(processes::name_and_arguments);
                 let (name, arguments) = processes::name_and_arguments(group).or_else(next)?;
                 [vec![name], arguments].concat().join(" ")
             }
-            // The shell is busy with a builtin or a loop, unless it was replaced.
-            None if self.shell()?.line.is_running() && program.integration() != Integration::Lost => {
-                program.name.clone()
-            }
+            // The shell is busy with a builtin or a loop.
+            None if self.shell()?.line.is_running() => program.name.clone(),
             None => return None,
         };
         Some(command.chars().take(STATUS_CHARS).collect())
