@@ -36,14 +36,16 @@ struct LiveRun {
 }
 
 impl LiveRun {
-    fn prompt(&self) -> Option<(InputKind, Instant)> {
+    fn prompt(&self) -> Option<(InputKind, Option<Instant>)> {
         self.pty.terminal.input_wanted(&self.handle)
     }
 
     /// Waits for the end, or for a prompt that has not been reported. So a second wait at one prompt is a real wait.
     async fn settle(&self) {
         while tokio::time::timeout(PROMPT_RECHECK, self.recorded.cancelled()).await.is_err() {
-            if self.prompt().is_some_and(|(_, since)| self.reported.lock().replace(since) != Some(since)) {
+            if let Some((_, Some(since))) = self.prompt()
+                && self.reported.lock().replace(since) != Some(since)
+            {
                 return;
             }
         }

@@ -247,16 +247,23 @@ impl Program {
                 Signs { line, is_full_screen, waiting: Waiting::Perhaps, is_raw: is_full_screen, hides_input: false }
             }
             None => {
-                let (is_raw, hides_input) = (self.backend.is_raw(), self.backend.hides_input());
+                // PowerShell keeps the terminal raw while its own commands run, and is always polling something.
+                let is_cmdlet = self.shell.as_ref().is_some_and(|shell| shell.dialect == Dialect::PowerShell)
+                    && self.foreground().is_none();
+                let (is_raw, hides_input) = (self.backend.is_raw() && !is_cmdlet, self.backend.hides_input());
                 Signs { line, is_full_screen, waiting: self.waiting(), is_raw, hides_input }
             }
         }
+    }
+
+    pub fn is_quiet(&self) -> bool {
+        self.active_at.elapsed() >= QUIET
     }
 
     /// What the agent's run has stopped for, if it has.
     pub fn input_wanted(&self, screen: &Screen) -> Option<InputKind> {
         self.active_shell()?.begun_run()?;
         // A prompt that the human is answering has not gone away.
-        (self.typing.has_draft() || self.active_at.elapsed() >= QUIET).then(|| self.signs(screen).input_wanted())?
+        (self.typing.has_draft() || self.is_quiet()).then(|| self.signs(screen).input_wanted())?
     }
 }

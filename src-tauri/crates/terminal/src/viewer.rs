@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until};
+use unicode_width::UnicodeWidthChar;
 
 use crate::Terminal;
 use crate::screen::Screen;
@@ -21,9 +22,16 @@ pub struct Viewer {
     terminal: Terminal,
     changes: watch::Receiver<()>,
     acks: Acks,
-    /// The epoch and stream position that the window has been sent.
-    sent: Option<(u64, u64)>,
+    sent: Option<Sent>,
     next_batch: Instant,
+}
+
+/// How far the window has been brought.
+#[derive(Clone, Copy)]
+struct Sent {
+    epoch: u64,
+    position: u64,
+    was_snapshot: bool,
 }
 
 /// Takes the window's word on how many bytes it has drawn.
@@ -70,17 +78,24 @@ impl Viewer {
     }
 }
 
-fn catch_up(screen: &mut Screen, sent: &mut Option<(u64, u64)>) -> Option<Vec<u8>> {
-    let now = (screen.epoch, screen.stream.end());
-    match sent.replace(now) {
-        Some(before) if before == now => None,
-        Some((epoch, position)) if epoch == screen.epoch && screen.stream.holds(position) => {
-            Some([&[DATA], &screen.stream.since(position)[..]].concat())
+fn catch_up(screen: &mut Screen, sent: &mut Option<Sent>) -> Option<Vec<u8>> {
+    let (epoch, position) = (screen.epoch, screen.stream.end());
+    if let Some(before) = sent.filter(|before| before.epoch == epoch && screen.stream.holds(before.position)) {
+        if before.position == position {
+            return None;
         }
-        _ => {
-            let size = screen.emulator.size();
-            let snapshot = screen.emulator.snapshot();
-            Some([&[SNAPSHOT][..], &size.cols.to_be_bytes(), &size.rows.to_be_bytes(), snapshot.as_bytes()].concat())
+        let bytes = screen.stream.since(before.position);
+        if !(before.was_snapshot && starts_with_accent(&bytes)) {
+            *sent = Some(Sent { epoch, position, was_snapshot: false });
+            return Some([&[DATA], &bytes[..]].concat());
         }
     }
+    *sent = Some(Sent { epoch, position, was_snapshot: true });
+    let (size, snapshot) = (screen.emulator.size(), screen.emulator.snapshot());
+    Some([&[SNAPSHOT][..], &size.cols.to_be_bytes(), &size.rows.to_be_bytes(), snapshot.as_bytes()].concat())
+}
+
+/// xterm.js joins a character of no width only to one that it printed just before, which a snapshot's last never is.
+fn starts_with_accent(bytes: &[u8]) -> bool {
+    String::from_utf8_lossy(&bytes[..bytes.len().min(4)]).chars().next().and_then(UnicodeWidthChar::width) == Some(0)
 }

@@ -7,6 +7,7 @@ mod settings;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use patchbay_model::{Code, Error, Result};
 pub(crate) use settings::SettingsFile;
@@ -48,7 +49,7 @@ impl Home {
         let failed = |error| Error::internal(format_args!("use the data folder {}", directory.display()), error);
         create_private(&directory).map_err(failed)?;
         let lock = File::create(directory.join("lock")).map_err(failed)?;
-        lock.try_lock().map_err(|error| match error {
+        lock_soon(&lock).map_err(|error| match error {
             TryLockError::WouldBlock => Error::new(
                 Code::Conflict,
                 format!("{} is already open in another Patchbay. Close it there first.", root.display()),
@@ -62,6 +63,17 @@ impl Home {
         }
         create_private(&scratch).map_err(failed)?;
         Ok(WorkspaceData { database: directory.join("workspace.db"), scratch, lock })
+    }
+}
+
+/// An app that has just quit or been killed may take a moment more to let go.
+fn lock_soon(file: &File) -> Result<(), TryLockError> {
+    let deadline = Instant::now() + Duration::from_secs(2);
+    loop {
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) if Instant::now() < deadline => std::thread::sleep(Duration::from_millis(20)),
+            outcome => return outcome,
+        }
     }
 }
 

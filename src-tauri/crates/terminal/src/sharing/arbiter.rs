@@ -95,11 +95,11 @@ impl Terminal {
         session.queue.is_empty() && matches!(obstacle, Some(Ok(None | Some(Obstacle::Typing { .. }))))
     }
 
-    /// The prompt that the run has stopped at, and since when.
-    pub fn input_wanted(&self, run: &RunHandle) -> Option<(InputKind, std::time::Instant)> {
+    /// The prompt that the run has stopped at and, unless the human is still typing at it, since when.
+    pub fn input_wanted(&self, run: &RunHandle) -> Option<(InputKind, Option<std::time::Instant>)> {
         let session = self.session();
         let program = session.program().filter(|program| program.is_running(run) && !run.is_cancelled())?;
-        Some((program.input_wanted(&session.screen)?, program.active_at))
+        Some((program.input_wanted(&session.screen)?, program.is_quiet().then_some(program.active_at)))
     }
 
     /// Interrupts a run, and kills it if it will not stop. Nothing is signalled once the run is over.
