@@ -8,7 +8,7 @@ BINDINGS := ui/src/ipc/generated.ts
 PRINT_BINDINGS := cargo run --quiet --locked -p patchbay-model --example bindings
 E2E := npx vitest run --config tests/vitest.config.ts
 
-.PHONY: run dev check test lint format bindings build
+.PHONY: run dev check test bench lint format bindings build
 .NOTPARALLEL:
 
 # The app, on DIR or with a folder picker.
@@ -40,6 +40,13 @@ test: node_modules/.package-lock.json tests/agents/node_modules/.installed
 	cargo build --locked --workspace
 	npm run test:ui
 	tests/support/loopback-only $(E2E) --no-file-parallelism
+
+# Release builds against tmux and xterm. ONLY=core runs the files in tests/bench whose names match.
+bench: node_modules/.package-lock.json
+	@sh tests/setup bench
+	cargo build --locked --workspace --release
+	tests/support/loopback-only env PATCHBAY_BIN_DIR="$${CARGO_TARGET_DIR:-target}/release" \
+	  npx vitest run --config tests/bench/vitest.config.ts $(ONLY)
 
 lint: node_modules/.package-lock.json
 	@sh tests/setup build

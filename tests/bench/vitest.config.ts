@@ -1,0 +1,14 @@
+// The benchmark. It fails on a wrong result, never on a slow one.
+import { defineConfig, mergeConfig } from "vitest/config";
+import suites from "../vitest.config";
+
+const config = mergeConfig(suites, {
+  test: {
+    globalSetup: "tests/bench/support/report.ts",
+    fileParallelism: false,
+    testTimeout: 1_800_000,
+    expect: { poll: { timeout: 180_000 } },
+  },
+});
+config.test.include = ["tests/bench/*.bench.ts"];
+export default config;
