@@ -19,7 +19,7 @@ pub struct Workspaces {
 
 /// The server is there for the agents' tools. The window talks to the engine directly.
 async fn start(home: Home, folder: PathBuf) -> Result<Server> {
-    Server::start(Options { home, folder, first_terminal: true }, 0).await
+    Server::start(Options { home, folder, first_terminal: true, starts_in_turn: true }, 0).await
 }
 
 impl Workspaces {

@@ -60,7 +60,7 @@ export function browserTransport({ url, token }: Boot): Transport {
     function open(): WebSocket {
       const opened = new WebSocket(`${url.replace(/^http/, "ws")}/global/pty`);
       opened.binaryType = "arraybuffer";
-      opened.onopen = () => opened.send(JSON.stringify({ token, node }));
+      opened.onopen = () => opened.send(JSON.stringify({ token, node, previews: true }));
       opened.onclose = () => {
         retry = window.setTimeout(() => (socket = open()), retryDelay(failures++));
       };

@@ -291,7 +291,7 @@ binary?: boolean, };
  */
 export type PtyPaths = { node: NodeId, paths: Array<string>, };
 
-export type PtyProcess = { "state": "running" } | { "state": "exited", code: number, } | { "state": "failed", message: string, };
+export type PtyProcess = { "state": "starting" } | { "state": "running" } | { "state": "exited", code: number, } | { "state": "failed", message: string, };
 
 export type PtyRead = { node: NodeId, view: PtyView,
 /**

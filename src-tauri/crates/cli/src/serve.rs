@@ -12,7 +12,7 @@ pub async fn run(folder: PathBuf, port: u16, json: bool) -> Result<()> {
     let home = Home::locate()?;
     home.start_logging()?;
     let stop = stop_requested()?;
-    let server = Server::start(Options { home, folder, first_terminal: false }, port).await?;
+    let server = Server::start(Options { home, folder, first_terminal: false, starts_in_turn: false }, port).await?;
     let greeting = match json {
         true => json!({"url": server.url(), "token": server.token().reveal(), "open": server.open_url()}).to_string(),
         false => format!(

@@ -39,29 +39,39 @@ impl Engine {
         if diff == CanvasDiff::default() {
             return Ok(before);
         }
+        let mut redirected = Vec::new();
         for node in &diff.nodes {
+            let old = before.node(&node.id).ok();
             // A node whose program has since been uninstalled can still be moved and renamed.
-            if !before.node(&node.id).is_ok_and(|old| old.settings == node.settings) {
+            if old.is_none_or(|old| old.settings != node.settings) {
                 self.prepare_launch(node).await;
                 self.check_node(node).map_err(|error| error.within(node))?;
+                redirected.extend(old.filter(|old| self.terminal_directory(old) != self.terminal_directory(node)));
             }
         }
         self.store.apply(&diff).await?;
         *self.canvas.write() = after.clone();
         self.events.publish(EventBody::Canvas { diff: diff.clone() });
-        self.realise(&diff).await;
+        for node in redirected {
+            // Otherwise the next start of the app would return to where the shell was, not to its new `cwd`.
+            if let Err(error) = self.store.forget_directory(&node.id).await {
+                tracing::warn!(node = %node.id, %error);
+            }
+        }
+        self.realise(&diff);
+        self.start_ptys(&diff.nodes).await;
         Ok(after)
     }
 
-    /// Starts and ends what `diff` calls for. The canvas already holds all of it, so a new shell gets its variables.
-    pub(crate) async fn realise(self: &Arc<Self>, diff: &CanvasDiff) {
+    /// Makes and ends what `diff` calls for. The canvas already holds all of it, so a new shell gets its variables.
+    pub(crate) fn realise(self: &Arc<Self>, diff: &CanvasDiff) {
         for id in &diff.removed_nodes {
             self.agents.forget(id);
             self.close_pty(id);
         }
         self.end_lapsed_grants();
         for node in &diff.nodes {
-            self.ensure_pty(node).await;
+            self.ensure_pty(node);
         }
         self.watcher.refresh();
         self.refresh_pty_statuses();

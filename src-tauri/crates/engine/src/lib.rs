@@ -39,6 +39,8 @@ pub struct Options {
     pub folder: PathBuf,
     /// Whether a canvas that never had a node starts with a Terminal.
     pub first_terminal: bool,
+    /// Whether opening returns before the processes are started, so that a window need not wait for those out of sight.
+    pub starts_in_turn: bool,
 }
 
 pub struct Engine {
@@ -67,11 +69,13 @@ pub struct Engine {
 
 impl Engine {
     /// Opens a workspace and starts its Terminals and agents, which will find their tools at `mcp_url`.
-    pub async fn open(Options { home, folder, first_terminal }: Options, mcp_url: String) -> Result<Arc<Self>> {
+    pub async fn open(options: Options, mcp_url: String) -> Result<Arc<Self>> {
+        let Options { home, folder, first_terminal, starts_in_turn } = options;
         let root = workspace::resolve_folder(&folder)?;
         let data = home.claim_workspace(&root)?;
         let store = Store::open(&data.database).await?;
         store.lose_unfinished_runs().await?;
+        let viewport = store.viewport().await?;
         let engine = Arc::new(Self {
             canvas: RwLock::new(Arc::new(store.canvas().await?)),
             settings: home.settings(),
@@ -93,7 +97,11 @@ impl Engine {
         });
         engine.home.remember(&engine.root);
         engine.watch_documents();
-        engine.realise(&Canvas::default().diff(&engine.canvas())).await;
+        engine.realise(&Canvas::default().diff(&engine.canvas()));
+        match starts_in_turn {
+            true => engine.spawn_until_closed(engine.clone().start_ptys_in_turn(viewport)),
+            false => engine.start_ptys(&engine.canvas().nodes).await,
+        }
         if first_terminal && engine.store.is_new().await? {
             let terminal = Change::AddNode(NodeSettings::Terminal(Default::default()).into());
             if let Err(error) = engine.apply(vec![terminal]).await {

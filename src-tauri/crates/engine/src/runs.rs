@@ -76,7 +76,7 @@ impl Engine {
     ) -> Result<RunHandle> {
         let actor = Actor::Agent(agent.clone());
         let node = self.access(&actor, terminal, &[Kind::Terminal], Access::Write)?;
-        let pty = self.pty(&node)?;
+        let pty = self.pty(&node).await?;
         let may_run = || {
             if abandoned.is_cancelled() || self.closing.is_cancelled() {
                 return Err(Error::new(
@@ -130,8 +130,8 @@ impl Engine {
     pub(crate) async fn send_keys(&self, agent: &NodeId, terminal: &str, keys: String) -> Result<()> {
         let (actor, actor_label) = (Actor::Agent(agent.clone()), self.canvas().node(agent)?.label.clone());
         let node = self.access(&actor, terminal, &[Kind::Terminal], Access::Write)?;
-        let terminal = self.pty(&node)?.terminal.clone();
-        let cwd = terminal.status(node.id.clone()).cwd;
+        let terminal = self.pty(&node).await?.terminal.clone();
+        let cwd = terminal.cwd();
         terminal.send(&actor, &keys)?;
         let now = Utc::now();
         self.record(Run {

@@ -23,6 +23,8 @@ const MAX_MESSAGE_BYTES: usize = 4096;
 struct Greeting {
     token: String,
     node: NodeId,
+    #[serde(default)]
+    previews: bool,
 }
 
 #[derive(Deserialize)]
@@ -54,9 +56,9 @@ async fn greet(app: &App, socket: &mut WebSocket) -> Result<Viewer> {
     let Ok(Some(Ok(Message::Text(text)))) = tokio::time::timeout(GREETING_TIMEOUT, socket.recv()).await else {
         return Err(Error::new(Code::Unauthorized, r#"The first message must be {"token", "node"}."#));
     };
-    let Greeting { token, node } = parse_json(text.as_bytes())?;
+    let Greeting { token, node, previews } = parse_json(text.as_bytes())?;
     check_human(app, &token)?;
-    app.engine.viewer(&node)
+    Ok(app.engine.viewer(&node)?.with_previews(previews))
 }
 
 async fn stream(mut viewer: Viewer, socket: &mut WebSocket) -> Result<()> {

@@ -19,6 +19,11 @@ impl Store {
         Ok(row.map(|(cols, rows, cwd, text)| SavedTerminal { cols, rows, cwd, text }))
     }
 
+    pub async fn forget_directory(&self, node: &NodeId) -> Result<()> {
+        let forget = query("UPDATE terminal_histories SET cwd = '' WHERE node = ?").bind(node.as_str());
+        attempt("forget the Terminal's directory", forget.execute(&self.pool)).await.map(drop)
+    }
+
     /// Does nothing if the node has been removed meanwhile.
     pub async fn save_terminal(&self, node: &NodeId, saved: SavedTerminal) -> Result<()> {
         let save = query("REPLACE INTO terminal_histories SELECT id, ?, ?, ?, ? FROM nodes WHERE id = ?")

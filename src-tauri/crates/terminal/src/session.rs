@@ -36,21 +36,19 @@ pub enum Process {
         code: i32,
         pid: Pid,
     },
-    NotStarted {
+    Starting,
+    Failed {
         reason: String,
     },
 }
 
 impl Process {
-    pub fn not_started() -> Self {
-        Self::NotStarted { reason: "It is starting.".to_owned() }
-    }
-
     pub fn running(&mut self) -> Result<&mut Program> {
         let state = match self {
             Self::Running(program) => return Ok(program),
             Self::Exited { code, .. } => format!("It exited with code {code}, and the human can restart it."),
-            Self::NotStarted { reason } => reason.clone(),
+            Self::Starting => "It is starting.".to_owned(),
+            Self::Failed { reason } => reason.clone(),
         };
         Err(Error::new(Code::Conflict, format!("The terminal's program is not running. {state}")))
     }
@@ -59,7 +57,7 @@ impl Process {
         match self {
             Self::Running(program) => Some(program.backend.pid()),
             Self::Exited { pid, .. } => Some(*pid),
-            Self::NotStarted { .. } => None,
+            Self::Starting | Self::Failed { .. } => None,
         }
     }
 }
@@ -137,7 +135,8 @@ impl Session {
             process: match &self.process {
                 Process::Running(_) => PtyProcess::Running,
                 Process::Exited { code, .. } => PtyProcess::Exited { code: *code },
-                Process::NotStarted { reason } => PtyProcess::Failed { message: reason.clone() },
+                Process::Starting => PtyProcess::Starting,
+                Process::Failed { reason } => PtyProcess::Failed { message: reason.clone() },
             },
             program: program.map(|program| program.name.clone()).unwrap_or_default(),
             integration: program.map_or(Integration::None, Program::integration),

@@ -1,37 +1,52 @@
 //! One window's view of a terminal: a snapshot, then the stream, at the pace that the window can take.
+//!
+//! A window parses far more slowly than the core. So one that takes previews is never fed a flood: it is shown the screen
+//! alone as often as it has drawn the last, and gets the history once when the flood is over.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::watch;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep_until, timeout_at};
 use unicode_width::UnicodeWidthChar;
 
 use crate::Terminal;
-use crate::screen::Screen;
+use crate::screen::{Extent, Screen};
 
 const DATA: u8 = 0;
 const SNAPSHOT: u8 = 1;
+const PREVIEW: u8 = 2;
 
 /// Output after a quiet spell is sent at once; a flood is sent this often.
 const BATCH: Duration = Duration::from_millis(4);
 const MAX_UNACKNOWLEDGED: usize = 256 * 1024;
+/// A backlog of this many bytes starts previews, and one of that many keeps them going.
+const FLOOD_STARTS: u64 = 256 * 1024;
+const FLOOD_LASTS: u64 = 64 * 1024;
+/// The history follows a preview once the output has paused this long, or has been no flood for that long.
+const PAUSE: Duration = Duration::from_millis(200);
+const CALM: Duration = Duration::from_secs(1);
+/// A history of so few rows is not worth leaving out.
+const SHORT_HISTORY: usize = 200;
 
-/// Yields frames: `0` and terminal bytes, or `1`, columns and rows (16 bits each, big-endian) and a snapshot.
+/// Yields frames: `0` and terminal bytes, or `1`, columns and rows (16 bits each, big-endian) and a snapshot. If it takes
+/// previews there is also `2`, a snapshot with no history, which a `1` always follows.
 pub struct Viewer {
     terminal: Terminal,
     changes: watch::Receiver<()>,
     acks: Acks,
-    sent: Option<Sent>,
+    progress: Progress,
     next_batch: Instant,
 }
 
 /// How far the window has been brought.
-#[derive(Clone, Copy)]
-struct Sent {
-    epoch: u64,
-    position: u64,
-    was_snapshot: bool,
+#[derive(Default)]
+struct Progress {
+    takes_previews: bool,
+    /// The screen's epoch and the stream's end at the last frame, and that frame's kind.
+    sent: Option<(u64, u64, u8)>,
+    /// While the window has no history: when it is due, and how far new output can put that off.
+    owed: Option<(Instant, Instant)>,
 }
 
 /// Takes the window's word on how many bytes it has drawn.
@@ -46,7 +61,13 @@ impl Acks {
 
 impl Viewer {
     pub(crate) fn new(terminal: Terminal) -> Self {
-        Self { changes: terminal.changes(), terminal, acks: Acks::default(), sent: None, next_batch: Instant::now() }
+        let (changes, progress) = (terminal.changes(), Progress::default());
+        Self { changes, terminal, acks: Acks::default(), progress, next_batch: Instant::now() }
+    }
+
+    pub fn with_previews(mut self, takes_previews: bool) -> Self {
+        self.progress.takes_previews = takes_previews;
+        self
     }
 
     pub fn acks(&self) -> Acks {
@@ -55,7 +76,9 @@ impl Viewer {
 
     /// The next frame, or `None` once the terminal is closed. Dropping the future loses nothing.
     pub async fn next(&mut self) -> Option<Vec<u8>> {
-        self.acks.0.subscribe().wait_for(|outstanding| *outstanding < MAX_UNACKNOWLEDGED).await.ok()?;
+        // Previews must not queue up, since only the newest is worth drawing.
+        let window = if matches!(self.progress.sent, Some((.., PREVIEW))) { 1 } else { MAX_UNACKNOWLEDGED };
+        self.acks.0.subscribe().wait_for(|outstanding| *outstanding < window).await.ok()?;
         loop {
             if self.next_batch > Instant::now() {
                 sleep_until(self.next_batch).await;
@@ -66,33 +89,56 @@ impl Viewer {
                 if session.is_closed {
                     return None;
                 }
-                catch_up(&mut session.screen, &mut self.sent)
+                self.progress.catch_up(&mut session.screen, Instant::now())
             };
             if let Some(frame) = frame {
                 self.acks.0.send_modify(|outstanding| *outstanding += frame.len());
                 self.next_batch = Instant::now() + BATCH;
                 return Some(frame);
             }
-            self.changes.changed().await.ok()?;
+            match self.progress.owed {
+                Some((due, _)) => timeout_at(due, self.changes.changed()).await.unwrap_or(Ok(())).ok()?,
+                None => self.changes.changed().await.ok()?,
+            }
         }
     }
 }
 
-fn catch_up(screen: &mut Screen, sent: &mut Option<Sent>) -> Option<Vec<u8>> {
-    let (epoch, position) = (screen.epoch, screen.stream.end());
-    if let Some(before) = sent.filter(|before| before.epoch == epoch && screen.stream.holds(before.position)) {
-        if before.position == position {
-            return None;
-        }
-        let bytes = screen.stream.since(before.position);
-        if !(before.was_snapshot && starts_with_accent(&bytes)) {
-            *sent = Some(Sent { epoch, position, was_snapshot: false });
-            return Some([&[DATA], &bytes[..]].concat());
-        }
+impl Progress {
+    fn catch_up(&mut self, screen: &mut Screen, now: Instant) -> Option<Vec<u8>> {
+        let is_due = self.owed.is_some_and(|(due, _)| due <= now);
+        let frame = match self.backlog(screen) {
+            None if self.takes_previews && screen.emulator.history_rows() > SHORT_HISTORY => {
+                self.owed = Some((now + PAUSE, now + CALM));
+                snapshot(screen, PREVIEW, Extent::Screen)
+            }
+            Some(bytes) if !is_due && bytes.is_empty() => return None,
+            Some(bytes) if !is_due => {
+                self.owed = self.owed.map(|(_, latest)| (latest.min(now + PAUSE), latest));
+                [&[DATA], &bytes[..]].concat()
+            }
+            _ => {
+                self.owed = None;
+                snapshot(screen, SNAPSHOT, Extent::Whole)
+            }
+        };
+        self.sent = Some((screen.epoch, screen.stream.end(), frame[0]));
+        Some(frame)
     }
-    *sent = Some(Sent { epoch, position, was_snapshot: true });
-    let (size, snapshot) = (screen.emulator.size(), screen.emulator.snapshot());
-    Some([&[SNAPSHOT][..], &size.cols.to_be_bytes(), &size.rows.to_be_bytes(), snapshot.as_bytes()].concat())
+
+    /// The output since the last frame, if sending that is the way to bring the window up to date.
+    fn backlog(&self, screen: &Screen) -> Option<Vec<u8>> {
+        let (epoch, position, kind) = self.sent?;
+        let flood = if self.owed.is_some() { FLOOD_LASTS } else { FLOOD_STARTS };
+        let is_flood = self.takes_previews && screen.stream.end().saturating_sub(position) > flood;
+        let can_stream = epoch == screen.epoch && screen.stream.holds(position) && !is_flood;
+        can_stream.then(|| screen.stream.since(position)).filter(|bytes| kind == DATA || !starts_with_accent(bytes))
+    }
+}
+
+fn snapshot(screen: &mut Screen, kind: u8, extent: Extent) -> Vec<u8> {
+    let (size, snapshot) = (screen.emulator.size(), screen.emulator.snapshot(extent));
+    [&[kind][..], &size.cols.to_be_bytes(), &size.rows.to_be_bytes(), snapshot.as_bytes()].concat()
 }
 
 /// xterm.js joins a character of no width only to one that it printed just before, which a snapshot's last never is.

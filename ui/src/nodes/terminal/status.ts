@@ -8,7 +8,7 @@ type LabelOf = (actor: Actor) => string;
 
 /** Absent while the process runs. */
 export function processStatus(pty: PtyStatus | undefined): Status | undefined {
-  if (!pty) return { text: t("terminal.status.starting"), tone: "neutral" };
+  if (!pty || pty.process.state === "starting") return { text: t("terminal.status.starting"), tone: "neutral" };
   const { process } = pty;
   if (process.state === "failed") return { text: t("terminal.status.failed"), tone: "danger" };
   if (process.state === "running") return undefined;

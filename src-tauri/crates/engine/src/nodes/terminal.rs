@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use patchbay_model::{Error, NodeId, Result, TerminalSettings};
+use patchbay_model::{Error, Node, NodeId, NodeSettings, Result, TerminalSettings};
 use patchbay_terminal::Launch;
 
 use crate::Engine;
@@ -18,7 +18,7 @@ impl Engine {
             None => (self.environment.default_shell(&self.root))
                 .ok_or_else(|| Error::invalid("No shell was found. Set SHELL, or give the Terminal a `shell`.")),
         }?;
-        let cwd = settings.cwd.as_ref().map_or_else(|| self.root.clone(), |cwd| self.resolve(cwd));
+        let cwd = self.directory_of(settings);
         if !cwd.is_dir() {
             return Err(Error::invalid(format!(
                 "The shell cannot start in {}: there is no such folder.",
@@ -27,6 +27,16 @@ impl Engine {
         }
         let launch = Launch::new(program, Vec::new(), cwd, self.environment.variables());
         Ok(Launch { share_through: Some(self.scratch.clone()), ..launch })
+    }
+
+    fn directory_of(&self, settings: &TerminalSettings) -> PathBuf {
+        settings.cwd.as_ref().map_or_else(|| self.root.clone(), |cwd| self.resolve(cwd))
+    }
+
+    /// Where a Terminal's settings say to start.
+    pub(crate) fn terminal_directory(&self, node: &Node) -> Option<PathBuf> {
+        let NodeSettings::Terminal(settings) = &node.settings else { return None };
+        Some(self.directory_of(settings))
     }
 
     /// The variables that the Terminal's wires call for now.

@@ -56,6 +56,7 @@ impl Engine {
         let Some((History { size, cwd, text }, cursor)) = blocking(move || Ok(terminal.history(saved))).await? else {
             return Ok(saved);
         };
+        let cwd = if self.has_new_directory(pty) { String::new() } else { cwd };
         let history = SavedTerminal { cols: size.cols, rows: size.rows, cwd, text };
         self.store.save_terminal(&pty.node, history).await.map(|()| cursor)
     }

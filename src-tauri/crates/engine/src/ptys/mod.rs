@@ -2,6 +2,7 @@
 
 mod history;
 mod sharing;
+mod start;
 mod status;
 
 use std::collections::{BTreeMap, HashMap};
@@ -10,10 +11,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
-use patchbay_model::api::{Empty, NodeRef, PtyColors, PtyInput, PtyPaths, PtyRead, PtyResize, PtyStatus, PtyText};
+use patchbay_model::api::{Empty, PtyColors, PtyInput, PtyPaths, PtyRead, PtyResize, PtyStatus, PtyText};
 use patchbay_model::{Actor, Driver, Error, Kind, Node, NodeId, NodeSettings, Result, limits};
 use patchbay_terminal::{Size, Terminal, Viewer};
 use tokio::sync::Notify;
+use tokio_util::sync::CancellationToken;
 
 use crate::access::Access;
 use crate::{Engine, blocking};
@@ -35,6 +37,11 @@ impl Ptys {
 pub(crate) struct Pty {
     node: NodeId,
     pub terminal: Terminal,
+    /// These fire when the first process is asked for, and once it has been started or has failed to.
+    wanted: CancellationToken,
+    begun: CancellationToken,
+    /// Set at once, where closing the terminal takes a while.
+    is_removed: AtomicBool,
     started: Mutex<Started>,
     /// Held from the end of one process to the start of the next, and while closing.
     lifecycle: Mutex<()>,
@@ -45,6 +52,15 @@ pub(crate) struct Pty {
 }
 
 impl Pty {
+    async fn begin(&self) {
+        self.wanted.cancel();
+        self.begun.cancelled().await;
+    }
+
+    fn is_removed(&self) -> bool {
+        self.is_removed.load(Ordering::SeqCst)
+    }
+
     pub fn run_finished(&self) {
         self.has_finished_run.store(true, Ordering::SeqCst);
         self.refresh.notify_one();
@@ -68,26 +84,41 @@ fn has_pty(node: &Node) -> bool {
 }
 
 impl Engine {
-    pub(crate) fn pty(&self, node: &Node) -> Result<Arc<Pty>> {
+    /// The node's terminal, which may still be waiting for its turn to start.
+    pub(crate) fn known_pty(&self, node: &Node) -> Result<Arc<Pty>> {
         let pty = self.ptys.live.lock().get(&node.id).cloned();
         pty.ok_or_else(|| Error::invalid(format!("{node} has no terminal of its own.")))
     }
 
-    fn humans_pty(&self, node: &NodeId) -> Result<Arc<Pty>> {
-        self.pty(&self.access(&Actor::Human, node.as_str(), &[Kind::Terminal, Kind::Agent], Access::Write)?)
+    /// The node's terminal, started now if it has not been.
+    pub(crate) async fn pty(&self, node: &Node) -> Result<Arc<Pty>> {
+        let pty = self.known_pty(node)?;
+        pty.begin().await;
+        Ok(pty)
     }
 
-    /// Starts the node's process if it should have one and has none. Changed settings wait for a restart.
-    pub(crate) async fn ensure_pty(self: &Arc<Self>, node: &Node) {
+    fn humans_node(&self, node: &NodeId) -> Result<Node> {
+        self.access(&Actor::Human, node.as_str(), &[Kind::Terminal, Kind::Agent], Access::Write)
+    }
+
+    async fn humans_pty(&self, node: &NodeId) -> Result<Arc<Pty>> {
+        self.pty(&self.humans_node(node)?).await
+    }
+
+    /// Gives the node a terminal if it should have one and has none. Changed settings wait for a restart.
+    pub(crate) fn ensure_pty(self: &Arc<Self>, node: &Node) {
         if !has_pty(node) {
             return self.close_pty(&node.id);
         }
-        if self.pty(node).is_ok() {
+        if self.known_pty(node).is_ok() {
             return;
         }
         let pty = Arc::new(Pty {
             node: node.id.clone(),
             terminal: Terminal::new(self.settings.get().history_lines),
+            wanted: CancellationToken::new(),
+            begun: CancellationToken::new(),
+            is_removed: AtomicBool::new(false),
             started: Mutex::default(),
             lifecycle: Mutex::default(),
             refresh: Notify::new(),
@@ -95,47 +126,14 @@ impl Engine {
             has_finished_run: AtomicBool::new(false),
         });
         pty.terminal.set_colors(*self.ptys.colors.lock());
-        if node.kind() == Kind::Terminal {
-            if let Err(error) = self.restore_history(&pty).await {
-                tracing::warn!(node = %node.id, %error);
-            }
-            self.tasks.spawn(self.clone().keep_history(pty.clone()));
-        }
-        self.prepare_launch(node).await;
         self.ptys.live.lock().insert(node.id.clone(), pty.clone());
-        // The node stays, and shows the reason beside a restart button.
-        if let Err(error) = self.restart(pty.clone()).await {
-            pty.terminal.fail(&error);
-            tracing::warn!(node = %node.id, %error, "a process could not be started");
-        }
-        self.spawn_until_closed(self.clone().publish_statuses(pty));
-    }
-
-    /// Replaces the process. If the new one cannot even be planned, the old one is left running.
-    async fn restart(self: &Arc<Self>, pty: Arc<Pty>) -> Result<()> {
-        let engine = self.clone();
-        blocking(move || {
-            let _lifecycle = pty.lifecycle.lock();
-            let launch = engine.launch(engine.canvas().node(&pty.node)?)?;
-            let Some(mut launch) = launch.filter(|_| !pty.terminal.is_closed()) else { return Ok(()) };
-            pty.terminal.stop();
-
-            let started = Started { variables: engine.wired_variables(&pty.node), cwd: Some(launch.cwd.clone()) };
-            launch.env.extend(started.variables.iter().map(|(name, path)| (name.into(), path.into())));
-            let last_directory = PathBuf::from(pty.terminal.status(pty.node.clone()).cwd);
-            launch.pinned = started.variables.keys().cloned().collect();
-            let is_same_setting = pty.started.lock().cwd.as_ref().is_none_or(|cwd| *cwd == launch.cwd);
-            if launch.share_through.is_some() && is_same_setting && last_directory.is_dir() {
-                launch.cwd = last_directory;
-            }
-            *pty.started.lock() = started;
-            pty.terminal.start(launch)
-        })
-        .await
+        self.tasks.spawn(self.clone().begin_when_wanted(node.clone(), pty));
     }
 
     pub(crate) fn close_pty(&self, node: &NodeId) {
         if let Some(pty) = self.ptys.live.lock().remove(node) {
+            pty.is_removed.store(true, Ordering::SeqCst);
+            pty.wanted.cancel();
             self.tasks.spawn_blocking(move || {
                 let _lifecycle = pty.lifecycle.lock();
                 pty.terminal.close();
@@ -149,11 +147,19 @@ impl Engine {
 
     /// Attaches a window to a terminal.
     pub fn viewer(&self, node: &NodeId) -> Result<Viewer> {
-        Ok(self.humans_pty(node)?.terminal.viewer())
+        let pty = self.known_pty(&self.humans_node(node)?)?;
+        pty.wanted.cancel();
+        Ok(pty.terminal.viewer())
     }
 
     pub(crate) async fn pty_list(&self, _: Empty) -> Result<Vec<PtyStatus>> {
-        Ok(self.canvas().nodes.iter().filter_map(|node| self.pty(node).ok()).map(|pty| self.pty_status(&pty)).collect())
+        Ok(self
+            .canvas()
+            .nodes
+            .iter()
+            .filter_map(|node| self.known_pty(node).ok())
+            .map(|pty| self.pty_status(&pty))
+            .collect())
     }
 
     pub(crate) async fn pty_input(&self, PtyInput { node, data, binary }: PtyInput) -> Result<Empty> {
@@ -162,16 +168,16 @@ impl Engine {
                 .map_err(|_| Error::invalid("With `binary`, each character of `data` must be below U+0100."))?,
             _ => data.into_bytes(),
         };
-        self.humans_pty(&node)?.terminal.input(keys).map(|()| Empty {})
+        self.humans_pty(&node).await?.terminal.input(keys).map(|()| Empty {})
     }
 
     pub(crate) async fn pty_read(&self, PtyRead { node, view, lines }: PtyRead) -> Result<PtyText> {
-        let pty = self.humans_pty(&node)?;
+        let pty = self.humans_pty(&node).await?;
         blocking(move || Ok(PtyText { text: pty.terminal.read(view, lines).0 })).await
     }
 
     pub(crate) async fn pty_resize(&self, PtyResize { node, cols, rows }: PtyResize) -> Result<Empty> {
-        let (pty, size) = (self.humans_pty(&node)?, Size::new(cols, rows)?);
+        let (pty, size) = (self.humans_pty(&node).await?, Size::new(cols, rows)?);
         blocking(move || pty.terminal.resize(size).map(|()| Empty {})).await
     }
 
@@ -184,7 +190,7 @@ impl Engine {
     /// For each path that names a file, from the terminal's directory or the workspace's, the path to give a File node.
     pub(crate) async fn pty_locate(&self, PtyPaths { node, paths }: PtyPaths) -> Result<Vec<Option<String>>> {
         limits::check_count("paths", paths.len(), MAX_PATHS)?;
-        let status = self.humans_pty(&node)?.terminal.status(node);
+        let status = self.humans_pty(&node).await?.terminal.status(node);
         let is_remote = status.guest.is_some_and(|guest| guest.host.is_some());
         let locate = |path: &String| {
             let file = [Path::new(&status.cwd).join(path), self.absolute(path)].into_iter().find(|it| it.is_file())?;
@@ -192,9 +198,5 @@ impl Engine {
             file.strip_prefix(&self.root).unwrap_or(&file).to_str().map(str::to_owned)
         };
         Ok(paths.iter().map(locate).collect())
-    }
-
-    pub(crate) async fn pty_restart(self: &Arc<Self>, NodeRef { node }: NodeRef) -> Result<Empty> {
-        self.restart(self.humans_pty(&node)?).await.map(|()| Empty {})
     }
 }

@@ -17,7 +17,7 @@ impl Engine {
         let (Actor::Agent(id), canvas) = (agent, self.canvas()) else { return Vec::new() };
         let reach = Reach::of(&canvas, id);
         let terminals = reach.nodes().filter(|node| node.kind() == Kind::Terminal && node.id != *except);
-        let is_free = |node: &Node| self.pty(node).is_ok_and(|pty| pty.terminal.is_free_for(agent));
+        let is_free = |node: &Node| self.known_pty(node).is_ok_and(|pty| pty.terminal.is_free_for(agent));
         terminals.filter_map(|node| self.may_drive(agent, &node.id).ok()).filter(is_free).collect()
     }
 
@@ -50,7 +50,7 @@ impl Engine {
     }
 
     pub(crate) async fn pty_grant(&self, Grant { node, agent, pid }: Grant) -> Result<Empty> {
-        let pty = self.humans_pty(&node)?;
+        let pty = self.humans_pty(&node).await?;
         let grantee = self.access(&Actor::Human, agent.as_str(), &[Kind::Agent], Access::Read)?;
         self.may_drive(&Actor::Agent(agent.clone()), &node)
             .map_err(|_| Error::invalid(format!("{grantee} needs a wire to this Terminal that is not read-only.")))?;
@@ -61,14 +61,14 @@ impl Engine {
     }
 
     pub(crate) async fn pty_revoke(&self, Grant { node, agent, .. }: Grant) -> Result<Empty> {
-        let pty = self.humans_pty(&node)?;
+        let pty = self.humans_pty(&node).await?;
         pty.terminal.retain_grants(|granted| *granted != agent);
         pty.refresh.notify_one();
         Ok(Empty {})
     }
 
     pub(crate) async fn pty_end_leftovers(&self, EndLeftovers { node, pid }: EndLeftovers) -> Result<Empty> {
-        let pty = self.humans_pty(&node)?;
+        let pty = self.humans_pty(&node).await?;
         blocking(move || pty.terminal.end_leftovers(pid).map(|()| Empty {})).await
     }
 }

@@ -39,7 +39,7 @@ impl Call {
         if matches!(node.kind(), Kind::Terminal | Kind::File | Kind::Specification | Kind::Note) {
             entry["read_only"] = json!(reach.guardrail_on(node, |a, b| engine.is_same_file(a, b)).is_some());
         }
-        if let (Kind::Terminal, Ok(pty)) = (node.kind(), engine.pty(node)) {
+        if let (Kind::Terminal, Ok(pty)) = (node.kind(), engine.known_pty(node)) {
             let status = engine.pty_status(&pty);
             entry["shell"] = json!(status.program);
             if let Some(grant) = self.grant(&status) {

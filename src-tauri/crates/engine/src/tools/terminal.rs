@@ -98,7 +98,7 @@ impl Call {
         let Read { node, view, lines, since, until, wait_ms, offset } = read;
         let find = |name: &str| self.engine.access(&self.actor(), name, &[Kind::Terminal], Access::Read);
         let node = find(&node)?;
-        let pty = self.engine.pty(&node)?;
+        let pty = self.engine.pty(&node).await?;
         let until = until.map(|pattern| RegexBuilder::new(&pattern).multi_line(true).build()).transpose();
         let until = until.map_err(|error| Error::invalid(format!("`until` is not a regular expression: {error}")))?;
         let look = || {

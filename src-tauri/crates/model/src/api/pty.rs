@@ -80,6 +80,8 @@ pub struct PtyStatus {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "state", rename_all = "snake_case")]
 pub enum PtyProcess {
+    /// It is about to start, or to restart.
+    Starting,
     Running,
     Exited {
         code: i32,

@@ -8,6 +8,12 @@ use std::collections::VecDeque;
 use alacritty_terminal::grid::{Dimensions, Grid};
 use alacritty_terminal::index::{Column, Line, Point};
 use alacritty_terminal::term::cell::{Cell, Flags};
+use unicode_width::UnicodeWidthChar;
+
+use super::writer::{visible, wraps};
+
+/// In written rows, this comes before an anchor, to tell it from the same character printed. No cell can hold it.
+pub const ANCHOR_LEAD: char = '\0';
 
 const START: u32 = 0xf_0000;
 const END: u32 = 0x10_0000;
@@ -38,16 +44,24 @@ fn anchor(cell: &mut Cell, base: u32, id: CommandId) {
     char::from_u32(base + id.0).into_iter().for_each(|c| cell.push_zerowidth(c));
 }
 
-pub fn wraps(grid: &Grid<Cell>, line: Line) -> bool {
-    grid[line].last().is_some_and(|cell| cell.flags.contains(Flags::WRAPLINE))
+/// Where the `lines` lines above the cursor start, or the top of the grid.
+pub fn first_row(grid: &Grid<Cell>, lines: usize) -> Line {
+    let (cursor, top) = (grid.cursor.point.line, grid.topmost_line());
+    let starts = (top.0..cursor.0).rev().map(Line).filter(|line| *line == top || !wraps(grid, *line - 1));
+    starts.take(lines).last().unwrap_or(cursor)
+}
+
+/// The column that the cursor is left in after written rows.
+fn column_after(rows: &str, columns: usize) -> usize {
+    let line = &rows[rows.rfind('\n').map_or(0, |newline| newline + 1)..];
+    let widths = visible(line).flat_map(str::chars).filter_map(UnicodeWidthChar::width);
+    widths.fold(0, |column, width| if column + width > columns { width } else { column + width })
 }
 
 impl Commands {
     /// Marks the `lines` lines above the cursor as a command. Returns what tells the viewers.
     pub fn start(&mut self, grid: &mut Grid<Cell>, author: &str, lines: usize) -> (CommandId, String) {
-        let (cursor, top) = (grid.cursor.point.line, grid.topmost_line());
-        let starts = (top.0..cursor.0).rev().map(Line).filter(|line| *line == top || !wraps(grid, *line - 1));
-        let first = starts.take(lines).last().unwrap_or(cursor);
+        let (cursor, first) = (grid.cursor.point.line, first_row(grid, lines));
         let id = CommandId(self.recent.back().map_or(0, |last| (last.id.0 + 1) % IDS));
         anchor(&mut grid[first][Column(0)], START, id);
         if self.recent.len() == KEPT {
@@ -80,13 +94,24 @@ impl Commands {
         command.end_notice(cursor.line.0 - line.0, used)
     }
 
-    /// The notices for a cell that a snapshot has just written, and that ends before column `next`.
-    pub fn notices<'a>(&'a self, cell: &'a Cell, next: usize) -> impl Iterator<Item = String> + 'a {
-        cell.zerowidth().into_iter().flatten().filter(|c| is_anchor(**c)).filter_map(move |c| {
-            let (is_end, id) = (u32::from(*c) >= END, u32::from(*c) & 0xffff);
-            let command = self.recent.get(((id + IDS - self.recent.front()?.id.0) % IDS) as usize)?;
-            Some(if is_end { command.end_notice(0, next) } else { command.start_notice(0) })
-        })
+    /// Written rows, with a notice in place of each anchor of a command that is known.
+    pub fn announce(&self, rows: &str, columns: usize) -> String {
+        let (mut out, mut copied) = (String::with_capacity(rows.len()), 0);
+        for at in memchr::memchr_iter(ANCHOR_LEAD as u8, rows.as_bytes()) {
+            let Some(anchor) = rows[at + 1..].chars().next() else { break };
+            out.push_str(&rows[copied..at]);
+            out.extend(self.anchored(anchor).map(|command| match u32::from(anchor) >= END {
+                true => command.end_notice(0, column_after(&rows[..at], columns)),
+                false => command.start_notice(0),
+            }));
+            copied = at + 1 + anchor.len_utf8();
+        }
+        out + &rows[copied..]
+    }
+
+    fn anchored(&self, anchor: char) -> Option<&Command> {
+        let id = u32::from(anchor) & 0xffff;
+        self.recent.get(((id + IDS - self.recent.front()?.id.0) % IDS) as usize)
     }
 }
 

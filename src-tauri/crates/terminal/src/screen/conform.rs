@@ -1,19 +1,42 @@
-//! Stands between the parser and the emulator, for two reasons.
+//! Stands between the parser and the emulator, and reaches what the emulator keeps private.
 //!
 //! Where the emulator departs from xterm, a viewer would show one screen and a snapshot another, so it is corrected
-//! here. And it keeps its margins and active character set private, so they are shadowed here.
+//! here. Its margins and active character set are shadowed, and each row that scrolls off is taken from it.
+
+use std::time::Duration;
 
 use alacritty_terminal::Term;
 use alacritty_terminal::event::EventListener;
-use alacritty_terminal::grid::Dimensions;
+use alacritty_terminal::grid::{Dimensions, Grid};
 use alacritty_terminal::index::{Column, Line};
 use alacritty_terminal::term::TermMode;
-use alacritty_terminal::term::cell::Flags;
+use alacritty_terminal::term::cell::{Cell, Flags};
 use alacritty_terminal::vte::ansi::{
     Attr, CharsetIndex, ClearMode, CursorStyle, Handler, Hyperlink, LineClearMode, Mode, NamedPrivateMode, PrivateMode,
-    StandardCharset, TabulationClearMode,
+    Processor, StandardCharset, TabulationClearMode, Timeout,
 };
 use unicode_width::UnicodeWidthChar;
+
+use super::scrollback::Scrollback;
+
+/// A cell keeps this many characters of no width. Unicode's own limit for text in streams is 30.
+const MAX_ACCENTS: usize = 32;
+
+pub type Parser = Processor<NeverPending>;
+
+/// Synchronised output is for viewers to honour. Were it buffered here, a mark would overtake the text before it.
+#[derive(Default)]
+pub struct NeverPending;
+
+impl Timeout for NeverPending {
+    fn set_timeout(&mut self, _: Duration) {}
+
+    fn clear_timeout(&mut self) {}
+
+    fn pending_timeout(&self) -> bool {
+        false
+    }
+}
 
 #[derive(Default)]
 pub struct Shadow {
@@ -21,11 +44,37 @@ pub struct Shadow {
     pub margins: Option<(i32, i32)>,
     pub charset: CharsetIndex,
     pub has_own_tabs: bool,
+    /// Whether something was left out that a viewer will have kept.
+    pub has_dropped: bool,
 }
 
 pub struct Conform<'a, T> {
     pub term: &'a mut Term<T>,
     pub shadow: &'a mut Shadow,
+    pub scrollback: &'a mut Scrollback,
+}
+
+/// Works on the grid that is not shown. Swapping the two changes both, so the one that is shown is put back.
+pub fn with_hidden_grid<T: EventListener, R>(term: &mut Term<T>, work: impl FnOnce(&mut Grid<Cell>) -> R) -> R {
+    let stand_in = Grid::new(1, 1, 0);
+    let shown = std::mem::replace(term.grid_mut(), stand_in);
+    term.swap_alt();
+    let result = work(term.grid_mut());
+    term.swap_alt();
+    *term.grid_mut() = shown;
+    result
+}
+
+pub fn with_primary<T: EventListener, R>(term: &mut Term<T>, work: impl FnOnce(&mut Grid<Cell>) -> R) -> R {
+    if term.mode().contains(TermMode::ALT_SCREEN) { with_hidden_grid(term, work) } else { work(term.grid_mut()) }
+}
+
+/// The cell that a character of no width would join.
+pub fn last_printed(grid: &mut Grid<Cell>) -> &mut Cell {
+    let mut point = grid.cursor.point;
+    point.column.0 = point.column.0.saturating_sub(usize::from(!grid.cursor.input_needs_wrap));
+    point.column.0 = point.column.0.saturating_sub(usize::from(grid[point].flags.contains(Flags::WIDE_CHAR_SPACER)));
+    &mut grid[point]
 }
 
 impl<T: EventListener> Conform<'_, T> {
@@ -39,6 +88,48 @@ impl<T: EventListener> Conform<'_, T> {
 
     fn column(&self) -> usize {
         self.term.grid().cursor.point.column.0
+    }
+
+    /// Call after anything that may have scrolled.
+    fn freeze(&mut self) {
+        if self.term.history_size() > 0 {
+            self.scrollback.freeze(self.term.grid_mut());
+        }
+    }
+
+    /// Prints ASCII that needs no wrapping, shifting or mapping, which is nearly all output. False if this is not that.
+    #[inline]
+    fn print_plainly(&mut self, c: char) -> bool {
+        let is_inserting = self.term.mode().contains(TermMode::INSERT);
+        let grid = self.term.grid_mut();
+        let (cursor, pen) = (&grid.cursor, &grid.cursor.template);
+        let is_plain = matches!(c, ' '..='~') && cursor.charsets[self.shadow.charset] == StandardCharset::Ascii;
+        let is_at_edge = cursor.input_needs_wrap || cursor.point.column >= grid.last_column();
+        if !is_plain || is_inserting || is_at_edge || pen.extra.is_some() {
+            return false;
+        }
+        let printed = Cell { c, fg: pen.fg, bg: pen.bg, flags: pen.flags, extra: None };
+        let cell = grid.cursor_cell();
+        if cell.flags.intersects(Flags::WIDE_CHAR | Flags::WIDE_CHAR_SPACER) {
+            return false;
+        }
+        *cell = printed;
+        grid.cursor.point.column += 1;
+        true
+    }
+
+    #[inline(never)]
+    fn print(&mut self, c: char) {
+        let width = c.width().unwrap_or(0);
+        if width == 0 && last_printed(self.term.grid_mut()).zerowidth().is_some_and(|all| all.len() >= MAX_ACCENTS) {
+            self.shadow.has_dropped = true;
+            return;
+        }
+        if self.term.mode().contains(TermMode::INSERT) {
+            self.prepare_insert(width);
+        }
+        self.term.input(c);
+        self.freeze();
     }
 
     fn cancel_wrap(&mut self) {
@@ -84,6 +175,7 @@ impl<T: EventListener> Conform<'_, T> {
         if (top..=bottom).contains(&self.term.grid().cursor.point.line.0) {
             edit(self.term);
             self.term.carriage_return();
+            self.freeze();
         }
     }
 }
@@ -108,8 +200,6 @@ impl<T: EventListener> Handler for Conform<'_, T> {
         move_backward_tabs(count: u16);
         backspace();
         carriage_return();
-        newline();
-        scroll_up(lines: usize);
         save_cursor_position();
         restore_cursor_position();
         terminal_attribute(attribute: Attr);
@@ -132,10 +222,19 @@ impl<T: EventListener> Handler for Conform<'_, T> {
 
     #[inline]
     fn input(&mut self, c: char) {
-        if self.term.mode().contains(TermMode::INSERT) {
-            self.prepare_insert(c.width().unwrap_or(0));
+        if !self.print_plainly(c) {
+            self.print(c);
         }
-        self.term.input(c);
+    }
+
+    fn newline(&mut self) {
+        self.term.newline();
+        self.freeze();
+    }
+
+    fn scroll_up(&mut self, rows: usize) {
+        self.term.scroll_up(rows);
+        self.freeze();
     }
 
     /// xterm.js does not fill these rows with the background colour.
@@ -171,6 +270,7 @@ impl<T: EventListener> Handler for Conform<'_, T> {
     fn linefeed(&mut self) {
         self.cancel_wrap();
         self.term.linefeed();
+        self.freeze();
     }
 
     fn reverse_index(&mut self) {
@@ -237,7 +337,11 @@ impl<T: EventListener> Handler for Conform<'_, T> {
             }
             // The emulator would move the screen into the history, which a viewer does not.
             ClearMode::All => self.term.grid_mut().reset_region(..),
-            ClearMode::Saved => self.term.clear_screen(mode),
+            ClearMode::Saved if self.is_alternate() => {}
+            ClearMode::Saved => {
+                self.scrollback.clear();
+                self.term.clear_screen(mode);
+            }
         }
     }
 
@@ -290,6 +394,7 @@ impl<T: EventListener> Handler for Conform<'_, T> {
 
     fn reset_state(&mut self) {
         *self.shadow = Shadow::default();
+        self.scrollback.clear();
         self.term.reset_state();
     }
 }

@@ -1,23 +1,21 @@
 //! The core's own copy of the screen, and its answers to a program's questions.
 
 use std::sync::{Arc, LazyLock};
-use std::time::Duration;
 
 use alacritty_terminal::Term;
 use alacritty_terminal::event::{Event, EventListener, WindowSize};
 use alacritty_terminal::grid::{Dimensions, Grid};
-use alacritty_terminal::index::Line;
-use alacritty_terminal::term::cell::{Cell, Flags};
 use alacritty_terminal::term::{Config, Osc52, TermMode};
-use alacritty_terminal::vte::ansi::{NamedColor, Processor, Rgb, Timeout};
+use alacritty_terminal::vte::ansi::{NamedColor, Rgb};
 use parking_lot::Mutex;
 use patchbay_model::api::PtyColors;
 use patchbay_model::{Error, Result};
 use regex::bytes::Regex;
 
-use super::commands::{Commands, wraps};
-use super::conform::{Conform, Shadow};
-use super::snapshot;
+use super::commands::{self, CommandId, Commands};
+use super::conform::{Conform, Parser, Shadow, with_hidden_grid, with_primary};
+use super::scrollback::{self, Scrollback};
+use super::{snapshot, text};
 
 static RELATIVE_MOVE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\x1b\[[0-9]*[A-G`ae]").expect("the pattern is valid"));
@@ -60,20 +58,6 @@ impl Dimensions for Size {
     }
 }
 
-/// Synchronised output is for viewers to honour. Were it buffered here, a mark would overtake the text before it.
-#[derive(Default)]
-struct NeverPending;
-
-impl Timeout for NeverPending {
-    fn set_timeout(&mut self, _: Duration) {}
-
-    fn clear_timeout(&mut self) {}
-
-    fn pending_timeout(&self) -> bool {
-        false
-    }
-}
-
 #[derive(Clone, Default)]
 pub(super) struct Questions(Arc<Mutex<Vec<Event>>>);
 
@@ -85,32 +69,43 @@ impl EventListener for Questions {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Extent {
+    /// All but the history.
+    Screen,
+    Whole,
+}
+
 pub struct Emulator {
     term: Term<Questions>,
-    parser: Processor<NeverPending>,
+    parser: Parser,
     questions: Questions,
     shadow: Shadow,
+    scrollback: Scrollback,
     commands: Commands,
     size: Size,
 }
 
 impl Emulator {
     pub fn new(size: Size, history_lines: usize) -> Self {
-        let config = Config { scrolling_history: history_lines, osc52: Osc52::Disabled, ..Config::default() };
+        let config = Config { scrolling_history: scrollback::UNLIMITED, osc52: Osc52::Disabled, ..Config::default() };
         let questions = Questions::default();
         let term = Term::new(config, &size, questions.clone());
         Self {
             term,
-            parser: Processor::new(),
+            parser: Parser::new(),
             questions,
             shadow: Shadow::default(),
+            scrollback: Scrollback::new(history_lines),
             commands: Commands::default(),
             size,
         }
     }
 
     pub fn advance(&mut self, bytes: &[u8]) {
-        self.parser.advance(&mut Conform { term: &mut self.term, shadow: &mut self.shadow }, bytes);
+        let Self { term, shadow, scrollback, .. } = self;
+        shadow.has_dropped = false;
+        self.parser.advance(&mut Conform { term, shadow, scrollback }, bytes);
     }
 
     pub fn answer(&mut self, query: &[u8], colors: PtyColors) -> String {
@@ -135,7 +130,13 @@ impl Emulator {
 
     pub fn resize(&mut self, size: Size) {
         (self.size, self.shadow.margins) = (size, None);
+        // Enough that a larger screen can be filled from above, and that no frozen row is left part of a reflowed line.
+        with_primary(&mut self.term, |grid| self.scrollback.thaw(grid, size.screen_lines()));
         self.term.resize(size);
+        with_primary(&mut self.term, |grid| self.scrollback.refreeze(grid));
+        // The alternate grid, shown or not, has made spare rows too.
+        with_hidden_grid(&mut self.term, Grid::truncate);
+        self.term.grid_mut().truncate();
     }
 
     pub fn is_on_alternate_screen(&self) -> bool {
@@ -151,25 +152,44 @@ impl Emulator {
         self.term.mode().contains(TermMode::BRACKETED_PASTE)
     }
 
-    /// The commands and the grid that they are on, unless that is hidden.
-    pub fn commands(&mut self) -> Option<(&mut Commands, &mut Grid<Cell>)> {
-        (!self.is_on_alternate_screen()).then(|| (&mut self.commands, self.term.grid_mut()))
+    /// Marks the `lines` lines above the cursor as a command, unless they are hidden. Also returns what tells viewers.
+    pub fn mark_command(&mut self, author: &str, lines: usize) -> Option<(CommandId, String)> {
+        if self.is_on_alternate_screen() {
+            return None;
+        }
+        let grid = self.term.grid_mut();
+        if commands::first_row(grid, lines) > grid.topmost_line() {
+            return Some(self.commands.start(grid, author, lines));
+        }
+        self.scrollback.thaw(grid, lines);
+        let marked = self.commands.start(grid, author, lines);
+        self.scrollback.refreeze(grid);
+        Some(marked)
+    }
+
+    /// Returns what tells viewers.
+    pub fn mark_end(&mut self, id: CommandId, code: i32) -> Option<String> {
+        (!self.is_on_alternate_screen()).then(|| self.commands.end(self.term.grid_mut(), id, code))
     }
 
     /// The cursor's line, up to the cursor.
     pub fn cursor_line(&self) -> String {
-        let (grid, cursor) = (self.term.grid(), self.term.grid().cursor.point);
-        let above = (first_row(grid, 0, cursor.line.0)..cursor.line.0).flat_map(|row| &grid[Line(row)]);
-        text(above.chain(&grid[cursor.line][..cursor.column + usize::from(grid.cursor.input_needs_wrap)]))
+        text::cursor_line(self.term.grid())
     }
 
     pub fn is_at_line_start(&self) -> bool {
         self.term.grid().cursor.point.column == 0
     }
 
+    /// How many rows the history has.
+    pub fn history_rows(&self) -> usize {
+        self.scrollback.rows().len()
+    }
+
     /// Bytes that bring a freshly reset terminal of the same size to this state.
-    pub fn snapshot(&mut self) -> String {
-        snapshot::of(&mut self.term, &self.shadow, &self.commands)
+    pub fn snapshot(&mut self, extent: Extent) -> String {
+        let scrollback = (extent == Extent::Whole).then_some(&self.scrollback);
+        self.commands.announce(&snapshot::of(&mut self.term, &self.shadow, scrollback), self.size.columns())
     }
 
     /// What a viewer needs after `sequence`, which has just been shown. `None` if only a snapshot will do.
@@ -181,6 +201,7 @@ impl Emulator {
         let is_offset =
             self.term.mode().contains(TermMode::ORIGIN) && self.shadow.margins.is_some_and(|(top, _)| top > 0);
         match sequence {
+            _ if self.shadow.has_dropped => None,
             _ if is_offset && RELATIVE_MOVE.is_match(sequence) => None,
             b"\x1b[?1049h" | b"\x1b[?1049l" if self.shadow.has_own_tabs => None,
             b"\x1b[1J" | b"\x1b[?1J" if self.term.grid().cursor.point.column == self.term.last_column() => None,
@@ -192,57 +213,28 @@ impl Emulator {
 
     /// The history and the primary screen, with their colours and no modes.
     pub fn history(&mut self) -> String {
-        snapshot::history(&mut self.term)
+        let rows = with_primary(&mut self.term, |grid| snapshot::history(&self.scrollback, grid));
+        Commands::default().announce(&rows, self.size.columns())
     }
 
     /// The lines on the screen, soft wraps joined.
     pub fn screen_lines(&self) -> Vec<String> {
-        lines(self.term.grid(), 0, usize::MAX)
+        text::screen_lines(self.term.grid(), usize::MAX)
     }
 
     /// The last `count` lines of the history and the screen. Under a full-screen program, its screen comes last.
     pub fn last_lines(&mut self, count: usize) -> Vec<String> {
-        let all = |grid: &Grid<Cell>, count| lines(grid, grid.topmost_line().0, count);
-        let shown = all(self.term.grid(), count);
-        if !self.is_on_alternate_screen() || shown.len() == count {
-            return shown;
-        }
-        [snapshot::with_primary(&mut self.term, |grid| all(grid, count - shown.len())), shown].concat()
+        let shown =
+            if self.is_on_alternate_screen() { text::screen_lines(self.term.grid(), count) } else { Vec::new() };
+        let mut lines =
+            with_primary(&mut self.term, |grid| text::last_lines(&self.scrollback, grid, count - shown.len()));
+        lines.extend(shown);
+        lines
     }
 
     pub fn last_line(&self) -> String {
-        lines(self.term.grid(), 0, 1).pop().unwrap_or_default()
+        text::screen_lines(self.term.grid(), 1).pop().unwrap_or_default()
     }
-}
-
-/// The row, no higher than `top`, on which the line through `row` starts.
-fn first_row(grid: &Grid<Cell>, top: i32, row: i32) -> i32 {
-    (top..row).rev().take_while(|above| wraps(grid, Line(*above))).last().unwrap_or(row)
-}
-
-fn text<'a>(cells: impl Iterator<Item = &'a Cell>) -> String {
-    let mut text = String::new();
-    for cell in cells.filter(|cell| !cell.flags.intersects(Flags::WIDE_CHAR_SPACER | Flags::LEADING_WIDE_CHAR_SPACER)) {
-        snapshot::push_text(&mut text, cell);
-    }
-    text
-}
-
-/// Up to `count` last lines that start at or below row `top`, without the blank ones at the end.
-fn lines(grid: &Grid<Cell>, top: i32, count: usize) -> Vec<String> {
-    let mut lines = Vec::new();
-    let mut last = grid.bottommost_line().0;
-    while last >= top && lines.len() < count {
-        let first = first_row(grid, top, last);
-        let mut text = text((first..=last).flat_map(|row| &grid[Line(row)]));
-        text.truncate(text.trim_end_matches(' ').len());
-        if !(text.is_empty() && lines.is_empty()) {
-            lines.push(text);
-        }
-        last = first - 1;
-    }
-    lines.reverse();
-    lines
 }
 
 /// The colours reported to programs: xterm's palette, with the window's own text and background.

@@ -5,13 +5,16 @@ mod conform;
 mod emulator;
 mod framer;
 mod plain;
+mod scrollback;
 mod snapshot;
 mod stream;
+mod text;
+mod writer;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use commands::CommandId;
-pub use emulator::{Emulator, Size};
+pub use emulator::{Emulator, Extent, Size};
 pub use framer::{Framer, Piece};
 pub use plain::plain_text;
 pub use stream::Stream;
@@ -57,16 +60,13 @@ impl Screen {
 
     /// Marks the `lines` lines above the cursor as a command. The human's has no author.
     pub fn mark_command(&mut self, author: &str, lines: usize) -> Option<CommandId> {
-        let (commands, grid) = self.emulator.commands()?;
-        let (id, notice) = commands.start(grid, author, lines);
+        let (id, notice) = self.emulator.mark_command(author, lines)?;
         self.stream.push(notice.as_bytes());
         Some(id)
     }
 
     pub fn mark_end(&mut self, id: CommandId, code: i32) {
-        if let Some((commands, grid)) = self.emulator.commands() {
-            self.stream.push(commands.end(grid, id, code).as_bytes());
-        }
+        self.stream.push(self.emulator.mark_end(id, code).unwrap_or_default().as_bytes());
     }
 
     pub fn resize(&mut self, size: Size) {

@@ -18,6 +18,9 @@ impl Stream {
         self.end += bytes.len() as u64;
         let kept = &bytes[bytes.len().saturating_sub(self.capacity)..];
         self.bytes.drain(..(self.bytes.len() + kept.len()).saturating_sub(self.capacity));
+        // Left to itself it would double past the capacity, and in time touch all of that.
+        let room = (self.bytes.len() + kept.len()).next_power_of_two().min(self.capacity);
+        self.bytes.reserve_exact(room - self.bytes.len());
         self.bytes.extend(kept);
     }
 

@@ -61,7 +61,7 @@ impl Terminal {
     pub fn new(history_lines: usize) -> Self {
         let session = Session {
             screen: Screen::new(Size::default(), history_lines),
-            process: Process::not_started(),
+            process: Process::Starting,
             generation: 0,
             directory: PathBuf::new(),
             queue: VecDeque::new(),
@@ -95,7 +95,7 @@ impl Terminal {
 
     /// Records why there is no process.
     pub fn fail(&self, error: &Error) {
-        self.update(|session| session.replace_process(Process::NotStarted { reason: error.message.clone() }));
+        self.update(|session| session.replace_process(Process::Failed { reason: error.message.clone() }));
     }
 
     fn spawn(&self, session: &mut Session, mut launch: Launch) -> Result<()> {
@@ -160,7 +160,7 @@ impl Terminal {
 
     /// Ends the process and everything that it started. Blocks until they are gone.
     pub fn stop(&self) {
-        let process = self.update(|session| session.replace_process(Process::not_started()));
+        let process = self.update(|session| session.replace_process(Process::Starting));
         // An exited process's id may since have gone to a stranger, unless its session lives on.
         let is_ours = |pid: &_| matches!(process, Process::Running(_)) || !processes::exists(*pid);
         self.find_leftovers();
@@ -195,6 +195,18 @@ impl Terminal {
             session.screen.resize(size);
             session.process.running().map_or(Ok(()), |program| program.backend.resize(size))
         })
+    }
+
+    /// The local shell's directory.
+    pub fn cwd(&self) -> String {
+        self.session().cwd()
+    }
+
+    /// Waits for as long as an integrated shell is still reading its start-up files.
+    pub async fn first_prompt(&self) {
+        let is_starting = |program: &Program| program.shell.as_ref().is_some_and(|shell| shell.line.is_starting());
+        let mut changes = self.changes();
+        while self.session().program().is_some_and(is_starting) && changes.changed().await.is_ok() {}
     }
 
     /// The status, but for `stale_variables` and `turned_away`, which a terminal cannot know.

@@ -8,12 +8,13 @@ const bytes = (text: string) => new TextEncoder().encode(text);
 const output = (text: string) => Uint8Array.of(0, ...bytes(text));
 const snapshot = (cols: number, rows: number, text: string) =>
   Uint8Array.of(1, cols >> 8, cols, rows >> 8, rows, ...bytes(text));
+const preview = (cols: number, rows: number, text: string) => snapshot(cols, rows, text).fill(2, 0, 1);
 const numbered = (from: number, to: number) =>
   Array.from({ length: to - from }, (_, i) => `line ${from + i}`).join("\r\n");
 
 function setUp(reading?: ReturnType<Painter["stop"]>) {
   const terminal = new Terminal({ allowProposedApi: true });
-  const painter = new Painter(terminal, reading);
+  const painter = new Painter(terminal, { turn: () => undefined, rest: () => undefined }, reading);
   return {
     terminal,
     painter,
@@ -50,4 +51,32 @@ test("the next viewer resumes where the last one was reading", async () => {
   const second = setUp(first.painter.stop());
   await second.paint(snapshot(40, 5, numbered(0, 120)));
   expect(second.topLine()).toBe("line 30");
+});
+
+test("previews show the live screen, and the snapshot after them brings the history", async () => {
+  const { terminal, paint, topLine } = setUp();
+  await paint(snapshot(40, 5, numbered(0, 100)), preview(40, 5, numbered(195, 200)), output("\r\nline 200"));
+  expect(topLine()).toBe("line 196");
+  await paint(snapshot(40, 5, numbered(0, 201)));
+  expect([topLine(), terminal.buffer.active.length]).toEqual(["line 196", 201]);
+});
+
+test("a reader is not disturbed by previews, nor by the output that follows them", async () => {
+  const { terminal, paint, topLine } = setUp();
+  await paint(snapshot(40, 5, numbered(0, 100)));
+  terminal.scrollToLine(50);
+  await paint(preview(40, 5, numbered(195, 200)), output("\x1b[3J"));
+  expect([topLine(), terminal.buffer.active.length]).toEqual(["line 50", 100]);
+  await paint(snapshot(40, 5, numbered(20, 200)));
+  expect(topLine()).toBe("line 50");
+  await paint(output("\r\nline 200"));
+  expect(terminal.buffer.active.length).toBe(181);
+});
+
+test("a resumed viewer shows the preview until there is a history to go back to", async () => {
+  const { paint, topLine } = setUp({ line: 30, text: "line 30", fromBottom: 65 });
+  await paint(preview(40, 5, numbered(95, 100)));
+  expect(topLine()).toBe("line 95");
+  await paint(snapshot(40, 5, numbered(0, 100)));
+  expect(topLine()).toBe("line 30");
 });

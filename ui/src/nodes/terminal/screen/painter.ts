@@ -2,12 +2,12 @@
 
 import type { Terminal } from "@xterm/xterm";
 
-const SNAPSHOT = 1;
+const [DATA, PREVIEW] = [0, 2];
 const SNAPSHOT_HEADER_BYTES = 5;
-/** Abandons a half-received sequence and shows the cursor, neither of which a reset is sure to do. */
-const SETTLE = "\x18\x1b[?25h";
+/** Abandons a half-received sequence, and resets. It is written with what follows, so no blank screen is ever drawn. */
+const RESET = new TextEncoder().encode("\x18\x1bc");
 
-type Screen = Pick<Terminal, "write" | "reset" | "resize" | "buffer" | "scrollToLine">;
+type Screen = Pick<Terminal, "cols" | "rows" | "write" | "reset" | "resize" | "buffer" | "scrollToLine">;
 
 /** Where the user has scrolled up to: the first line shown, and that line's distance from the live screen. */
 export interface Reading {
@@ -16,24 +16,36 @@ export interface Reading {
   fromBottom: number;
 }
 
+/** Decides when a frame may be drawn, and when the next preview is worth asking for. */
+export interface Pace {
+  turn(): Promise<void> | undefined;
+  rest(): Promise<void> | undefined;
+}
+
 export class Painter {
   #queue = Promise.resolve();
+  #parsed = Promise.resolve();
   #isStopped = false;
+  /** Whether a preview was passed over, so that what follows it would not fit until the next snapshot. */
+  #isBehind = false;
 
   constructor(
     private readonly screen: Screen,
-    /** Applied to the first snapshot. */
+    private readonly pace: Pace,
+    /** Applied to the first snapshot that has a history. */
     private resumed?: Reading,
     /** Called just before a snapshot replaces the buffer. */
     private readonly replacing?: () => void,
   ) {}
 
-  paint(frame: Uint8Array, parsed: () => void) {
+  paint(frame: Uint8Array, done: () => void) {
     this.#queue = this.#queue.then(async () => {
+      await this.pace.turn();
       if (this.#isStopped) return;
-      if (frame[0] !== SNAPSHOT) return this.screen.write(frame.subarray(1), parsed);
+      if (frame[0] === DATA) return this.#isBehind ? done() : void this.#write(frame.subarray(1)).then(done);
       await this.#replace(frame);
-      parsed();
+      if (frame[0] === PREVIEW) await this.pace.rest();
+      done();
     });
   }
 
@@ -44,21 +56,32 @@ export class Painter {
   }
 
   async #replace(snapshot: Uint8Array) {
-    // A reset and a resize act at once, ahead of writes that are still waiting to be parsed.
-    await this.#write(SETTLE);
-    if (this.#isStopped) return;
+    // A resize acts at once, ahead of writes that are still waiting to be parsed.
+    await this.#parsed;
+    const isPreview = snapshot[0] === PREVIEW;
+    // A preview has no history, so it would take away what the user is reading.
+    this.#isBehind = isPreview && this.#reading() !== undefined;
+    if (this.#isStopped || this.#isBehind) return;
     const reading = (this.resumed ??= this.#reading());
     const header = new DataView(snapshot.buffer, snapshot.byteOffset);
+    const [cols, rows] = [header.getUint16(1), header.getUint16(3)];
     this.replacing?.();
-    this.screen.reset();
-    this.screen.resize(header.getUint16(1), header.getUint16(3));
-    await this.#write(snapshot.subarray(SNAPSHOT_HEADER_BYTES));
-    if (reading && !this.#isStopped) this.screen.scrollToLine(this.#find(reading));
+    if (cols !== this.screen.cols || rows !== this.screen.rows) {
+      // Reset first, so that a history that is about to go is not reflowed.
+      this.screen.reset();
+      this.screen.resize(cols, rows);
+    }
+    // The header has been read, and the reset takes its place.
+    const body = snapshot.subarray(SNAPSHOT_HEADER_BYTES - RESET.length);
+    body.set(RESET);
+    await this.#write(body);
+    if (isPreview || this.#isStopped) return;
+    if (reading) this.screen.scrollToLine(this.#find(reading));
     this.resumed = undefined;
   }
 
-  #write(data: string | Uint8Array) {
-    return new Promise<void>((resolve) => this.screen.write(data, resolve));
+  #write(data: Uint8Array) {
+    return (this.#parsed = new Promise<void>((resolve) => this.screen.write(data, resolve)));
   }
 
   #text(line: number): string {

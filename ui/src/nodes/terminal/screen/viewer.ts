@@ -13,6 +13,7 @@ import { terminalFont } from "./font";
 import { handleKeys } from "./keys";
 import { addLinks } from "./links";
 import { memoryOf } from "./memory";
+import { paceOf } from "./pace";
 import { Painter } from "./painter";
 import { unzoomPointer } from "./pointer";
 import { createSearch, type Matches } from "./search";
@@ -63,7 +64,9 @@ export function openViewer(node: NodeId, host: HTMLElement, refused: (error: Api
   terminal.onResize(() => state.setState({ rowHeight: cellSize(terminal).height }));
 
   function send(data: string, binary: boolean) {
-    if (useCore.getState().ptys.get(node)?.process.state !== "running") return;
+    const process = useCore.getState().ptys.get(node)?.process.state;
+    // The core keeps keys for a process that it is about to start.
+    if (process !== "running" && process !== "starting") return;
     memory.send(data, binary);
     if (FOCUS_REPORTS.includes(data)) return;
     size.claim();
@@ -72,7 +75,7 @@ export function openViewer(node: NodeId, host: HTMLElement, refused: (error: Api
   terminal.onData((data) => send(data, false));
   terminal.onBinary((data) => send(data, true));
 
-  const painter = new Painter(terminal, memory.reading, commands.clear);
+  const painter = new Painter(terminal, paceOf(host), memory.reading, commands.clear);
   const subscriptions = [
     core.attach(node, { frame: (frame, ack) => painter.paint(frame, ack), refused }),
     onThemeChange(() => (terminal.options = terminalColors())),

@@ -1,0 +1,129 @@
+//! Starts and restarts a node's process, and decides in what order a workspace's are started.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::{StreamExt, stream};
+use patchbay_model::api::{Empty, NodeRef, Viewport};
+use patchbay_model::{Geometry, Kind, Node, Result};
+use tokio::time::{Instant, sleep_until, timeout};
+
+use super::{Pty, Started};
+use crate::{Engine, blocking};
+
+/// How many processes are started at a time when all are waited for.
+const AT_ONCE: usize = 4;
+/// A window's size is not known before it opens, so a large one is assumed.
+const WINDOW: (f64, f64) = (1600.0, 1000.0);
+/// What is out of sight leaves the processor to the window for this long.
+const HEAD_START: Duration = Duration::from_secs(2);
+/// In the background, a shell has this long to reach its prompt before the next is started beside it.
+const TURN: Duration = Duration::from_millis(250);
+
+impl Engine {
+    /// Starts the nodes' processes, and waits until each has been.
+    pub(crate) async fn start_ptys(&self, nodes: &[Node]) {
+        let ptys: Vec<_> = nodes.iter().filter_map(|node| self.known_pty(node).ok()).collect();
+        stream::iter(ptys).for_each_concurrent(AT_ONCE, async |pty| pty.begin().await).await;
+    }
+
+    /// Starts every process in turn, from what the window will show outwards. One that is asked for does not wait.
+    pub(crate) async fn start_ptys_in_turn(self: Arc<Self>, viewport: Option<Viewport>) {
+        let (canvas, later) = (self.canvas(), Instant::now() + HEAD_START);
+        let distance = |node: &Node| viewport.map_or(0.0, |viewport| distance_from_view(node.geometry, viewport));
+        let mut ptys: Vec<_> =
+            canvas.nodes.iter().filter_map(|node| Some((distance(node), self.known_pty(node).ok()?))).collect();
+        ptys.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (distance, pty) in ptys {
+            if distance > 0.0 {
+                sleep_until(later).await;
+            }
+            let ready = async {
+                pty.begin().await;
+                pty.terminal.first_prompt().await;
+            };
+            // Either way it is the next one's turn.
+            let _ = timeout(TURN, ready).await;
+        }
+    }
+
+    /// Waits until the terminal is wanted, then restores it and starts its first process.
+    pub(super) async fn begin_when_wanted(self: Arc<Self>, node: Node, pty: Arc<Pty>) {
+        let _begun = pty.begun.clone().drop_guard();
+        pty.wanted.cancelled().await;
+        if pty.is_removed() {
+            return;
+        }
+        if node.kind() == Kind::Terminal {
+            if let Err(error) = self.restore_history(&pty).await {
+                tracing::warn!(node = %node.id, %error);
+            }
+            self.tasks.spawn(self.clone().keep_history(pty.clone()));
+        }
+        self.closing.run_until_cancelled(self.prepare_launch(&node)).await;
+        // The node stays, and shows the reason beside a restart button.
+        if let Err(error) = self.restart(pty.clone()).await {
+            pty.terminal.fail(&error);
+            tracing::warn!(node = %node.id, %error, "a process could not be started");
+        }
+        self.spawn_until_closed(self.clone().publish_statuses(pty));
+    }
+
+    /// Replaces the process. If the new one cannot even be planned, the old one is left running.
+    async fn restart(self: &Arc<Self>, pty: Arc<Pty>) -> Result<()> {
+        let engine = self.clone();
+        blocking(move || {
+            let _lifecycle = pty.lifecycle.lock();
+            let launch = engine.launch(engine.canvas().node(&pty.node)?)?;
+            let Some(mut launch) = launch.filter(|_| !pty.is_removed()) else { return Ok(()) };
+            pty.terminal.stop();
+
+            let started = Started { variables: engine.wired_variables(&pty.node), cwd: Some(launch.cwd.clone()) };
+            launch.env.extend(started.variables.iter().map(|(name, path)| (name.into(), path.into())));
+            launch.pinned = started.variables.keys().cloned().collect();
+            let last_directory = PathBuf::from(pty.terminal.cwd());
+            if launch.share_through.is_some() && !engine.has_new_directory(&pty) && last_directory.is_dir() {
+                launch.cwd = last_directory;
+            }
+            *pty.started.lock() = started;
+            pty.terminal.start(launch)
+        })
+        .await
+    }
+
+    /// Whether the node's `cwd` was changed after its shell started. The new one then wins over where the shell is.
+    pub(super) fn has_new_directory(&self, pty: &Pty) -> bool {
+        let wanted = self.canvas().node(&pty.node).ok().and_then(|node| self.terminal_directory(node));
+        pty.started.lock().cwd.as_ref().zip(wanted).is_some_and(|(started, wanted)| *started != wanted)
+    }
+
+    pub(crate) async fn pty_restart(self: &Arc<Self>, NodeRef { node }: NodeRef) -> Result<Empty> {
+        self.restart(self.humans_pty(&node).await?).await.map(|()| Empty {})
+    }
+}
+
+/// Zero for a node that is at least partly in sight.
+fn distance_from_view(node: Geometry, Viewport { x, y, zoom }: Viewport) -> f64 {
+    let gap = |start: f64, length: f64, offset: f64, window: f64| {
+        let start = start * zoom + offset;
+        (start - window).max(-start - length * zoom).max(0.0)
+    };
+    gap(node.x, node.width, x, WINDOW.0).hypot(gap(node.y, node.height, y, WINDOW.1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_node_is_as_far_from_the_view_as_the_window_would_have_to_move() {
+        let from = |x, y, viewport| distance_from_view(Geometry { x, y, width: 600.0, height: 400.0 }, viewport);
+        let (panned, far_out) = (Viewport { x: -1000.0, y: 0.0, zoom: 1.0 }, Viewport { x: 0.0, y: 0.0, zoom: 0.1 });
+        assert_eq!(
+            [from(500.0, 0.0, panned), from(0.0, 0.0, panned), from(2900.0, 1400.0, panned)],
+            [0.0, 400.0, 500.0]
+        );
+        assert_eq!(from(9000.0, 9000.0, far_out), 0.0);
+    }
+}
