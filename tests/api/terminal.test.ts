@@ -133,6 +133,18 @@ describe("history", () => {
     },
   );
 
+  test.each(["", "echo later"])("gives way to a folder that was set since, after %j", async (command) => {
+    const box = folders({ "old/x": "", "new/x": "" });
+    const { app: first, run } = await sharedShell(box);
+    await run("cd old");
+    const saved = `sqlite3 -readonly ${box.data}/workspaces/*/workspace.db 'SELECT cwd FROM terminal_histories'`;
+    await expect.poll(() => String(execFileSync("sh", ["-c", saved]))).toContain("/old");
+    await first.apply({ op: "update_node", id: "t", cwd: "new" });
+    if (command) await run(command);
+    await first.stop();
+    expect((await (await serve(box)).status("t")).cwd).toBe(`${box.workspace}/new`);
+  });
+
   test("goes with its node", async () => {
     const { app, run } = await sharedShell();
     await run("echo old");

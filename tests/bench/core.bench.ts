@@ -11,7 +11,7 @@ import { add, folders, serve, sharedShell } from "../support/serve";
 import { interleave, record, ROUNDS, timed } from "./support/measure";
 import { barePty, tmux } from "./support/peers";
 import { stopwatch } from "./support/stopwatch";
-import { memory } from "./support/usage";
+import { cpuTime, memory } from "./support/usage";
 
 test("cat of a 20 MB log", async () => {
   const log = colouredLog({ bytes: 20e6 });
@@ -130,4 +130,19 @@ test("memory of quiet Terminals", async () => {
   const { ours, theirs, tenfold } = await interleave(arms, Math.min(3, ROUNDS));
   record("Core memory, 50 Terminals of 10,000 lines", { unit: "MB", ours, against: ["tmux", theirs], atMost: 1 });
   record("Core memory, 500 Terminals", { unit: "MB", ours: tenfold, against: ["50", ours], atMost: 10 });
+});
+
+test("CPU beside quiet programs", async () => {
+  const app = await serve();
+  const nodes = Array.from({ length: 50 }, (_, index) => `t${index}`);
+  await app.apply(...nodes.map((node) => add(node, "terminal")));
+  for (const node of nodes) await app.type(node, "sleep 3600\r");
+  for (const node of nodes) await expect.poll(() => app.status(node)).toMatchObject({ foreground: "sleep 3600" });
+  const share = async () => {
+    const before = cpuTime(app.pid);
+    await dwell(10_000);
+    return (cpuTime(app.pid) - before) / 100;
+  };
+  const { ours } = await interleave({ ours: share }, Math.min(3, ROUNDS));
+  record("Core's CPU, 50 Terminals that each run a silent program", { unit: "%", ours, atMost: 1 });
 });

@@ -27,7 +27,7 @@ export function emulator(size = {}) {
   return terminal;
 }
 
-export async function watch(app, node) {
+export async function watch(app, node, greeting = {}) {
   const terminal = emulator();
   const marks = [];
   terminal.parser.registerOscHandler(7771, (mark) => {
@@ -41,8 +41,10 @@ export async function watch(app, node) {
   terminal.onData((data) => replies.push(data));
 
   let [snapshots, streamed, drawing, resume] = [0, "", Promise.resolve(), undefined];
+  const kinds = [];
   const draw = async (frame) => {
-    const isSnapshot = frame[0] === 1;
+    const isSnapshot = frame[0] !== 0;
+    kinds.push(frame[0]);
     if (isSnapshot) {
       snapshots++;
       marks.length = 0;
@@ -55,7 +57,7 @@ export async function watch(app, node) {
   };
   socket.on("message", (frame) => (drawing = drawing.then(() => draw(frame))));
   await once(socket, "open");
-  socket.send(JSON.stringify({ token: app.token, node }));
+  socket.send(JSON.stringify({ token: app.token, node, ...greeting }));
   await once(socket, "message");
   await drawing;
   return {
@@ -63,6 +65,8 @@ export async function watch(app, node) {
     replies,
     /** Each as its kind, id, row and other fields. */
     marks,
+    /** The first byte of each frame. */
+    kinds,
     streamed: () => streamed,
     close: () => socket.terminate(),
     text: () => textOf(terminal),

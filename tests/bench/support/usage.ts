@@ -18,3 +18,6 @@ export const children = (pid, name) =>
   threads(pid)
     .flatMap((thread) => read(pid, `task/${thread}/children`).split(" ").filter(Boolean))
     .filter((child) => name.test(read(child, "comm")));
+
+/** The most that has been resident at once, in MB. */
+export const peakMemory = (pid) => (Number(/^VmHWM:\s+(\d+)/m.exec(read(pid, "status"))[1]) * 1024) / 1e6;

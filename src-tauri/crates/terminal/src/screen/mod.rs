@@ -8,6 +8,8 @@ mod plain;
 mod scrollback;
 mod snapshot;
 mod stream;
+#[cfg(test)]
+mod tests;
 mod text;
 mod writer;
 
