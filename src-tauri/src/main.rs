@@ -6,6 +6,8 @@ mod assets;
 mod closing;
 mod commands;
 mod desktop;
+#[cfg(target_os = "linux")]
+mod graphics;
 mod notices;
 mod streams;
 mod window;

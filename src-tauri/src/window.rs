@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use tauri::webview::PageLoadEvent;
-use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindowBuilder};
+use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder};
 
 use crate::notices::Listeners;
 use crate::streams::Streams;
@@ -13,16 +13,30 @@ const LABEL: &str = "main";
 
 /// Opens the window at once, and `dir` while the page loads.
 pub fn open(app: &AppHandle, dir: Option<PathBuf>) -> tauri::Result<()> {
-    let workspaces = app.state::<Workspaces>();
     if let Some(dir) = dir {
-        workspaces.open_at_launch(LABEL, dir);
+        app.state::<Workspaces>().open_at_launch(LABEL, dir);
     }
-    let dev_server = app.config().build.dev_url.clone().filter(|_| tauri::is_dev());
-    WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
+    #[cfg(target_os = "linux")]
+    if crate::graphics::should_stop_compositing() {
+        let parse = |url| Url::parse(url).map_err(tauri::Error::InvalidUrl);
+        let page = dev_server(app).map_or_else(|| parse("tauri://localhost"), Ok)?;
+        let blank = build(app, WebviewUrl::CustomProtocol(parse("about:blank")?))?;
+        return crate::graphics::load_without_compositing(&blank, page);
+    }
+    build(app, WebviewUrl::default()).map(drop)
+}
+
+fn dev_server(app: &AppHandle) -> Option<Url> {
+    app.config().build.dev_url.clone().filter(|_| tauri::is_dev())
+}
+
+fn build(app: &AppHandle, page: WebviewUrl) -> tauri::Result<WebviewWindow> {
+    let dev_server = dev_server(app);
+    WebviewWindowBuilder::new(app, LABEL, page)
         .title("Patchbay")
         .inner_size(1280.0, 800.0)
         .min_inner_size(640.0, 420.0)
-        .data_directory(workspaces.home().data_path("webview"))
+        .data_directory(app.state::<Workspaces>().home().data_path("webview"))
         .on_navigation(move |url| {
             is_embedded(url) || dev_server.as_ref().is_some_and(|dev| dev.origin() == url.origin())
         })
@@ -33,7 +47,6 @@ pub fn open(app: &AppHandle, dir: Option<PathBuf>) -> tauri::Result<()> {
             }
         })
         .build()
-        .map(drop)
 }
 
 /// Windows cannot register a scheme, so there the page has a host of its own.
