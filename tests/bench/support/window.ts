@@ -37,6 +37,11 @@ export async function openWindow(box, { env = {}, display: given } = {}) {
   const display = given ?? (await displayFor(box));
   const settings = Object.entries(env).map(([name, value]) => `${name}=${value}`);
   const driver = await display.launch("/usr/bin/env", [...settings, program("patchbay-desktop"), box.workspace]);
+  return attachWindow(driver, display);
+}
+
+/** The same for a window that `display.launch` has opened. */
+export async function attachWindow(driver, display) {
   const user = await User.at(driver, display);
   // The kernel keeps 15 characters of a name.
   const [[web], [network]] = [/^WebKitWebProces/, /^WebKitNetworkPr/].map((name) => children(user.pid, name));
