@@ -5,22 +5,25 @@ import "./canvas.css";
 import {
   Background,
   ConnectionMode,
-  type Edge,
+  type NodeMouseHandler,
   type OnConnectStart,
   type OnMove,
   type OnNodesChange,
   ReactFlow,
   type ReactFlowInstance,
   SelectionMode,
+  useReactFlowStoreApi,
 } from "@xyflow/react";
-import { useMemo } from "react";
+import { type FocusEvent, useEffect } from "react";
 import { core, type Viewport } from "../ipc";
 import { useCore } from "../ipc/store";
 import { attempt } from "../kit/toasts";
 import { t } from "../locales";
 import { NodeView } from "../nodes/NodeView";
-import { CANVAS_ID, fitFirst, forgetGlide, MAX_ZOOM, MIN_ZOOM, mountCamera } from "./camera";
+import { CANVAS_ID, fitFirst, forgetGlide, MAX_ZOOM, MIN_ZOOM, mountCamera, noteMove } from "./camera";
 import { saveBoxes } from "./edits";
+import { look, useSight } from "./sight";
+import { useDrawn } from "./useDrawn";
 import { updateReach, useView, type ViewNode } from "./view";
 import { DraftWire, useDropWire } from "./wires/DraftWire";
 import { Wire } from "./wires/Wire";
@@ -40,6 +43,17 @@ const onNodesChange: OnNodesChange<ViewNode> = (changes) => {
 
 const onConnectStart: OnConnectStart = (_, { nodeId }) => useView.setState({ wiringFrom: nodeId ?? undefined });
 
+const onNodeMouseEnter: NodeMouseHandler = ({ buttons }, { id }) =>
+  buttons === 0 && useView.setState({ pointedAt: id });
+
+function onFocus({ target }: FocusEvent) {
+  const focused = target.closest<HTMLElement>(".react-flow__node")?.dataset.id;
+  if (focused !== undefined) useView.setState({ focused });
+}
+
+const onSelectionStart = () => useSight.setState({ isSelecting: true });
+const onSelectionEnd = () => useSight.setState({ isSelecting: false });
+
 const onMove: OnMove = (gesture) => gesture && forgetGlide();
 
 const onMoveEnd: OnMove = (_, viewport) => {
@@ -47,20 +61,18 @@ const onMoveEnd: OnMove = (_, viewport) => {
 };
 
 export function Canvas({ viewport }: { viewport?: Viewport }) {
-  const nodes = useView((view) => view.nodes);
-  const connections = useCore((state) => state.connections);
-  const edges = useMemo(
-    () =>
-      [...connections.values()].map(({ id, a, b }): Edge => ({
-        id,
-        type: "wire",
-        source: a,
-        target: b,
-        selectable: false,
-        ariaLabel: t("wire.name"),
-      })),
-    [connections],
-  );
+  const { nodes, edges } = useDrawn();
+  const isFar = useSight((sight) => sight.isFar);
+  const { viewportStore } = useReactFlowStoreApi();
+
+  // React Flow's own effects come first, and have set the size and the stored viewport.
+  useEffect(() => {
+    look(viewportStore.getState());
+    return viewportStore.subscribe((camera, before) => {
+      if (camera.transform !== before.transform) noteMove();
+      look(camera);
+    });
+  }, [viewportStore]);
 
   function onInit(flow: ReactFlowInstance<ViewNode>) {
     mountCamera(flow);
@@ -77,6 +89,10 @@ export function Canvas({ viewport }: { viewport?: Viewport }) {
       edgeTypes={EDGE_TYPES}
       onInit={onInit}
       onNodesChange={onNodesChange}
+      onNodeMouseEnter={onNodeMouseEnter}
+      onFocus={onFocus}
+      onSelectionStart={onSelectionStart}
+      onSelectionEnd={onSelectionEnd}
       onEdgeClick={(_, { id }) => useView.setState({ openWire: id })}
       edgesFocusable={false}
       elevateEdgesOnSelect={false}
@@ -102,7 +118,7 @@ export function Canvas({ viewport }: { viewport?: Viewport }) {
       zoomActivationKeyCode={null}
       proOptions={PRO_OPTIONS}
     >
-      <Background gap={24} size={1.5} color="var(--color-dot)" bgColor="var(--color-canvas)" />
+      {!isFar && <Background gap={24} size={1.5} color="var(--color-dot)" bgColor="var(--color-canvas)" />}
     </ReactFlow>
   );
 }

@@ -17,14 +17,24 @@ const MARGIN = 32;
 const TOOLBAR_HEIGHT = 48;
 /** The toolbar with the offer of a first agent above it. */
 const OFFER_HEIGHT = 200;
+/** Longer than the pause between two notches of a turning wheel. */
+const REST_MS = 150;
 
 let flow: ReactFlowInstance<ViewNode> | undefined;
 /** Where a glide will end, so that an action in the middle of one starts from there. */
 let destination: Viewport | undefined;
+let movedAt = -Infinity;
 
 export function mountCamera(instance: ReactFlowInstance<ViewNode>) {
   flow = instance;
 }
+
+export function noteMove() {
+  movedAt = performance.now();
+}
+
+/** Whether a pan or a zoom is under way, whose frames any heavy work would delay. */
+export const isCameraMoving = () => performance.now() - movedAt < REST_MS;
 
 const current = () => destination ?? flow?.getViewport() ?? { x: 0, y: 0, zoom: 1 };
 

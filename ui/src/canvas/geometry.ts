@@ -17,6 +17,16 @@ export function overlaps(a: Box, b: Box, margin = 0): boolean {
   return x < margin && y < margin;
 }
 
+export const contains = (outer: Box, inner: Box) =>
+  inner.x >= outer.x &&
+  inner.y >= outer.y &&
+  inner.x + inner.width <= outer.x + outer.width &&
+  inner.y + inner.height <= outer.y + outer.height;
+
+export function grow({ x, y, width, height }: Box, by: number): Box {
+  return { x: x - by, y: y - by, width: width + 2 * by, height: height + 2 * by };
+}
+
 /** The clear distance between two boxes along each axis; negative where they overlap. */
 function gaps(a: Box, b: Box): Point {
   return {

@@ -1,6 +1,6 @@
 // The canvas's view state: React Flow's copy of each node's box, the selection, and the gesture in progress.
 
-import type { Node as FlowNode } from "@xyflow/react";
+import { type Node as FlowNode, type NodeHandle, Position } from "@xyflow/react";
 import { create } from "zustand";
 import type { ConnectionId, Node, NodeId } from "../ipc";
 import { useCore } from "../ipc/store";
@@ -23,7 +23,16 @@ interface View {
   renaming?: NodeId;
   /** The node that takes the keyboard as soon as its content is there. */
   wantsFocus?: NodeId;
+  /** The node that last had the keyboard. */
+  focused?: NodeId;
+  /** The node that the pointer last entered with no button down. */
+  pointedAt?: NodeId;
 }
+
+export const SIDES = [Position.Top, Position.Right, Position.Bottom, Position.Left];
+
+/** React Flow draws no wire to a node whose handles it does not know. Their places are unused: wires find their own. */
+const HANDLES = SIDES.map((side): NodeHandle => ({ id: side, type: "source", position: side, x: 0, y: 0 }));
 
 export const useView = create<View>(() => ({ nodes: [] }));
 
@@ -60,18 +69,12 @@ export function syncNodes({ revert = false } = {}) {
   const drawn = new Map(nodes.map((node) => [node.id, node]));
   const next = [...useCore.getState().nodes.values()].map(({ id, label, x, y, width, height }): ViewNode => {
     const saved = { x, y, width, height };
-    const old = drawn.get(id) ?? {
-      id,
-      type: "node",
-      position: { x, y },
-      width,
-      height,
-      data: { saved },
-      selected: id === wantsFocus,
-    };
+    // A node out of view has no element to measure.
+    const placed = { position: { x, y }, width, height, measured: { width, height }, data: { saved } };
+    const old = drawn.get(id) ?? { id, type: "node", handles: HANDLES, selected: id === wantsFocus, ...placed };
     const keepsBox = old.dragging || old.resizing || (!revert && sameBox(old.data.saved, saved));
     if (keepsBox) return old.ariaLabel === label ? old : { ...old, ariaLabel: label };
-    return { ...old, ariaLabel: label, position: { x, y }, width, height, data: { saved } };
+    return { ...old, ariaLabel: label, ...placed };
   });
   useView.setState({ nodes: next });
   updateReach();

@@ -1,12 +1,12 @@
-// What every node has: a border, handles, and either a header above its content or, from far away, a card.
+// What every node has: a border, and either a header above its content or, from far away, a card.
 
-import { NodeResizer, useViewportStore } from "@xyflow/react";
+import { useViewportStore } from "@xyflow/react";
 import clsx from "clsx";
 import { type ReactNode, useState } from "react";
-import { CARD_ZOOM } from "../canvas/camera";
 import { overlaps } from "../canvas/geometry";
+import { useSight, viewOf } from "../canvas/sight";
 import { useView } from "../canvas/view";
-import { WireHandles, WireTarget } from "../canvas/wires/ends";
+import { WireTarget } from "../canvas/wires/ends";
 import { Boundary } from "../kit/Boundary";
 import { NodeCard } from "./NodeCard";
 import { type HeaderProps, NodeHeader } from "./NodeHeader";
@@ -27,40 +27,34 @@ interface FrameProps extends HeaderProps {
 export function NodeFrame({ summary, cardStatus = "", children, ...header }: FrameProps) {
   const { node, status } = header;
   const [hasFocus, setHasFocus] = useState(false);
-  const isCard = useViewportStore(({ transform }) => transform[2] < CARD_ZOOM);
-  const isOnScreen = useViewportStore(({ transform: [x, y, zoom], width, height }) =>
-    overlaps(node, { x: -x / zoom, y: -y / zoom, width: width / zoom, height: height / zoom }, OVERSCAN),
-  );
+  const isCard = useSight((sight) => sight.isFar);
+  const isOnScreen = useViewportStore((camera) => !isCard && overlaps(node, viewOf(camera), OVERSCAN));
   const isReached = useView(({ reached, wiringFrom }) => (wiringFrom ? undefined : reached?.has(node.id)));
 
   return (
-    <>
-      <section
-        aria-label={node.label}
-        data-kind={node.kind}
-        data-reached={isReached}
-        onFocus={() => setHasFocus(true)}
-        onBlur={() => setHasFocus(false)}
-        className={clsx(
-          "relative flex size-full flex-col overflow-clip rounded-lg border bg-surface",
-          status?.tone === "attention" ? "border-attention/70" : isReached && "border-agent/70",
-          isReached === false && "opacity-60",
-        )}
-      >
-        {isCard ? (
-          <NodeCard node={node} status={status ?? { text: cardStatus, tone: "neutral" }} summary={summary} />
-        ) : (
-          <>
-            <NodeHeader {...header} />
-            <div ref={routeWheel} className="nodrag nokey flex min-h-0 flex-1 cursor-auto flex-col">
-              <Boundary>{(isOnScreen || hasFocus) && children}</Boundary>
-            </div>
-          </>
-        )}
-        <WireTarget node={node} />
-      </section>
-      <NodeResizer minWidth={280} minHeight={140} />
-      <WireHandles />
-    </>
+    <section
+      aria-label={node.label}
+      data-kind={node.kind}
+      data-reached={isReached}
+      onFocus={() => setHasFocus(true)}
+      onBlur={() => setHasFocus(false)}
+      className={clsx(
+        "relative flex size-full flex-col overflow-clip rounded-lg border bg-surface",
+        status?.tone === "attention" ? "border-attention/70" : isReached && "border-agent/70",
+        isReached === false && "opacity-60",
+      )}
+    >
+      {isCard ? (
+        <NodeCard node={node} status={status ?? { text: cardStatus, tone: "neutral" }} summary={summary} />
+      ) : (
+        <>
+          <NodeHeader {...header} />
+          <div ref={routeWheel} className="nodrag nokey flex min-h-0 flex-1 cursor-auto flex-col">
+            <Boundary>{(isOnScreen || hasFocus) && children}</Boundary>
+          </div>
+        </>
+      )}
+      <WireTarget node={node} />
+    </section>
   );
 }

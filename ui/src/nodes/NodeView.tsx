@@ -1,6 +1,10 @@
-// Picks the component for a node's kind.
+// Picks the component for a node's kind, and gives it edges to resize by and handles to wire from.
 
+import { type NodeProps, NodeResizer } from "@xyflow/react";
 import { memo } from "react";
+import { useSight } from "../canvas/sight";
+import { useView } from "../canvas/view";
+import { WireHandles } from "../canvas/wires/ends";
 import { useCore } from "../ipc/store";
 import { AgentNode } from "./agent/AgentNode";
 import { FileNode } from "./file/FileNode";
@@ -30,7 +34,25 @@ const ByKind = memo(function ByKind({ id }: { id: string }) {
   }
 });
 
-/** Passes on the id alone, so that dragging a node does not render its content again. */
-export function NodeView({ id }: { id: string }) {
-  return <ByKind id={id} />;
+/** A dozen invisible elements, which hundreds of cards can do without until they are pointed at. */
+const Grips = memo(function Grips({ id, isSelected }: { id: string; isSelected: boolean }) {
+  const isFar = useSight((sight) => sight.isFar);
+  const isPointedAt = useView((view) => view.pointedAt === id);
+  if (isFar && !isSelected && !isPointedAt) return null;
+  return (
+    <>
+      <NodeResizer minWidth={280} minHeight={140} />
+      <WireHandles />
+    </>
+  );
+});
+
+/** Passes on no position, so that dragging a node does not render its content again. */
+export function NodeView({ id, selected }: NodeProps) {
+  return (
+    <>
+      <ByKind id={id} />
+      <Grips id={id} isSelected={selected} />
+    </>
+  );
 }

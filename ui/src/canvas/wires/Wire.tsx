@@ -11,6 +11,7 @@ import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
 import { restart } from "../../nodes/terminal/process";
 import { route } from "../geometry";
+import { useSight } from "../sight";
 import { boxOf, useView } from "../view";
 import { Cable } from "./Cable";
 import { WireSettings } from "./WireSettings";
@@ -20,14 +21,18 @@ export function Wire({ id, source, target }: EdgeProps) {
   const [a, b] = [useInternalNode(source), useInternalNode(target)];
   const isOpen = useView((view) => view.openWire === id);
   const isReached = useView((view) => view.reached?.has(source));
+  const isFar = useSight((sight) => sight.isFar);
   if (!wire || !a || !b) return null;
 
   const line = route(boxOf(a), boxOf(b));
   const dimmed = isReached === false && !isOpen && "opacity-45";
   const color = isOpen ? "text-accent" : isReached ? "text-agent" : "text-wire hover:text-muted";
+  const cable = <Cable route={line} isDashed={wire.guardrail !== undefined} className={clsx(color, dimmed)} />;
+  // Among cards, a label would be too small to read.
+  if (isFar && !isOpen) return cable;
   return (
     <>
-      <Cable route={line} isDashed={wire.guardrail !== undefined} className={clsx(color, dimmed)} />
+      {cable}
       <EdgeLabelRenderer>
         <div
           data-wire={id}

@@ -1,14 +1,12 @@
 // A node's part in dragging a wire: the handles that start one, and the cover that says whether it may end here.
 
-import { Handle, Position, useViewportStore } from "@xyflow/react";
+import { Handle, useViewportStore } from "@xyflow/react";
 import clsx from "clsx";
 import { Ban } from "lucide-react";
 import type { Node } from "../../ipc";
 import { useCore } from "../../ipc/store";
 import { refusal } from "../graph";
-import { useView } from "../view";
-
-const SIDES = [Position.Top, Position.Right, Position.Bottom, Position.Left];
+import { SIDES, useView } from "../view";
 
 export function WireHandles() {
   return SIDES.map((side) => (
@@ -26,12 +24,14 @@ export function WireHandles() {
 
 export function WireTarget({ node }: { node: Node }) {
   const fromId = useView((view) => view.wiringFrom);
+  const from = fromId && useCore.getState().nodes.get(fromId);
+  return from && <Cover from={from} node={node} />;
+}
+
+function Cover({ from, node }: { from: Node; node: Node }) {
   const isUnderWire = useView((view) => view.wiringOver === node.id);
   const zoom = useViewportStore(({ transform }) => (isUnderWire ? transform[2] : 1));
-  const { nodes, connections } = useCore.getState();
-  const from = fromId && nodes.get(fromId);
-  if (!from) return null;
-
+  const { connections } = useCore.getState();
   const reason = refusal(from, node, connections.values());
   const look = reason
     ? from.id !== node.id && "bg-canvas/60"

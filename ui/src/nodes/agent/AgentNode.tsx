@@ -1,6 +1,7 @@
 // The Agent node: a CLI in its own terminal, or the way to connect an external one.
 
 import { Unplug } from "lucide-react";
+import { useMemo } from "react";
 import { touches } from "../../canvas/graph";
 import { useCore } from "../../ipc/store";
 import { Banner } from "../../kit/notices";
@@ -16,7 +17,8 @@ export function AgentNode({ node }: { node: NodeOf<"agent"> }) {
   const { id } = node;
   const pty = useCore((state) => state.ptys.get(id));
   const activity = useCore((state) => state.activity.get(id));
-  const isWired = useCore(({ connections }) => [...connections.values()].some((wire) => touches(wire, id)));
+  const connections = useCore((state) => state.connections);
+  const isWired = useMemo(() => [...connections.values()].some((wire) => touches(wire, id)), [connections, id]);
   const runsIn = useCore(({ ptys, nodes }) => {
     const terminal = [...ptys.values()].find(({ run }) => run?.actor === id);
     return terminal && nodes.get(terminal.node)?.label;

@@ -1,0 +1,52 @@
+// The nodes and edges for React Flow: those near the view, and those that a gesture or the keyboard still needs.
+
+import type { Edge } from "@xyflow/react";
+import { useMemo } from "react";
+import { useShallow } from "zustand/shallow";
+import type { Connection } from "../ipc";
+import { useCore } from "../ipc/store";
+import { t } from "../locales";
+import { cull } from "./culling";
+import { useSight } from "./sight";
+import { boxOf, useView, type ViewNode } from "./view";
+
+/** React Flow renders again whatever comes as a new object. */
+function remembered<From extends object, To>(make: (from: From) => To) {
+  const made = new WeakMap<From, To>();
+  return (from: From) => made.get(from) ?? made.set(from, make(from)).get(from)!;
+}
+
+const hidden = remembered((node: ViewNode): ViewNode => ({ ...node, hidden: true }));
+
+const edgeOf = remembered(({ id, a, b }: Connection): Edge => ({
+  id,
+  type: "wire",
+  source: a,
+  target: b,
+  selectable: false,
+  ariaLabel: t("wire.name"),
+}));
+
+export function useDrawn(): { nodes: ViewNode[]; edges: Edge[] } {
+  const nodes = useView((view) => view.nodes);
+  const focused = useView((view) => view.focused);
+  const openWire = useView((view) => view.openWire);
+  const inUse = useView(useShallow((view) => [view.pointedAt, view.wiringFrom, view.renaming, view.wantsFocus]));
+  const connections = useCore((state) => state.connections);
+  const region = useSight((sight) => sight.region);
+  const boxes = useMemo(() => new Map(nodes.map((node) => [node.id, boxOf(node)])), [nodes]);
+
+  return useMemo(() => {
+    if (!region) return { nodes: [], edges: [] };
+    const { drawn, wires } = cull({ boxes, wires: connections.values(), region, focused, openWire });
+    const ends = new Set(wires.flatMap(({ a, b }) => [a, b]));
+    return {
+      nodes: nodes.flatMap((node) => {
+        if (drawn.has(node.id) || inUse.includes(node.id)) return node;
+        // A hidden node has no element, but it anchors its wires and moves with the selection.
+        return node.selected || ends.has(node.id) ? hidden(node) : [];
+      }),
+      edges: wires.map(edgeOf),
+    };
+  }, [nodes, boxes, connections, region, focused, openWire, inUse]);
+}
