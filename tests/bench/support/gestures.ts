@@ -9,7 +9,7 @@ const PAUSE = ["sleep", 0.006];
 const [UP, DOWN] = [4, 5];
 
 const times = (count, steps) => Array.from({ length: count }, (_, index) => steps(index)).flat();
-const turn = (button, notches, delay = 8) => ["click", "--repeat", notches, "--delay", delay, button];
+const turn = (button, notches, delay = 12) => ["click", "--repeat", notches, "--delay", delay, button];
 const withCtrl = (steps) => ["keydown", "ctrl", ...steps, "keyup", "ctrl"];
 
 /** Each takes a second or two, and ends where it began. */
@@ -25,7 +25,7 @@ const GESTURES = {
     ["mouseup", 2],
   ].flat(),
   /** Between two notches in and two notches out. */
-  zoom: withCtrl(times(14, () => [...turn(UP, 2), ...turn(DOWN, 4), ...turn(UP, 2)])),
+  zoom: withCtrl(times(10, () => [...turn(UP, 2), ...turn(DOWN, 4), ...turn(UP, 2)])),
   /** Three screens down and back, so that nodes keep coming into view. */
   travel: [...turn(DOWN, 30, 16), ...turn(UP, 30, 16), ...turn(UP, 30, 16), ...turn(DOWN, 30, 16)],
 };

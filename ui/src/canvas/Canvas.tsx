@@ -25,6 +25,7 @@ import { saveBoxes } from "./edits";
 import { look, useSight } from "./sight";
 import { useDrawn } from "./useDrawn";
 import { updateReach, useView, type ViewNode } from "./view";
+import { sumWheelByFrame } from "./wheel";
 import { DraftWire, useDropWire } from "./wires/DraftWire";
 import { Wire } from "./wires/Wire";
 
@@ -73,6 +74,8 @@ export function Canvas({ viewport }: { viewport?: Viewport }) {
       look(camera);
     });
   }, [viewportStore]);
+
+  useEffect(() => sumWheelByFrame(document.querySelector(`#${CANVAS_ID} .react-flow__pane`)!), []);
 
   function onInit(flow: ReactFlowInstance<ViewNode>) {
     mountCamera(flow);

@@ -7,9 +7,11 @@ import { overlaps } from "../canvas/geometry";
 import { useSight, viewOf } from "../canvas/sight";
 import { useView } from "../canvas/view";
 import { WireTarget } from "../canvas/wires/ends";
+import type { Node } from "../ipc";
 import { Boundary } from "../kit/Boundary";
 import { NodeCard } from "./NodeCard";
 import { type HeaderProps, NodeHeader } from "./NodeHeader";
+import { useInTurn } from "./turns";
 import { routeWheel } from "./wheel";
 
 /** Content is drawn a little before it scrolls into view. */
@@ -28,7 +30,6 @@ export function NodeFrame({ summary, cardStatus = "", children, ...header }: Fra
   const { node, status } = header;
   const [hasFocus, setHasFocus] = useState(false);
   const isCard = useSight((sight) => sight.isFar);
-  const isOnScreen = useViewportStore((camera) => !isCard && overlaps(node, viewOf(camera), OVERSCAN));
   const isReached = useView(({ reached, wiringFrom }) => (wiringFrom ? undefined : reached?.has(node.id)));
 
   return (
@@ -49,12 +50,23 @@ export function NodeFrame({ summary, cardStatus = "", children, ...header }: Fra
       ) : (
         <>
           <NodeHeader {...header} />
-          <div ref={routeWheel} className="nodrag nokey flex min-h-0 flex-1 cursor-auto flex-col">
-            <Boundary>{(isOnScreen || hasFocus) && children}</Boundary>
-          </div>
+          <Content node={node} hasFocus={hasFocus}>
+            {children}
+          </Content>
         </>
       )}
       <WireTarget node={node} />
     </section>
+  );
+}
+
+function Content({ node, hasFocus, children }: { node: Node; hasFocus: boolean; children: ReactNode }) {
+  const isOnScreen = useViewportStore((camera) => overlaps(node, viewOf(camera), OVERSCAN));
+  const wantsFocus = useView((view) => view.wantsFocus === node.id);
+  const isOpen = useInTurn(isOnScreen, hasFocus || wantsFocus);
+  return (
+    <div ref={routeWheel} className="nodrag nokey flex min-h-0 flex-1 cursor-auto flex-col">
+      <Boundary>{isOpen && children}</Boundary>
+    </div>
   );
 }
