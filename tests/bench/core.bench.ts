@@ -1,6 +1,7 @@
 // The core with no window, against tmux.
 import { execFile } from "node:child_process";
 import { once } from "node:events";
+import { connect } from "node:net";
 import { setTimeout as dwell } from "node:timers/promises";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
@@ -46,16 +47,29 @@ async function bareViewer({ url, token }, node) {
   return (text) => new Promise((seen) => (look = (frame) => frame.includes(text) && seen()));
 }
 
+/** Types over an open connection. `fetch` takes longer to send a request than the core does to serve it. */
+async function keyboard({ url, token }, node) {
+  const { host, hostname, port } = new URL(url);
+  const socket = connect({ host: hostname, port, noDelay: true }).resume();
+  onTestFinished(() => void socket.destroy());
+  await once(socket, "connect");
+  return (data) => {
+    const body = JSON.stringify({ node, data });
+    const headers = [`Host: ${host}`, `Authorization: Bearer ${token}`, `Content-Length: ${body.length}`];
+    socket.write(["POST /api/pty/input HTTP/1.1", ...headers, "", body].join("\r\n"));
+  };
+}
+
 test("Ctrl-C during yes", async () => {
   const box = folders({ "~/.bashrc": "PS1='again>'\n" });
   const [{ app }, attached] = [await sharedShell(box), await (await tmux(box)).attach()];
-  const [sees, { below }] = [await bareViewer(app, "t"), seeded(1)];
+  const [sees, press, { below }] = [await bareViewer(app, "t"), await keyboard(app, "t"), seeded(1)];
   // Of uneven length, so that the key meets every phase of either's redrawing.
   const flood = (type) => type("yes\r").then(() => dwell(200 + below(100)));
   const arms = {
     async ours() {
       await flood((keys) => app.type("t", keys));
-      return timed(() => Promise.all([sees("again>"), app.type("t", "\x03")]));
+      return timed(() => Promise.all([sees("again>"), press("\x03")]));
     },
     theirs: () => flood(attached).then(() => attached("\x03", "again>")),
   };

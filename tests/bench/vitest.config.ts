@@ -1,6 +1,6 @@
 // The benchmark. It fails on a wrong result, never on a slow one.
 import { defineConfig, mergeConfig } from "vitest/config";
-import suites from "../vitest.config";
+import suites from "../vitest.config.ts";
 
 const config = mergeConfig(suites, {
   test: {

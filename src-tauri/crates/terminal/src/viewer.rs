@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::watch;
-use tokio::time::{Instant, sleep_until, timeout_at};
+use tokio::time::{Instant, timeout_at};
 use unicode_width::UnicodeWidthChar;
 
 use crate::Terminal;
@@ -19,6 +19,8 @@ const PREVIEW: u8 = 2;
 
 /// Output after a quiet spell is sent at once; a flood is sent this often.
 const BATCH: Duration = Duration::from_millis(4);
+/// For this long after a key nothing is batched, since it may be the echo or the prompt after Ctrl-C.
+const ANSWER: Duration = Duration::from_millis(20);
 const MAX_UNACKNOWLEDGED: usize = 256 * 1024;
 /// A backlog of this many bytes starts previews, and one of that many keeps them going.
 const FLOOD_STARTS: u64 = 256 * 1024;
@@ -34,6 +36,7 @@ const SHORT_HISTORY: usize = 200;
 pub struct Viewer {
     terminal: Terminal,
     changes: watch::Receiver<()>,
+    keys: watch::Receiver<Option<Instant>>,
     acks: Acks,
     progress: Progress,
     next_batch: Instant,
@@ -60,9 +63,9 @@ impl Acks {
 }
 
 impl Viewer {
-    pub(crate) fn new(terminal: Terminal) -> Self {
+    pub(crate) fn new(terminal: Terminal, keys: watch::Receiver<Option<Instant>>) -> Self {
         let (changes, progress) = (terminal.changes(), Progress::default());
-        Self { changes, terminal, acks: Acks::default(), progress, next_batch: Instant::now() }
+        Self { changes, keys, terminal, acks: Acks::default(), progress, next_batch: Instant::now() }
     }
 
     pub fn with_previews(mut self, takes_previews: bool) -> Self {
@@ -80,8 +83,10 @@ impl Viewer {
         let window = if matches!(self.progress.sent, Some((.., PREVIEW))) { 1 } else { MAX_UNACKNOWLEDGED };
         self.acks.0.subscribe().wait_for(|outstanding| *outstanding < window).await.ok()?;
         loop {
-            if self.next_batch > Instant::now() {
-                sleep_until(self.next_batch).await;
+            let is_answer = self.keys.borrow_and_update().is_some_and(|typed| typed.elapsed() < ANSWER);
+            if !is_answer && self.next_batch > Instant::now() {
+                // Either way it is time to look.
+                let _ = timeout_at(self.next_batch, self.keys.changed()).await;
             }
             self.changes.mark_unchanged();
             let frame = {

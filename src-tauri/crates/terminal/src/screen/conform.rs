@@ -108,12 +108,12 @@ impl<T: EventListener> Conform<'_, T> {
         if !is_plain || is_inserting || is_at_edge || pen.extra.is_some() {
             return false;
         }
-        let printed = Cell { c, fg: pen.fg, bg: pen.bg, flags: pen.flags, extra: None };
+        let style = (pen.fg, pen.bg, pen.flags);
         let cell = grid.cursor_cell();
-        if cell.flags.intersects(Flags::WIDE_CHAR | Flags::WIDE_CHAR_SPACER) {
+        if cell.extra.is_some() || cell.flags.intersects(Flags::WIDE_CHAR | Flags::WIDE_CHAR_SPACER) {
             return false;
         }
-        *cell = printed;
+        (cell.c, (cell.fg, cell.bg, cell.flags)) = (c, style);
         grid.cursor.point.column += 1;
         true
     }

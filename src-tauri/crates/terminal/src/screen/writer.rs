@@ -5,7 +5,7 @@ use std::fmt::Write;
 use alacritty_terminal::grid::Grid;
 use alacritty_terminal::index::{Column, Line};
 use alacritty_terminal::term::cell::{Cell, Flags, Hyperlink};
-use alacritty_terminal::vte::ansi::Color;
+use alacritty_terminal::vte::ansi::{Color, NamedColor};
 
 use super::commands::{ANCHOR_LEAD, is_anchor};
 
@@ -79,10 +79,7 @@ impl Writer {
         let used = match wraps {
             true => row.len() - usize::from(is_early()),
             // Without a character, the wrap that the row above left pending would not happen.
-            false => row
-                .iter()
-                .rposition(|cell| !is_like(cell, &blank) || cell.c != ' ')
-                .map_or(usize::from(continues), |last| last + 1),
+            false => used_columns(row).max(usize::from(continues)),
         };
         let (mut column, mut link_bytes, mut has_background) = (0, 0, false);
         while let Some(cell) = row[..used].get(column) {
@@ -171,4 +168,13 @@ impl Writer {
 /// Whether the cell is only a character, in just that pen.
 fn is_like(cell: &Cell, pen: &Cell) -> bool {
     cell.extra.is_none() && pen.extra.is_none() && (cell.fg, cell.bg, cell.flags) == (pen.fg, pen.bg, pen.flags)
+}
+
+/// Up to the last cell that shows anything. With short lines, this search is most of the emulator's work.
+fn used_columns(row: &[Cell]) -> usize {
+    let is_blank = |cell: &Cell| {
+        let has_background = !matches!(cell.bg, Color::Named(NamedColor::Background));
+        cell.c == ' ' && cell.flags.is_empty() && cell.extra.is_none() && !has_background
+    };
+    row.iter().rposition(|cell| !is_blank(cell)).map_or(0, |last| last + 1)
 }

@@ -16,6 +16,7 @@ use patchbay_model::api::{PtyColors, PtyStatus};
 use patchbay_model::{Error, NodeId, Result};
 pub use text::{Cursor, Followed, History};
 use tokio::sync::watch;
+use tokio::time::Instant;
 
 use crate::os::{self, processes};
 use crate::program::Program;
@@ -55,6 +56,8 @@ pub struct Terminal(Arc<Shared>);
 struct Shared {
     session: Mutex<Session>,
     changes: watch::Sender<()>,
+    /// When the human last typed.
+    keys: watch::Sender<Option<Instant>>,
 }
 
 impl Terminal {
@@ -70,7 +73,11 @@ impl Terminal {
             leftovers: None,
             is_closed: false,
         };
-        Self(Arc::new(Shared { session: Mutex::new(session), changes: watch::Sender::new(()) }))
+        Self(Arc::new(Shared {
+            session: Mutex::new(session),
+            changes: watch::Sender::new(()),
+            keys: watch::Sender::new(None),
+        }))
     }
 
     pub(crate) fn session(&self) -> MutexGuard<'_, Session> {
@@ -184,7 +191,9 @@ impl Terminal {
 
     /// The human's keys. They never wait for an agent, beyond the instant in which a command is handed over.
     pub fn input(&self, keys: Vec<u8>) -> Result<()> {
-        self.update(|session| session.process.running()?.human_typed(keys, &session.screen))
+        let sent = self.update(|session| session.process.running()?.human_typed(keys, &session.screen));
+        self.0.keys.send_replace(Some(Instant::now()));
+        sent
     }
 
     pub fn resize(&self, size: Size) -> Result<()> {
@@ -215,6 +224,6 @@ impl Terminal {
     }
 
     pub fn viewer(&self) -> Viewer {
-        Viewer::new(self.clone())
+        Viewer::new(self.clone(), self.0.keys.subscribe())
     }
 }
