@@ -15,7 +15,7 @@ import { arrange, displayFor, openWindow } from "./support/window";
 
 const files = { log: colouredLog({ bytes: 20e6 }), last: `\x1b[48;5;201m${"last line".padEnd(60)}\x1b[m\n` };
 /** A Terminal of this size has 120 columns and 40 rows. */
-const LARGE = { x: 0, y: 0, width: 954, height: 732 };
+const LARGE = { x: 0, y: 0, width: 1002, height: 700 };
 
 const pixels = async (display, ...args) =>
   (await display.run("/usr/bin/python3", join(import.meta.dirname, "support/pixels.py"), ...args))
@@ -28,13 +28,13 @@ function remoteControl({ workspace }, name) {
   const obey = `stty size > ${name}.size; while :; do eval "$(< ${name})"; done`;
   const send = (command) => appendFile(join(workspace, name), command.trim());
   const size = join(workspace, `${name}.size`);
-  const isReady = () => expect.poll(() => existsSync(size) && readFileSync(size, "utf8")).toBe("40 120\n");
+  const isReady = () => expect.poll(() => existsSync(size) && readFileSync(size, "utf8"), { timeout: 10_000 }).toBe("40 120\n");
   return { obey, send, isReady };
 }
 
 /** The window, with a large Terminal that obeys `send`, and beside it a small one. */
 async function twoTerminals() {
-  const small = { x: LARGE.width + 16, y: 0, width: 440, height: 400 };
+  const small = { x: LARGE.width + 16, y: 0, width: 400, height: 400 };
   const changes = [add("a", "terminal", { label: "Large", ...LARGE }), add("b", "terminal", { label: "Small", ...small })];
   const box = await arrange(changes, { files, viewport: { x: 8, y: 8, zoom: 1 } });
   const [window, control] = [await openWindow(box), remoteControl(box, "window")];

@@ -7,7 +7,7 @@ const config = mergeConfig(suites, {
     globalSetup: "tests/bench/support/report.ts",
     fileParallelism: false,
     testTimeout: 1_800_000,
-    expect: { poll: { timeout: 180_000 } },
+    expect: { poll: { timeout: 60_000 } },
   },
 });
 config.test.include = ["tests/bench/*.bench.ts"];
