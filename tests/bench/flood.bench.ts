@@ -28,14 +28,18 @@ function remoteControl({ workspace }, name) {
   const obey = `stty size > ${name}.size; while :; do eval "$(< ${name})"; done`;
   const send = (command) => appendFile(join(workspace, name), command.trim());
   const size = join(workspace, `${name}.size`);
-  const isReady = () => expect.poll(() => existsSync(size) && readFileSync(size, "utf8"), { timeout: 10_000 }).toBe("40 120\n");
+  const isReady = () =>
+    expect.poll(() => existsSync(size) && readFileSync(size, "utf8"), { timeout: 10_000 }).toBe("40 120\n");
   return { obey, send, isReady };
 }
 
 /** The window, with a large Terminal that obeys `send`, and beside it a small one. */
 async function twoTerminals() {
   const small = { x: LARGE.width + 16, y: 0, width: 400, height: 400 };
-  const changes = [add("a", "terminal", { label: "Large", ...LARGE }), add("b", "terminal", { label: "Small", ...small })];
+  const changes = [
+    add("a", "terminal", { label: "Large", ...LARGE }),
+    add("b", "terminal", { label: "Small", ...small }),
+  ];
   const box = await arrange(changes, { files, viewport: { x: 8, y: 8, zoom: 1 } });
   const [window, control] = [await openWindow(box), remoteControl(box, "window")];
   await window.user.sees([`${node("Large")} [data-status]`, "Ready"]);

@@ -25,7 +25,10 @@ test.each([
     return { time, peak };
   };
   const { once, tenfold } = await interleave({ once: arm(size), tenfold: arm(10 * size) }, Math.min(3, ROUNDS));
-  for (const [what, key, unit, atMost] of [["Time", "time", "ms", 10], ["Core's peak memory", "peak", "MB"]]) {
+  for (const [what, key, unit, atMost] of [
+    ["Time", "time", "ms", 10],
+    ["Core's peak memory", "peak", "MB"],
+  ]) {
     const [ours, smaller] = [tenfold, once].map((samples) => samples.map((it) => it[key]));
     record(`${what}, ${10 * size} MB of ${name}`, { unit, ours, against: [`${size} MB`, smaller], atMost });
   }

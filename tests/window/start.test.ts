@@ -10,7 +10,9 @@ const PLACES = { far: 9000, near: 3000, shown: 100 };
 
 test("the Terminal in sight starts first, and the others by themselves from the nearest on", async () => {
   for (const name of Object.keys(PLACES)) scene.write(`${name}/.keep`, "");
-  await scene.arrange(...Object.entries(PLACES).map(([id, x]) => add(id, "terminal", { label: id, cwd: id, x, y: 100 })));
+  await scene.arrange(
+    ...Object.entries(PLACES).map(([id, x]) => add(id, "terminal", { label: id, cwd: id, x, y: 100 })),
+  );
   scene.write("../home/.bashrc", `PS1='$ '; echo "\${PWD##*/}" | tee -a ~/started\n`);
   const user = await scene.openDesktop(scene.project);
   await user.sees([`${node("shown")} [data-status]`, "Ready"]);

@@ -25,6 +25,9 @@ const MAX_UNACKNOWLEDGED: usize = 256 * 1024;
 /// A backlog of this many bytes starts previews, and one of that many keeps them going.
 const FLOOD_STARTS: u64 = 256 * 1024;
 const FLOOD_LASTS: u64 = 64 * 1024;
+/// A window rests after a preview for three times as long as drawing it took, up to this, unless the flood stops for that.
+const LONGEST_REST: Duration = Duration::from_millis(250);
+const LULL: Duration = Duration::from_millis(10);
 /// The history follows a preview once the output has paused this long, or has been no flood for that long.
 const PAUSE: Duration = Duration::from_millis(200);
 const CALM: Duration = Duration::from_secs(1);
@@ -39,7 +42,7 @@ pub struct Viewer {
     keys: watch::Receiver<Option<Instant>>,
     acks: Acks,
     progress: Progress,
-    next_batch: Instant,
+    sent_at: Instant,
 }
 
 /// How far the window has been brought.
@@ -65,7 +68,7 @@ impl Acks {
 impl Viewer {
     pub(crate) fn new(terminal: Terminal, keys: watch::Receiver<Option<Instant>>) -> Self {
         let (changes, progress) = (terminal.changes(), Progress::default());
-        Self { changes, keys, terminal, acks: Acks::default(), progress, next_batch: Instant::now() }
+        Self { changes, keys, terminal, acks: Acks::default(), progress, sent_at: Instant::now() }
     }
 
     pub fn with_previews(mut self, takes_previews: bool) -> Self {
@@ -79,14 +82,16 @@ impl Viewer {
 
     /// The next frame, or `None` once the terminal is closed. Dropping the future loses nothing.
     pub async fn next(&mut self) -> Option<Vec<u8>> {
+        let is_previewing = matches!(self.progress.sent, Some((.., PREVIEW)));
         // Previews must not queue up, since only the newest is worth drawing.
-        let window = if matches!(self.progress.sent, Some((.., PREVIEW))) { 1 } else { MAX_UNACKNOWLEDGED };
+        let window = if is_previewing { 1 } else { MAX_UNACKNOWLEDGED };
         self.acks.0.subscribe().wait_for(|outstanding| *outstanding < window).await.ok()?;
+        if is_previewing {
+            self.rest(Instant::now() + LONGEST_REST.min(3 * self.sent_at.elapsed())).await;
+        }
         loop {
-            let is_answer = self.keys.borrow_and_update().is_some_and(|typed| typed.elapsed() < ANSWER);
-            if !is_answer && self.next_batch > Instant::now() {
-                // Either way it is time to look.
-                let _ = timeout_at(self.next_batch, self.keys.changed()).await;
+            if self.progress.sent.is_some() {
+                self.wait_unless_typing(self.sent_at + BATCH).await;
             }
             self.changes.mark_unchanged();
             let frame = {
@@ -98,7 +103,7 @@ impl Viewer {
             };
             if let Some(frame) = frame {
                 self.acks.0.send_modify(|outstanding| *outstanding += frame.len());
-                self.next_batch = Instant::now() + BATCH;
+                self.sent_at = Instant::now();
                 return Some(frame);
             }
             match self.progress.owed {
@@ -106,6 +111,22 @@ impl Viewer {
                 None => self.changes.changed().await.ok()?,
             }
         }
+    }
+
+    /// Waits for as long as output keeps coming, up to `end`.
+    async fn rest(&mut self, end: Instant) {
+        while Instant::now() < end && self.changes.has_changed().unwrap_or(false) {
+            self.changes.mark_unchanged();
+            if !self.wait_unless_typing(end.min(Instant::now() + LULL)).await {
+                return;
+            }
+        }
+    }
+
+    /// False if a key cut the wait short.
+    async fn wait_unless_typing(&mut self, end: Instant) -> bool {
+        let is_answer = self.keys.borrow_and_update().is_some_and(|typed| typed.elapsed() < ANSWER);
+        !is_answer && (end <= Instant::now() || timeout_at(end, self.keys.changed()).await.is_err())
     }
 }
 

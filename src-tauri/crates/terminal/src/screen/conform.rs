@@ -3,6 +3,7 @@
 //! Where the emulator departs from xterm, a viewer would show one screen and a snapshot another, so it is corrected
 //! here. Its margins and active character set are shadowed, and each row that scrolls off is taken from it.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use alacritty_terminal::Term;
@@ -69,6 +70,23 @@ pub fn with_primary<T: EventListener, R>(term: &mut Term<T>, work: impl FnOnce(&
     if term.mode().contains(TermMode::ALT_SCREEN) { with_hidden_grid(term, work) } else { work(term.grid_mut()) }
 }
 
+/// The first run of printable ASCII that is worth the bypass. Only CSI sequences are looked past.
+fn next_run(bytes: &[u8]) -> Option<Range<usize>> {
+    let mut at = 0;
+    loop {
+        let length = bytes[at..].iter().take_while(|byte| matches!(byte, b' '..=b'~')).count();
+        if length >= 4 {
+            return Some(at..at + length);
+        }
+        at += length;
+        at += match &bytes[at..] {
+            [0x1b, b'[', rest @ ..] => 3 + rest.iter().position(|byte| *byte >= b'@')?,
+            [] | [0x1b, ..] => return None,
+            _ => 1,
+        };
+    }
+}
+
 /// The cell that a character of no width would join.
 pub fn last_printed(grid: &mut Grid<Cell>) -> &mut Cell {
     let mut point = grid.cursor.point;
@@ -78,6 +96,21 @@ pub fn last_printed(grid: &mut Grid<Cell>) -> &mut Cell {
 }
 
 impl<T: EventListener> Conform<'_, T> {
+    /// Parses whole sequences. Runs of ASCII, which are nearly all output, bypass the parser and are printed in one go.
+    pub fn advance(&mut self, parser: &mut Parser, mut bytes: &[u8]) {
+        while let Some(run) = next_run(bytes) {
+            // The parser gets the first character, which may end a broken one, and the last, which may be repeated.
+            parser.advance(self, &bytes[..=run.start]);
+            let mut ascii = &bytes[run.start + 1..run.end - 1];
+            while let [first, rest @ ..] = &ascii[self.print_plainly(ascii)..] {
+                self.input(char::from(*first));
+                ascii = rest;
+            }
+            bytes = &bytes[run.end - 1..];
+        }
+        parser.advance(self, bytes);
+    }
+
     fn margins(&self) -> (i32, i32) {
         self.shadow.margins.unwrap_or((0, self.term.bottommost_line().0))
     }
@@ -97,39 +130,27 @@ impl<T: EventListener> Conform<'_, T> {
         }
     }
 
-    /// Prints ASCII that needs no wrapping, shifting or mapping, which is nearly all output. False if this is not that.
-    #[inline]
-    fn print_plainly(&mut self, c: char) -> bool {
+    /// Prints as much of `ascii` as needs no wrapping, shifting or mapping, and says how much that was.
+    fn print_plainly(&mut self, ascii: &[u8]) -> usize {
         let is_inserting = self.term.mode().contains(TermMode::INSERT);
         let grid = self.term.grid_mut();
         let (cursor, pen) = (&grid.cursor, &grid.cursor.template);
-        let is_plain = matches!(c, ' '..='~') && cursor.charsets[self.shadow.charset] == StandardCharset::Ascii;
-        let is_at_edge = cursor.input_needs_wrap || cursor.point.column >= grid.last_column();
-        if !is_plain || is_inserting || is_at_edge || pen.extra.is_some() {
-            return false;
+        let is_mapped = cursor.charsets[self.shadow.charset] != StandardCharset::Ascii;
+        if is_inserting || is_mapped || cursor.input_needs_wrap || pen.extra.is_some() {
+            return 0;
         }
-        let style = (pen.fg, pen.bg, pen.flags);
-        let cell = grid.cursor_cell();
-        if cell.extra.is_some() || cell.flags.intersects(Flags::WIDE_CHAR | Flags::WIDE_CHAR_SPACER) {
-            return false;
+        let (start, style) = (cursor.point, (pen.fg, pen.bg, pen.flags));
+        let end = grid.last_column().min(start.column + ascii.len());
+        let mut printed = 0;
+        for (cell, byte) in grid[start.line][start.column..end].iter_mut().zip(ascii) {
+            if cell.extra.is_some() || cell.flags.intersects(Flags::WIDE_CHAR | Flags::WIDE_CHAR_SPACER) {
+                break;
+            }
+            (cell.c, (cell.fg, cell.bg, cell.flags)) = (char::from(*byte), style);
+            printed += 1;
         }
-        (cell.c, (cell.fg, cell.bg, cell.flags)) = (c, style);
-        grid.cursor.point.column += 1;
-        true
-    }
-
-    #[inline(never)]
-    fn print(&mut self, c: char) {
-        let width = c.width().unwrap_or(0);
-        if width == 0 && last_printed(self.term.grid_mut()).zerowidth().is_some_and(|all| all.len() >= MAX_ACCENTS) {
-            self.shadow.has_dropped = true;
-            return;
-        }
-        if self.term.mode().contains(TermMode::INSERT) {
-            self.prepare_insert(width);
-        }
-        self.term.input(c);
-        self.freeze();
+        grid.cursor.point.column += printed;
+        printed
     }
 
     fn cancel_wrap(&mut self) {
@@ -220,11 +241,17 @@ impl<T: EventListener> Handler for Conform<'_, T> {
         text_area_size_chars();
     }
 
-    #[inline]
     fn input(&mut self, c: char) {
-        if !self.print_plainly(c) {
-            self.print(c);
+        let width = c.width().unwrap_or(0);
+        if width == 0 && last_printed(self.term.grid_mut()).zerowidth().is_some_and(|all| all.len() >= MAX_ACCENTS) {
+            self.shadow.has_dropped = true;
+            return;
         }
+        if self.term.mode().contains(TermMode::INSERT) {
+            self.prepare_insert(width);
+        }
+        self.term.input(c);
+        self.freeze();
     }
 
     fn newline(&mut self) {

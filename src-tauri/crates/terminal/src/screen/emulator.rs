@@ -105,7 +105,7 @@ impl Emulator {
     pub fn advance(&mut self, bytes: &[u8]) {
         let Self { term, shadow, scrollback, .. } = self;
         shadow.has_dropped = false;
-        self.parser.advance(&mut Conform { term, shadow, scrollback }, bytes);
+        Conform { term, shadow, scrollback }.advance(&mut self.parser, bytes);
     }
 
     pub fn answer(&mut self, query: &[u8], colors: PtyColors) -> String {

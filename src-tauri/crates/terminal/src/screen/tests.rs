@@ -41,6 +41,8 @@ fn output() -> impl Strategy<Value = String> {
         "word",
         "a_longer_stretch",
         "字",
+        "\rover",
+        "same\x1b[3b",
         "한글",
         "e\u{301}",
         "\u{f0001}",
@@ -137,6 +139,13 @@ fn marks_stay_on_their_lines_in_the_history_at_any_width() {
         assert!(snapshot.contains(&format!("字\x1b]7771;end;0;0;{column};3\x1b\\")), "{snapshot:?}");
     }
     assert!(!screen.emulator.history().contains(['\0', '\u{f0000}']));
+}
+
+#[test]
+fn text_that_is_not_utf8_keeps_its_order() {
+    let mut screen = Screen::new(Size::default(), HISTORY);
+    screen.show(b"caf\xe9 au lait, \xe2\x82cut short");
+    assert_eq!(screen.emulator.last_line(), "caf\u{fffd} au lait, \u{fffd}cut short");
 }
 
 #[test]

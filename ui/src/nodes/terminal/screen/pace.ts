@@ -1,62 +1,45 @@
-// Shares the page's one thread among terminals. The human comes first: nothing else is drawn while a key awaits its echo.
+// Shares the page's one thread between terminals and the human, who comes first.
+//
+// While the human types somewhere else, a terminal is drawn just after a key's echo, when the next key is furthest off.
+// A flood takes longer to draw than that gap, so it waits for a pause.
 
+import { isCameraMoving } from "../../../canvas/camera";
 import type { Pace } from "./painter";
 
-/** How long after a key the human still counts as typing. */
-const TYPING_MS = 1000;
-/** Other terminals are drawn this long after a key, when its echo is done and the next key is still far off. */
+/** After a key, its echo has been drawn by then. */
 const ECHO_MS = 25;
-/** They wait no longer than this for such a moment. */
-const MAX_HOLD_MS = 400;
-/** Previews come no faster than this, since nobody can read them and the flood needs the processor. */
-const PREVIEW_MS = 50;
+/** With no key for this long, the human has paused. */
+const PAUSE_MS = 300;
+/** However busy the human is, a terminal is no further behind than this. */
+const MAX_HOLD_MS = { light: 300, heavy: 5000 };
 
-let key = { at: -Infinity, target: null as EventTarget | null };
-/** The next moment for the terminals that are held. Frames that were queued behind one share it. */
-let gap: { opens: Promise<void>; open(): void } | undefined;
-let isOpen = false;
-const resting = new Set<() => void>();
+let key = { at: -Infinity, target: null as Node | null };
+addEventListener("keydown", ({ target }) => (key = { at: performance.now(), target: target as Node }), true);
 
-function nextGap(): Promise<void> {
-  if (gap) return gap.opens;
-  let resolve: () => void;
-  const opens = new Promise<void>((it) => (resolve = it));
-  const timer = setTimeout(open, MAX_HOLD_MS);
-  function open() {
-    clearTimeout(timer);
-    [gap, isOpen] = [undefined, true];
-    resolve();
-    setTimeout(() => (isOpen = false));
-  }
-  gap = { opens, open };
-  return opens;
-}
-
-addEventListener(
-  "keydown",
-  ({ target }) => {
-    const pressed = (key = { at: performance.now(), target });
-    setTimeout(() => key === pressed && gap?.open(), ECHO_MS);
-    for (const wake of resting) wake();
-  },
-  { capture: true },
-);
+const sleep = (time: number) => new Promise((resolve) => setTimeout(resolve, time));
 
 /** For the terminal inside `host`. */
 export function paceOf(host: HTMLElement): Pace {
-  const isTypingElsewhere = () => performance.now() - key.at < TYPING_MS && !host.contains(key.target as Node);
-  return {
-    turn: () => (isTypingElsewhere() && !isOpen ? nextGap() : undefined),
-    // A key ends the rest, so that Ctrl-C shows at once.
-    rest: () =>
-      new Promise((resolve) => {
-        const timer = setTimeout(wake, PREVIEW_MS);
-        function wake() {
-          clearTimeout(timer);
-          resting.delete(wake);
-          resolve();
-        }
-        resting.add(wake);
-      }),
-  };
+  let isBlank = true;
+  /** Frames that were queued behind one share its turn. */
+  let turnAt = -Infinity;
+
+  function mustWait(isHeavy: boolean, since: number): boolean {
+    const now = performance.now();
+    if (now - since >= MAX_HOLD_MS[isHeavy ? "heavy" : "light"]) return false;
+    if (isCameraMoving()) return true;
+    if (host.contains(key.target) || now - key.at >= PAUSE_MS) return false;
+    return isHeavy || now - key.at < ECHO_MS || now - key.at > 2 * ECHO_MS;
+  }
+
+  async function turn(isHeavy: boolean) {
+    const since = performance.now();
+    const isFree = isBlank || since - turnAt <= 2;
+    isBlank = false;
+    if (isFree || !mustWait(isHeavy, since)) return;
+    while (host.isConnected && mustWait(isHeavy, since)) await sleep(ECHO_MS / 2);
+    turnAt = performance.now();
+  }
+
+  return { turn, drawn: () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))) };
 }

@@ -14,7 +14,7 @@ const numbered = (from: number, to: number) =>
 
 function setUp(reading?: ReturnType<Painter["stop"]>) {
   const terminal = new Terminal({ allowProposedApi: true });
-  const painter = new Painter(terminal, { turn: () => undefined, rest: () => undefined }, reading);
+  const painter = new Painter(terminal, { turn: async () => {}, drawn: async () => {} }, reading);
   return {
     terminal,
     painter,

@@ -3,6 +3,8 @@
 import type { Terminal } from "@xterm/xterm";
 
 const [DATA, PREVIEW] = [0, 2];
+/** More output than this at once is a burst, and not a program that a person is watching. */
+const LIGHT_BYTES = 16_384;
 const SNAPSHOT_HEADER_BYTES = 5;
 /** Abandons a half-received sequence, and resets. It is written with what follows, so no blank screen is ever drawn. */
 const RESET = new TextEncoder().encode("\x18\x1bc");
@@ -16,10 +18,11 @@ export interface Reading {
   fromBottom: number;
 }
 
-/** Decides when a frame may be drawn, and when the next preview is worth asking for. */
 export interface Pace {
-  turn(): Promise<void> | undefined;
-  rest(): Promise<void> | undefined;
+  /** Resolves when a frame may be drawn. */
+  turn(isHeavy: boolean): Promise<void>;
+  /** Resolves when what has been written is on the screen. */
+  drawn(): Promise<void>;
 }
 
 export class Painter {
@@ -40,11 +43,12 @@ export class Painter {
 
   paint(frame: Uint8Array, done: () => void) {
     this.#queue = this.#queue.then(async () => {
-      await this.pace.turn();
+      await this.pace.turn(frame[0] !== DATA || frame.length > LIGHT_BYTES);
       if (this.#isStopped) return;
       if (frame[0] === DATA) return this.#isBehind ? done() : void this.#write(frame.subarray(1)).then(done);
       await this.#replace(frame);
-      if (frame[0] === PREVIEW) await this.pace.rest();
+      // The core spaces previews by how long this takes.
+      if (frame[0] === PREVIEW) await this.pace.drawn();
       done();
     });
   }
