@@ -41,7 +41,7 @@ fn output() -> impl Strategy<Value = String> {
         "word",
         "a_longer_stretch",
         "字",
-        "\rover",
+        "\r\nab\roverwritten",
         "same\x1b[3b",
         "한글",
         "e\u{301}",
