@@ -88,6 +88,7 @@ test("frame rate", async () => {
   await compare("zoom", "Zoom", { atLeast: 0.8 });
   await compare("travel", "Pan past other nodes");
   for (const window of [large, huge]) await zoomToFit(window);
+  expect([await large.user.count("[data-card]"), await large.user.count(".cable")]).toEqual([200, 150]);
   await compare("pan", "Pan", { view: ", zoomed out" });
   await compare("zoom", "Zoom", { view: ", zoomed out" });
 });

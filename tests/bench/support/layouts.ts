@@ -50,7 +50,7 @@ export function terminals(count) {
   return Array.from({ length: count }, (_, number) => terminal(number, cell(corners[number >> 3], number % 8)));
 }
 
-/** Eight nodes and six or seven wires to a desk. Past the first 50 Terminals, Notes take their places. */
+/** Eight nodes and six wires to a desk. Past the first 50 Terminals, Notes take their places. */
 export function mixed(count) {
   return desks()
     .slice(0, count / 8)
@@ -72,7 +72,6 @@ export function mixed(count) {
         ...[...shells.map((number) => `t${number}`), spec, note].map((end) => wire(agent, end)),
         wire(agent, code, { guardrail: "file_read_only" }),
         hasShells ? wire(query, `t${shells[1]}`, { env: "CHECK_SQL" }) : wire(query, agent),
-        ...(desk % 2 ? [wire(agent, `a${desk - 1}`)] : []),
       ];
     });
 }

@@ -63,7 +63,7 @@ const onMoveEnd: OnMove = (_, viewport) => {
 
 export function Canvas({ viewport }: { viewport?: Viewport }) {
   const { nodes, edges } = useDrawn();
-  const isFar = useSight((sight) => sight.isFar);
+  const detail = useSight((sight) => sight.detail);
   const { viewportStore } = useReactFlowStoreApi();
 
   // React Flow's own effects come first, and have set the size and the stored viewport.
@@ -86,6 +86,7 @@ export function Canvas({ viewport }: { viewport?: Viewport }) {
     <ReactFlow
       id={CANVAS_ID}
       aria-label={t("canvas.name")}
+      data-detail={detail}
       nodes={nodes}
       edges={edges}
       nodeTypes={NODE_TYPES}
@@ -121,7 +122,9 @@ export function Canvas({ viewport }: { viewport?: Viewport }) {
       zoomActivationKeyCode={null}
       proOptions={PRO_OPTIONS}
     >
-      {!isFar && <Background gap={24} size={1.5} color="var(--color-dot)" bgColor="var(--color-canvas)" />}
+      {detail === "content" && (
+        <Background gap={24} size={1.5} color="var(--color-dot)" bgColor="var(--color-canvas)" />
+      )}
     </ReactFlow>
   );
 }

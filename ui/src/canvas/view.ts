@@ -31,7 +31,7 @@ interface View {
 
 export const SIDES = [Position.Top, Position.Right, Position.Bottom, Position.Left];
 
-/** React Flow draws no wire to a node whose handles it does not know. Their places are unused: wires find their own. */
+/** React Flow draws no wire to a node until it knows its handles. Their places are unused: wires find their own. */
 const HANDLES = SIDES.map((side): NodeHandle => ({ id: side, type: "source", position: side, x: 0, y: 0 }));
 
 export const useView = create<View>(() => ({ nodes: [] }));

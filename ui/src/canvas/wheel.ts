@@ -3,6 +3,8 @@
 // WebKitGTK handles every waiting wheel event before it draws. If each one moved the camera, and so forced a layout,
 // a spinning wheel or a touchpad could keep it from drawing at all.
 
+import { noteMove } from "./camera";
+
 const isAlike = (a: WheelEvent, b: WheelEvent) =>
   a.ctrlKey === b.ctrlKey && a.shiftKey === b.shiftKey && a.deltaMode === b.deltaMode;
 
@@ -24,6 +26,7 @@ export function sumWheelByFrame(pane: Element): () => void {
     if (!(event instanceof WheelEvent)) return;
     event.preventDefault();
     event.stopPropagation();
+    noteMove();
     if (held[0] && !isAlike(held[0], event)) release();
     if (held.push(event) === 1) requestAnimationFrame(release);
   }

@@ -1,27 +1,43 @@
-// A node seen from far away: a large title, its status and one line of its content.
+// A node seen from far away: a large title, its status and one line of its content. From the furthest, where little
+// else could be read, the title has its kind's colour and only a status that stands out is added.
 
 import clsx from "clsx";
 import { goTo } from "../canvas/camera";
+import { useSight } from "../canvas/sight";
 import type { Node } from "../ipc";
 import { TONE_TEXT } from "../kit/notices";
-import { KindIcon } from "./kinds";
+import { KindIcon, KINDS } from "./kinds";
 import type { Status } from "./NodeHeader";
 
 export function NodeCard({ node, status, summary }: { node: Node; status: Status; summary: string }) {
-  const fontSize = Math.min(56, Math.max(32, node.width / 11), node.height / 4);
+  const isFurthest = useSight((sight) => sight.detail === "title");
+  const { width, height } = node;
+  const fontSize = isFurthest
+    ? Math.min(80, width / 6.5, height / 3)
+    : Math.min(56, Math.max(32, width / 11), height / 4);
+  const statusLine = <p className={clsx("truncate text-[0.75em]", TONE_TEXT[status.tone])}>{status.text}</p>;
   return (
     <div
       data-card
       style={{ fontSize }}
       onDoubleClick={() => goTo(node)}
-      className="flex size-full flex-col bg-header p-[0.6em] leading-snug"
+      className={clsx("flex size-full flex-col leading-snug", isFurthest ? "px-[0.4em] pt-[0.25em]" : "p-[0.55em]")}
     >
-      <div className="flex items-center gap-[0.35em] font-semibold">
-        <KindIcon kind={node.kind} size="1em" />
-        <span className="truncate">{node.label}</span>
-      </div>
-      <p className={clsx("truncate text-[0.75em]", TONE_TEXT[status.tone])}>{status.text}</p>
-      <p className="mt-auto truncate font-mono text-[0.65em] text-muted">{summary}</p>
+      {isFurthest ? (
+        <>
+          <p className={clsx("truncate font-semibold", KINDS[node.kind].iconClass)}>{node.label}</p>
+          {status.tone !== "neutral" && statusLine}
+        </>
+      ) : (
+        <>
+          <div className="flex items-center gap-[0.35em] font-semibold">
+            <KindIcon kind={node.kind} size="1em" />
+            <span className="truncate">{node.label}</span>
+          </div>
+          {statusLine}
+          <p className="mt-auto truncate font-mono text-[0.65em] text-muted">{summary}</p>
+        </>
+      )}
     </div>
   );
 }

@@ -4,7 +4,7 @@ import { useViewportStore } from "@xyflow/react";
 import clsx from "clsx";
 import { type ReactNode, useState } from "react";
 import { overlaps } from "../canvas/geometry";
-import { useSight, viewOf } from "../canvas/sight";
+import { useIsFar, viewOf } from "../canvas/sight";
 import { useView } from "../canvas/view";
 import { WireTarget } from "../canvas/wires/ends";
 import type { Node } from "../ipc";
@@ -29,7 +29,7 @@ interface FrameProps extends HeaderProps {
 export function NodeFrame({ summary, cardStatus = "", children, ...header }: FrameProps) {
   const { node, status } = header;
   const [hasFocus, setHasFocus] = useState(false);
-  const isCard = useSight((sight) => sight.isFar);
+  const isCard = useIsFar();
   const isReached = useView(({ reached, wiringFrom }) => (wiringFrom ? undefined : reached?.has(node.id)));
 
   return (
@@ -40,7 +40,9 @@ export function NodeFrame({ summary, cardStatus = "", children, ...header }: Fra
       onFocus={() => setHasFocus(true)}
       onBlur={() => setHasFocus(false)}
       className={clsx(
-        "relative flex size-full flex-col overflow-clip rounded-lg border bg-surface",
+        "flex size-full flex-col border-(length:--hairline)",
+        // Without a GPU, rounding and clipping hundreds of cards would take much of each frame.
+        isCard ? "bg-header" : "relative overflow-clip rounded-lg bg-surface",
         status?.tone === "attention" ? "border-attention/70" : isReached && "border-agent/70",
         isReached === false && "opacity-60",
       )}

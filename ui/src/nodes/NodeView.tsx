@@ -1,8 +1,8 @@
 // Picks the component for a node's kind, and gives it edges to resize by and handles to wire from.
 
-import { type NodeProps, NodeResizer } from "@xyflow/react";
+import { NodeResizer } from "@xyflow/react";
 import { memo } from "react";
-import { useSight } from "../canvas/sight";
+import { useIsFar } from "../canvas/sight";
 import { useView } from "../canvas/view";
 import { WireHandles } from "../canvas/wires/ends";
 import { useCore } from "../ipc/store";
@@ -34,25 +34,20 @@ const ByKind = memo(function ByKind({ id }: { id: string }) {
   }
 });
 
-/** A dozen invisible elements, which hundreds of cards can do without until they are pointed at. */
-const Grips = memo(function Grips({ id, isSelected }: { id: string; isSelected: boolean }) {
-  const isFar = useSight((sight) => sight.isFar);
+/** Eight invisible elements, which hundreds of cards can do without until one is pointed at. */
+const Resizer = memo(function Resizer({ id }: { id: string }) {
+  const isFar = useIsFar();
   const isPointedAt = useView((view) => view.pointedAt === id);
-  if (isFar && !isSelected && !isPointedAt) return null;
-  return (
-    <>
-      <NodeResizer minWidth={280} minHeight={140} />
-      <WireHandles />
-    </>
-  );
+  return (!isFar || isPointedAt) && <NodeResizer minWidth={280} minHeight={140} />;
 });
 
 /** Passes on no position, so that dragging a node does not render its content again. */
-export function NodeView({ id, selected }: NodeProps) {
+export function NodeView({ id }: { id: string }) {
   return (
     <>
       <ByKind id={id} />
-      <Grips id={id} isSelected={selected} />
+      <Resizer id={id} />
+      <WireHandles />
     </>
   );
 }

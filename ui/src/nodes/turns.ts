@@ -5,17 +5,25 @@ import { useEffect, useState } from "react";
 import { isCameraMoving } from "../canvas/camera";
 
 /** While the camera moves, a node waits this long in view, and turns are this far apart. */
-const PATIENCE_MS = 400;
+const PATIENCE_MS = 600;
 
-const waiting = new Set<{ since: number; take(): void }>();
+interface Turn {
+  since: number;
+  opens: boolean;
+  take(): void;
+}
+
+const waiting = new Set<Turn>();
 let lastTurn = 0;
 let isServing = false;
 
 function serve() {
-  const [next] = waiting;
+  const turns = [...waiting];
+  const next = turns.find((turn) => turn.opens) ?? turns[0];
   isServing = next !== undefined;
   if (!next) return;
-  if (!isCameraMoving() || performance.now() - Math.max(next.since, lastTurn) > PATIENCE_MS) {
+  const isOverdue = next.opens && performance.now() - Math.max(next.since, lastTurn) > PATIENCE_MS;
+  if (isOverdue || !isCameraMoving()) {
     waiting.delete(next);
     lastTurn = performance.now();
     next.take();
@@ -31,7 +39,7 @@ export function useInTurn(isWanted: boolean, isUrgent: boolean): boolean {
 
   useEffect(() => {
     if (isOpen === shouldBeOpen) return;
-    const turn = { since: performance.now(), take: () => setOpen(shouldBeOpen) };
+    const turn = { since: performance.now(), opens: shouldBeOpen, take: () => setOpen(shouldBeOpen) };
     waiting.add(turn);
     if (!isServing) serve();
     return () => void waiting.delete(turn);

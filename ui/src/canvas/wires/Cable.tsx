@@ -7,13 +7,7 @@ export function Cable({ route, className, isDashed }: { route: Route; className:
   return (
     <g className={clsx("fill-current", className)}>
       <path d={route.path} fill="none" stroke="transparent" strokeWidth={20} />
-      <path
-        d={route.path}
-        fill="none"
-        stroke="currentColor"
-        strokeWidth={1.5}
-        strokeDasharray={isDashed ? "5 4" : undefined}
-      />
+      <path d={route.path} fill="none" stroke="currentColor" className={clsx("cable", isDashed && "dashed")} />
       <circle cx={route.start.x} cy={route.start.y} r={4} />
       <circle cx={route.end.x} cy={route.end.y} r={4} />
     </g>

@@ -11,7 +11,7 @@ import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
 import { restart } from "../../nodes/terminal/process";
 import { route } from "../geometry";
-import { useSight } from "../sight";
+import { useIsFar } from "../sight";
 import { boxOf, useView } from "../view";
 import { Cable } from "./Cable";
 import { WireSettings } from "./WireSettings";
@@ -21,7 +21,7 @@ export function Wire({ id, source, target }: EdgeProps) {
   const [a, b] = [useInternalNode(source), useInternalNode(target)];
   const isOpen = useView((view) => view.openWire === id);
   const isReached = useView((view) => view.reached?.has(source));
-  const isFar = useSight((sight) => sight.isFar);
+  const isFar = useIsFar();
   if (!wire || !a || !b) return null;
 
   const line = route(boxOf(a), boxOf(b));
