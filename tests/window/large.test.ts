@@ -47,6 +47,7 @@ test("Tab goes on to a node that was not in the page, and brings it into view", 
 test("a Terminal keeps the keyboard and its keys while it is panned far out of view", async () => {
   await goTo("Shell");
   await user.sees([`${node("Shell")} [data-status]`, "Ready"]);
+  await eventually(async () => (await user.box(node("Shell"))).y).toBeLessThan(900);
   await user.type("echo before");
   await user.wheel(await user.emptySpot(), "down", 40);
   await eventually(async () => (await user.box(node("Shell"))).y).toBeLessThan(-2500);

@@ -64,6 +64,7 @@ const onMoveEnd: OnMove = (_, viewport) => {
 export function Canvas({ viewport }: { viewport?: Viewport }) {
   const { nodes, edges } = useDrawn();
   const detail = useSight((sight) => sight.detail);
+  const isHandingOverFocus = useView((view) => view.wantsFocus !== undefined);
   const { viewportStore } = useReactFlowStoreApi();
 
   // React Flow's own effects come first, and have set the size and the stored viewport.
@@ -95,6 +96,8 @@ export function Canvas({ viewport }: { viewport?: Viewport }) {
       onNodesChange={onNodesChange}
       onNodeMouseEnter={onNodeMouseEnter}
       onFocus={onFocus}
+      // A closing palette gives the keyboard back for a moment, which must not call the camera back too.
+      autoPanOnNodeFocus={!isHandingOverFocus}
       onSelectionStart={onSelectionStart}
       onSelectionEnd={onSelectionEnd}
       onEdgeClick={(_, { id }) => useView.setState({ openWire: id })}

@@ -43,6 +43,24 @@ export function union(boxes: Box[]): Box {
   return { x, y, width: right - x, height: bottom - y };
 }
 
+/** Tells whether a box is too close to one of `taken`. It looks only at those in the same stretch of the x axis. */
+function blockedBy(taken: Box[]): (box: Box) => boolean {
+  const sorted = taken.toSorted((a, b) => a.x - b.x);
+  const widest = Math.max(...taken.map((box) => box.width));
+  return (box) => {
+    let [low, high] = [0, sorted.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (sorted[middle]!.x + widest + MIN_GAP <= box.x) low = middle + 1;
+      else high = middle;
+    }
+    for (let other; (other = sorted[low++]) && other.x < box.x + box.width + MIN_GAP;) {
+      if (overlaps(box, other, MIN_GAP)) return true;
+    }
+    return false;
+  };
+}
+
 /** The place nearest to `wanted` where a box of its size touches no other. */
 export function freePlace(wanted: Box, taken: Box[]): Box {
   const { width, height } = wanted;
@@ -54,9 +72,11 @@ export function freePlace(wanted: Box, taken: Box[]): Box {
   ]);
   // Windows are wide, so a step sideways counts for less than a step up or down.
   const distance = ({ x, y }: Point) => Math.hypot(x - wanted.x, (y - wanted.y) * 1.6);
+  const isBlocked = blockedBy(taken);
   const place = [wanted, ...beside]
-    .sort((a, b) => distance(a) - distance(b))
-    .find(({ x, y }) => !taken.some((box) => overlaps({ x, y, width, height }, box, MIN_GAP)));
+    .map(({ x, y }) => ({ x, y, width, height, distance: distance({ x, y }) }))
+    .sort((a, b) => a.distance - b.distance)
+    .find((box) => !isBlocked(box));
   // The place to the right of the rightmost box is always free.
   return { x: Math.round(place!.x), y: Math.round(place!.y), width, height };
 }

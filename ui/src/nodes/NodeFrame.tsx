@@ -42,7 +42,7 @@ export function NodeFrame({ summary, cardStatus = "", children, ...header }: Fra
       className={clsx(
         "flex size-full flex-col border-(length:--hairline)",
         // Without a GPU, rounding and clipping hundreds of cards would take much of each frame.
-        isCard ? "bg-header" : "relative overflow-clip rounded-lg bg-surface",
+        isCard ? "bg-header in-data-[detail=card]:rounded-2xl" : "relative overflow-clip rounded-lg bg-surface",
         status?.tone === "attention" ? "border-attention/70" : isReached && "border-agent/70",
         isReached === false && "opacity-60",
       )}
