@@ -1,8 +1,9 @@
-//! Keeps WebKitGTK from compositing on a machine without a GPU, where it would emulate one at a third of the speed.
+//! Spares WebKitGTK needless drawing: compositing on an emulated GPU, and a caret that blinks unseen.
 
 use std::fs::{self, File};
 use std::path::Path;
 
+use gtk::prelude::GtkSettingsExt;
 use tauri::{Url, WebviewWindow};
 use webkit2gtk::{HardwareAccelerationPolicy, SettingsExt, WebViewExt};
 
@@ -17,6 +18,16 @@ const OVERRIDES: [&str; 4] = [
 /// NVIDIA's own driver and WSL can offer a GPU without a render node.
 const OTHER_GPUS: [&str; 2] = ["nvidiactl", "dxg"];
 
+/// A terminal takes keys in a hidden text field, whose blinking would be most of an idle app's work.
+pub fn stop_caret_blinking() {
+    if let Some(settings) = gtk::Settings::default() {
+        // With blinking turned off, WebKitGTK 2.50 updates the page at every frame instead. So one blink lasts days.
+        settings.set_gtk_cursor_blink(true);
+        settings.set_gtk_cursor_blink_time(i32::MAX);
+    }
+}
+
+/// Without a GPU, compositing pans at a third of the speed.
 pub fn should_stop_compositing() -> bool {
     OVERRIDES.iter().all(|name| std::env::var_os(name).is_none()) && !has_gpu(Path::new("/dev"))
 }

@@ -17,6 +17,8 @@ pub fn open(app: &AppHandle, dir: Option<PathBuf>) -> tauri::Result<()> {
         app.state::<Workspaces>().open_at_launch(LABEL, dir);
     }
     #[cfg(target_os = "linux")]
+    crate::graphics::stop_caret_blinking();
+    #[cfg(target_os = "linux")]
     if crate::graphics::should_stop_compositing() {
         let parse = |url| Url::parse(url).map_err(tauri::Error::InvalidUrl);
         let page = dev_server(app).map_or_else(|| parse("tauri://localhost"), Ok)?;

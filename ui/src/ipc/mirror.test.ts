@@ -1,7 +1,7 @@
 // Following the event stream: reloads, held events and the parsing of the stream itself.
 
 import { expect, test, vi } from "vitest";
-import { followEvents, reduce } from "./mirror";
+import { followEvents } from "./mirror";
 import { createSseParser } from "./sse";
 
 function follower() {
@@ -55,12 +55,4 @@ test("server-sent events are the same wherever the stream is cut", () => {
     const parse = createSseParser();
     expect([...parse(bytes.slice(0, cut)), ...parse(bytes.slice(cut))]).toEqual(['{"a":"é─"}', "one\ntwo"]);
   }
-});
-
-test("a terminal that waits for its turn to start has no status yet, unlike one that failed", () => {
-  const after = (message: string) => {
-    const status = { node: "t", process: { state: "failed", message } };
-    return reduce({ ptys: new Map() }, { seq: 1, type: "pty", status }).ptys.size;
-  };
-  expect([after("It is starting."), after("There is no such shell.")]).toEqual([0, 1]);
 });

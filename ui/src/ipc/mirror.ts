@@ -6,7 +6,6 @@ import { type EventSink, toApiError } from "./transport";
 export interface Mirror {
   nodes: ReadonlyMap<NodeId, Node>;
   connections: ReadonlyMap<string, Connection>;
-  /** Only those that have started, or failed to. */
   ptys: ReadonlyMap<NodeId, PtyStatus>;
   activity: ReadonlyMap<NodeId, AgentActivity>;
   settings: Settings;
@@ -24,10 +23,6 @@ function patch<T>(map: ReadonlyMap<string, T>, changed: [string, T][], removed: 
 export const byId = <T extends { id: string }>(items: T[]) => items.map((item): [string, T] => [item.id, item]);
 export const byNode = <T extends { node: NodeId }>(items: T[]) => items.map((item): [string, T] => [item.node, item]);
 
-/** The core reports a terminal that is waiting for its turn to start as a failure with this message. */
-export const isPending = ({ process }: PtyStatus) =>
-  process.state === "failed" && process.message === "It is starting.";
-
 /** The part of the mirror that an event changes. */
 export function reduce(mirror: Mirror, event: CoreEvent): Partial<Mirror> {
   switch (event.type) {
@@ -41,7 +36,6 @@ export function reduce(mirror: Mirror, event: CoreEvent): Partial<Mirror> {
       };
     }
     case "pty":
-      if (isPending(event.status)) return { ptys: patch(mirror.ptys, [], [event.status.node]) };
       return { ptys: patch(mirror.ptys, byNode([event.status])) };
     case "agent":
       return { activity: patch(mirror.activity, byNode([event.activity])) };

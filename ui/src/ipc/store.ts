@@ -3,7 +3,7 @@
 
 import { create } from "zustand";
 import { type ApiError, core, type NodeId, type Workspace } from ".";
-import { byId, byNode, followEvents, isPending, type Mirror, reduce } from "./mirror";
+import { byId, byNode, followEvents, type Mirror, reduce } from "./mirror";
 
 interface CoreState extends Mirror {
   /** Absent until the first load. */
@@ -55,7 +55,7 @@ async function load(): Promise<CoreState> {
     settings,
     nodes: new Map(byId(canvas.nodes)),
     connections: new Map(byId(canvas.connections)),
-    ptys: new Map(byNode(ptys.filter((pty) => !isPending(pty)))),
+    ptys: new Map(byNode(ptys)),
     activity: new Map(byNode(activity)),
     outage: undefined,
   };
