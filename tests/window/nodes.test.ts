@@ -68,9 +68,11 @@ test("the wheel scrolls a focused Terminal, and otherwise moves the canvas", asy
 
 test("far out a Terminal is a card with no viewer, and it comes back where the user was reading", async () => {
   const reading = await screen();
-  await user.wheel(TERMINAL, "down", 14, { ctrl: true });
+  await user.wheel(TERMINAL, "down", 9, { ctrl: true });
   await user.sees([`${TERMINAL} [data-card]`, "shop $"]);
   expect(await user.count(".xterm")).toBe(0);
+  await user.wheel(TERMINAL, "down", 7, { ctrl: true });
+  await eventually(() => user.text(`${TERMINAL} [data-card]`)).toMatch(/^Terminal\s*$/);
   await user.command("Go to Terminal");
   await eventually(screen).toBe(reading);
 });
