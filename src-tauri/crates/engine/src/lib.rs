@@ -71,6 +71,7 @@ impl Engine {
     /// Opens a workspace and starts its Terminals and agents, which will find their tools at `mcp_url`.
     pub async fn open(options: Options, mcp_url: String) -> Result<Arc<Self>> {
         let Options { home, folder, first_terminal, starts_in_turn } = options;
+        patchbay_terminal::return_large_blocks();
         let root = workspace::resolve_folder(&folder)?;
         let data = home.claim_workspace(&root)?;
         let store = Store::open(&data.database).await?;

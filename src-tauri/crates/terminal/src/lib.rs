@@ -9,6 +9,7 @@ mod shell;
 mod terminal;
 mod viewer;
 
+pub use os::return_large_blocks;
 pub use screen::Size;
 pub use sharing::{Outcome, RunHandle, RunOutput, RunRequest};
 pub use terminal::{Cursor, Followed, History, Launch, Terminal};

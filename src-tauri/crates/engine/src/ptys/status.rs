@@ -15,9 +15,10 @@ use crate::{Engine, blocking};
 /// A status is published at most this often.
 const PACE: Duration = Duration::from_millis(100);
 /// A command can stop at a prompt or start another without printing anything, so a busy terminal is looked at anyway:
-/// soon after a change, and then less often.
+/// soon after a change, and then half as often each time. An agent's run may need the human, so it is not left as long.
 const SOON: Duration = Duration::from_millis(200);
-const LATER: Duration = Duration::from_secs(1);
+const LATEST_FOR_RUN: Duration = Duration::from_secs(1);
+const LATEST: Duration = Duration::from_secs(15);
 /// Looking for leftovers reads the whole process table.
 const LEFTOVERS_PACE: Duration = Duration::from_secs(3);
 
@@ -46,7 +47,7 @@ impl Engine {
 
     pub(super) async fn publish_statuses(self: Arc<Self>, pty: Arc<Pty>) {
         let mut changes = pty.terminal.changes();
-        let (mut published, mut searched) = (None::<PtyStatus>, Instant::now());
+        let (mut published, mut searched, mut delay) = (None::<PtyStatus>, Instant::now(), SOON);
         loop {
             changes.mark_unchanged();
             if pty.terminal.is_closed() {
@@ -69,15 +70,17 @@ impl Engine {
 
             let is_new = published.as_ref() != Some(&status);
             let is_busy = status.foreground.is_some() || !status.leftovers.is_empty();
+            let latest = if status.run.is_some() { LATEST_FOR_RUN } else { LATEST };
+            delay = if is_new { SOON } else { latest.min(2 * delay) };
             if is_new {
                 self.events.publish(EventBody::Pty { status: status.clone().into() });
                 published = Some(status);
             }
             sleep(PACE).await;
             tokio::select! {
-                _ = changes.changed() => {}
+                _ = changes.changed() => delay = SOON,
                 () = pty.refresh.notified() => {}
-                () = sleep(if is_new { SOON } else { LATER }), if is_busy => {}
+                () = sleep(delay), if is_busy => {}
             }
         }
     }

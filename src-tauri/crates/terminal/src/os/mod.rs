@@ -1,5 +1,6 @@
 //! The operating system's side of a terminal.
 
+mod allocator;
 pub mod leftovers;
 pub mod processes;
 mod pty;
@@ -7,6 +8,7 @@ mod waiting;
 
 use std::io::Read;
 
+pub use allocator::return_large_blocks;
 use patchbay_model::Result;
 pub use pty::spawn;
 pub use waiting::{Waiting, for_input as waiting_for_input};
