@@ -55,7 +55,8 @@ export class Scene {
     });
     afterAll(async () => {
       await this.quit().finally(() => this.display?.stop());
-      rmSync(this.folders.root, { recursive: true, force: true, maxRetries: 10 });
+      // A shell that is still ending may write its history meanwhile, which `maxRetries` would not list again.
+      await vi.waitFor(() => rmSync(this.folders.root, { recursive: true, force: true }), { timeout: 10_000 });
     });
   }
 

@@ -13,7 +13,8 @@ test("the Terminal in sight starts first, and the others by themselves from the 
   await scene.arrange(
     ...Object.entries(PLACES).map(([id, x]) => add(id, "terminal", { label: id, cwd: id, x, y: 100 })),
   );
-  scene.write("../home/.bashrc", `PS1='$ '; echo "\${PWD##*/}" | tee -a ~/started\n`);
+  // The search for agent CLIs starts a shell too, in the home folder.
+  scene.write("../home/.bashrc", `PS1='$ '; [ "$PWD" = ~ ] || echo "\${PWD##*/}" | tee -a ~/started\n`);
   const user = await scene.openDesktop(scene.project);
   await user.sees([`${node("shown")} [data-status]`, "Ready"]);
   await eventually(() => scene.read("../home/started")).toBe("shown\nnear\nfar\n");
