@@ -15,13 +15,15 @@ describe("after a flood, the core and a viewer hold exactly the last rows", () =
     const log = colouredLog({ bytes: 8e6 });
     const { app } = await sharedShell(folders({ log }));
     const viewer = await watch(app, "t", { previews });
+    viewer.pause();
     await app.type("t", "cat log\r");
     const expected = [...uncoloured(log).trimEnd().split("\n").slice(-ROWS), "$"].join("\n");
     await expect.poll(async () => (await app.read("t")) === expected).toBe(true);
+    viewer.resume();
     await expect.poll(() => viewer.text() === expected).toBe(true);
     // The `unit-NN` of the oldest row.
     expect(viewer.terminal.buffer.active.getLine(0).getCell(15).getFgColor()).toBe(111);
-    if (!previews) expect(viewer.kinds).not.toContain(PREVIEW);
+    expect(viewer.kinds.includes(PREVIEW)).toBe(previews);
   });
 
   test("of a single line", async () => {
@@ -43,6 +45,16 @@ test("a viewer that takes previews sees the screen first, then the history, then
   await run("echo streamed");
   await expect.poll(viewer.text).toMatch(/^.*seq 1000\n1\n[^]*\nstreamed\n\$$/);
   expect([...new Set(viewer.kinds)]).toEqual([PREVIEW, SNAPSHOT, DATA]);
+});
+
+test("a flood that leaves no history is previewed too", async () => {
+  const { app, run } = await sharedShell();
+  const viewer = await watch(app, "t", { previews: true });
+  viewer.pause();
+  await run(String.raw`seq 200000 | tr '\n' '\r'; echo`);
+  viewer.resume();
+  await expect.poll(viewer.text).toMatch(/\n200000\n\$$/);
+  expect(viewer.kinds).toContain(PREVIEW);
 });
 
 test.each(Object.keys(FLOOD_FILES))("memory stays flat under %s, with a viewer that never reads", async (file) => {

@@ -154,6 +154,16 @@ describe("history", () => {
   });
 });
 
+test("keys typed during a restart go to the new shell", async () => {
+  const { app, run } = await sharedShell();
+  await run("(trap '' HUP; sleep 600) & true");
+  const restarted = app.ok("pty/restart", { node: "t" });
+  await expect.poll(async () => (await app.status("t")).process.state).toBe("starting");
+  await app.type("t", "echo ke''pt\r");
+  await restarted;
+  await app.shows("t", /restarted[^]*kept\n/);
+});
+
 test("a program is told the window's colours, and never the clipboard", async () => {
   const { app, run } = await sharedShell();
   await app.ok("pty/set_colors", { foreground: [1, 2, 3], background: [255, 254, 253] });

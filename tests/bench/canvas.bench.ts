@@ -68,6 +68,18 @@ test("webview memory", async () => {
   row("2,000 nodes, zoomed out", huge, "far");
 });
 
+test("webview memory after going to every Terminal", async () => {
+  const window = await openHome(await furnish(terminals(100)));
+  const used = () => [memory(window.pids.web, window.pids.network)];
+  const before = used();
+  for (let shell = 99; shell >= 0; shell--) {
+    await window.user.command(`Shell ${shell}`);
+    await window.user.sees(`${node(`Shell ${shell}`)} .xterm:focus-within`);
+  }
+  await settled(window);
+  record("Webview memory, 100 Terminals, each visited", { unit: "MB", ours: used(), against: ["before", before] });
+});
+
 test("frame rate", async () => {
   const two = await openHome(await furnish(terminals(2)));
   // The offer of a first agent would be drawn in this window alone.

@@ -80,17 +80,21 @@ test("Ctrl-C during yes", async () => {
 });
 
 /** Timed by bash, which starts a program much faster than Node.js does. */
-const TMUX_RUN = `start=$EPOCHREALTIME
-tmux -S "$1" send-keys 'true; tmux wait-for -S ran' Enter
-tmux -S "$1" wait-for ran
-tmux -S "$1" capture-pane -p
-echo "$start $EPOCHREALTIME"`;
+const tmuxRun = (between) =>
+  `start=$EPOCHREALTIME; tmux -S "$1" send-keys 'true; tmux wait-for -S ran' Enter ${between} wait-for ran ` +
+  `${between} capture-pane -p; echo "$start $EPOCHREALTIME"`;
 
 test("an agent's run of true", async () => {
   const box = folders();
   const [{ agent }, { socket }] = [await sharedShell(box), await tmux(box)];
   // What either does after its answer is not to be charged to the other.
   const rested = (arm) => () => dwell(20).then(arm);
+  const throughTmux = (between) =>
+    rested(async () => {
+      const { stdout } = await promisify(execFile)("bash", ["-ec", tmuxRun(between), "-", socket], { env: box.env });
+      const [start, end] = stdout.trimEnd().split("\n").at(-1).split(" ");
+      return (end - start) * 1000;
+    });
   const arms = {
     ours: rested(async () => {
       let result;
@@ -99,14 +103,12 @@ test("an agent's run of true", async () => {
       expect(result.structuredContent).toMatchObject({ status: "exited", exit_code: 0 });
       return time;
     }),
-    theirs: rested(async () => {
-      const { stdout } = await promisify(execFile)("bash", ["-ec", TMUX_RUN, "-", socket], { env: box.env });
-      const [start, end] = stdout.trimEnd().split("\n").at(-1).split(" ");
-      return (end - start) * 1000;
-    }),
+    theirs: throughTmux('; tmux -S "$1"'),
+    chained: throughTmux("\\;"),
   };
-  const { ours, theirs } = await interleave(arms, 30 * ROUNDS);
+  const { ours, theirs, chained } = await interleave(arms, 30 * ROUNDS);
   record("`terminal_run` of `true`", { unit: "ms", ours, against: ["tmux", theirs], atMost: 1 });
+  record("`terminal_run` of `true`", { unit: "ms", ours, against: ["tmux, chained in one call", chained] });
 });
 
 /** A server with `count` Terminals that have each printed `log`, and have then been left to save it. */
@@ -136,12 +138,9 @@ async function filledTmux(count, files) {
 
 test("memory of quiet Terminals", async () => {
   const files = { log: colouredLog({ lines: 10_000 }) };
-  const arms = {
-    ours: () => filledCore(50, files),
-    theirs: () => filledTmux(50, files),
-    tenfold: () => filledCore(500, files),
-  };
-  const { ours, theirs, tenfold } = await interleave(arms, Math.min(3, ROUNDS));
+  const arms = { ours: () => filledCore(50, files), theirs: () => filledTmux(50, files) };
+  const { ours, theirs } = await interleave(arms, Math.min(3, ROUNDS));
+  const tenfold = [await filledCore(500, files)];
   record("Core memory, 50 Terminals of 10,000 lines", { unit: "MB", ours, against: ["tmux", theirs], atMost: 1 });
   record("Core memory, 500 Terminals", { unit: "MB", ours: tenfold, against: ["50", ours], atMost: 10 });
 });

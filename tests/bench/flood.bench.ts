@@ -11,6 +11,7 @@ import { node } from "../window/user";
 import { interleave, quantile, record, ROUNDS } from "./support/measure";
 import { tmux } from "./support/peers";
 import { stopwatch } from "./support/stopwatch";
+import { memory } from "./support/usage";
 import { arrange, displayFor, openWindow } from "./support/window";
 
 const files = { log: colouredLog({ bytes: 20e6 }), last: `\x1b[48;5;201m${"last line".padEnd(60)}\x1b[m\n` };
@@ -85,20 +86,39 @@ test("key to drawn echo", async () => {
   await user.click(`${node("Small")} .xterm`);
   await user.type("clear\n");
   const { x, y, width, height } = await user.box(`${node("Small")} .xterm-rows > div`);
-  const p95 = async () => quantile(await pixels(display, "echo", ...[x, y, width, height].map(Math.round), 100), 0.95);
+  const echoes = () => pixels(display, "echo", ...[x, y, width, height].map(Math.round), 100);
   const shown = () => user.text(`${node("Large")} .xterm-rows`);
   const arms = {
-    quiet: () => dwell(1500).then(p95),
+    quiet: () => dwell(1500).then(echoes),
     async flooded() {
       await send("touch on; while [ -e on ]; do cat log; done; echo ebbed");
       await expect.poll(shown).not.toContain("ebbed");
-      const time = await p95();
+      const times = await echoes();
       expect(await shown()).toMatch(/unit-\d\d/);
       await user.type("rm on; clear\n");
       await expect.poll(shown).toContain("ebbed");
-      return time;
+      return times;
     },
   };
   const { quiet, flooded } = await interleave(arms, Math.min(3, ROUNDS));
-  record("Key to drawn echo, p95, beside a flood", { unit: "ms", ours: flooded, against: ["quiet", quiet], atMost: 2 });
+  for (const [name, share, atMost] of [
+    ["p95", 0.95, 2],
+    ["worst of 100", 1],
+  ]) {
+    const [ours, theirs] = [flooded, quiet].map((rounds) => rounds.map((times) => quantile(times, share)));
+    record(`Key to drawn echo beside a flood, ${name}`, { unit: "ms", ours, against: ["quiet", theirs], atMost });
+  }
+});
+
+test("the webview's memory in a flood", async () => {
+  const { box, pids, send } = await twoTerminals();
+  const cat = stopwatch(box);
+  const after = async (logs) => {
+    await cat(send, "log ".repeat(logs));
+    // The history has come by then.
+    await dwell(2000);
+    return [memory(pids.web, pids.network)];
+  };
+  const [small, ours] = [await after(1), await after(10)];
+  record("Webview memory after 200 MB of a log", { unit: "MB", ours, against: ["20 MB", small], atMost: 1.5 });
 });

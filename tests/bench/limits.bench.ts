@@ -1,4 +1,4 @@
-// The core's time and memory under floods of every kind, at one size and at ten times that.
+// The core's time and memory under floods of every kind, at ten and a hundred times a first size.
 import { expect, test } from "vitest";
 import { flood, FLOOD_FILES } from "../support/floods";
 import { folders, sharedShell } from "../support/serve";
@@ -17,19 +17,24 @@ test.each([
     (await watch(app, "t")).pause();
     const time = await timed(async () => {
       await app.type("t", flood(file, megabytes));
-      await expect.poll(() => app.read("t", "screen"), { interval: 10 }).toMatch(/over\n\$$/);
+      await expect.poll(() => app.read("t", "screen"), { interval: 25, timeout: 600_000 }).toMatch(/over\n\$$/);
     });
     const peak = peakMemory(app.pid);
     await app.apply({ op: "remove_node", id: "t" }, { op: "remove_node", id: "a" });
     await app.stop();
     return { time, peak };
   };
-  const { once, tenfold } = await interleave({ once: arm(size), tenfold: arm(10 * size) }, Math.min(3, ROUNDS));
-  for (const [what, key, unit, atMost] of [
-    ["Time", "time", "ms", 10],
-    ["Core's peak memory", "peak", "MB"],
-  ]) {
-    const [ours, smaller] = [tenfold, once].map((samples) => samples.map((it) => it[key]));
-    record(`${what}, ${10 * size} MB of ${name}`, { unit, ours, against: [`${size} MB`, smaller], atMost });
-  }
+  const { small, large } = await interleave({ small: arm(size), large: arm(10 * size) }, Math.min(3, ROUNDS));
+  // This takes long enough for one sample to be steady.
+  const huge = [await arm(100 * size)()];
+  const compare = (megabytes, larger, smaller) => {
+    const figures = (key) => ({
+      ours: larger.map((it) => it[key]),
+      against: [`${megabytes / 10} MB`, smaller.map((it) => it[key])],
+    });
+    record(`Time, ${megabytes} MB of ${name}`, { unit: "ms", ...figures("time"), atMost: 10 });
+    record(`Core's peak memory, ${megabytes} MB of ${name}`, { unit: "MB", ...figures("peak"), atMost: 1.5 });
+  };
+  compare(10 * size, large, small);
+  compare(100 * size, huge, large);
 });

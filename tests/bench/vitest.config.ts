@@ -1,5 +1,5 @@
 // The benchmark. It fails on a wrong result, never on a slow one.
-import { defineConfig, mergeConfig } from "vitest/config";
+import { mergeConfig } from "vitest/config";
 import suites from "../vitest.config.ts";
 
 const config = mergeConfig(suites, {

@@ -92,6 +92,29 @@ test("keys and the palette jump between commands, also in a new viewer", async (
   await eventually(screen).toMatch(/260\nshop \$$/);
 });
 
+test("after a flood the window holds exactly the last lines", async () => {
+  const count = () => user.text("[role=search] output");
+  await user.run("seq -f 'n%.0f.' 400000");
+  await eventually(screen).toMatch(/n400000\.\nshop \$$/);
+  const rows = (await screen()).split("\n").length;
+  // The scroll bar appears with the history.
+  await eventually(async () => (await user.box(".xterm .scrollbar.vertical .slider")).height).toBeLessThan(100);
+  const oldest = 400_000 - (10_000 + rows - 2);
+  await user.press("ctrl+shift+f");
+  for (const [line, matches] of [
+    [oldest, "1 of 1"],
+    [oldest - 1, "No matches"],
+  ]) {
+    await user.press("ctrl+a");
+    await user.typeIn("[role=search]", `n${line}.`);
+    await eventually(count).toBe(matches);
+  }
+  await user.press("Escape");
+  await user.seesNo("[role=search]");
+  await user.run("clear");
+  await eventually(screen).toBe("shop $");
+});
+
 test("the find bar counts matches in the history and steps through them, and Esc gives the keyboard back", async () => {
   const count = () => user.text("[role=search] output");
   await user.run("seq -f 'row %g' 200");

@@ -27,7 +27,12 @@ test("closing the window at once loses no history of a Terminal that had yet to 
   await before.shows("far", "kept");
   await before.stop();
 
+  // With so many before it, each slow to reach its prompt, its turn is half a minute off.
+  await scene.arrange(...Array.from({ length: 100 }, (_, index) => add(`t${index}`, "terminal", { x: 4000, y: 100 })));
+  scene.write("../home/.bashrc", `echo "\${PWD##*/}" >> ~/started; read -t 600\n`);
+  scene.write("../home/started", "");
   await scene.openDesktop(scene.project);
   await scene.quit();
+  expect(scene.read("../home/started")).not.toContain("far");
   expect(await (await serve(scene.folders)).read("far")).toContain("\nkept\n");
 });

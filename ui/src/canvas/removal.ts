@@ -5,7 +5,7 @@ import { useCore } from "../ipc/store";
 import { confirm, listLosses } from "../kit/Dialog";
 import { t } from "../locales";
 import { documentStatus } from "../nodes/document/sessions";
-import { workIn } from "../nodes/terminal/work";
+import { isLive, workIn } from "../nodes/terminal/work";
 import { apply } from "./edits";
 import { touches } from "./graph";
 
@@ -14,7 +14,8 @@ function lossOf(node: Node): string[] | string | undefined {
   const { label } = node;
   const work = workIn(node);
   if (work.length > 0) return work;
-  if (ptys.get(node.id)?.process.state === "running") return t("remove.loses.shell", { label });
+  const pty = ptys.get(node.id);
+  if (pty && isLive(pty)) return t("remove.loses.shell", { label });
   if (documentStatus(node.id)?.isDirty) return t("remove.loses.unsaved", { label });
   if (node.kind === "note" && node.text.trim() !== "") return t("remove.loses.note", { label });
   if (node.kind === "specification") return t("remove.loses.outputs", { label });

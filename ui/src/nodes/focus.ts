@@ -26,8 +26,6 @@ export function focusFrame(node: NodeId) {
 }
 
 // A request that no content has answered must not take the keyboard later, from wherever the user has moved on to.
-window.addEventListener(
-  "pointerdown",
-  () => useView.getState().wantsFocus && useView.setState({ wantsFocus: undefined }),
-  true,
-);
+const forgetRequest = () => useView.getState().wantsFocus && useView.setState({ wantsFocus: undefined });
+window.addEventListener("pointerdown", forgetRequest, true);
+window.addEventListener("keydown", ({ key }) => key === "Tab" && forgetRequest(), true);

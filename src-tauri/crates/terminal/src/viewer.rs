@@ -134,7 +134,9 @@ impl Progress {
     fn catch_up(&mut self, screen: &mut Screen, now: Instant) -> Option<Vec<u8>> {
         let is_due = self.owed.is_some_and(|(due, _)| due <= now);
         let frame = match self.backlog(screen) {
-            None if self.takes_previews && screen.emulator.history_rows() > SHORT_HISTORY => {
+            None if self.is_flooded(screen)
+                || self.takes_previews && screen.emulator.history_rows() > SHORT_HISTORY =>
+            {
                 self.owed = Some((now + PAUSE, now + CALM));
                 snapshot(screen, PREVIEW, Extent::Screen)
             }
@@ -152,12 +154,15 @@ impl Progress {
         Some(frame)
     }
 
+    fn is_flooded(&self, screen: &Screen) -> bool {
+        let flood = if self.owed.is_some() { FLOOD_LASTS } else { FLOOD_STARTS };
+        self.takes_previews && self.sent.is_some_and(|(_, position, _)| screen.stream.end() - position > flood)
+    }
+
     /// The output since the last frame, if sending that is the way to bring the window up to date.
     fn backlog(&self, screen: &Screen) -> Option<Vec<u8>> {
         let (epoch, position, kind) = self.sent?;
-        let flood = if self.owed.is_some() { FLOOD_LASTS } else { FLOOD_STARTS };
-        let is_flood = self.takes_previews && screen.stream.end().saturating_sub(position) > flood;
-        let can_stream = epoch == screen.epoch && screen.stream.holds(position) && !is_flood;
+        let can_stream = epoch == screen.epoch && screen.stream.holds(position) && !self.is_flooded(screen);
         can_stream.then(|| screen.stream.since(position)).filter(|bytes| kind == DATA || !starts_with_accent(bytes))
     }
 }

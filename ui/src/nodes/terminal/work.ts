@@ -1,14 +1,17 @@
 // Says what work would end with a node's terminal.
 
-import type { Node } from "../../ipc";
+import type { Node, PtyStatus } from "../../ipc";
 import { useCore } from "../../ipc/store";
 import { t } from "../../locales";
+
+/** One that has yet to start counts: it has a history, and will have a process. */
+export const isLive = ({ process }: PtyStatus) => process.state === "running" || process.state === "starting";
 
 /** A sentence for each kind of work. A shell at its prompt has none. */
 export function workIn({ id, kind, label }: Node): string[] {
   const pty = useCore.getState().ptys.get(id);
   if (!pty) return [];
-  const isRunning = pty.process.state === "running";
+  const isRunning = isLive(pty);
   if (kind === "agent") return isRunning ? [t("remove.loses.agent", { label })] : [];
   const command = isRunning && (pty.run?.command ?? pty.foreground);
   const count = pty.leftovers.length;

@@ -168,7 +168,9 @@ impl Engine {
                 .map_err(|_| Error::invalid("With `binary`, each character of `data` must be below U+0100."))?,
             _ => data.into_bytes(),
         };
-        self.humans_pty(&node).await?.terminal.input(keys).map(|()| Empty {})
+        let pty = self.humans_pty(&node).await?;
+        pty.terminal.started().await;
+        pty.terminal.input(keys).map(|()| Empty {})
     }
 
     pub(crate) async fn pty_read(&self, PtyRead { node, view, lines }: PtyRead) -> Result<PtyText> {

@@ -17,7 +17,9 @@ impl Engine {
         let (Actor::Agent(id), canvas) = (agent, self.canvas()) else { return Vec::new() };
         let reach = Reach::of(&canvas, id);
         let terminals = reach.nodes().filter(|node| node.kind() == Kind::Terminal && node.id != *except);
-        let is_free = |node: &Node| self.known_pty(node).is_ok_and(|pty| pty.terminal.is_free_for(agent));
+        let is_free = |node: &Node| {
+            self.known_pty(node).is_ok_and(|pty| !pty.begun.is_cancelled() || pty.terminal.is_free_for(agent))
+        };
         terminals.filter_map(|node| self.may_drive(agent, &node.id).ok()).filter(is_free).collect()
     }
 

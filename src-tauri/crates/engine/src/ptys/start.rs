@@ -16,6 +16,8 @@ use crate::{Engine, blocking};
 const AT_ONCE: usize = 4;
 /// A window's size is not known before it opens, so a large one is assumed.
 const WINDOW: (f64, f64) = (1600.0, 1000.0);
+/// Below this zoom the window draws cards, and shows no terminal.
+const CARD_ZOOM: f64 = 0.45;
 /// What is out of sight leaves the processor to the window for this long.
 const HEAD_START: Duration = Duration::from_secs(2);
 /// In the background, a shell has this long to reach its prompt before the next is started beside it.
@@ -36,7 +38,7 @@ impl Engine {
             canvas.nodes.iter().filter_map(|node| Some((distance(node), self.known_pty(node).ok()?))).collect();
         ptys.sort_by(|a, b| a.0.total_cmp(&b.0));
         for (distance, pty) in ptys {
-            if distance > 0.0 {
+            if distance > 0.0 || viewport.is_some_and(|viewport| viewport.zoom < CARD_ZOOM) {
                 sleep_until(later).await;
             }
             let ready = async {

@@ -70,7 +70,11 @@ impl Engine {
 
             let is_new = published.as_ref() != Some(&status);
             let is_busy = status.foreground.is_some() || !status.leftovers.is_empty();
-            let latest = if status.run.is_some() { LATEST_FOR_RUN } else { LATEST };
+            let latest = match (&status.run, &status.leftovers[..]) {
+                (Some(_), _) => LATEST_FOR_RUN,
+                (None, [_, ..]) => LEFTOVERS_PACE,
+                (None, []) => LATEST,
+            };
             delay = if is_new { SOON } else { latest.min(2 * delay) };
             if is_new {
                 self.events.publish(EventBody::Pty { status: status.clone().into() });

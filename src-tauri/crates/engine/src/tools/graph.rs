@@ -15,6 +15,11 @@ pub struct Graph {}
 
 impl Call {
     pub(super) async fn graph(&self, _: Graph) -> Result<Value> {
+        let before = self.engine.canvas();
+        let terminals: Vec<_> =
+            Reach::of(&before, &self.agent).nodes().filter(|it| it.kind() == Kind::Terminal).cloned().collect();
+        // One that has yet to start has no shell or directory to tell of.
+        self.engine.start_ptys(&terminals).await;
         let canvas = self.engine.canvas();
         let reach = Reach::of(&canvas, &self.agent);
         let nodes: Vec<_> = reach.nodes().map(|node| self.describe(&reach, node)).collect();

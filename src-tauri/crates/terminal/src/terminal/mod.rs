@@ -211,6 +211,13 @@ impl Terminal {
         self.session().cwd()
     }
 
+    /// Waits for as long as the terminal is between one process and the next.
+    pub async fn started(&self) {
+        let is_starting = |session: &Session| matches!(session.process, Process::Starting) && !session.is_closed;
+        let mut changes = self.changes();
+        while is_starting(&self.session()) && changes.changed().await.is_ok() {}
+    }
+
     /// Waits for as long as an integrated shell is still reading its start-up files.
     pub async fn first_prompt(&self) {
         let is_starting = |program: &Program| program.shell.as_ref().is_some_and(|shell| shell.line.is_starting());

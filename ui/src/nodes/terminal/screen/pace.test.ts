@@ -16,7 +16,7 @@ afterEach(() => void vi.unstubAllGlobals().useRealTimers());
 async function setUp() {
   let heard: (event: { target: string }) => void;
   vi.stubGlobal("addEventListener", (_: string, listener: typeof heard) => (heard = listener));
-  const host = { isConnected: true, contains: (target: unknown) => target === "inside" };
+  const host = { isConnected: true, matches: () => false, contains: (target: unknown) => target === "inside" };
   const pace = (await import("./pace")).paceOf(host as unknown as HTMLElement);
   await pace.turn(true);
 
@@ -43,7 +43,7 @@ test("a flood waits for a pause in the typing, but not for ever", async () => {
   const wait = await setUp();
   expect(await wait(true, "elsewhere", 10)).toBe(1200);
   await vi.advanceTimersByTimeAsync(10);
-  expect(await wait(true, "elsewhere", 100)).toBe(5004);
+  expect(await wait(true, "elsewhere", 100)).toBe(2028);
 });
 
 test("while the camera moves, output is drawn a few times a second", async () => {

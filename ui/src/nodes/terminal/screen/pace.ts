@@ -10,8 +10,8 @@ import type { Pace } from "./painter";
 const ECHO_MS = 25;
 /** With no key for this long, the human has paused. */
 const PAUSE_MS = 300;
-/** However busy the human is, a terminal is no further behind than this. */
-const MAX_HOLD_MS = { light: 300, heavy: 5000 };
+/** However busy the human is, a terminal takes the next gap after this long. */
+const MAX_HOLD_MS = { light: 300, heavy: 2000 };
 
 let key = { at: -Infinity, target: null as Node | null };
 addEventListener("keydown", ({ target }) => (key = { at: performance.now(), target: target as Node }), true);
@@ -26,10 +26,14 @@ export function paceOf(host: HTMLElement): Pace {
 
   function mustWait(isHeavy: boolean, since: number): boolean {
     const now = performance.now();
-    if (now - since >= MAX_HOLD_MS[isHeavy ? "heavy" : "light"]) return false;
-    if (isCameraMoving()) return true;
+    const limit = MAX_HOLD_MS[isHeavy ? "heavy" : "light"];
+    const isOverdue = now - since >= limit;
+    // A snapshot would end a selection that is being dragged out.
+    if (isCameraMoving() || (isHeavy && host.matches(":active"))) return !isOverdue;
     if (host.contains(key.target) || now - key.at >= PAUSE_MS) return false;
-    return isHeavy || now - key.at < ECHO_MS || now - key.at > 2 * ECHO_MS;
+    const isGap = now - key.at >= ECHO_MS && now - key.at <= 2 * ECHO_MS;
+    // A key that is held down leaves no gaps.
+    return isOverdue ? !isGap && now - since < 2 * limit : isHeavy || !isGap;
   }
 
   async function turn(isHeavy: boolean) {

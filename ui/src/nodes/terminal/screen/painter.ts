@@ -37,8 +37,8 @@ export class Painter {
     private readonly pace: Pace,
     /** Applied to the first snapshot that has a history. */
     private resumed?: Reading,
-    /** Called just before a snapshot replaces the buffer. */
-    private readonly replacing?: () => void,
+    /** Called just before a snapshot replaces the buffer. What it returns is called just after. */
+    private readonly replacing?: () => () => void,
   ) {}
 
   paint(frame: Uint8Array, done: () => void) {
@@ -69,7 +69,7 @@ export class Painter {
     const reading = (this.resumed ??= this.#reading());
     const header = new DataView(snapshot.buffer, snapshot.byteOffset);
     const [cols, rows] = [header.getUint16(1), header.getUint16(3)];
-    this.replacing?.();
+    const replaced = this.replacing?.();
     if (cols !== this.screen.cols || rows !== this.screen.rows) {
       // Reset first, so that a history that is about to go is not reflowed.
       this.screen.reset();
@@ -79,7 +79,9 @@ export class Painter {
     const body = snapshot.subarray(SNAPSHOT_HEADER_BYTES - RESET.length);
     body.set(RESET);
     await this.#write(body);
-    if (isPreview || this.#isStopped) return;
+    if (this.#isStopped) return;
+    replaced?.();
+    if (isPreview) return;
     if (reading) this.screen.scrollToLine(this.#find(reading));
     this.resumed = undefined;
   }

@@ -7,6 +7,7 @@ import { type ApiError, core, type NodeId } from "../../../ipc";
 import { useCore } from "../../../ipc/store";
 import { isMac } from "../../../kit/shortcuts";
 import { onThemeChange } from "../../../kit/theme";
+import { isLive } from "../work";
 import { terminalColors } from "./colors";
 import { followCommands, type ShownCommand } from "./commands";
 import { terminalFont } from "./font";
@@ -17,6 +18,7 @@ import { paceOf } from "./pace";
 import { Painter } from "./painter";
 import { unzoomPointer } from "./pointer";
 import { createSearch, type Matches } from "./search";
+import { keepSelection } from "./selection";
 import { cellSize, followSize } from "./size";
 
 const FOCUS_REPORTS = ["\x1b[I", "\x1b[O"];
@@ -64,9 +66,9 @@ export function openViewer(node: NodeId, host: HTMLElement, refused: (error: Api
   terminal.onResize(() => state.setState({ rowHeight: cellSize(terminal).height }));
 
   function send(data: string, binary: boolean) {
-    const process = useCore.getState().ptys.get(node)?.process.state;
+    const pty = useCore.getState().ptys.get(node);
     // The core keeps keys for a process that it is about to start.
-    if (process !== "running" && process !== "starting") return;
+    if (!pty || !isLive(pty)) return;
     memory.send(data, binary);
     if (FOCUS_REPORTS.includes(data)) return;
     size.claim();
@@ -75,7 +77,10 @@ export function openViewer(node: NodeId, host: HTMLElement, refused: (error: Api
   terminal.onData((data) => send(data, false));
   terminal.onBinary((data) => send(data, true));
 
-  const painter = new Painter(terminal, paceOf(host), memory.reading, commands.clear);
+  const painter = new Painter(terminal, paceOf(host), memory.reading, () => {
+    commands.clear();
+    return keepSelection(terminal);
+  });
   const subscriptions = [
     core.attach(node, { frame: (frame, ack) => painter.paint(frame, ack), refused }),
     onThemeChange(() => (terminal.options = terminalColors())),
