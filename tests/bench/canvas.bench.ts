@@ -1,6 +1,6 @@
 // What a large canvas costs in the real window: memory, frame rate, start and idle CPU.
 import { once } from "node:events";
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
@@ -68,16 +68,16 @@ test("webview memory", async () => {
   row("2,000 nodes, zoomed out", huge, "far");
 });
 
-test("webview memory after going to every Terminal", async () => {
+test("webview memory after going from Terminal to Terminal", async () => {
   const window = await openHome(await furnish(terminals(100)));
   const used = () => [memory(window.pids.web, window.pids.network)];
   const before = used();
-  for (let shell = 99; shell >= 0; shell--) {
-    await window.user.command(`Shell ${shell}`);
+  for (let shell = 99; shell >= 10; shell -= 3) {
+    await window.user.command(`Go to Shell ${shell}`);
     await window.user.sees(`${node(`Shell ${shell}`)} .xterm:focus-within`);
   }
   await settled(window);
-  record("Webview memory, 100 Terminals, each visited", { unit: "MB", ours: used(), against: ["before", before] });
+  record("Webview memory, 100 Terminals, after going to 30", { unit: "MB", ours: used(), against: ["before", before] });
 });
 
 test("frame rate", async () => {
@@ -103,6 +103,27 @@ test("frame rate", async () => {
   expect([await large.user.count("[data-card]"), await large.user.count(".cable")]).toEqual([200, 150]);
   await compare("pan", "Pan", { view: ", zoomed out" });
   await compare("zoom", "Zoom", { view: ", zoomed out" });
+});
+
+test("frame rate while every Terminal prints", async () => {
+  // `read` waits without starting a process.
+  const files = {
+    "~/.bashrc": "PS1='$ '\n(exec 3<> <(:); while ! read -u 3 -t 1; do [ ! -e ~/go ] || echo tick $((++n)); done &)\n",
+  };
+  const boxes = [await furnish(terminals(2), { files }), await furnish(mixed(200), { files })];
+  const two = await openHome(boxes[0]);
+  await two.user.click(OFFER);
+  const large = await openHome(boxes[1]);
+  for (const box of boxes) writeFileSync(join(box.home, "go"), "");
+  await eventually(() => large.user.screen("Shell 0")).toMatch(/tick \d+$/);
+  for (const [work, gesture] of [
+    ["Pan", "pan"],
+    ["Zoom", "zoom"],
+  ]) {
+    const rates = await interleave(arms({ two, large }, (window) => frameRate(window, gesture)));
+    const figures = { unit: "frames/s", ours: rates.large, against: ["2 nodes", rates.two], atLeast: 0.8 };
+    record(`${work}, 200 nodes, each Terminal printing a line a second`, figures);
+  }
 });
 
 test("start until a Terminal takes keys", async () => {
