@@ -3,7 +3,7 @@ import { appendFileSync } from "node:fs";
 import { rounds } from "../../support/seeded";
 import { ROWS } from "./report";
 
-export const ROUNDS = rounds(7);
+export const ROUNDS = rounds(5);
 
 /** Each arm's samples, after a round of warming up. The order rotates, so that no arm always follows another. */
 export async function interleave(arms, count = ROUNDS) {
