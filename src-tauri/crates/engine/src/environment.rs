@@ -91,7 +91,7 @@ impl Environment {
         let args =
             ["-l", "-i", "-c", "echo path-begins; /usr/bin/printenv PATH; echo path-ends"].map(Into::into).into();
         let answer = Regex::new("path-begins\n(.*)\npath-ends").ok()?;
-        let terminal = Terminal::new(0);
+        let terminal = Terminal::new(0, Default::default());
         terminal.start(Launch::new(self.default_shell(&cwd)?, args, cwd, self.variables())).ok()?;
         let output = terminal.follow(0, Some(&answer), LOGIN_TIMEOUT).await;
         tokio::task::spawn_blocking(move || terminal.close());

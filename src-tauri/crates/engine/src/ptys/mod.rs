@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use parking_lot::Mutex;
 use patchbay_model::api::{Empty, PtyColors, PtyInput, PtyPaths, PtyRead, PtyResize, PtyStatus, PtyText};
 use patchbay_model::{Actor, Driver, Error, Kind, Node, NodeId, NodeSettings, Result, limits};
-use patchbay_terminal::{Size, Terminal, Viewer};
+use patchbay_terminal::{Keyboard, Size, Terminal, Viewer};
 use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
@@ -26,6 +26,7 @@ const MAX_PATHS: usize = 100;
 pub(crate) struct Ptys {
     live: Mutex<HashMap<NodeId, Arc<Pty>>>,
     colors: Mutex<PtyColors>,
+    keyboard: Keyboard,
 }
 
 impl Ptys {
@@ -115,7 +116,7 @@ impl Engine {
         }
         let pty = Arc::new(Pty {
             node: node.id.clone(),
-            terminal: Terminal::new(self.settings.get().history_lines),
+            terminal: Terminal::new(self.settings.get().history_lines, self.ptys.keyboard.clone()),
             wanted: CancellationToken::new(),
             begun: CancellationToken::new(),
             is_removed: AtomicBool::new(false),

@@ -1,5 +1,6 @@
 //! The handle to a terminal: starting and ending its process, and typing into it.
 
+mod keyboard;
 mod leftovers;
 mod text;
 
@@ -11,6 +12,7 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
 
+pub use keyboard::Keyboard;
 use parking_lot::{Mutex, MutexGuard};
 use patchbay_model::api::{PtyColors, PtyStatus};
 use patchbay_model::{Error, NodeId, Result};
@@ -56,12 +58,13 @@ pub struct Terminal(Arc<Shared>);
 struct Shared {
     session: Mutex<Session>,
     changes: watch::Sender<()>,
-    /// When the human last typed.
+    keyboard: Keyboard,
+    /// When the human last typed here.
     keys: watch::Sender<Option<Instant>>,
 }
 
 impl Terminal {
-    pub fn new(history_lines: usize) -> Self {
+    pub fn new(history_lines: usize, keyboard: Keyboard) -> Self {
         let session = Session {
             screen: Screen::new(Size::default(), history_lines),
             process: Process::Starting,
@@ -76,6 +79,7 @@ impl Terminal {
         Self(Arc::new(Shared {
             session: Mutex::new(session),
             changes: watch::Sender::new(()),
+            keyboard,
             keys: watch::Sender::new(None),
         }))
     }
@@ -161,6 +165,8 @@ impl Terminal {
                 // During a flood, keys and readers get their turn before the next piece.
                 MutexGuard::unlock_fair(session);
                 self.0.changes.send_replace(());
+                let pause = self.0.keyboard.pause(length, *self.0.keys.borrow(), Instant::now());
+                pause.into_iter().for_each(thread::sleep);
             }
         }
     }
@@ -192,7 +198,9 @@ impl Terminal {
     /// The human's keys. They never wait for an agent, beyond the instant in which a command is handed over.
     pub fn input(&self, keys: Vec<u8>) -> Result<()> {
         let sent = self.update(|session| session.process.running()?.human_typed(keys, &session.screen));
-        self.0.keys.send_replace(Some(Instant::now()));
+        let now = Instant::now();
+        self.0.keys.send_replace(Some(now));
+        self.0.keyboard.pressed(now);
         sent
     }
 
