@@ -48,8 +48,13 @@ pub async fn events_subscribe(window: Window, channel: Channel<Event>) -> Result
 }
 
 #[tauri::command]
-pub async fn viewer_attach(window: Window, node: NodeId, channel: Channel<InvokeResponseBody>) -> Result<u32> {
-    let mut viewer = window.state::<Workspaces>().engine(window.label()).await?.viewer(&node)?.with_previews(true);
+pub async fn viewer_attach(
+    window: Window,
+    node: NodeId,
+    history: bool,
+    channel: Channel<InvokeResponseBody>,
+) -> Result<u32> {
+    let mut viewer = window.state::<Workspaces>().engine(window.label()).await?.viewer(&node)?.with_previews(history);
     Ok(window.state::<Streams>().start(&window, Some(viewer.acks()), async move {
         while viewer.next().await.is_some_and(|frame| channel.send(InvokeResponseBody::Raw(frame)).is_ok()) {}
     }))

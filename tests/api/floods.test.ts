@@ -47,6 +47,19 @@ test("a viewer that takes previews sees the screen first, then the history, then
   expect([...new Set(viewer.kinds)]).toEqual([PREVIEW, SNAPSHOT, DATA]);
 });
 
+test("a viewer that wants no history gets the screen and the stream", async () => {
+  const { app, run } = await sharedShell();
+  await run("seq 1000");
+  const [glance, whole] = [
+    await watch(app, "t", { previews: true, history: false }),
+    await watch(app, "t", { previews: true }),
+  ];
+  await expect.poll(() => whole.kinds).toContain(SNAPSHOT);
+  await run("echo streamed");
+  await expect.poll(glance.text).toMatch(/^9\d\d\n[^]*\nstreamed\n\$$/);
+  expect([...new Set(glance.kinds)]).toEqual([PREVIEW, DATA]);
+});
+
 test("a flood that leaves no history is previewed too", async () => {
   const { app, run } = await sharedShell();
   const viewer = await watch(app, "t", { previews: true });

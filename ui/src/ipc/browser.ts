@@ -52,7 +52,7 @@ export function browserTransport({ url, token }: Boot): Transport {
     }
   }
 
-  function attach(node: NodeId, sink: FrameSink) {
+  function attach(node: NodeId, history: boolean, sink: FrameSink) {
     let failures = 0;
     let retry: number | undefined;
     let socket = open();
@@ -60,7 +60,7 @@ export function browserTransport({ url, token }: Boot): Transport {
     function open(): WebSocket {
       const opened = new WebSocket(`${url.replace(/^http/, "ws")}/global/pty`);
       opened.binaryType = "arraybuffer";
-      opened.onopen = () => opened.send(JSON.stringify({ token, node, previews: true }));
+      opened.onopen = () => opened.send(JSON.stringify({ token, node, previews: true, history }));
       opened.onclose = () => {
         retry = window.setTimeout(() => (socket = open()), retryDelay(failures++));
       };

@@ -44,13 +44,13 @@ export const tauriTransport: Transport = {
     invoke("events_subscribe", { channel: new Channel<CoreEvent>(sink.event) }).catch(sink.dropped);
   },
 
-  attach(node, sink) {
+  attach(node, history, sink) {
     let isAttached = true;
     const channel = new Channel<ArrayBuffer>((frame) => {
       if (isAttached) sink.frame(new Uint8Array(frame), () => tell("viewer_ack", { bytes: frame.byteLength }));
     });
     // The first frame can arrive before the viewer's id does.
-    const attached = invoke<unknown>("viewer_attach", { node, channel });
+    const attached = invoke<unknown>("viewer_attach", { node, history, channel });
     attached.catch((error: ApiError) => isAttached && sink.refused(error));
 
     function tell(command: string, body?: object) {

@@ -24,7 +24,7 @@ export interface Transport {
   /** Lasts as long as the page. */
   subscribe(sink: EventSink): void;
   /** Attaches a terminal viewer, and returns what detaches it. */
-  attach(node: NodeId, sink: FrameSink): () => void;
+  attach(node: NodeId, history: boolean, sink: FrameSink): () => void;
 }
 
 /** Gives anything that was thrown the shape of the core's errors. */

@@ -25,6 +25,7 @@ struct Greeting {
     node: NodeId,
     #[serde(default)]
     previews: bool,
+    history: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -56,9 +57,10 @@ async fn greet(app: &App, socket: &mut WebSocket) -> Result<Viewer> {
     let Ok(Some(Ok(Message::Text(text)))) = tokio::time::timeout(GREETING_TIMEOUT, socket.recv()).await else {
         return Err(Error::new(Code::Unauthorized, r#"The first message must be {"token", "node"}."#));
     };
-    let Greeting { token, node, previews } = parse_json(text.as_bytes())?;
+    let Greeting { token, node, previews, history } = parse_json(text.as_bytes())?;
     check_human(app, &token)?;
-    Ok(app.engine.viewer(&node)?.with_previews(previews))
+    let viewer = app.engine.viewer(&node)?;
+    Ok(if previews { viewer.with_previews(history.unwrap_or(true)) } else { viewer })
 }
 
 async fn stream(mut viewer: Viewer, socket: &mut WebSocket) -> Result<()> {

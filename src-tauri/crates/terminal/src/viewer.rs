@@ -35,7 +35,7 @@ const CALM: Duration = Duration::from_secs(1);
 const SHORT_HISTORY: usize = 200;
 
 /// Yields frames: `0` and terminal bytes, or `1`, columns and rows (16 bits each, big-endian) and a snapshot. If it takes
-/// previews there is also `2`, a snapshot with no history, which a `1` always follows.
+/// previews there is also `2`, a snapshot with no history, which a `1` follows if it wants the history.
 pub struct Viewer {
     terminal: Terminal,
     changes: watch::Receiver<()>,
@@ -49,6 +49,7 @@ pub struct Viewer {
 #[derive(Default)]
 struct Progress {
     takes_previews: bool,
+    wants_history: bool,
     /// The screen's epoch and the stream's end at the last frame, and that frame's kind.
     sent: Option<(u64, u64, u8)>,
     /// While the window has no history: when it is due, and how far new output can put that off.
@@ -71,8 +72,8 @@ impl Viewer {
         Self { changes, keys, terminal, acks: Acks::default(), progress, sent_at: Instant::now() }
     }
 
-    pub fn with_previews(mut self, takes_previews: bool) -> Self {
-        self.progress.takes_previews = takes_previews;
+    pub fn with_previews(mut self, wants_history: bool) -> Self {
+        (self.progress.takes_previews, self.progress.wants_history) = (true, wants_history);
         self
     }
 
@@ -137,7 +138,7 @@ impl Progress {
             None if self.is_flooded(screen)
                 || self.takes_previews && screen.emulator.history_rows() > SHORT_HISTORY =>
             {
-                self.owed = Some((now + PAUSE, now + CALM));
+                self.owed = self.wants_history.then_some((now + PAUSE, now + CALM));
                 snapshot(screen, PREVIEW, Extent::Screen)
             }
             Some(bytes) if !is_due && bytes.is_empty() => return None,
@@ -155,7 +156,8 @@ impl Progress {
     }
 
     fn is_flooded(&self, screen: &Screen) -> bool {
-        let flood = if self.owed.is_some() { FLOOD_LASTS } else { FLOOD_STARTS };
+        let flood =
+            if self.owed.is_some() || matches!(self.sent, Some((.., PREVIEW))) { FLOOD_LASTS } else { FLOOD_STARTS };
         self.takes_previews && self.sent.is_some_and(|(_, position, _)| screen.stream.end() - position > flood)
     }
 

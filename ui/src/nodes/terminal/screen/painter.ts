@@ -2,7 +2,7 @@
 
 import type { Terminal } from "@xterm/xterm";
 
-const [DATA, PREVIEW] = [0, 2];
+export const [DATA, PREVIEW] = [0, 2];
 /** More output than this at once is a burst, and not a program that a person is watching. */
 const LIGHT_BYTES = 16_384;
 const SNAPSHOT_HEADER_BYTES = 5;

@@ -3,13 +3,14 @@
 import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { Terminal } from "@xterm/xterm";
 import { createStore } from "zustand";
-import { type ApiError, core, type NodeId } from "../../../ipc";
+import { type ApiError, type NodeId } from "../../../ipc";
 import { useCore } from "../../../ipc/store";
 import { isMac } from "../../../kit/shortcuts";
 import { onThemeChange } from "../../../kit/theme";
 import { isLive } from "../work";
 import { terminalColors } from "./colors";
 import { followCommands, type ShownCommand } from "./commands";
+import { openFeed } from "./feed";
 import { terminalFont } from "./font";
 import { handleKeys } from "./keys";
 import { addLinks } from "./links";
@@ -81,8 +82,13 @@ export function openViewer(node: NodeId, host: HTMLElement, refused: (error: Api
     commands.clear();
     return keepSelection(terminal);
   });
+  const feed = openFeed(node, Boolean(memory.reading), { frame: (frame, ack) => painter.paint(frame, ack), refused });
+  // The whole screen, since the marks in the gutter lead into the history too.
+  for (const type of ["focusin", "pointerdown"]) {
+    host.closest("[data-screen]")!.addEventListener(type, feed.wantHistory, { capture: true, signal: open.signal });
+  }
   const subscriptions = [
-    core.attach(node, { frame: (frame, ack) => painter.paint(frame, ack), refused }),
+    feed.close,
     onThemeChange(() => (terminal.options = terminalColors())),
     useCore.subscribe(({ settings }, before) => {
       if (settings === before.settings) return;
