@@ -1,5 +1,5 @@
 // The canvas: batches, bad input, and what is there after a restart.
-import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { add, external, folders, serve, sharedShell, wire } from "../support/serve";
@@ -101,7 +101,7 @@ describe("after a restart", () => {
       expect(await app.ok("canvas/get")).toEqual(canvas);
       expect(canvas.connections.at(-1).enforcement).toBe("mediated");
       expect((await app.ok("workspace/get")).viewport).toEqual({ x: 1, y: 2, zoom: 0.5 });
-      expect(await app.ok("policy/get")).toEqual({ rules });
+      expect(await app.ok("policy/get")).toEqual({ rules, preset: "careful" });
       expect((await app.ok("policy/get", { agent: "a" })).rules).toHaveLength(2);
       const runs = await app.ok("runs/list");
       expect(runs.map((it) => it.status)).toEqual(["lost", "exited"]);
@@ -142,7 +142,6 @@ describe("the data folder", () => {
   test("keeps the user's comments when a setting changes", async () => {
     const box = folders();
     const config = join(box.data, "config.toml");
-    mkdirSync(box.data);
     writeFileSync(config, '# mine\ntheme = "dark" # eyes\nhistory_lines = 5\n\n[providers.local]\napi = "ollama"\n');
     const { app, run } = await sharedShell(box);
     expect(await app.ok("settings/set", { theme: "light" })).toEqual(expect.objectContaining({ theme: "light" }));

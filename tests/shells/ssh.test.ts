@@ -2,6 +2,7 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { ALLOW_ON_STAGING } from "../support/programs";
 import { external, folders, sharedShell, wire } from "../support/serve";
 import { home, SHELLS } from "../support/shells";
 import { startSshd } from "../support/sshd";
@@ -12,10 +13,24 @@ async function connected(remoteShell = "/bin/bash", local = SHELLS[0]) {
   const shared = await sharedShell(folders(home(local)), { shell: local.path });
   const sshd = await startSshd(shared.app.root, remoteShell);
   onTestFinished(sshd.stop);
+  await shared.app.ok("allowances/add", ALLOW_ON_STAGING);
   await shared.app.type("t", `${sshd.command}\r`);
   await shared.app.shows("t", /\n(remote\$|[#$])$/);
   return { ...shared, sshd, guest: async () => (await shared.app.status("t")).guest };
 }
+
+test("on a host each command asks, whatever the local rules, until it is allowed for that host", async () => {
+  const { app, agent, run } = await connected();
+  await app.ok("allowances/remove", ALLOW_ON_STAGING);
+  await app.ok("pty/grant", GRANT);
+  const { run: id } = await run("uname", { wait_ms: 0 });
+  const [approval] = await app.ok("approvals/list");
+  expect(approval).toMatchObject({ host: "staging", always: [{ pattern: "uname", host: "staging" }], project: [] });
+  await app.ok("approvals/answer", { id: approval.id, answer: "always" });
+  expect(await agent.ok("terminal_wait", { run: id })).toMatchObject({ output: "Linux\n", host: "staging" });
+  expect((await run("uname")).exit_code).toBe(0);
+  expect((await run("pwd", { wait_ms: 0 })).status).toBe("awaiting_approval");
+});
 
 describe.each(["/bin/bash", "/usr/bin/zsh"])("on a host with %s", (shell) => {
   test("an agent reads, and once granted runs with true exit codes", async () => {

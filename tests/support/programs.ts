@@ -19,11 +19,17 @@ export function isAlive(pid: string | number) {
   }
 }
 
+/** The user's rules in most tests, which are not about asking. */
+export const ALLOW_ALL = 'rules = [{ permission = "*", pattern = "*", action = "allow" }]\n';
+/** Those do not apply over ssh. */
+export const ALLOW_ON_STAGING = { allowances: [{ permission: "*", pattern: "*", host: "staging" }] };
+
 /** A home, a data folder and a workspace, with an environment that shows nothing of the real user. */
 export function sandbox(files: Record<string, string | Buffer> = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "patchbay-")));
   const [home, data, workspace] = [join(root, "home"), join(root, "data"), join(root, "shop")];
-  [home, workspace].forEach((folder) => mkdirSync(folder));
+  [home, data, workspace].forEach((folder) => mkdirSync(folder));
+  writeFileSync(join(data, "config.toml"), ALLOW_ALL);
   writeFileSync(join(home, ".bashrc"), "PS1='$ '\n");
   // The system's profile would put the developer's own agent CLIs on the login shell's PATH.
   writeFileSync(join(home, ".profile"), "PATH=/usr/bin:/bin\n");

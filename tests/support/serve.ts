@@ -2,6 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { expect, onTestFinished } from "vitest";
 import { connect } from "./mcp";
@@ -10,6 +11,13 @@ import { program, sandbox } from "./programs";
 export function folders(files = {}) {
   const box = sandbox(files);
   onTestFinished(() => rmSync(box.root, { recursive: true, force: true, maxRetries: 5 }));
+  return box;
+}
+
+/** The same, with no rules but the default preset. */
+export function careful(files = {}) {
+  const box = folders(files);
+  rmSync(join(box.data, "config.toml"));
   return box;
 }
 

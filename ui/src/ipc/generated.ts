@@ -20,6 +20,7 @@ export interface Commands {
   runs_list: { body: RunQuery; result: Array<Run> };
   runs_get: { body: RunRef; result: RunDetails };
   runs_cancel: { body: RunRef; result: Empty };
+  runs_stop_all: { body: Empty; result: Empty };
   documents_read: { body: NodeRef; result: Document };
   documents_write: { body: DocumentWrite; result: DocumentVersion };
   files_find: { body: FileQuery; result: Array<string> };
@@ -30,6 +31,12 @@ export interface Commands {
   agents_endpoint: { body: NodeRef; result: Endpoint };
   policy_get: { body: PolicyQuery; result: Policy };
   policy_set: { body: PolicyChange; result: Policy };
+  policy_check: { body: PolicyCheck; result: Judgement };
+  allowances_list: { body: Empty; result: Array<Allowance> };
+  allowances_add: { body: Allowances; result: Empty };
+  allowances_remove: { body: Allowances; result: Empty };
+  approvals_list: { body: Empty; result: Array<Approval> };
+  approvals_answer: { body: ApprovalAnswer; result: Empty };
 }
 
 export const PAIRS: readonly Pair[] = [
@@ -85,9 +92,56 @@ export type AgentSettings = { driver: Driver,
 command?: Array<string>, model?: string, confined?: boolean, can_edit_canvas?: boolean, };
 
 /**
+ * Something that the human has answered "always" to.
+ */
+export type Allowance = { permission: string, pattern: string,
+/**
+ * The ssh destination that it is for. Without one, it is for this machine.
+ */
+host?: string, };
+
+export type Allowances = { allowances: Array<Allowance>, };
+
+export type Answer = "once" | "always" | "project" | "reject";
+
+/**
  * A failure, with a message that names the cause and what to do.
  */
 export type ApiError = { code: ErrorCode, message: string, };
+
+export type Approval = { id: ApprovalId, agent: NodeId, tool: string,
+/**
+ * The node that the tool would act on.
+ */
+node?: NodeId,
+/**
+ * Exactly what would be run or sent. For another tool, its arguments.
+ */
+command: string, cwd?: string, host?: string, run?: RunId,
+/**
+ * Those that ask.
+ */
+parts: Array<Part>,
+/**
+ * What `always` saves. Empty if the same call would ask again regardless.
+ */
+always: Array<Allowance>,
+/**
+ * What `project` saves: edits in the workspace, and the project's test, build and lint commands. Offered once.
+ */
+project: Array<Allowance>, asked_at: string, };
+
+export type ApprovalAnswer = { id: ApprovalId, answer: Answer,
+/**
+ * For `always`; the workspace by default.
+ */
+scope?: Scope,
+/**
+ * For `reject`. The agent is told it.
+ */
+reason?: string, };
+
+export type ApprovalId = string;
 
 export type Batch = { changes: Array<Change>, };
 
@@ -133,7 +187,7 @@ export type ConnectionId = string;
 /**
  * `seq` rises by one with each event. A client that sees a gap, or a `hello`, loads its state afresh.
  */
-export type CoreEvent = { seq: number, } & ({ "type": "hello" } | { "type": "canvas", diff: CanvasDiff, } | { "type": "pty", status: PtyStatus, } | { "type": "document", node: NodeId, } | { "type": "run", run: Run, } | { "type": "agent", activity: AgentActivity, } | { "type": "settings", settings: Settings, });
+export type CoreEvent = { seq: number, } & ({ "type": "hello" } | { "type": "canvas", diff: CanvasDiff, } | { "type": "pty", status: PtyStatus, } | { "type": "document", node: NodeId, } | { "type": "run", run: Run, } | { "type": "approval", approval: Approval, } | { "type": "approval_ended", id: ApprovalId, } | { "type": "agent", activity: AgentActivity, } | { "type": "settings", settings: Settings, });
 
 export type Criterion = { text: string,
 /**
@@ -233,6 +287,12 @@ export type InputKind = "answer" | "password";
  */
 export type Integration = "none" | "starting" | "ready" | "lost";
 
+export type Judgement = {
+/**
+ * That of the strictest part.
+ */
+verdict: RuleAction, parts: Array<Part>, };
+
 export type Kind = "terminal" | "agent" | "file" | "specification" | "note" | "schedule" | "monitor";
 
 export type Leftover = { pid: number, command: string, run: RunId, };
@@ -266,14 +326,45 @@ guardrail: Guardrail | null,
  */
 env: boolean, };
 
-export type Policy = { rules: Array<Rule>, };
+/**
+ * One program that a command runs, one path that it names, or one thing about it that cannot be known.
+ */
+export type Part = { permission: string, text: string, verdict: RuleAction, reason: string,
+/**
+ * The rule that decided it.
+ */
+rule?: Rule,
+/**
+ * What "always" would save, if it asks and can be remembered.
+ */
+pattern?: string, };
+
+export type Policy = { rules: Array<Rule>, preset: Preset, };
 
 /**
  * Unknown fields are refused: a misspelt `agent` would replace the whole workspace's rules.
  */
-export type PolicyChange = { rules: Array<Rule>, agent?: NodeId, };
+export type PolicyChange = { rules: Array<Rule>, agent?: NodeId,
+/**
+ * The whole workspace's. Without it, that stays as it is.
+ */
+preset?: Preset, };
+
+/**
+ * A command to judge as if it ran in bash in the workspace's folder.
+ */
+export type PolicyCheck = { command: string, agent?: NodeId,
+/**
+ * In place of the agent's stored rules or, with no agent, of the workspace's.
+ */
+rules?: Array<Rule>, preset?: Preset, };
 
 export type PolicyQuery = { agent?: NodeId, };
+
+/**
+ * The built-in rules.
+ */
+export type Preset = "read_only" | "careful" | "autonomous";
 
 /**
  * The colours that the window draws terminals in, as red, green and blue. Programs that ask are told these.
@@ -347,6 +438,9 @@ exists: boolean, };
 
 export type Rule = { permission: string, pattern: string, action: RuleAction, };
 
+/**
+ * From the mildest to the strictest.
+ */
 export type RuleAction = "allow" | "ask" | "deny";
 
 export type Run = { id: RunId, actor: Actor,
@@ -361,7 +455,19 @@ keys: boolean,
 /**
  * The ssh destination, if it was not on this machine.
  */
-host?: string, status: RunStatus, exit_code?: number, started_at: string, ended_at?: string, };
+host?: string, status: RunStatus, exit_code?: number,
+/**
+ * What the rules said.
+ */
+verdict?: RuleAction,
+/**
+ * Who allowed it, if it asked.
+ */
+approver?: Actor,
+/**
+ * Why it was `cancelled` without ever starting.
+ */
+refusal?: ApiError, started_at: string, ended_at?: string, };
 
 export type RunDetails = {
 /**
@@ -383,7 +489,19 @@ keys: boolean,
 /**
  * The ssh destination, if it was not on this machine.
  */
-host?: string, status: RunStatus, exit_code?: number, started_at: string, ended_at?: string, };
+host?: string, status: RunStatus, exit_code?: number,
+/**
+ * What the rules said.
+ */
+verdict?: RuleAction,
+/**
+ * Who allowed it, if it asked.
+ */
+approver?: Actor,
+/**
+ * Why it was `cancelled` without ever starting.
+ */
+refusal?: ApiError, started_at: string, ended_at?: string, };
 
 export type RunId = string;
 
@@ -400,6 +518,8 @@ before?: RunId, };
 export type RunRef = { id: RunId, };
 
 export type RunStatus = "awaiting_approval" | "running" | "needs_input" | "exited" | "cancelled" | "lost";
+
+export type Scope = "conversation" | "workspace";
 
 /**
  * The user's settings, kept in `config.toml`.

@@ -21,7 +21,7 @@ fn configure(session: &Session, invocation: &mut Invocation) -> Result<()> {
         "alwaysLoad": true,
         "timeout": TOOL_TIMEOUT_MS,
     }}});
-    // Patchbay does not judge commands, so for anything but reading the CLI's own prompt stays.
+    // For anything but reading, the CLI's own prompt stays.
     let allowed: Vec<_> = session.reading_tools.iter().map(|tool| format!("mcp__{SERVER}__{tool}")).collect();
     invocation.args.extend(["--mcp-config".into(), config.to_string(), "--allowedTools".into(), allowed.join(",")]);
     Ok(())

@@ -2,6 +2,7 @@
 
 mod bridge;
 mod desktop;
+mod policy;
 mod serve;
 
 use std::path::PathBuf;
@@ -36,6 +37,25 @@ enum Command {
     },
     /// Bridge stdio to the agent's endpoint in PATCHBAY_MCP_URL and PATCHBAY_MCP_TOKEN
     Mcp,
+    /// Try out rules about what agents may do
+    #[command(subcommand)]
+    Policy(Policy),
+}
+
+#[derive(Subcommand)]
+enum Policy {
+    /// Judge one bash command line by a file's rules alone, and print {"verdict", "parts"}. Nothing is run
+    Check {
+        /// A TOML file of [[rules]]
+        #[arg(long, value_name = "FILE")]
+        rules: PathBuf,
+        /// The folder that the command would run in
+        #[arg(long, value_name = "DIR", default_value = ".")]
+        workspace: PathBuf,
+        /// The command line. Several arguments are joined with spaces
+        #[arg(last = true, required = true)]
+        command: Vec<String>,
+    },
 }
 
 fn main() -> ExitCode {
@@ -44,6 +64,9 @@ fn main() -> ExitCode {
         None => desktop::open(dir),
         Some(Command::Serve { dir, port, json }) => block_on(serve::run(dir, port.unwrap_or(0), json)),
         Some(Command::Mcp) => block_on(bridge::run()),
+        Some(Command::Policy(Policy::Check { rules, workspace, command })) => {
+            policy::check(&rules, &workspace, &command.join(" "))
+        }
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -70,6 +70,7 @@ impl Engine {
             self.close_pty(id);
         }
         self.end_lapsed_grants();
+        self.end_lapsed_approvals();
         for node in &diff.nodes {
             self.ensure_pty(node);
         }

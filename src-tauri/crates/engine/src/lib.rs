@@ -20,12 +20,13 @@ mod workspace;
 use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 pub use events::Subscription;
-pub use home::Home;
+pub use home::{Home, read_rules};
 use parking_lot::RwLock;
 use patchbay_model::api::*;
-use patchbay_model::{Canvas, Change, Error, NodeSettings, Result, command_table, parse};
+use patchbay_model::{Canvas, Change, Code, Error, NodeSettings, Result, command_table, parse};
 use patchbay_store::Store;
 pub use patchbay_terminal::{Acks, Viewer};
 pub use secret::Secret;
@@ -33,6 +34,7 @@ use serde::Serialize;
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
+pub use workspace::resolve_folder;
 
 pub struct Options {
     pub home: Home,
@@ -58,7 +60,9 @@ pub struct Engine {
     settings: home::SettingsFile,
     events: events::Events,
     ptys: ptys::Ptys,
-    runs: runs::LiveRuns,
+    runs: runs::Runs,
+    approvals: policy::Approvals,
+    policy_changes: AtomicU64,
     agents: nodes::Agents,
     watcher: documents::Watcher,
     tasks: TaskTracker,
@@ -87,6 +91,8 @@ impl Engine {
             events: Default::default(),
             ptys: Default::default(),
             runs: Default::default(),
+            approvals: Default::default(),
+            policy_changes: Default::default(),
             agents: Default::default(),
             watcher: Default::default(),
             tasks: Default::default(),
@@ -117,6 +123,7 @@ impl Engine {
     pub async fn close(&self) {
         let editing = self.editing.lock().await;
         self.closing.cancel();
+        self.reject_approvals(|_| Some(Error::new(Code::Denied, "Patchbay was closed before the human answered.")));
         self.close_all_ptys();
         drop(editing);
         self.tasks.close();

@@ -1,6 +1,6 @@
 //! The workspace's folder, and paths relative to it.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use patchbay_model::api::{Empty, Settings, SettingsChange, Viewport, Workspace};
@@ -8,10 +8,7 @@ use patchbay_model::{Error, EventBody, Result};
 
 use crate::Engine;
 
-/// Links followed before a path counts as a loop.
-const MAX_LINKS: usize = 40;
-
-pub(crate) fn resolve_folder(folder: &Path) -> Result<PathBuf> {
+pub fn resolve_folder(folder: &Path) -> Result<PathBuf> {
     let refuse = |cause: &dyn std::fmt::Display| Error::invalid(format!("Cannot open {}: {cause}.", folder.display()));
     match dunce::canonicalize(folder) {
         Ok(root) if root.is_dir() => Ok(root),
@@ -23,23 +20,6 @@ pub(crate) fn resolve_folder(folder: &Path) -> Result<PathBuf> {
 
 pub(crate) fn folder_name(folder: &Path) -> String {
     folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy().into_owned()
-}
-
-/// The real path of a file that need not exist: where creating it would put it.
-fn canonical(path: &Path, links: usize) -> PathBuf {
-    if let Ok(real) = dunce::canonicalize(path) {
-        return real;
-    }
-    let (Some(parent), Some(last)) = (path.parent(), path.components().next_back()) else { return path.to_owned() };
-    let mut real = canonical(parent, links);
-    if last == Component::ParentDir {
-        real.pop();
-        return real;
-    }
-    match real.join(last).read_link() {
-        Ok(target) if links < MAX_LINKS => canonical(&real.join(target), links + 1),
-        _ => real.join(last),
-    }
 }
 
 impl Engine {
@@ -61,7 +41,7 @@ impl Engine {
 
     /// A path from a node's settings, with every symbolic link followed.
     pub(crate) fn resolve(&self, path: &str) -> PathBuf {
-        canonical(&self.absolute(path), 0)
+        patchbay_guard::canonical(&self.absolute(path))
     }
 
     pub(crate) fn is_same_file(&self, a: &str, b: &str) -> bool {

@@ -35,6 +35,7 @@ macro_rules! command_table {
             runs_list(RunQuery) -> Vec<Run>;
             runs_get(RunRef) -> RunDetails;
             runs_cancel(RunRef) -> Empty;
+            runs_stop_all(Empty) -> Empty;
 
             documents_read(NodeRef) -> Document;
             documents_write(DocumentWrite) -> DocumentVersion;
@@ -48,6 +49,12 @@ macro_rules! command_table {
 
             policy_get(PolicyQuery) -> Policy;
             policy_set(PolicyChange) -> Policy;
+            policy_check(PolicyCheck) -> Judgement;
+            allowances_list(Empty) -> Vec<Allowance>;
+            allowances_add(Allowances) -> Empty;
+            allowances_remove(Allowances) -> Empty;
+            approvals_list(Empty) -> Vec<Approval>;
+            approvals_answer(ApprovalAnswer) -> Empty;
         }
     };
 }

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::api::{AgentActivity, PtyStatus, Run, Settings};
-use crate::{CanvasDiff, NodeId};
+use crate::api::{AgentActivity, Approval, PtyStatus, Run, Settings};
+use crate::{ApprovalId, CanvasDiff, NodeId};
 
 /// `seq` rises by one with each event. A client that sees a gap, or a `hello`, loads its state afresh.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -31,7 +31,14 @@ pub enum EventBody {
         node: NodeId,
     },
     Run {
-        run: Run,
+        run: Box<Run>,
+    },
+    Approval {
+        approval: Box<Approval>,
+    },
+    /// It was answered or withdrawn.
+    ApprovalEnded {
+        id: ApprovalId,
     },
     Agent {
         activity: AgentActivity,

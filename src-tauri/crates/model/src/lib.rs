@@ -21,6 +21,6 @@ pub use commands::{COMMANDS, parse};
 pub use connection::{Connection, Enforcement, Guardrail, PAIRS, Pair};
 pub use error::{Code, Error, Result};
 pub use event::{Event, EventBody};
-pub use id::{Actor, ConnectionId, NodeId, RunId};
+pub use id::{Actor, ApprovalId, ConnectionId, NodeId, RunId};
 pub use node::{AgentSettings, Driver, Geometry, Kind, Node, NodeSettings, TerminalSettings};
 pub use reach::Reach;

@@ -14,6 +14,7 @@ pub const EDITABLE_FILE_BYTES: usize = 20 * MIB;
 pub const RUN_OUTPUT_BYTES: usize = 16 * MIB;
 pub const MODEL_OUTPUT_LINES: usize = 2_000;
 pub const MODEL_OUTPUT_BYTES: usize = 50 * KIB;
+pub const SHELL_NESTING: usize = 64;
 pub const HISTORY_LINES: usize = 1_000_000;
 pub const LABEL_CHARS: usize = 200;
 

@@ -2,30 +2,35 @@
 
 use patchbay_model::api::{Run, RunDetails, RunStatus};
 use patchbay_model::{Result, RunId};
+use serde_json::json;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{Row, query};
 
-use crate::columns::{parsed, text};
+use crate::columns::{parsed, text, undecodable};
 use crate::{Store, attempt};
 
 impl Store {
-    pub async fn add_run(&self, run: &Run) -> Result<()> {
-        let add = query(
-            "INSERT INTO runs (id, actor, actor_label, terminal, cwd, command, status, started_at, ended_at, keys, host)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        )
-        .bind(run.id.as_str())
-        .bind(text(&run.actor))
-        .bind(&run.actor_label)
-        .bind(run.terminal.as_str())
-        .bind(&run.cwd)
-        .bind(&run.command)
-        .bind(text(run.status))
-        .bind(text(run.started_at))
-.bind(text(run.ended_at))
-.bind(run.keys)
-.bind(&run.host);
-        attempt("record the run", add.execute(&self.pool)).await.map(drop)
+    /// Adds a run, or brings one that awaited approval up to date.
+    pub async fn put_run(&self, run: &Run) -> Result<()> {
+        let put = query(
+            "INSERT INTO runs (id, actor, actor_label, terminal, command, keys,
+                               cwd, host, status, verdict, approver, refusal, started_at, ended_at)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)
+             ON CONFLICT (id) DO UPDATE SET (cwd, host, status, verdict, approver, refusal, started_at, ended_at)
+                                          = (?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)",
+        );
+        let put = (put.bind(run.id.as_str()).bind(text(&run.actor)).bind(&run.actor_label).bind(run.terminal.as_str()))
+            .bind(&run.command)
+            .bind(run.keys)
+            .bind(&run.cwd)
+            .bind(&run.host)
+            .bind(text(run.status))
+            .bind(text(run.verdict))
+            .bind(text(&run.approver))
+            .bind(run.refusal.as_ref().map(|error| json!(error).to_string()))
+            .bind(text(run.started_at))
+            .bind(text(run.ended_at));
+        attempt("record the run", put.execute(&self.pool)).await.map(drop)
     }
 
     pub async fn finish_run(&self, RunDetails { run, output, truncated, .. }: &RunDetails) -> Result<()> {
@@ -98,6 +103,10 @@ fn run(row: &SqliteRow) -> sqlx::Result<Run> {
         host: row.try_get("host")?,
         status: parsed(row, "status")?,
         exit_code: row.try_get("exit_code")?,
+        verdict: parsed(row, "verdict")?,
+        approver: parsed(row, "approver")?,
+        refusal: serde_json::from_str(row.try_get::<Option<_>, _>("refusal")?.unwrap_or("null"))
+            .map_err(|error| undecodable("refusal", error))?,
         started_at: parsed(row, "started_at")?,
         ended_at: parsed(row, "ended_at")?,
     })

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use patchbay_model::{Code, Error, Result};
 pub(crate) use settings::SettingsFile;
+pub use settings::read_rules;
 
 use crate::documents::version_of;
 

@@ -2,10 +2,12 @@
 
 use std::io::ErrorKind;
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use parking_lot::Mutex;
-use patchbay_model::api::{Settings, SettingsChange};
+use patchbay_model::api::{Rule, Settings, SettingsChange};
 use patchbay_model::{Error, Result};
+use serde::Deserialize;
 use toml_edit::DocumentMut;
 
 use super::Home;
@@ -29,7 +31,31 @@ impl Home {
     }
 }
 
+/// The `rules` of a TOML file, whatever else it holds.
+pub fn read_rules(text: &str) -> Result<Vec<Rule>> {
+    #[derive(Deserialize)]
+    struct File {
+        #[serde(default)]
+        rules: Vec<Rule>,
+    }
+    let File { rules } = toml_edit::de::from_str(text).map_err(|error| Error::invalid(error.to_string()))?;
+    patchbay_guard::check_rules(&rules).map(|()| rules)
+}
+
 impl SettingsFile {
+    /// As the file is now. A mistake in it is an error, since going on without a rule that denies would not be safe.
+    pub fn rules(&self) -> Result<Vec<Rule>> {
+        read_rules(&self.text()?).map_err(|error| {
+            // The agent is told this, so it gets the line's number and not its text.
+            let place = error.message.lines().next().unwrap_or_default();
+            self.mistake(format_args!("{place}. No agent can act until the human has mended it."))
+        })
+    }
+
+    pub fn modified(&self) -> Option<SystemTime> {
+        self.path.metadata().and_then(|file| file.modified()).ok()
+    }
+
     pub fn get(&self) -> Settings {
         self.current.lock().clone()
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use parking_lot::Mutex;
 use patchbay_agent::{CLIS, Program, Session};
-use patchbay_model::api::{AgentActivity, AgentCli, Empty, Endpoint, NodeRef};
+use patchbay_model::api::{AgentActivity, AgentCli, Allowance, Empty, Endpoint, NodeRef};
 use patchbay_model::{Actor, AgentSettings, Error, EventBody, Kind, NodeId, Result};
 use patchbay_terminal::Launch;
 
@@ -20,16 +20,30 @@ struct Agent {
     token: Secret,
     activity: Option<AgentActivity>,
     seen: Seen,
+    /// What the human has allowed for this conversation.
+    allowances: Vec<Allowance>,
 }
 
 impl Agents {
     fn with<T>(&self, id: &NodeId, use_it: impl FnOnce(&mut Agent) -> T) -> T {
-        let new = || Agent { token: Secret::generate(), activity: None, seen: Seen::default() };
+        let new = || Agent { token: Secret::generate(), activity: None, seen: Seen::default(), allowances: Vec::new() };
         use_it(self.0.lock().entry(id.clone()).or_insert_with(new))
     }
 
     fn token(&self, id: &NodeId) -> Secret {
         self.with(id, |agent| agent.token.clone())
+    }
+
+    pub fn allowances(&self, id: &NodeId) -> Vec<Allowance> {
+        self.0.lock().get(id).map(|agent| agent.allowances.clone()).unwrap_or_default()
+    }
+
+    pub fn allow(&self, id: &NodeId, allowances: &[Allowance]) {
+        self.with(id, |agent| agent.allowances.extend_from_slice(allowances));
+    }
+
+    pub fn end_conversation(&self, id: &NodeId) {
+        self.0.lock().get_mut(id).into_iter().for_each(|agent| agent.allowances.clear());
     }
 
     pub fn forget(&self, id: &NodeId) {

@@ -80,6 +80,7 @@ impl Engine {
             let launch = engine.launch(engine.canvas().node(&pty.node)?)?;
             let Some(mut launch) = launch.filter(|_| !pty.is_removed()) else { return Ok(()) };
             pty.terminal.stop();
+            engine.agents.end_conversation(&pty.node);
 
             let started = Started { variables: engine.wired_variables(&pty.node), cwd: Some(launch.cwd.clone()) };
             launch.env.extend(started.variables.iter().map(|(name, path)| (name.into(), path.into())));

@@ -10,12 +10,13 @@ mod terminal;
 use std::sync::Arc;
 
 use patchbay_model::api::PtyStatus;
-use patchbay_model::{Actor, Code, Error, NodeId, Result, parse};
+use patchbay_model::{Actor, Code, Error, NodeId, Reach, Result, parse};
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 use tokio_util::sync::CancellationToken;
 
+use crate::policy::Question;
 use crate::{Engine, to_end};
 
 /// Given to a model once, along with the tools.
@@ -45,6 +46,19 @@ impl Call {
         Actor::Agent(self.agent.clone())
     }
 
+    /// Applies the rules that name the tool. Their patterns are matched with the label of the node that it is used on.
+    async fn permit(&self, tool: &str, arguments: &Value) -> Result<()> {
+        // Keys are judged by their text, and only when they could be sent.
+        if tool == "terminal_send" {
+            return Ok(());
+        }
+        let (engine, agent, canvas) = (&self.engine, &self.agent, self.engine.canvas());
+        let node = arguments["node"].as_str().map(|name| Reach::of(&canvas, agent).find(name)).transpose()?;
+        let judgement = &engine.policy_for(agent, None).await?.judge_tool(tool, node.map_or("", |node| &node.label));
+        let question = Question { agent, tool, node: None, text: &arguments.to_string(), run: None, judgement };
+        engine.permit(question, &self.abandoned).await.map(drop)
+    }
+
     /// The grant that this agent holds in a Terminal.
     fn grant(&self, status: &PtyStatus) -> Option<Value> {
         let guest = status.guest.as_ref().filter(|guest| guest.granted.contains(&self.agent))?;
@@ -62,7 +76,9 @@ macro_rules! tools {
             match name.as_str() {
                 $(stringify!($name) => {
                     call.engine.agent_was_active(&call.agent, Some(&name));
-                    call.$name(parse::<$arguments>(arguments)?).await
+                    let parsed = parse::<$arguments>(arguments.clone())?;
+                    call.permit(&name, &arguments).await?;
+                    call.$name(parsed).await
                 })*
                 _ => Err(Error::unsupported(format!("There is no tool `{name}`."))),
             }

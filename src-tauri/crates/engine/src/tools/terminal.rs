@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use patchbay_model::api::{InputKind, PtyView, RunDetails};
-use patchbay_model::{Error, Kind, Result, RunId};
+use patchbay_model::api::{InputKind, PtyView, RunDetails, RunStatus};
+use patchbay_model::{Code, Error, Kind, Result, RunId};
 use patchbay_terminal::Cursor;
 use regex::RegexBuilder;
 use schemars::JsonSchema;
@@ -48,7 +48,7 @@ pub struct Read {
 /// Runs a shell command in a Terminal that you share with the human, and returns its output and true exit code. Prefer
 /// it to any shell tool of your own: the human sees the command, and it has their directory and wired variables. `cd`
 /// and `export` persist. If the human is typing or running something you get `busy`, and nothing ran. If the status is
-/// `running`, do not run it again: call `terminal_wait`. Start a server with `&` so that the line stays free.
+/// `running` or `awaiting_approval`, do not run it again: call `terminal_wait`. Start a server with `&` so that the line stays free.
 /// If the human has granted you their ssh connection, it runs on that host.
 #[derive(Deserialize, JsonSchema)]
 pub struct Run {
@@ -147,13 +147,12 @@ impl Call {
     pub(super) async fn terminal_run(&self, Run { node, command, wait_ms }: Run) -> Result<Value> {
         let deadline = Instant::now() + wait(wait_ms);
         let run = self.engine.start_run(&self.agent, &node, command, wait(wait_ms), &self.abandoned).await?;
-        let mut result =
-            self.report(&run.request().id, deadline.saturating_duration_since(Instant::now()), None).await?;
-        if run.is_apart() {
-            result["subshell"] =
-                json!("It uses `exit`, `exec` or `set -e`, so a `cd` or `export` in it does not persist.");
-        }
-        Ok(result)
+        let report = self.report(&run, deadline.saturating_duration_since(Instant::now()), None);
+        self.abandoned.run_until_cancelled(report).await.unwrap_or_else(|| {
+            // The agent never learnt of the run, so it must not start later.
+            self.engine.withdraw_run(&run);
+            Err(Error::new(Code::Busy, "The call was cancelled."))
+        })
     }
 
     pub(super) async fn terminal_wait(&self, Wait { run, wait_ms, offset }: Wait) -> Result<Value> {
@@ -162,7 +161,7 @@ impl Call {
 
     pub(super) async fn terminal_send(&self, Send { node, data }: Send) -> Result<Value> {
         let bytes = data.len();
-        self.engine.send_keys(&self.agent, &node, data).await.map(|()| json!({"bytes": bytes}))
+        self.engine.send_keys(&self.agent, &node, data, &self.abandoned).await.map(|()| json!({"bytes": bytes}))
     }
 
     pub(super) async fn terminal_cancel(&self, Cancel { run, wait_ms }: Cancel) -> Result<Value> {
@@ -173,12 +172,19 @@ impl Call {
 
     async fn report(&self, run: &RunId, wait: Duration, offset: Option<usize>) -> Result<Value> {
         let RunDetails { run, needs, output, truncated } = self.engine.wait_for_run(&self.actor(), run, wait).await?;
+        run.refusal.map_or(Ok(()), Err)?;
         let mut result = json!({"run": run.id, "status": run.status, "truncated": truncated});
         if let Some(code) = run.exit_code {
             result["exit_code"] = json!(code);
         }
         if let Some(host) = &run.host {
             result["host"] = json!(host);
+        }
+        if run.status == RunStatus::AwaitingApproval {
+            result["message"] = json!("The human has been asked. Do not run it again: call `terminal_wait`.");
+        } else if !run.keys && self.engine.runs_apart(&run.terminal, &run.command) {
+            result["subshell"] =
+                json!("It uses `exit`, `exec` or `set -e`, so a `cd` or `export` in it does not persist.");
         }
         if let Some(needs) = needs {
             result["needs"] = json!(needs);

@@ -1,6 +1,7 @@
 //! The bodies and results of commands.
 
 mod agents;
+mod approvals;
 mod documents;
 mod policy;
 mod pty;
@@ -8,6 +9,7 @@ mod runs;
 mod workspace;
 
 pub use agents::*;
+pub use approvals::*;
 pub use documents::*;
 pub use policy::*;
 pub use pty::*;

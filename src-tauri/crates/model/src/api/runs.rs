@@ -4,8 +4,8 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::InputKind;
-use crate::{Actor, NodeId, RunId};
+use super::{InputKind, RuleAction};
+use crate::{Actor, Error, NodeId, RunId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
@@ -25,6 +25,15 @@ pub struct Run {
     pub status: RunStatus,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exit_code: Option<i32>,
+    /// What the rules said.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verdict: Option<RuleAction>,
+    /// Who allowed it, if it asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub approver: Option<Actor>,
+    /// Why it was `cancelled` without ever starting.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub refusal: Option<Error>,
     pub started_at: DateTime<Utc>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ended_at: Option<DateTime<Utc>>,

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use patchbay_model::api::{InputKind, Integration};
-use patchbay_model::{Actor, Code, Error, Result, RunId, limits};
+use patchbay_model::{Actor, Code, Error, Result, limits};
 use tokio::sync::oneshot;
 use tokio::time::{Instant, timeout, timeout_at};
 
@@ -12,6 +12,7 @@ use crate::Terminal;
 use crate::os::{Pid, leftovers, processes};
 use crate::program::Program;
 use crate::session::Session;
+use crate::shell::Dialect;
 
 /// The editor answers in a few milliseconds, or a round trip. This long, and something else has read the trigger.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(5);
@@ -27,41 +28,69 @@ const CANCEL_TIMEOUT: Duration = Duration::from_secs(10);
 enum Attempt {
     Offered(RunHandle, oneshot::Receiver<bool>),
     Blocked(Obstacle),
+    Moved,
+}
+
+/// Where an agent's command would run.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place {
+    pub cwd: String,
+    /// The ssh destination, if it is on another machine.
+    pub host: Option<String>,
+    pub is_bash_like: bool,
 }
 
 /// A place in the queue, given up when dropped.
-struct Ticket<'a>(&'a Terminal, &'a RunId);
+pub struct Ticket(Terminal, RunRequest);
 
-impl Drop for Ticket<'_> {
+impl Drop for Ticket {
     fn drop(&mut self) {
-        self.0.update(|session| session.queue.retain(|(id, _)| id != self.1));
+        self.0.update(|session| session.queue.retain(|(id, _)| *id != self.1.id));
     }
 }
 
 impl Terminal {
-    /// Starts a command as soon as the line is free, first come first served. After an error it will never run.
+    /// Fails if the agent's commands could never run here.
+    pub fn place(&self, actor: &Actor) -> Result<Place> {
+        let mut session = self.session();
+        session.process.running()?;
+        session.program().map_or(Ok(None), |program| program.obstacle_for(actor, &session))?;
+        Ok(session.place(actor))
+    }
+
+    /// Whether the command could end the shell, and so runs apart from it.
+    pub fn runs_apart(&self, command: &str) -> bool {
+        self.session().program().and_then(Program::active_shell).is_some_and(|shell| shell.dialect.runs_apart(command))
+    }
+
+    pub fn join_queue(&self, request: RunRequest) -> Ticket {
+        self.update(|session| session.queue.push_back((request.id.clone(), request.actor.clone())));
+        Ticket(self.clone(), request)
+    }
+
+    /// Starts a command as soon as the line is free, first come first served. After an error it will never run, nor after
+    /// `None`, which says that the shell is no longer at `place`.
     ///
     /// `may_run` is asked throughout the wait and last just before the hand-over, since permission can be withdrawn.
     /// The future must be driven to its end: it is what releases the human's keys if the shell never answers.
     pub async fn run(
         &self,
-        request: RunRequest,
+        Ticket(_, request): &Ticket,
+        place: &Place,
         wait: Duration,
         may_run: impl Fn() -> Result<()>,
-    ) -> Result<RunHandle> {
-        check_command(&request.command)?;
+    ) -> Result<Option<RunHandle>> {
         let deadline = Instant::now() + wait.max(SHORTEST_WAIT);
         let mut changes = self.changes();
-        self.update(|session| session.queue.push_back((request.id.clone(), request.actor.clone())));
-        let _ticket = Ticket(self, &request.id);
         loop {
             may_run()?;
             changes.mark_unchanged();
-            let attempt = self.session().attempt(&request)?;
+            let attempt = self.session().attempt(request, place)?;
             match attempt {
+                Attempt::Moved => return Ok(None),
                 Attempt::Offered(run, answer) => {
                     if self.is_taken(answer).await {
-                        return Ok(run);
+                        return Ok(Some(run));
                     }
                 }
                 Attempt::Blocked(obstacle) if Instant::now() >= deadline => {
@@ -120,7 +149,7 @@ impl Terminal {
     }
 }
 
-fn check_command(command: &str) -> Result<()> {
+pub fn check_command(command: &str) -> Result<()> {
     limits::check_bytes("The command", command.len(), limits::COMMAND_BYTES)?;
     if command.trim().is_empty() {
         return Err(Error::invalid("The command is empty."));
@@ -179,7 +208,18 @@ impl Program {
 }
 
 impl Session {
-    fn attempt(&mut self, request: &RunRequest) -> Result<Attempt> {
+    fn place(&self, actor: &Actor) -> Place {
+        let guest = self.program().and_then(|program| program.guest.as_ref());
+        let guest = guest.filter(|guest| guest.remote.is_some() && guest.granted.iter().any(|id| actor.is(id)));
+        let shell = guest.and_then(|guest| guest.remote.as_ref()).or(self.program().and_then(|it| it.shell.as_ref()));
+        Place {
+            cwd: shell.and_then(|shell| shell.cwd.clone()).unwrap_or_else(|| self.cwd()),
+            host: guest.and_then(|guest| guest.host.clone()),
+            is_bash_like: shell.is_some_and(|shell| matches!(shell.dialect, Dialect::Bash | Dialect::Zsh)),
+        }
+    }
+
+    fn attempt(&mut self, request: &RunRequest, place: &Place) -> Result<Attempt> {
         self.process.running()?;
         let obstacle = |actor| self.program().map_or(Ok(None), |program| program.obstacle_for(actor, self));
         // An agent that has no grant for this connection does not hold up one that has.
@@ -188,14 +228,15 @@ impl Session {
         if let Some(obstacle) = obstacle(&request.actor)?.or_else(|| { is_behind }().then_some(Obstacle::Running)) {
             return Ok(Attempt::Blocked(obstacle));
         }
-        let (local_cwd, tag) = (self.cwd(), leftovers::tag(&self.tag, &request.id));
+        if self.place(&request.actor) != *place {
+            return Ok(Attempt::Moved);
+        }
+        let tag = leftovers::tag(&self.tag, &request.id);
         self.leftovers.get_or_insert_default();
         let Program { guest, shell, backend, typing, .. } = self.process.running()?;
-        let (remote, host) =
-            guest.as_mut().map(|guest| (guest.remote.as_mut(), guest.host.clone())).unwrap_or_default();
+        let remote = guest.as_mut().and_then(|guest| guest.remote.as_mut());
         let Some(shell) = remote.or(shell.as_mut()) else { return Ok(Attempt::Blocked(Obstacle::Starting)) };
-        let is_apart = shell.dialect.runs_apart(&request.command);
-        let run = RunHandle::new(request.clone(), shell.cwd.clone().unwrap_or(local_cwd), host, is_apart);
+        let run = RunHandle::new(request.clone());
         // If there is a draft after all, the editor declines.
         typing.forget_draft();
         Ok(Attempt::Offered(run.clone(), shell.offer(run, &tag, &**backend)?))

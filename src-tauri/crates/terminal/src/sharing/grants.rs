@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use patchbay_model::api::InputKind;
-use patchbay_model::{Actor, Code, Error, NodeId, Result};
+use patchbay_model::{Actor, Code, Error, NodeId, Result, RunId};
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 
@@ -17,6 +17,14 @@ use crate::screen::Screen;
 const INSTALL_TIMEOUT: Duration = Duration::from_secs(8);
 /// A terminal cuts a longer line, and an answer to a prompt needs no more.
 const MAX_KEYS: usize = 4 * 1024;
+
+/// A program that is waiting for keys, and the line that it shows.
+#[derive(PartialEq)]
+pub struct Listener {
+    process: Option<Pid>,
+    run: Option<RunId>,
+    pub prompt: String,
+}
 
 fn busy(message: &str) -> Error {
     Error::new(Code::Busy, message)
@@ -55,9 +63,18 @@ impl Terminal {
         }
     }
 
+    /// What the keys would answer. It fails as `send` would, and sends nothing.
+    pub fn listener(&self, actor: &Actor, keys: &str) -> Result<Listener> {
+        patchbay_model::limits::check_bytes("`data`", keys.len(), MAX_KEYS)?;
+        let session = &mut *self.session();
+        let program = session.process.running()?;
+        program.check_may_send(actor, &session.screen)?;
+        let (process, run) = (program.foreground(), program.run().map(|run| run.request().id.clone()));
+        Ok(Listener { process, run, prompt: session.screen.emulator.cursor_line() })
+    }
+
     /// Sends an agent's raw keys, if its own run waits for an answer or it holds a grant.
     pub fn send(&self, actor: &Actor, keys: &str) -> Result<()> {
-        patchbay_model::limits::check_bytes("`data`", keys.len(), MAX_KEYS)?;
         self.update(|session| {
             let program = session.process.running()?;
             program.check_may_send(actor, &session.screen)?;

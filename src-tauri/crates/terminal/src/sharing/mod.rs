@@ -12,6 +12,7 @@ mod sent_keys;
 mod shared_shell;
 mod typing;
 
+pub use arbiter::{Place, check_command};
 pub use delivery::Delivery;
 pub use guest::Guest;
 pub use line::{Obstacle, is_report};

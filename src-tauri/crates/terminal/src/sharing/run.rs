@@ -39,9 +39,6 @@ pub struct RunHandle(Arc<Run>);
 
 struct Run {
     request: RunRequest,
-    cwd: String,
-    host: Option<String>,
-    is_apart: bool,
     /// The first and the last of what was printed.
     output: Mutex<(Vec<u8>, Stream)>,
     is_cancelled: AtomicBool,
@@ -49,29 +46,14 @@ struct Run {
 }
 
 impl RunHandle {
-    pub(crate) fn new(request: RunRequest, cwd: String, host: Option<String>, is_apart: bool) -> Self {
+    pub(crate) fn new(request: RunRequest) -> Self {
         let output = Mutex::new((Vec::new(), Stream::new(HALF)));
         let outcome = watch::Sender::new(Outcome { status: RunStatus::Running, exit_code: None });
-        Self(Arc::new(Run { request, cwd, host, is_apart, output, is_cancelled: AtomicBool::new(false), outcome }))
+        Self(Arc::new(Run { request, output, is_cancelled: AtomicBool::new(false), outcome }))
     }
 
     pub fn request(&self) -> &RunRequest {
         &self.0.request
-    }
-
-    /// The shell's directory when the command started.
-    pub fn cwd(&self) -> &str {
-        &self.0.cwd
-    }
-
-    /// The ssh destination, if it runs on another machine.
-    pub fn host(&self) -> Option<&str> {
-        self.0.host.as_deref()
-    }
-
-    /// Whether it could have ended the shell, and so runs apart from it.
-    pub fn is_apart(&self) -> bool {
-        self.0.is_apart
     }
 
     pub fn outcome(&self) -> Outcome {

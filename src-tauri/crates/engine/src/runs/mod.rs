@@ -1,4 +1,7 @@
-//! Starts agents' commands, and keeps the record of them.
+//! Follows agents' commands to their end, and keeps the record of them.
+
+mod repeats;
+mod start;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -6,12 +9,13 @@ use std::time::{Duration, Instant};
 
 use chrono::Utc;
 use parking_lot::Mutex;
-use patchbay_model::api::{Empty, InputKind, Run, RunDetails, RunQuery, RunRef, RunStatus};
-use patchbay_model::{Actor, Code, Error, EventBody, Kind, NodeId, Result, RunId, variable};
-use patchbay_terminal::{Outcome, RunHandle, RunRequest};
+use patchbay_model::api::{Empty, InputKind, RuleAction, Run, RunDetails, RunQuery, RunRef, RunStatus};
+use patchbay_model::{Actor, Code, Error, EventBody, Kind, NodeId, Result, RunId};
+use patchbay_terminal::{Outcome, RunHandle};
 use tokio_util::sync::CancellationToken;
 
 use crate::access::Access;
+use crate::policy::Question;
 use crate::ptys::Pty;
 use crate::{Engine, blocking};
 
@@ -20,9 +24,33 @@ const MAX_LISTED: u32 = 10_000;
 /// How often a waiter looks whether the run has stopped at a prompt.
 const PROMPT_RECHECK: Duration = Duration::from_millis(100);
 
-/// The runs whose result is not stored yet.
 #[derive(Default)]
-pub(crate) struct LiveRuns(Mutex<HashMap<RunId, LiveRun>>);
+pub(crate) struct Runs {
+    /// Those that await approval.
+    pending: Mutex<HashMap<RunId, Pending>>,
+    /// Those that have started, and whose result is not stored yet.
+    live: Mutex<HashMap<RunId, LiveRun>>,
+    repeats: repeats::Repeats,
+    stop: Mutex<CancellationToken>,
+}
+
+impl Runs {
+    /// Fires at the next "stop everything".
+    fn stop_signal(&self) -> CancellationToken {
+        self.stop.lock().child_token()
+    }
+}
+
+fn stopped() -> Error {
+    Error::new(Code::Denied, "The human stopped everything. Wait for them to say what to do next.")
+}
+
+#[derive(Clone)]
+struct Pending {
+    withdrawn: CancellationToken,
+    /// Fires once it has started, or the record says why it never will.
+    settled: CancellationToken,
+}
 
 #[derive(Clone)]
 struct LiveRun {
@@ -65,88 +93,53 @@ impl LiveRun {
 }
 
 impl Engine {
-    /// Starts a command once the line is free. If `abandoned` fires while it waits, it never runs.
-    pub(crate) async fn start_run(
-        self: &Arc<Self>,
-        agent: &NodeId,
-        terminal: &str,
-        command: String,
-        wait: Duration,
-        abandoned: &CancellationToken,
-    ) -> Result<RunHandle> {
-        let actor = Actor::Agent(agent.clone());
-        let node = self.access(&actor, terminal, &[Kind::Terminal], Access::Write)?;
-        let pty = self.pty(&node).await?;
-        let may_run = || {
-            if abandoned.is_cancelled() || self.closing.is_cancelled() {
-                return Err(Error::new(
-                    Code::Busy,
-                    "The call was cancelled before the line was free. Nothing was run.",
-                ));
-            }
-            self.access(&actor, node.id.as_str(), &[Kind::Terminal], Access::Write)?;
-            match self.stale_variables(&pty).iter().find(|name| variable::is_mentioned(name, &command)) {
-                Some(name) => Err(Error::new(
-                    Code::Conflict,
-                    format!(
-                        "{name} was changed after the shell of {node} started, so the command was not run. Ask the \
-                         human to click \"restart to apply\"."
-                    ),
-                )),
-                None => Ok(()),
-            }
-        };
-        let (id, actor_label) = (RunId::generate(), self.canvas().node(agent)?.label.clone());
-        let request = RunRequest { id: id.clone(), actor: actor.clone(), actor_label, command: command.clone() };
-        // Closing waits for this, so a command that was handed over is always recorded.
-        let _in_flight = self.tasks.token();
-        let handle = pty.terminal.run(request, wait, may_run).await.map_err(|error| match error.code {
-            Code::Busy if !abandoned.is_cancelled() => self.turn_away(&actor, &pty, error),
-            _ => error,
-        })?;
-
-        let started = Run {
-            id: id.clone(),
-            actor,
-            actor_label: handle.request().actor_label.clone(),
-            terminal: node.id,
-            cwd: handle.cwd().to_owned(),
-            command,
-            keys: false,
-            host: handle.host().map(str::to_owned),
-            status: RunStatus::Running,
-            exit_code: None,
-            started_at: Utc::now(),
-            ended_at: None,
-        };
+    async fn follow_run(self: &Arc<Self>, started: Run, handle: RunHandle, pty: Arc<Pty>) {
         let live = LiveRun { started, handle, pty, reported: Arc::default(), recorded: CancellationToken::new() };
-        self.runs.0.lock().insert(id.clone(), live.clone());
+        self.runs.live.lock().insert(live.started.id.clone(), live.clone());
         self.record(live.started.clone()).await;
-        self.tasks.spawn(self.clone().record_result(live.clone()));
-        Ok(live.handle)
+        self.tasks.spawn(self.clone().record_result(live));
     }
 
-    /// Sends an agent's raw keys, and records them.
-    pub(crate) async fn send_keys(&self, agent: &NodeId, terminal: &str, keys: String) -> Result<()> {
-        let (actor, actor_label) = (Actor::Agent(agent.clone()), self.canvas().node(agent)?.label.clone());
-        let node = self.access(&actor, terminal, &[Kind::Terminal], Access::Write)?;
+    /// Whether the command could end the Terminal's shell, and so runs apart from it.
+    pub(crate) fn runs_apart(&self, terminal: &NodeId, command: &str) -> bool {
+        let pty = self.canvas().node(terminal).and_then(|node| self.known_pty(node));
+        pty.is_ok_and(|pty| pty.terminal.runs_apart(command))
+    }
+
+    /// Sends an agent's raw keys, if the rules or the human let it, and records them.
+    pub(crate) async fn send_keys(
+        &self,
+        agent: &NodeId,
+        node: &str,
+        keys: String,
+        abandoned: &CancellationToken,
+    ) -> Result<()> {
+        let actor = Actor::Agent(agent.clone());
+        let node = self.access(&actor, node, &[Kind::Terminal], Access::Write)?;
         let terminal = self.pty(&node).await?.terminal.clone();
+        let listener = terminal.listener(&actor, &keys)?;
+        let judgement = &mut self.policy_for(agent, None).await?.judge_keys(&keys);
+        judgement.parts.iter_mut().for_each(|part| part.reason += &format!(" The prompt is {:?}.", listener.prompt));
+        let question =
+            Question { agent, tool: "terminal_send", node: Some(&node.id), text: &keys, run: None, judgement };
+        let verdict = self.permit(question, abandoned).await?;
+        self.access(&actor, node.id.as_str(), &[Kind::Terminal], Access::Write)?;
+        if verdict == RuleAction::Ask && terminal.listener(&actor, &keys)? != listener {
+            return Err(Error::new(
+                Code::Conflict,
+                "The prompt changed before the human answered, so nothing was sent.",
+            ));
+        }
         let cwd = terminal.cwd();
         terminal.send(&actor, &keys)?;
-        let now = Utc::now();
         self.record(Run {
-            id: RunId::generate(),
-            actor,
-            actor_label,
-            terminal: node.id,
             cwd,
-            command: keys,
             keys: true,
-            host: None,
             status: RunStatus::Exited,
-            exit_code: None,
-            started_at: now,
-            ended_at: Some(now),
+            verdict: Some(verdict),
+            approver: (verdict == RuleAction::Ask).then_some(Actor::Human),
+            ended_at: Some(Utc::now()),
+            ..self.new_run(agent, &node.id, keys)?
         })
         .await;
         Ok(())
@@ -154,8 +147,8 @@ impl Engine {
 
     /// It has happened whatever the database says, so a failure here does not fail the agent's call.
     async fn record(&self, run: Run) {
-        match self.store.add_run(&run).await {
-            Ok(()) => self.events.publish(EventBody::Run { run }),
+        match self.store.put_run(&run).await {
+            Ok(()) => self.events.publish(EventBody::Run { run: run.into() }),
             Err(error) => tracing::error!(run = %run.id, %error),
         }
     }
@@ -172,15 +165,18 @@ impl Engine {
         };
         match record.await {
             Ok(run) => {
-                self.runs.0.lock().remove(&id);
-                self.events.publish(EventBody::Run { run });
+                if let Actor::Agent(agent) = &run.actor {
+                    self.runs.repeats.note(agent, &run);
+                }
+                self.runs.live.lock().remove(&id);
+                self.events.publish(EventBody::Run { run: run.into() });
             }
             Err(error) => tracing::error!(run = %id, %error, "the result stays in memory"),
         }
     }
 
     fn live_run(&self, id: &RunId) -> Option<LiveRun> {
-        self.runs.0.lock().get(id).cloned()
+        self.runs.live.lock().get(id).cloned()
     }
 
     /// Checks that the run is the actor's to see or to stop. An agent gets one answer for another's run and for none.
@@ -201,11 +197,16 @@ impl Engine {
 
     /// The run once it is over, or as it stands after `wait`.
     pub(crate) async fn wait_for_run(&self, actor: &Actor, id: &RunId, wait: Duration) -> Result<RunDetails> {
-        let live = self.live_run(id);
+        let (pending, deadline) = (self.runs.pending.lock().get(id).cloned(), tokio::time::Instant::now() + wait);
         self.check_run(actor, id, Access::Read).await?;
+        if let Some(pending) = pending {
+            // Either way the record has the run as it then stands.
+            let _ = tokio::time::timeout_at(deadline, pending.settled.cancelled()).await;
+        }
+        let live = self.live_run(id);
         let Some(live) = live else { return self.store.run_details(id).await };
         // Either way the answer is the run as it then stands, if the wire is still there.
-        let _ = tokio::time::timeout(wait, live.settle()).await;
+        let _ = tokio::time::timeout_at(deadline, live.settle()).await;
         if live.handle.outcome().status.is_over() {
             live.recorded.cancelled().await;
         }
@@ -218,10 +219,29 @@ impl Engine {
     /// Starts to stop a run. One that is already over is left as it is.
     pub(crate) async fn cancel_run(&self, actor: &Actor, id: &RunId) -> Result<()> {
         self.check_run(actor, id, Access::Write).await?;
+        self.withdraw_run(id);
+        self.interrupt_run(id);
+        Ok(())
+    }
+
+    /// Sees to it that a run which still awaits approval never starts.
+    pub(crate) fn withdraw_run(&self, id: &RunId) {
+        self.runs.pending.lock().get(id).into_iter().for_each(|pending| pending.withdrawn.cancel());
+    }
+
+    fn interrupt_run(&self, id: &RunId) {
         if let Some(live) = self.live_run(id) {
             self.spawn_until_closed(async move { live.pty.terminal.cancel(&live.handle).await });
         }
-        Ok(())
+    }
+
+    /// Cancels every run, whether it has started, awaits approval or waits for a line.
+    pub(crate) async fn runs_stop_all(&self, _: Empty) -> Result<Empty> {
+        std::mem::take(&mut *self.runs.stop.lock()).cancel();
+        self.reject_approvals(|_| Some(stopped()));
+        let live: Vec<_> = self.runs.live.lock().keys().cloned().collect();
+        live.iter().for_each(|id| self.interrupt_run(id));
+        Ok(Empty {})
     }
 
     pub(crate) async fn runs_list(&self, RunQuery { limit, before }: RunQuery) -> Result<Vec<Run>> {

@@ -1,0 +1,278 @@
+//! Takes an agent's command past the rules and the human, to the shell.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, SystemTime};
+
+use chrono::Utc;
+use patchbay_guard::canonical;
+use patchbay_model::api::{Judgement, Part, RuleAction, Run, RunStatus};
+use patchbay_model::{Actor, Code, Error, Kind, Node, NodeId, Result, RunId, variable};
+use patchbay_terminal::{Place, RunHandle, RunRequest, check_command};
+use tokio::sync::oneshot;
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+
+use super::{Pending, repeats, stopped};
+use crate::access::Access;
+use crate::policy::{Question, denial};
+use crate::ptys::Pty;
+use crate::{Engine, blocking};
+
+/// The human who has just approved a command may still be at the line.
+const WAIT_AFTER_APPROVAL: Duration = Duration::from_secs(30);
+
+/// A command on its way.
+struct Start {
+    engine: Arc<Engine>,
+    agent: NodeId,
+    terminal: Node,
+    pty: Arc<Pty>,
+    run: Run,
+    deadline: Instant,
+    /// Fires at "stop everything".
+    stop: CancellationToken,
+    /// The place that the human approved it for, and what asked.
+    approved: Option<(Place, Judgement)>,
+}
+
+/// A judgement, and what it rests on.
+struct Judged {
+    judgement: Judgement,
+    place: Place,
+    policy_version: (u64, Option<SystemTime>),
+    guarded: Vec<PathBuf>,
+}
+
+enum Step {
+    Started(RunHandle),
+    Ask(Judged),
+}
+
+impl Engine {
+    /// Returns once the command has started or awaits approval. If `abandoned` fires before then, it never runs.
+    pub(crate) async fn start_run(
+        self: &Arc<Self>,
+        agent: &NodeId,
+        terminal: &str,
+        command: String,
+        wait: Duration,
+        abandoned: &CancellationToken,
+    ) -> Result<RunId> {
+        let terminal = self.access(&Actor::Agent(agent.clone()), terminal, &[Kind::Terminal], Access::Write)?;
+        check_command(&command)?;
+        let (pty, run) = (self.pty(&terminal).await?, self.new_run(agent, &terminal.id, command)?);
+        let (id, deadline, stop) = (run.id.clone(), Instant::now() + wait, self.runs.stop_signal());
+        let mut start = Start {
+            engine: self.clone(),
+            agent: agent.clone(),
+            terminal,
+            pty,
+            run,
+            deadline,
+            stop: stop.clone(),
+            approved: None,
+        };
+        // Closing waits for this, so a command that was handed over is always recorded.
+        let _in_flight = self.tasks.token();
+        match start.advance(&[abandoned]).await {
+            Ok(Step::Started(handle)) => start.follow(handle, &stop).await,
+            Ok(Step::Ask(judged)) => {
+                let pending = Pending { settled: CancellationToken::new(), withdrawn: stop.child_token() };
+                self.runs.pending.lock().insert(id.clone(), pending.clone());
+                let (asked, is_asked) = oneshot::channel::<()>();
+                self.tasks.spawn(start.see_through(judged, pending, asked));
+                // It is dropped when the question is in the inbox, or has failed to get there.
+                let _ = is_asked.await;
+            }
+            Err(error) => {
+                if start.run.verdict == Some(RuleAction::Deny) {
+                    self.record(start.ended(Some(error.clone()))).await;
+                }
+                return Err(error);
+            }
+        }
+        Ok(id)
+    }
+
+    pub(super) fn new_run(&self, agent: &NodeId, terminal: &NodeId, command: String) -> Result<Run> {
+        Ok(Run {
+            id: RunId::generate(),
+            actor: Actor::Agent(agent.clone()),
+            actor_label: self.canvas().node(agent)?.label.clone(),
+            terminal: terminal.clone(),
+            cwd: String::new(),
+            command,
+            keys: false,
+            host: None,
+            status: RunStatus::AwaitingApproval,
+            exit_code: None,
+            verdict: None,
+            approver: None,
+            refusal: None,
+            started_at: Utc::now(),
+            ended_at: None,
+        })
+    }
+}
+
+impl Start {
+    /// Asks for as long as there is something to ask, then starts the command or records why not.
+    async fn see_through(mut self, mut judged: Judged, pending: Pending, asked: oneshot::Sender<()>) {
+        let (engine, withdrawn, mut asked) = (self.engine.clone(), pending.withdrawn, Some(asked));
+        let _settled = pending.settled.drop_guard();
+        let outcome = async {
+            loop {
+                engine.record(self.run.clone()).await;
+                let question = Question {
+                    agent: &self.agent,
+                    tool: "terminal_run",
+                    node: Some(&self.terminal.id),
+                    text: &self.run.command,
+                    run: Some((&self.run.id, &judged.place)),
+                    judgement: &judged.judgement,
+                };
+                let mut question = engine.ask(question).await?;
+                asked.take();
+                // The canvas may have changed since the command was judged.
+                self.check(&[])?;
+                let answer = engine.closing.run_until_cancelled(withdrawn.run_until_cancelled(question.answer()));
+                answer.await.flatten().ok_or_else(cancelled)??;
+                self.run.approver = Some(Actor::Human);
+                self.approved = Some((judged.place, judged.judgement));
+                self.deadline = self.deadline.max(Instant::now() + WAIT_AFTER_APPROVAL);
+                match self.advance(&[&withdrawn]).await? {
+                    Step::Started(handle) => return Ok::<_, Error>(handle),
+                    Step::Ask(again) => judged = again,
+                }
+            }
+        };
+        match outcome.await {
+            Ok(handle) => self.follow(handle, &withdrawn).await,
+            Err(_) if self.stop.is_cancelled() => engine.record(self.ended(Some(stopped()))).await,
+            Err(error) => engine.record(self.ended(Some(error).filter(|_| !withdrawn.is_cancelled()))).await,
+        }
+        engine.runs.pending.lock().remove(&self.run.id);
+    }
+
+    /// Judges the command and starts it. If what the judgement rests on changes while it waits, it is judged again.
+    async fn advance(&mut self, cancels: &[&CancellationToken]) -> Result<Step> {
+        let Run { id, actor, actor_label, command, .. } = self.run.clone();
+        let ticket = self.pty.terminal.join_queue(RunRequest { id, actor, actor_label, command });
+        loop {
+            self.check(cancels)?;
+            let judged = self.judge().await?;
+            (self.run.cwd, self.run.host) = (judged.place.cwd.clone(), judged.place.host.clone());
+            self.run.verdict = self.run.verdict.max(Some(judged.judgement.verdict));
+            match judged.judgement.verdict {
+                RuleAction::Deny => return Err(denial(&judged.judgement)),
+                RuleAction::Ask if !self.is_approved(&judged) => return Ok(Step::Ask(judged)),
+                _ => {}
+            }
+            let (engine, is_outdated) = (&self.engine, AtomicBool::new(false));
+            let may_run = || {
+                self.check(cancels)?;
+                let is_same = engine.policy_version() == judged.policy_version
+                    && engine.guarded_files(&self.agent) == judged.guarded;
+                is_outdated.store(!is_same, Ordering::SeqCst);
+                if is_same { Ok(()) } else { Err(cancelled()) }
+            };
+            let wait = self.deadline.saturating_duration_since(Instant::now());
+            match self.pty.terminal.run(&ticket, &judged.place, wait, may_run).await {
+                Ok(Some(handle)) => return Ok(Step::Started(handle)),
+                Ok(None) => {}
+                Err(_) if is_outdated.load(Ordering::SeqCst) => {}
+                Err(error) if error.code == Code::Busy && self.check(cancels).is_ok() => {
+                    return Err(engine.turn_away(&self.run.actor, &self.pty, error));
+                }
+                Err(error) => return Err(error),
+            }
+        }
+    }
+
+    /// What must hold whatever the rules and the human say.
+    fn check(&self, cancels: &[&CancellationToken]) -> Result<()> {
+        let Self { engine, terminal, run, .. } = self;
+        if self.stop.is_cancelled() {
+            return Err(stopped());
+        }
+        if engine.closing.is_cancelled() || cancels.iter().any(|token| token.is_cancelled()) {
+            return Err(cancelled());
+        }
+        engine.access(&run.actor, terminal.id.as_str(), &[Kind::Terminal], Access::Write)?;
+        match engine.stale_variables(&self.pty).iter().find(|name| variable::is_mentioned(name, &run.command)) {
+            Some(name) => Err(Error::new(
+                Code::Conflict,
+                format!(
+                    "{name} was changed after the shell of {terminal} started, so the command was not run. Ask the \
+                     human to click \"restart to apply\"."
+                ),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    async fn judge(&self) -> Result<Judged> {
+        let (engine, command) = (&self.engine, self.run.command.clone());
+        let (policy_version, guarded) = (engine.policy_version(), engine.guarded_files(&self.agent));
+        let place = self.pty.terminal.place(&self.run.actor)?;
+        let policy = engine.policy_for(&self.agent, place.host.as_deref()).await?;
+        let situation = engine.situation(&self.terminal.id, &place);
+        let failing_since = engine.runs.repeats.failing_since(&self.agent, &self.terminal.id, &command);
+        let has_moved = self.approved.as_ref().is_some_and(|(approved, _)| !is_same_place(approved, &place));
+        blocking(move || {
+            let mut judgement = policy.judge_command(&command, &situation)?;
+            let is_stuck = failing_since.is_some_and(|since| !repeats::has_changed(&situation.workspace, since));
+            for (asks, reason) in [
+                (is_stuck, "It has failed twice in a row, and no file has changed since."),
+                (has_moved, "The shell is no longer where this was approved for."),
+            ] {
+                if asks {
+                    let (permission, text, verdict) = ("shell".to_owned(), command.clone(), RuleAction::Ask);
+                    judgement.verdict = judgement.verdict.max(verdict);
+                    judgement.parts.push(Part {
+                        permission,
+                        text,
+                        verdict,
+                        reason: reason.to_owned(),
+                        rule: None,
+                        pattern: None,
+                    });
+                }
+            }
+            Ok(Judged { judgement, place, policy_version, guarded })
+        })
+        .await
+    }
+
+    /// An approval holds for the place that it showed, and for nothing that did not ask then.
+    fn is_approved(&self, Judged { judgement, place, .. }: &Judged) -> bool {
+        self.approved.as_ref().is_some_and(|(approved_place, approved)| {
+            let mut asking = judgement.parts.iter().filter(|part| part.verdict == RuleAction::Ask);
+            is_same_place(approved_place, place) && asking.all(|part| approved.parts.contains(part))
+        })
+    }
+
+    async fn follow(&self, handle: RunHandle, cancel: &CancellationToken) {
+        let started = Run { status: RunStatus::Running, started_at: Utc::now(), ..self.run.clone() };
+        self.engine.follow_run(started, handle, self.pty.clone()).await;
+        // A cancel that came during the hand-over found nothing to interrupt.
+        if cancel.is_cancelled() {
+            self.engine.interrupt_run(&self.run.id);
+        }
+    }
+
+    fn ended(&self, refusal: Option<Error>) -> Run {
+        Run { status: RunStatus::Cancelled, refusal, ended_at: Some(Utc::now()), ..self.run.clone() }
+    }
+}
+
+fn is_same_place(a: &Place, b: &Place) -> bool {
+    let real = |place: &Place| canonical(Path::new(&place.cwd));
+    a.host == b.host && (a.cwd == b.cwd || (a.host.is_none() && real(a) == real(b)))
+}
+
+fn cancelled() -> Error {
+    Error::new(Code::Busy, "The call was cancelled before the line was free. Nothing was run.")
+}
