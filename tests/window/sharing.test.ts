@@ -124,7 +124,14 @@ test("a grant on ssh is shown with its host, is suspended in a nested shell, and
   await user.click(SHARE);
   await user.click(option("Let Builder run commands on staging"));
   await eventually(() => user.text("[data-grant]")).toMatch(/Builder can run commands on staging \(.+@.+\)/);
-  expect(await run("pwd; (exit 4)")).toMatchObject({ exit_code: 4, output: expect.stringContaining(sshd.home) });
+  const ran = run("pwd; (exit 4)");
+  await user.click(button("Review"));
+  await user.sees(["article:focus", "on staging"]);
+  await user.press("ctrl+Return");
+  expect(await ran).toMatchObject({ exit_code: 4, output: expect.stringContaining(sshd.home) });
+  await user.press("Escape");
+  await user.seesNo("[role=dialog]");
+  await user.click(`${TERMINAL} .xterm`);
   await scene.portray("ssh");
 
   await user.typeIn(`${TERMINAL} .xterm`, "PS1='nested$ ' sh\n");

@@ -1,6 +1,16 @@
 // The UI's copy of the core's state, and how events keep it true.
 
-import type { AgentActivity, ApiError, Connection, CoreEvent, Node, NodeId, PtyStatus, Settings } from "./generated";
+import type {
+  AgentActivity,
+  ApiError,
+  Approval,
+  Connection,
+  CoreEvent,
+  Node,
+  NodeId,
+  PtyStatus,
+  Settings,
+} from "./generated";
 import { type EventSink, toApiError } from "./transport";
 
 export interface Mirror {
@@ -8,6 +18,7 @@ export interface Mirror {
   connections: ReadonlyMap<string, Connection>;
   ptys: ReadonlyMap<NodeId, PtyStatus>;
   activity: ReadonlyMap<NodeId, AgentActivity>;
+  approvals: ReadonlyMap<string, Approval>;
   settings: Settings;
 }
 
@@ -39,6 +50,10 @@ export function reduce(mirror: Mirror, event: CoreEvent): Partial<Mirror> {
       return { ptys: patch(mirror.ptys, byNode([event.status])) };
     case "agent":
       return { activity: patch(mirror.activity, byNode([event.activity])) };
+    case "approval":
+      return { approvals: patch(mirror.approvals, byId([event.approval])) };
+    case "approval_ended":
+      return { approvals: patch(mirror.approvals, [], [event.id]) };
     case "settings":
       return { settings: event.settings };
     default:

@@ -17,6 +17,7 @@ export const useCore = create<CoreState>(() => ({
   connections: new Map(),
   ptys: new Map(),
   activity: new Map(),
+  approvals: new Map(),
   settings: { theme: "system", history_lines: 0, font_family: "", font_size: 13 },
 }));
 
@@ -43,11 +44,12 @@ function documentSource({ nodes }: Mirror, id: NodeId) {
 }
 
 async function load(): Promise<CoreState> {
-  const [workspace, canvas, ptys, activity, settings] = await Promise.all([
+  const [workspace, canvas, ptys, activity, approvals, settings] = await Promise.all([
     core.call("workspace_get", {}),
     core.call("canvas_get", {}),
     core.call("pty_list", {}),
     core.call("agents_activity", {}),
+    core.call("approvals_list", {}),
     core.call("settings_get", {}),
   ]);
   return {
@@ -57,6 +59,7 @@ async function load(): Promise<CoreState> {
     connections: new Map(byId(canvas.connections)),
     ptys: new Map(byNode(ptys)),
     activity: new Map(byNode(activity)),
+    approvals: new Map(byId(approvals)),
     outage: undefined,
   };
 }

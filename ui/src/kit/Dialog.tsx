@@ -39,12 +39,12 @@ interface FormProps {
 }
 
 export function FormDialog(
-  props: FormProps & { isDestructive?: boolean; isIncomplete?: boolean; children?: ReactNode },
+  props: FormProps & { isDestructive?: boolean; isIncomplete?: boolean; wide?: boolean; children?: ReactNode },
 ) {
-  const { title, description, action, isDestructive, isIncomplete, children } = props;
+  const { title, description, action, isDestructive, isIncomplete, wide, children } = props;
   const { submit, error, clearError, isBusy } = useSubmit(props.submit, useCloseSelf());
   return (
-    <Dialog title={title}>
+    <Dialog title={title} wide={wide}>
       <form
         className="flex flex-col gap-3 p-4"
         onChange={clearError}

@@ -7,6 +7,8 @@ const useOverlay = create<{ content?: ReactNode; key: number; opener?: Element |
 
 export const isOverlayOpen = () => useOverlay.getState().content !== undefined;
 
+export const useIsOverlayOpen = () => useOverlay((state) => state.content !== undefined);
+
 /** Replaces whatever is open. */
 export function openOverlay(content: ReactNode) {
   useOverlay.setState(({ key, opener }) => ({

@@ -7,6 +7,7 @@ import { Button, Tip } from "../kit/Button";
 import { Keys } from "../kit/Keys";
 import { t } from "../locales";
 import { openWorkspaceAction } from "./actions";
+import { InboxButton } from "./inbox/InboxButton";
 import { openPalette, PALETTE_SHORTCUT } from "./Palette";
 
 export function TopBar({ workspace: { name, path, branch } }: { workspace: Workspace }) {
@@ -35,7 +36,8 @@ export function TopBar({ workspace: { name, path, branch } }: { workspace: Works
           <span className="truncate">{branch}</span>
         </span>
       )}
-      <Button small look="quiet" icon={Search} onClick={openPalette} className="ml-auto h-7 gap-2 pr-1">
+      <InboxButton />
+      <Button small look="quiet" icon={Search} onClick={openPalette} className="h-7 gap-2 pr-1">
         {t("palette.hint")}
         <Keys shortcut={PALETTE_SHORTCUT} />
       </Button>

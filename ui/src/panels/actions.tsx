@@ -11,6 +11,7 @@ import {
   MoonStar,
   Scan,
   Settings2,
+  ShieldCheck,
   Sun,
   Trash2,
   Type,
@@ -32,6 +33,8 @@ import { focusFrame } from "../nodes/focus";
 import { statusActions } from "../nodes/specification/status";
 import { FontDialog } from "../nodes/terminal/FontDialog";
 import { goToNextInNeed } from "./attention";
+import { inboxAction, openInbox, stopAllAction } from "./inbox/Inbox";
+import { openRules } from "./rules/RulesDialog";
 import { WorkspacePicker } from "./WorkspacePicker";
 
 export const viewActions = () =>
@@ -51,7 +54,7 @@ export const viewActions = () =>
       label: t("actions.nextInNeed"),
       icon: BellRing,
       shortcut: { code: "KeyJ" },
-      run: goToNextInNeed,
+      run: () => goToNextInNeed(openInbox),
     },
   }) satisfies Record<string, Action>;
 
@@ -74,7 +77,8 @@ export function appActions(): Action[] {
     run: () => core.call("settings_set", { theme }),
   }));
   const font = { id: "font", label: t("terminal.font.action"), icon: Type, run: () => openOverlay(<FontDialog />) };
-  return [...(isDesktop ? [openWorkspaceAction()] : []), ...themes, font];
+  const rules = { id: "rules", label: t("rules.open"), icon: ShieldCheck, run: () => openRules() };
+  return [inboxAction(), stopAllAction(), rules, ...(isDesktop ? [openWorkspaceAction()] : []), ...themes, font];
 }
 
 export function selectionActions(): Action[] {
@@ -93,8 +97,10 @@ export function selectionActions(): Action[] {
     run: () => focusFrame(node.id),
   };
   const statuses = node.kind === "specification" ? statusActions(node) : [];
+  const rules = { id: "agent-rules", label: t("rules.openAgent"), icon: ShieldCheck, run: () => openRules(node.id) };
   return [
     ...nodeActions(node),
+    ...(node.kind === "agent" ? [rules] : []),
     leave,
     ...statuses.map((it) => ({ ...it, label: t("specification.mark", { status: it.label }) })),
   ];

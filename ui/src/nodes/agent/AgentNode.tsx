@@ -23,9 +23,11 @@ export function AgentNode({ node }: { node: NodeOf<"agent"> }) {
     const terminal = [...ptys.values()].find(({ run }) => run?.actor === id);
     return terminal && nodes.get(terminal.node)?.label;
   });
+  const isAsking = useCore(({ approvals }) => [...approvals.values()].some(({ agent }) => agent === id));
   const isExternal = node.driver === "external";
 
   function status(): Status {
+    if (isAsking) return { text: t("agent.status.asking"), tone: "attention" };
     if (runsIn) return { text: t("agent.status.runsIn", { terminal: runsIn }), tone: "active" };
     if (!isWired) return { text: t("agent.status.unwired"), tone: "neutral" };
     return {

@@ -1,0 +1,39 @@
+// Shows text that will be run, with nothing in it hidden.
+
+import { t } from "../locales";
+
+/** Controls, formatting characters, unusual spaces and whatever else draws nothing. Tabs and line ends show as they are. */
+const UNSEEN = /((?![\t\n ])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])/u;
+
+/** In keys, these are presses too. */
+const UNSEEN_KEYS = /([\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800](?<! )|^ | $)/u;
+/** So much blank space could push the rest out of sight. */
+const GULF = /([\t\n ]{80,}|\n(?:[\t ]*\n){3,})/;
+
+/** The text in pieces. Every second one is the name of a character that could not be seen. */
+export function spellOut(text: string, isKeys = false): string[] {
+  const name = (character: string) => `U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0")}`;
+  const named = (part: string) => part.split(isKeys ? UNSEEN_KEYS : UNSEEN).map((it, at) => (at % 2 ? name(it) : it));
+  const gulf = (blank: string) => t("common.blank", { count: blank.length, lines: blank.split("\n").length - 1 });
+  return text.split(GULF).flatMap((part, at) => (at % 2 ? gulf(part) : named(part)));
+}
+
+export function Exact({ text, isKeys }: { text: string; isKeys?: boolean }) {
+  return (
+    // Left to the browser, right-to-left letters would reorder what stands beside them.
+    <code
+      dir="ltr"
+      className="font-mono wrap-anywhere whitespace-pre-wrap select-text [font-variant-ligatures:none] [unicode-bidi:isolate-override]"
+    >
+      {spellOut(text, isKeys).map((piece, index) =>
+        index % 2 ? (
+          <mark key={index} className="mx-px rounded-sm bg-danger-fill px-0.5 text-on-fill">
+            {piece}
+          </mark>
+        ) : (
+          piece
+        ),
+      )}
+    </code>
+  );
+}

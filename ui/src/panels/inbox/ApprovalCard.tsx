@@ -1,0 +1,108 @@
+// One question for the human: exactly what would be done, why it asks, and the answers.
+
+import { type KeyboardEvent, useRef, useState } from "react";
+import { core } from "../../ipc";
+import type { Allowance, Approval, ApprovalAnswer } from "../../ipc/generated";
+import { useCore, useLabel } from "../../ipc/store";
+import { Button } from "../../kit/Button";
+import { Exact } from "../../kit/Exact";
+import { ErrorText } from "../../kit/notices";
+import { displayPath } from "../../kit/paths";
+import { isMac } from "../../kit/shortcuts";
+import { useSubmit } from "../../kit/useSubmit";
+import { t } from "../../locales";
+import { Parts } from "../rules/Parts";
+
+type Reply = Omit<ApprovalAnswer, "id">;
+
+const Patterns = ({ allowances }: { allowances: Allowance[] }) =>
+  allowances.map(({ permission, pattern }, index) => (
+    <span key={index} className="rounded-sm bg-hover px-1 text-ink">
+      {permission !== "shell" && `${permission} `}
+      <Exact text={pattern} />
+    </span>
+  ));
+
+export function ApprovalCard({ approval }: { approval: Approval }) {
+  const { id, tool, command, cwd, host, parts, always, project } = approval;
+  const [agent, target] = [useLabel(approval.agent), useLabel(approval.node ?? "")];
+  const root = useCore((state) => state.workspace?.path ?? "");
+  const [reason, setReason] = useState("");
+  const { submit, error, isBusy } = useSubmit((reply: Reply) => core.call("approvals_answer", { id, ...reply }));
+  const kind = tool === "terminal_run" ? "run" : tool === "terminal_send" ? "keys" : "tool";
+  const title = t(`inbox.wants.${kind}`, { agent, target, tool });
+
+  const reasonField = useRef<HTMLInputElement>(null);
+
+  // No letter answers, since someone who starts to type a reason must not allow anything by it.
+  function onKeyDown({ key, ctrlKey, metaKey, repeat, target, currentTarget }: KeyboardEvent) {
+    if (target !== currentTarget || repeat) return;
+    if (key === "Enter" && (ctrlKey || metaKey)) submit({ answer: "once" });
+    else if (key.length === 1 && !ctrlKey && !metaKey) reasonField.current?.focus();
+  }
+  const answer = (label: string, reply: Reply, look?: "primary") => (
+    <Button small look={look} aria-disabled={isBusy} onClick={() => submit(reply)}>
+      {label}
+      {look && <kbd className="font-sans opacity-70">{isMac ? "⌘↵" : "Ctrl+↵"}</kbd>}
+    </Button>
+  );
+
+  return (
+    <article
+      data-item={id}
+      tabIndex={-1}
+      aria-label={title}
+      onKeyDown={onKeyDown}
+      className="flex flex-col gap-2 border-t p-4"
+    >
+      <header className="flex flex-wrap items-baseline gap-x-2">
+        <h2 className="font-semibold wrap-anywhere">{title}</h2>
+        {host && <strong className="font-medium text-attention">{t("inbox.onHost", { host })}</strong>}
+        {cwd && (
+          <span className="text-sm wrap-anywhere text-faint">
+            <Exact text={host ? cwd : displayPath(cwd, root)} />
+          </span>
+        )}
+      </header>
+      <p data-command className="rounded-md border bg-surface px-3 py-2">
+        <Exact text={command} isKeys={kind === "keys"} />
+      </p>
+      <Parts parts={parts} />
+      <div className="mt-1 flex flex-wrap gap-2">
+        {answer(t("inbox.once"), { answer: "once" }, "primary")}
+        {always.length > 0 && answer(t("inbox.conversation"), { answer: "always", scope: "conversation" })}
+        {always.length > 0 && answer(t("inbox.workspace"), { answer: "always", scope: "workspace" })}
+      </div>
+      {always.length > 0 && (
+        <p data-always className="flex flex-wrap gap-1 text-sm text-muted">
+          {t("inbox.alwaysSaves")}
+          <Patterns allowances={always} />
+        </p>
+      )}
+      {project.length > 0 && (
+        <div data-project className="flex flex-col items-start gap-2 rounded-md border p-2 text-sm text-muted">
+          <p className="flex flex-wrap gap-1">
+            {t("inbox.projectOffer")}
+            <Patterns allowances={project} />
+          </p>
+          {answer(t("inbox.project"), { answer: "project" })}
+        </div>
+      )}
+      <div className="flex gap-2">
+        <input
+          ref={reasonField}
+          aria-label={t("inbox.reason")}
+          placeholder={t("inbox.reason")}
+          value={reason}
+          onChange={(event) => setReason(event.target.value)}
+          onKeyDown={({ key, nativeEvent }) =>
+            key === "Enter" && !nativeEvent.isComposing && submit({ answer: "reject", reason })
+          }
+          className="field h-6 text-sm"
+        />
+        {answer(t("inbox.reject"), { answer: "reject", reason })}
+      </div>
+      <ErrorText error={error} />
+    </article>
+  );
+}

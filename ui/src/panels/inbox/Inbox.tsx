@@ -1,0 +1,126 @@
+// Everything that needs the human, in one list.
+
+import { CircleCheck, Inbox as InboxIcon, OctagonX } from "lucide-react";
+import { type KeyboardEvent, useEffect, useRef } from "react";
+import { useShallow } from "zustand/shallow";
+import { goTo } from "../../canvas/camera";
+import { core, type Node } from "../../ipc";
+import { labelOf, useCore } from "../../ipc/store";
+import { Button } from "../../kit/Button";
+import { Dialog } from "../../kit/Dialog";
+import type { Action } from "../../kit/Menu";
+import { Placeholder } from "../../kit/notices";
+import { closeOverlay, openOverlay } from "../../kit/overlay";
+import { attempt, toast } from "../../kit/toasts";
+import { t } from "../../locales";
+import { terminalStatus } from "../../nodes/terminal/status";
+import { nodesInNeed } from "../attention";
+import { ApprovalCard } from "./ApprovalCard";
+
+/** After the list has shifted, a click this soon was aimed at something else. */
+const SHIFT_MS = 400;
+
+export const openInbox = (first?: string) => openOverlay(<Inbox first={first} />);
+
+export const inboxAction = (): Action => ({
+  id: "inbox",
+  label: t("inbox.title"),
+  icon: InboxIcon,
+  shortcut: { code: "KeyB" },
+  run: () => openInbox(),
+});
+
+export const stopAllAction = (): Action => ({
+  id: "stop-all",
+  label: t("inbox.stopAll"),
+  icon: OctagonX,
+  shortcut: { code: "KeyH", macShift: true },
+  run: () => core.call("runs_stop_all", {}).then(() => toast(t("inbox.stopped"))),
+});
+
+function Inbox({ first }: { first?: string }) {
+  const approvals = [...useCore((state) => state.approvals).values()];
+  const nodes = useCore(useShallow(nodesInNeed));
+  const list = useRef<HTMLDivElement>(null);
+  const items = () => [...list.current!.querySelectorAll<HTMLElement>("[data-item]")];
+
+  // Only at first. Were the keyboard handed on when a question goes, a key meant for that one could answer the next.
+  useEffect(() => {
+    const timer = setTimeout(() =>
+      (items().find((it) => !first || it.dataset.item === first) ?? list.current)?.focus(),
+    );
+    return () => clearTimeout(timer);
+  }, [first]);
+  const shiftedAt = useRef(-Infinity);
+  useEffect(
+    () =>
+      useCore.subscribe(({ approvals }, before) => {
+        if (approvals.size < before.approvals.size) shiftedAt.current = performance.now();
+      }),
+    [],
+  );
+  useEffect(() => {
+    if (list.current && !list.current.contains(document.activeElement)) list.current.focus();
+  });
+
+  function onKeyDown(event: KeyboardEvent) {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!step || event.target instanceof HTMLInputElement) return;
+    event.preventDefault();
+    const all = items();
+    all.at((all.findIndex((item) => item.contains(document.activeElement)) + step) % all.length)?.focus();
+  }
+
+  return (
+    <Dialog wide title={t("inbox.title")}>
+      <div
+        ref={list}
+        tabIndex={-1}
+        onKeyDown={onKeyDown}
+        onClickCapture={(event) =>
+          event.detail > 0 && performance.now() - shiftedAt.current < SHIFT_MS && event.stopPropagation()
+        }
+        className="outline-none"
+      >
+        <div className="flex h-11 items-center gap-3 pr-2 pl-4">
+          <p aria-hidden className="text-lg font-semibold">
+            {t("inbox.title")}
+          </p>
+          {approvals.length + nodes.length > 0 && <p className="text-sm text-faint">{t("inbox.hint")}</p>}
+          <Button small look="quiet" icon={OctagonX} className="ml-auto" onClick={() => attempt(stopAllAction().run())}>
+            {t("inbox.stopAll")}
+          </Button>
+        </div>
+        {approvals.map((approval) => (
+          <ApprovalCard key={approval.id} approval={approval} />
+        ))}
+        {nodes.map((node) => (
+          <NodeInNeed key={node.id} node={node} />
+        ))}
+        {approvals.length + nodes.length === 0 && (
+          <div className="flex border-t py-4">
+            <Placeholder icon={CircleCheck} text={t("actions.nothingInNeed")} />
+          </div>
+        )}
+      </div>
+    </Dialog>
+  );
+}
+
+function NodeInNeed({ node }: { node: Node }) {
+  const pty = useCore((state) => state.ptys.get(node.id));
+  return (
+    <button
+      data-item
+      type="button"
+      onClick={() => {
+        closeOverlay();
+        goTo(node);
+      }}
+      className="flex w-full gap-2 border-t px-4 py-3 text-left hover:bg-hover"
+    >
+      <span className="max-w-48 shrink-0 truncate font-semibold">{node.label}</span>
+      <span className="truncate text-muted">{pty ? terminalStatus(pty, labelOf).text : t("inbox.conflict")}</span>
+    </button>
+  );
+}
