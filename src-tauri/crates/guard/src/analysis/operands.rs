@@ -64,9 +64,9 @@ pub fn paths<'a>(program: &str, arguments: &'a [Word]) -> (Vec<&'a str>, Vec<(St
             }
             "-g" | "--glob" | "--include" if is_search => paths.extend(words.next().and_then(selected)),
             "-A" | "-B" | "-C" | "-m" | "-t" | "-T" | "--type" if is_search && (program == "rg" || word != "-T") => {
-                drop(words.next())
+                _ = words.next()
             }
-            "-d" if program == "cut" => drop(words.next()),
+            "-d" if program == "cut" => _ = words.next(),
             _ if word.ends_with('o')
                 && word[1..].bytes().all(|it| it.is_ascii_alphabetic())
                 && writes_output(program, "-o") =>

@@ -181,7 +181,7 @@ impl<'a> Arguments<'a> {
             } else if has_options && (is_option(word) || (program == "cargo" && word.starts_with('+'))) {
                 options.push(word);
                 match program {
-                    "git" if operands.is_empty() && is_listed(GIT_OPTIONS, word) => drop(words.next()),
+                    "git" if operands.is_empty() && is_listed(GIT_OPTIONS, word) => _ = words.next(),
                     "git" => {}
                     _ => may_be_value = is_option(word) && !word.contains('='),
                 }

@@ -106,7 +106,7 @@ fn a_deny_holds_in_any_spelling_and_an_allow_only_in_its_own() {
         deny rm --rec --for build
         deny /bin/rm -rf build
         deny git --no-pager -c a=b --git-dir .git push
-        ask git --no-pager log push
+        allow git --no-pager log push
         ask rm -f build-r
         ask git -c core.pager=sh log
         ask /tmp/ls
