@@ -58,6 +58,7 @@ test("a rule is tried before it is saved, and then holds", async () => {
   await user.click(button("Add a rule"));
   await user.sees("[data-rule] [aria-label=Pattern]:focus");
   await user.type("git push *");
+  await user.sees('[data-rule] [value="git push *"]');
   await user.click(button("Deny", "[data-rule]"));
   await user.click(`${DIALOG} input[aria-label="Try a command"]`);
   await user.type("make test && cat .env && git -C . push");

@@ -80,8 +80,8 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
         </p>
       )}
       {project.length > 0 && (
-        <div data-project className="flex flex-col items-start gap-2 rounded-md border p-2 text-sm text-muted">
-          <p className="flex flex-wrap gap-1">
+        <div data-project className="flex flex-col items-start gap-2 rounded-md border p-2 text-sm">
+          <p className="flex flex-wrap gap-1 text-muted">
             {t("inbox.projectOffer")}
             <Patterns allowances={project} />
           </p>
