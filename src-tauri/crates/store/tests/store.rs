@@ -46,3 +46,26 @@ async fn a_database_from_a_newer_version_or_a_broken_one_is_refused_and_left_alo
         assert_eq!(std::fs::read(&path).unwrap(), before);
     }
 }
+
+#[tokio::test]
+async fn runs_and_rules_from_before_verdicts_open_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("db");
+    let mut database = SqliteConnection::connect(&format!("{}?mode=rwc", path.display())).await.unwrap();
+    sqlx::migrate!().run_to(2, &mut database).await.unwrap();
+    let rows = "
+        INSERT INTO rules (permission, pattern, action) VALUES ('shell', 'make *', 'allow');
+        INSERT INTO runs (id, actor, actor_label, terminal, cwd, command, status, exit_code, started_at, ended_at)
+        VALUES ('r', 'a', 'Builder', 't', '/shop', 'make', 'exited', 2, '2026-01-01T00:00:00Z', '2026-01-01T00:00:01Z')";
+    sqlx::raw_sql(rows).execute(&mut database).await.unwrap();
+    database.close().await.unwrap();
+
+    let store = Store::open(&path).await.unwrap();
+    let run = json!({
+        "id": "r", "actor": "a", "actor_label": "Builder", "terminal": "t", "cwd": "/shop", "command": "make",
+        "keys": false, "status": "exited", "exit_code": 2,
+        "started_at": "2026-01-01T00:00:00Z", "ended_at": "2026-01-01T00:00:01Z",
+    });
+    assert_eq!(json!(store.runs(10, None).await.unwrap()), json!([run]));
+    assert_eq!(json!((store.preset().await.unwrap(), store.rules(None).await.unwrap().len())), json!(["careful", 1]));
+}
