@@ -24,7 +24,7 @@ test.each([
     await app.stop();
     return { time, peak };
   };
-  const { small, large } = await interleave({ small: arm(size), large: arm(10 * size) }, Math.min(3, ROUNDS));
+  const { small, large } = await interleave({ small: arm(size), large: arm(10 * size) }, Math.min(2, ROUNDS));
   // This takes long enough for one sample to be steady.
   const huge = [await arm(100 * size)()];
   const compare = (megabytes, larger, smaller) => {

@@ -73,10 +73,11 @@ test("a rule is tried before it is saved, and then holds", async () => {
 });
 
 test("one key stops everything", async () => {
-  const runs = [await run("sleep 600", { wait_ms: 1000 }), await run("make test")];
+  const [running, asking] = [await run("sleep 600", { wait_ms: 1000 }), await run("make test")];
   await user.sees(["[data-inbox]", "1 needs you"]);
   await user.press("ctrl+shift+h");
-  for (const it of runs) expect((await wait(it)).status).toBe("cancelled");
+  expect((await wait(running)).status).toBe("cancelled");
+  expect((await agent.refused("terminal_wait", { run: asking.run })).message).toContain("stopped everything");
   await user.sees(["[data-inbox]", "Inbox"]);
   await agent.client.close();
 });
