@@ -59,8 +59,8 @@ pub fn paths<'a>(program: &str, arguments: &'a [Word]) -> (Vec<&'a str>, Vec<(St
             }
             _ if !has_options || !word.starts_with('-') || word == "-" => operands.push(word),
             _ if word.starts_with("--exclude=") || word.starts_with("--exclude-dir=") => {}
-            _ if is_search && let Some(names) = word.strip_prefix("--include=").or(word.strip_prefix("--glob=")) => {
-                paths.extend(selected(names))
+            _ if is_search && (word.starts_with("--include=") || word.starts_with("--glob=")) => {
+                paths.extend(word.split_once('=').and_then(|(_, names)| selected(names)));
             }
             "-g" | "--glob" | "--include" if is_search => paths.extend(words.next().and_then(selected)),
             "-A" | "-B" | "-C" | "-m" | "-t" | "-T" | "--type" if is_search && (program == "rg" || word != "-T") => {
