@@ -39,7 +39,6 @@ describe("a batch", () => {
       [add("x", "file", { path: "dir" }), "invalid", "folder"],
       [add("x", "terminal", { shell: "no-such-shell" }), "invalid", "no-such-shell"],
       [add("x", "terminal", { cwd: "nowhere" }), "invalid", "nowhere"],
-      [add("x", "terminal", { confined: true }), "unsupported", "confine"],
       [add("x", "agent", { driver: "opencode" }), "invalid", "npm install -g opencode-ai"],
       [add("x", "agent", { driver: "command", command: ["no-such-agent"] }), "invalid", "no-such-agent"],
       [add("x", "agent", { driver: "command", command: ["./shim"] }), "invalid", "/gone/node"],

@@ -1,10 +1,16 @@
 // Who `patchbay serve` lets in, and how it answers bad requests.
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { request } from "node:http";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { WebSocket } from "ws";
+import { REPOSITORY } from "../support/programs";
 import { add, external, serve } from "../support/serve";
+
+const TABLE = readFileSync(join(REPOSITORY, "src-tauri/crates/model/src/commands.rs"), "utf8");
+const COMMANDS = [...TABLE.matchAll(/^ +(\w+)\(\w+\) -> .*;$/gm)].map(([, name]) => name.replace("_", "/"));
 
 /** Sends the path and headers exactly as given, which `fetch` does not. */
 async function raw(app, path, headers = {}, method = "GET") {
@@ -26,11 +32,14 @@ test("an agent's token opens only its endpoint, and only while the agent exists"
   const app = await serve();
   await app.apply(external("a"));
   const agent = { Authorization: `Bearer ${(await app.ok("agents/endpoint", { node: "a" })).token}` };
+  expect(COMMANDS).toContain("approvals/answer");
   for (const headers of [{}, agent, { Authorization: "Bearer " }]) {
     for (const path of ["/global/health", "/global/event", "/api/pty"]) {
       expect((await raw(app, path, headers)).status).toBe(401);
     }
-    expect(JSON.parse((await raw(app, "/api/canvas/get", headers, "POST")).body).code).toBe("unauthorized");
+    for (const command of COMMANDS) {
+      expect(JSON.parse((await raw(app, `/api/${command}`, headers, "POST")).body).code, command).toBe("unauthorized");
+    }
   }
   expect((await raw(app, "/mcp", app.headers, "POST")).status).toBe(401);
   expect((await raw(app, "/mcp", agent, "POST")).status).not.toBe(401);

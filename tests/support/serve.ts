@@ -22,7 +22,8 @@ export function careful(files = {}) {
 }
 
 export async function serve(box = folders(), env = {}) {
-  const child = spawn(program("patchbay"), ["serve", box.workspace, "--json"], { env: { ...box.env, ...env } });
+  const [command, ...args] = box.launcher ?? [program("patchbay")];
+  const child = spawn(command, [...args, "serve", box.workspace, "--json"], { env: { ...box.env, ...env } });
   let stderr = "";
   child.stderr.on("data", (chunk) => (stderr += chunk));
   const exited = once(child, "close");

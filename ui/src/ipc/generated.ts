@@ -21,6 +21,8 @@ export interface Commands {
   runs_get: { body: RunRef; result: RunDetails };
   runs_cancel: { body: RunRef; result: Empty };
   runs_stop_all: { body: Empty; result: Empty };
+  runs_lift_limits: { body: RunRef; result: Empty };
+  runs_export: { body: RunExport; result: ExportedRuns };
   documents_read: { body: NodeRef; result: Document };
   documents_write: { body: DocumentWrite; result: DocumentVersion };
   files_find: { body: FileQuery; result: Array<string> };
@@ -37,6 +39,10 @@ export interface Commands {
   allowances_remove: { body: Allowances; result: Empty };
   approvals_list: { body: Empty; result: Array<Approval> };
   approvals_answer: { body: ApprovalAnswer; result: Empty };
+  sandbox_get: { body: SandboxQuery; result: SandboxSupport };
+  alerts_list: { body: Empty; result: Array<Alert> };
+  alerts_restore: { body: AlertRef; result: Empty };
+  alerts_accept: { body: AlertRef; result: Empty };
 }
 
 export const PAIRS: readonly Pair[] = [
@@ -60,7 +66,11 @@ command: string,
 /**
  * The prompt that it has stopped at.
  */
-needs?: InputKind, };
+needs?: InputKind,
+/**
+ * When it will be stopped, unless the human lifts its limits.
+ */
+deadline?: string, };
 
 /**
  * Who a command acts for. It is written as a node's id, or as `"human"`.
@@ -89,7 +99,36 @@ export type AgentSettings = { driver: Driver,
 /**
  * The program and its arguments, for the `command` driver.
  */
-command?: Array<string>, model?: string, confined?: boolean, can_edit_canvas?: boolean, };
+command?: Array<string>, model?: string, confined?: boolean, can_edit_canvas?: boolean, role?: Role,
+/**
+ * What its sandbox has beyond the usual.
+ */
+paths?: Array<SandboxPath>, };
+
+/**
+ * A guarded file changed while an agent that might have done it was running.
+ */
+export type Alert = {
+/**
+ * A further change ends this alert and raises another, so an answer is always to the diff that was shown.
+ */
+id: AlertId, node: NodeId, path: string,
+/**
+ * Those for which it is read-only, and that were running.
+ */
+agents: Array<NodeId>, change: FileChange,
+/**
+ * The hunks of a unified diff from the earlier text. Empty if either side is not text.
+ */
+diff: string,
+/**
+ * Whether the end of the diff was cut off.
+ */
+truncated: boolean, at: string, };
+
+export type AlertId = string;
+
+export type AlertRef = { id: AlertId, };
 
 /**
  * Something that the human has answered "always" to.
@@ -178,16 +217,20 @@ export type Connection = { id: ConnectionId, a: NodeId, b: NodeId,
  */
 env?: string, guardrail?: Guardrail,
 /**
- * What upholds the guardrail. It is derived, never stored.
+ * What upholds the guardrail, or a Reviewer's limit on this wire. It is derived, never stored.
  */
-enforcement?: Enforcement, };
+enforcement?: Enforcement,
+/**
+ * Why it is only `mediated`. These are derived too.
+ */
+gaps?: Array<Gap>, };
 
 export type ConnectionId = string;
 
 /**
  * `seq` rises by one with each event. A client that sees a gap, or a `hello`, loads its state afresh.
  */
-export type CoreEvent = { seq: number, } & ({ "type": "hello" } | { "type": "canvas", diff: CanvasDiff, } | { "type": "pty", status: PtyStatus, } | { "type": "document", node: NodeId, } | { "type": "run", run: Run, } | { "type": "approval", approval: Approval, } | { "type": "approval_ended", id: ApprovalId, } | { "type": "agent", activity: AgentActivity, } | { "type": "settings", settings: Settings, });
+export type CoreEvent = { seq: number, } & ({ "type": "hello" } | { "type": "canvas", diff: CanvasDiff, } | { "type": "pty", status: PtyStatus, } | { "type": "document", node: NodeId, } | { "type": "run", run: Run, } | { "type": "approval", approval: Approval, } | { "type": "approval_ended", id: ApprovalId, } | { "type": "alert", alert: Alert, } | { "type": "alert_ended", id: AlertId, } | { "type": "agent", activity: AgentActivity, } | { "type": "settings", settings: Settings, });
 
 export type Criterion = { text: string,
 /**
@@ -241,11 +284,22 @@ export type Enforcement = "enforced" | "mediated";
  */
 export type ErrorCode = "not_reachable" | "guardrail" | "busy" | "denied" | "invalid" | "conflict" | "too_large" | "unsupported" | "not_found" | "unauthorized" | "internal";
 
+export type ExportFormat = "csv" | "jsonl";
+
+export type ExportedRuns = { path: string, count: number, };
+
+export type FileChange = "created" | "modified" | "deleted";
+
 export type FileQuery = {
 /**
  * Words that must all occur in the path.
  */
 query: string, };
+
+/**
+ * One way around a guardrail that the operating system would not stop.
+ */
+export type Gap = { "reason": "no_sandbox", message: string, } | { "reason": "external_agent", node: NodeId, } | { "reason": "agent_unconfined", node: NodeId, } | { "reason": "terminal_unconfined", node: NodeId, } | { "reason": "agent_may_write", node: NodeId, } | { "reason": "restart_pending", node: NodeId, } | { "reason": "file_replaced", node: NodeId, } | { "reason": "file_missing" } | { "reason": "hard_link" };
 
 export type Grant = { node: NodeId, agent: NodeId,
 /**
@@ -339,6 +393,8 @@ rule?: Rule,
  */
 pattern?: string, };
 
+export type PathAccess = "hide" | "read" | "write";
+
 export type Policy = { rules: Array<Rule>, preset: Preset, };
 
 /**
@@ -422,6 +478,14 @@ leftovers: Array<Leftover>,
  */
 stale_variables: Array<string>,
 /**
+ * The sandbox that the process is in, if it is in one.
+ */
+sandbox?: SandboxStatus,
+/**
+ * Whether a restart would give it another sandbox, or none: "restart to apply".
+ */
+stale_sandbox: boolean,
+/**
  * The last line of the screen that has text.
  */
 last_line: string, cols: number, rows: number, };
@@ -435,6 +499,8 @@ export type RecentWorkspace = { name: string, path: string,
  * False if the folder was moved or deleted.
  */
 exists: boolean, };
+
+export type Role = "reviewer";
 
 export type Rule = { permission: string, pattern: string, action: RuleAction, };
 
@@ -467,7 +533,15 @@ approver?: Actor,
 /**
  * Why it was `cancelled` without ever starting.
  */
-refusal?: ApiError, started_at: string, ended_at?: string, };
+refusal?: ApiError,
+/**
+ * While it runs: when it will be stopped, unless the human lifts its limits.
+ */
+deadline?: string,
+/**
+ * The limit at which it was `cancelled`.
+ */
+stopped_by?: RunLimit, started_at: string, ended_at?: string, };
 
 export type RunDetails = {
 /**
@@ -501,9 +575,35 @@ approver?: Actor,
 /**
  * Why it was `cancelled` without ever starting.
  */
-refusal?: ApiError, started_at: string, ended_at?: string, };
+refusal?: ApiError,
+/**
+ * While it runs: when it will be stopped, unless the human lifts its limits.
+ */
+deadline?: string,
+/**
+ * The limit at which it was `cancelled`.
+ */
+stopped_by?: RunLimit, started_at: string, ended_at?: string, };
+
+export type RunExport = { format: ExportFormat,
+/**
+ * A file that does not exist yet. By default, a new one in the user's downloads folder.
+ */
+path?: string, actor?: Actor, terminal?: NodeId, verdict?: RuleAction, outcome?: RunOutcome,
+/**
+ * Text in the command. The case of ASCII letters does not matter.
+ */
+search?: string,
+/**
+ * Searches the output of finished runs too.
+ */
+in_output?: boolean, };
 
 export type RunId = string;
+
+export type RunLimit = "time" | "output";
+
+export type RunOutcome = "unfinished" | "succeeded" | "failed" | "refused" | "stopped";
 
 export type RunQuery = {
 /**
@@ -513,11 +613,56 @@ limit?: number,
 /**
  * Lists the runs older than this one.
  */
-before?: RunId, };
+before?: RunId, actor?: Actor, terminal?: NodeId, verdict?: RuleAction, outcome?: RunOutcome,
+/**
+ * Text in the command. The case of ASCII letters does not matter.
+ */
+search?: string,
+/**
+ * Searches the output of finished runs too.
+ */
+in_output?: boolean, };
 
 export type RunRef = { id: RunId, };
 
 export type RunStatus = "awaiting_approval" | "running" | "needs_input" | "exited" | "cancelled" | "lost";
+
+/**
+ * A path that the human has added to a sandbox.
+ */
+export type SandboxPath = {
+/**
+ * Absolute, relative to the workspace, or starting with `~/`.
+ */
+path: string, access: PathAccess, };
+
+export type SandboxQuery = {
+/**
+ * Runs the self-test again, as after installing what was missing.
+ */
+again?: boolean, };
+
+/**
+ * The sandbox that a process was started in.
+ */
+export type SandboxStatus = { network: boolean,
+/**
+ * The working tree.
+ */
+tree: string, is_tree_writable: boolean,
+/**
+ * The guarded files that nobody can change in there, the human included.
+ */
+guarded: Array<string>, };
+
+/**
+ * The result of the sandbox's self-test.
+ */
+export type SandboxSupport = { available: boolean,
+/**
+ * Why not, and how to fix it.
+ */
+problem?: string, };
 
 export type Scope = "conversation" | "workspace";
 
@@ -536,12 +681,32 @@ font_family: string,
 /**
  * In CSS pixels, from 6 to 72.
  */
-font_size: number, };
+font_size: number,
+/**
+ * A run is stopped after this many seconds. For this and the settings below, 0 is no limit.
+ */
+run_seconds: number,
+/**
+ * A run is stopped once it has printed this many MiB.
+ */
+run_output_mib: number,
+/**
+ * The MiB that each process in a confined Terminal may allocate.
+ */
+sandbox_memory_mib: number,
+/**
+ * The processes and threads that one sandbox may have.
+ */
+sandbox_processes: number,
+/**
+ * A run is deleted from the record this many days after it started.
+ */
+keep_runs_days: number, };
 
 /**
  * The settings to change.
  */
-export type SettingsChange = { theme?: Theme, history_lines?: number, font_family?: string, font_size?: number, };
+export type SettingsChange = { theme?: Theme, history_lines?: number, font_family?: string, font_size?: number, run_seconds?: number, run_output_mib?: number, sandbox_memory_mib?: number, sandbox_processes?: number, keep_runs_days?: number, };
 
 export type Spec = { status: SpecStatus,
 /**
@@ -566,7 +731,15 @@ shell?: string,
 /**
  * Where the shell starts, absolute or relative to the workspace.
  */
-cwd?: string, confined?: boolean, };
+cwd?: string, confined?: boolean,
+/**
+ * False cuts a confined Terminal off from every network.
+ */
+network?: boolean,
+/**
+ * What its sandbox has beyond the usual.
+ */
+paths?: Array<SandboxPath>, };
 
 export type Theme = "system" | "dark" | "light" | "black";
 

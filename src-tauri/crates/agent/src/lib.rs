@@ -6,7 +6,7 @@ mod opencode;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 
-use patchbay_model::{AgentSettings, Driver, Error, Result};
+use patchbay_model::{AgentSettings, Driver, Error, Result, State};
 
 pub const URL_VARIABLE: &str = "PATCHBAY_MCP_URL";
 pub const TOKEN_VARIABLE: &str = "PATCHBAY_MCP_TOKEN";
@@ -23,6 +23,9 @@ pub struct Cli {
     pub driver: Driver,
     pub program: &'static str,
     pub install: &'static str,
+    pub state: State,
+    /// The keys that stop its turn, and do no harm when it has none.
+    pub interrupt: &'static [&'static str],
     configure: fn(&Session, &mut Invocation) -> Result<()>,
 }
 
@@ -51,7 +54,7 @@ pub struct Program<'a> {
     pub install: Option<&'static str>,
 }
 
-fn cli(driver: Driver) -> Option<&'static Cli> {
+pub fn cli(driver: Driver) -> Option<&'static Cli> {
     CLIS.iter().find(|cli| cli.driver == driver)
 }
 
@@ -105,7 +108,7 @@ mod tests {
     use super::*;
 
     fn launch(driver: Driver, env: &[(&str, &str)]) -> Result<Invocation> {
-        let settings = AgentSettings { driver, command: None, model: None, confined: false, can_edit_canvas: false };
+        let settings = serde_json::from_value(json!({"driver": driver})).unwrap();
         let session =
             Session { settings: &settings, url: "http://127.0.0.1:1/mcp", token: "s3cret", reading_tools: &[] };
         invocation(&session, env.iter().map(|(name, value)| (name.into(), value.into())).collect())

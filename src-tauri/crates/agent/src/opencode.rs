@@ -2,13 +2,27 @@
 
 use std::ffi::OsStr;
 
+use patchbay_model::Kept::{Private, ReadOnly, Writable};
 use patchbay_model::{Driver, Error, Result};
 use serde_json::{Map, Value, json};
 
 use crate::{Cli, Invocation, SERVER, Session, TOKEN_VARIABLE, TOOL_TIMEOUT_MS};
 
-pub const CLI: Cli =
-    Cli { driver: Driver::Opencode, program: "opencode", install: "npm install -g opencode-ai", configure };
+pub const CLI: Cli = Cli {
+    driver: Driver::Opencode,
+    program: "opencode",
+    install: "npm install -g opencode-ai",
+    state: &[
+        ("{XDG_DATA_HOME:.local/share}/opencode/", Writable),
+        ("{XDG_STATE_HOME:.local/state}/opencode/", Writable),
+        ("{XDG_CONFIG_HOME:.config}/opencode/", ReadOnly),
+        ("{XDG_DATA_HOME:.local/share}/opencode/bin/", Private),
+        // Each snapshot is a git repository, with a configuration.
+        ("{XDG_DATA_HOME:.local/share}/opencode/snapshot/", Private),
+    ],
+    interrupt: &["\x1b", "\x1b"],
+    configure,
+};
 
 const CONFIG_VARIABLE: &str = "OPENCODE_CONFIG_CONTENT";
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use patchbay_model::api::{Batch, Empty};
-use patchbay_model::{Canvas, CanvasDiff, Change, Code, Error, EventBody, Result};
+use patchbay_model::{Canvas, CanvasDiff, Change, Code, Error, Result};
 use tokio::sync::MutexGuard;
 
 use crate::Engine;
@@ -13,6 +13,8 @@ pub(crate) type Editing<'a> = MutexGuard<'a, ()>;
 
 impl Engine {
     pub(crate) async fn canvas_get(&self, _: Empty) -> Result<Canvas> {
+        // Some changes, such as a new hard link, come with no event.
+        self.refresh_enforcement();
         Ok(Arc::unwrap_or_clone(self.canvas()))
     }
 
@@ -32,9 +34,13 @@ impl Engine {
         self.apply_while(&self.begin_editing().await?, changes).await
     }
 
-    pub(crate) async fn apply_while(self: &Arc<Self>, _: &Editing<'_>, changes: Vec<Change>) -> Result<Arc<Canvas>> {
+    pub(crate) async fn apply_while(
+        self: &Arc<Self>,
+        editing: &Editing<'_>,
+        changes: Vec<Change>,
+    ) -> Result<Arc<Canvas>> {
         let before = self.canvas();
-        let after = Arc::new(before.with_changes(changes)?);
+        let after = before.with_changes(changes)?;
         let diff = before.diff(&after);
         if diff == CanvasDiff::default() {
             return Ok(before);
@@ -50,8 +56,7 @@ impl Engine {
             }
         }
         self.store.apply(&diff).await?;
-        *self.canvas.write() = after.clone();
-        self.events.publish(EventBody::Canvas { diff: diff.clone() });
+        self.publish_canvas(after);
         for node in redirected {
             // Otherwise the next start of the app would return to where the shell was, not to its new `cwd`.
             if let Err(error) = self.store.forget_directory(&node.id).await {
@@ -59,8 +64,10 @@ impl Engine {
             }
         }
         self.realise(&diff);
+        self.look_at_guarded_files(editing).await;
         self.start_ptys(&diff.nodes).await;
-        Ok(after)
+        self.refresh_enforcement();
+        Ok(self.canvas())
     }
 
     /// Makes and ends what `diff` calls for. The canvas already holds all of it, so a new shell gets its variables.

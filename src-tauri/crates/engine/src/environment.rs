@@ -7,6 +7,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use patchbay_guard::canonical;
 use patchbay_model::{Error, Result};
 use patchbay_terminal::{Launch, Terminal};
 use regex::Regex;
@@ -59,6 +60,12 @@ impl Environment {
     pub fn find(&self, program: impl AsRef<OsStr>, root: &Path) -> Option<PathBuf> {
         let path = self.full_path.get().and_then(Option::as_deref).or(self.get("PATH"));
         which::which_in(program, path, root).ok()
+    }
+
+    /// The same for a program that Patchbay must be able to trust: nothing in `root` counts.
+    pub fn find_outside(&self, program: &str, root: &Path) -> Option<PathBuf> {
+        let mut all = which::which_in_all(program, self.get("PATH"), root).ok()?;
+        all.find(|found| found.is_absolute() && !found.starts_with(root) && !canonical(found).starts_with(root))
     }
 
     pub fn default_shell(&self, root: &Path) -> Option<PathBuf> {

@@ -5,6 +5,7 @@
 
 mod access;
 mod canvas;
+mod confinement;
 mod documents;
 mod environment;
 mod events;
@@ -12,6 +13,7 @@ mod home;
 mod nodes;
 mod policy;
 mod ptys;
+mod redaction;
 mod runs;
 mod secret;
 pub mod tools;
@@ -50,6 +52,8 @@ pub struct Engine {
     home: Home,
     /// Private files of the running shells.
     scratch: PathBuf,
+    /// What sandboxes have in place of the user's caches.
+    caches: PathBuf,
     mcp_url: String,
     environment: environment::Environment,
     store: Store,
@@ -64,6 +68,7 @@ pub struct Engine {
     approvals: policy::Approvals,
     policy_changes: AtomicU64,
     agents: nodes::Agents,
+    confinement: confinement::Confinement,
     watcher: documents::Watcher,
     tasks: TaskTracker,
     closing: CancellationToken,
@@ -86,6 +91,7 @@ impl Engine {
             settings: home.settings(),
             environment: environment::Environment::inherit(),
             scratch: data.scratch,
+            caches: data.caches,
             ownership: data.lock,
             editing: Default::default(),
             events: Default::default(),
@@ -94,6 +100,7 @@ impl Engine {
             approvals: Default::default(),
             policy_changes: Default::default(),
             agents: Default::default(),
+            confinement: Default::default(),
             watcher: Default::default(),
             tasks: Default::default(),
             closing: Default::default(),
@@ -103,8 +110,12 @@ impl Engine {
             store,
         });
         engine.home.remember(&engine.root);
-        engine.watch_documents();
+        engine.load_alerts().await?;
+        engine.refresh_enforcement();
         engine.realise(&Canvas::default().diff(&engine.canvas()));
+        engine.look_at_guarded_files(&engine.begin_editing().await?).await;
+        engine.watch_documents();
+        engine.spawn_until_closed(engine.clone().keep_pruning_runs());
         match starts_in_turn {
             true => engine.spawn_until_closed(engine.clone().start_ptys_in_turn(viewport)),
             false => engine.start_ptys(&engine.canvas().nodes).await,

@@ -8,9 +8,9 @@ use uuid::Uuid;
 pub struct Secret(String);
 
 impl Secret {
-    /// 244 bits from the system's generator.
+    /// 244 bits from the system's generator, behind a prefix by which redaction knows it.
     pub fn generate() -> Self {
-        Self(format!("{}{}", Uuid::new_v4().simple(), Uuid::new_v4().simple()))
+        Self(format!("patchbay_{}{}", Uuid::new_v4().simple(), Uuid::new_v4().simple()))
     }
 
     pub fn matches(&self, candidate: &str) -> bool {

@@ -75,6 +75,6 @@ impl Engine {
         let _editing = self.begin_editing().await?;
         let settings = self.settings.change(&change)?;
         self.events.publish(EventBody::Settings { settings: settings.clone() });
-        Ok(settings)
+        self.prune_runs().await.map(|()| settings)
     }
 }

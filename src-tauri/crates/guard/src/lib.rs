@@ -1,11 +1,15 @@
-//! Decides whether an agent's command may run. It reads the command and the file system, and runs nothing.
+//! What keeps an agent within bounds.
 //!
-//! `analysis` finds what a command line would do, and `policy` holds each finding against the rules.
+//! `analysis` finds what a command line would do, and `policy` holds each finding against the rules; neither runs
+//! anything. `confinement` plans a sandbox, and `redaction` takes secrets out of text.
 
 mod analysis;
+pub mod confinement;
 mod paths;
 mod policy;
+mod redaction;
 
 pub use analysis::{Grammar, Situation};
-pub use paths::canonical;
+pub use paths::{canonical, lexical};
 pub use policy::{Policy, check_rules, preset_rules};
+pub use redaction::Redactor;

@@ -29,7 +29,7 @@ fn follow(path: &Path, links: &mut usize) -> PathBuf {
 }
 
 /// As a shell's `cd` reads it: `..` undoes the name before it, even if that is a link.
-pub(crate) fn lexical(path: &Path) -> PathBuf {
+pub fn lexical(path: &Path) -> PathBuf {
     path.components().fold(PathBuf::new(), |mut folded, part| {
         match part {
             Component::ParentDir => drop(folded.pop()),

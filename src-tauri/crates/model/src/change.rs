@@ -116,7 +116,7 @@ impl Canvas {
             Change::Connect { id, a, b, env, guardrail } => {
                 self.connect(Connection::new(id.unwrap_or_else(ConnectionId::generate), a, b, env, guardrail))?;
             }
-            Change::SetGuardrail { id, guardrail } => self.update_wire(&id, |wire| wire.set_guardrail(guardrail))?,
+            Change::SetGuardrail { id, guardrail } => self.update_wire(&id, |wire| wire.guardrail = guardrail)?,
             Change::SetEnv { id, env } => self.update_wire(&id, |wire| wire.env = Some(env))?,
             Change::Disconnect { id } => {
                 self.connections.remove(self.connection_index(&id)?);

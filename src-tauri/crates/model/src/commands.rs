@@ -36,6 +36,8 @@ macro_rules! command_table {
             runs_get(RunRef) -> RunDetails;
             runs_cancel(RunRef) -> Empty;
             runs_stop_all(Empty) -> Empty;
+            runs_lift_limits(RunRef) -> Empty;
+            runs_export(RunExport) -> ExportedRuns;
 
             documents_read(NodeRef) -> Document;
             documents_write(DocumentWrite) -> DocumentVersion;
@@ -55,6 +57,11 @@ macro_rules! command_table {
             allowances_remove(Allowances) -> Empty;
             approvals_list(Empty) -> Vec<Approval>;
             approvals_answer(ApprovalAnswer) -> Empty;
+
+            sandbox_get(SandboxQuery) -> SandboxSupport;
+            alerts_list(Empty) -> Vec<Alert>;
+            alerts_restore(AlertRef) -> Empty;
+            alerts_accept(AlertRef) -> Empty;
         }
     };
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{ConnectionId, Error, Kind, NodeId, Result};
+use crate::{ConnectionId, Error, Gap, Kind, NodeId, Result};
 
 /// A wire. It has no direction: `a` and `b` are only the order in which its ends were given.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -19,16 +19,18 @@ pub struct Connection {
     pub env: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub guardrail: Option<Guardrail>,
-    /// What upholds the guardrail. It is derived, never stored.
+    /// What upholds the guardrail, or a Reviewer's limit on this wire. It is derived, never stored.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub enforcement: Option<Enforcement>,
+    /// Why it is only `mediated`. These are derived too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<Gap>>")]
+    pub gaps: Vec<Gap>,
 }
 
 impl Connection {
     pub fn new(id: ConnectionId, a: NodeId, b: NodeId, env: Option<String>, guardrail: Option<Guardrail>) -> Self {
-        let mut wire = Self { id, a, b, env, guardrail: None, enforcement: None };
-        wire.set_guardrail(guardrail);
-        wire
+        Self { id, a, b, env, guardrail, enforcement: None, gaps: Vec::new() }
     }
 
     /// The far end, if `node` is one of the two.
@@ -38,12 +40,6 @@ impl Connection {
             _ if *node == self.b => Some(&self.a),
             _ => None,
         }
-    }
-
-    pub(crate) fn set_guardrail(&mut self, guardrail: Option<Guardrail>) {
-        self.guardrail = guardrail;
-        // Nothing is confined by the operating system, so no guardrail may claim more.
-        self.enforcement = guardrail.map(|_| Enforcement::Mediated);
     }
 }
 

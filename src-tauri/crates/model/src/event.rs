@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::api::{AgentActivity, Approval, PtyStatus, Run, Settings};
-use crate::{ApprovalId, CanvasDiff, NodeId};
+use crate::api::{AgentActivity, Alert, Approval, PtyStatus, Run, Settings};
+use crate::{AlertId, ApprovalId, CanvasDiff, NodeId};
 
 /// `seq` rises by one with each event. A client that sees a gap, or a `hello`, loads its state afresh.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -39,6 +39,13 @@ pub enum EventBody {
     /// It was answered or withdrawn.
     ApprovalEnded {
         id: ApprovalId,
+    },
+    Alert {
+        alert: Box<Alert>,
+    },
+    /// It was answered, or the file has changed again.
+    AlertEnded {
+        id: AlertId,
     },
     Agent {
         activity: AgentActivity,

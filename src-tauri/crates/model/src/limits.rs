@@ -16,6 +16,7 @@ pub const MODEL_OUTPUT_LINES: usize = 2_000;
 pub const MODEL_OUTPUT_BYTES: usize = 50 * KIB;
 pub const SHELL_NESTING: usize = 64;
 pub const HISTORY_LINES: usize = 1_000_000;
+pub const SANDBOX_PATHS: usize = 100;
 pub const LABEL_CHARS: usize = 200;
 
 /// Refuses `what` when it has more than `limit` bytes.

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Error, NodeId, Result, limits};
+use crate::{Error, NodeId, Result, Role, SandboxPath, limits};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Node {
@@ -20,6 +20,23 @@ pub struct Node {
 impl Node {
     pub fn kind(&self) -> Kind {
         self.settings.kind()
+    }
+
+    /// Whether its settings ask for a sandbox. Its process may be from before they did.
+    pub fn is_confined(&self) -> bool {
+        match &self.settings {
+            NodeSettings::Terminal(terminal) => terminal.confined,
+            NodeSettings::Agent(agent) => agent.confined,
+            _ => false,
+        }
+    }
+
+    pub fn is_reviewer(&self) -> bool {
+        matches!(&self.settings, NodeSettings::Agent(agent) if agent.role == Some(Role::Reviewer))
+    }
+
+    pub fn is_external(&self) -> bool {
+        matches!(&self.settings, NodeSettings::Agent(agent) if agent.driver == Driver::External)
     }
 }
 
@@ -107,6 +124,13 @@ pub struct TerminalSettings {
     pub cwd: Option<String>,
     #[ts(as = "Option<bool>")]
     pub confined: bool,
+    /// False cuts a confined Terminal off from every network.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub network: Option<bool>,
+    /// What its sandbox has beyond the usual.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<SandboxPath>>")]
+    pub paths: Vec<SandboxPath>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -125,6 +149,12 @@ pub struct AgentSettings {
     #[serde(default)]
     #[ts(as = "Option<bool>")]
     pub can_edit_canvas: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub role: Option<Role>,
+    /// What its sandbox has beyond the usual.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<SandboxPath>>")]
+    pub paths: Vec<SandboxPath>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -195,7 +225,11 @@ impl NodeSettings {
     /// Checks what can be known without looking at the machine.
     pub(crate) fn check(&self) -> Result<()> {
         match self {
-            Self::Terminal(TerminalSettings { shell, cwd, .. }) => {
+            Self::Terminal(TerminalSettings { shell, cwd, confined, network, paths }) => {
+                if *network == Some(false) && !confined {
+                    return Err(Error::invalid("Only a `confined` Terminal can have its `network` switched off."));
+                }
+                check_paths(paths)?;
                 shell.iter().try_for_each(|shell| check_word("shell", shell))?;
                 cwd.iter().try_for_each(|cwd| check_word("cwd", cwd))
             }
@@ -209,6 +243,7 @@ impl NodeSettings {
 
 impl AgentSettings {
     fn check(&self) -> Result<()> {
+        check_paths(&self.paths)?;
         self.model.iter().try_for_each(|model| check_word("model", model))?;
         let takes_command = matches!(self.driver, Driver::Command | Driver::Acp);
         match self.command.as_deref() {
@@ -223,6 +258,11 @@ impl AgentSettings {
             None => Ok(()),
         }
     }
+}
+
+fn check_paths(paths: &[SandboxPath]) -> Result<()> {
+    limits::check_count("paths for a sandbox", paths.len(), limits::SANDBOX_PATHS)?;
+    paths.iter().try_for_each(|added| check_word("paths", &added.path))
 }
 
 /// Checks a setting that is handed to the operating system.

@@ -2,12 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::{Canvas, Code, Connection, Error, Guardrail, Node, NodeId, Result};
+use crate::{Canvas, Code, Connection, Error, Guardrail, Kind, Node, NodeId, Result};
 
 /// An agent's connected component at one moment.
 pub struct Reach<'a> {
     canvas: &'a Canvas,
     agent: &'a NodeId,
+    is_reviewer: bool,
     members: HashSet<&'a NodeId>,
 }
 
@@ -25,7 +26,7 @@ impl<'a> Reach<'a> {
                 frontier.extend(neighbours.remove(id).unwrap_or_default());
             }
         }
-        Self { canvas, agent, members }
+        Self { canvas, agent, is_reviewer: canvas.node(agent).is_ok_and(Node::is_reviewer), members }
     }
 
     /// The nodes in reach, the agent among them.
@@ -70,10 +71,41 @@ impl<'a> Reach<'a> {
     ///
     /// A guardrail on a document follows the file rather than the node; `same_file` says whether two paths are one file.
     pub fn guardrail_on(&self, target: &Node, same_file: impl Fn(&str, &str) -> bool) -> Option<Guardrail> {
+        let by_role = match target.kind() {
+            Kind::Terminal => Some(Guardrail::TerminalReadOnly),
+            Kind::File => Some(Guardrail::FileReadOnly),
+            Kind::Specification => Some(Guardrail::SpecificationReadOnly),
+            _ => None,
+        };
+        if self.is_reviewer && by_role.is_some() {
+            return by_role;
+        }
         self.canvas.wires_of(self.agent).find_map(|(wire, guarded)| {
             let guardrail = wire.guardrail.filter(|guardrail| *guardrail != Guardrail::MessagesHeld)?;
             let paths = guarded.settings.document_path().zip(target.settings.document_path());
             (guarded.id == target.id || paths.is_some_and(|(a, b)| same_file(a, b))).then_some(guardrail)
         })
+    }
+
+    /// The Files and Specifications that are read-only for this agent.
+    pub fn guarded_documents(&self) -> Vec<&'a Node> {
+        let is_document = |node: &&Node| node.settings.document_path().is_some();
+        if self.is_reviewer {
+            return self.nodes().filter(is_document).collect();
+        }
+        let guarded = self.canvas.wires_of(self.agent).filter(|(wire, _)| wire.guardrail.is_some());
+        guarded.map(|(_, node)| node).filter(is_document).collect()
+    }
+
+    /// The Terminals in which this agent may run commands.
+    pub fn driven_terminals(&self) -> impl Iterator<Item = &'a Node> {
+        self.nodes().filter(|node| node.kind() == Kind::Terminal && self.guardrail_on(node, |_, _| false).is_none())
+    }
+
+    /// The other agents that this one could message without the human seeing it first.
+    pub fn messaged_agents(&self) -> impl Iterator<Item = &'a Node> {
+        let held = self.canvas.wires_of(self.agent).filter(|(wire, _)| wire.guardrail == Some(Guardrail::MessagesHeld));
+        let skipped: HashSet<_> = held.map(|(_, node)| &node.id).chain([self.agent]).collect();
+        self.nodes().filter(move |node| node.kind() == Kind::Agent && !skipped.contains(&node.id))
     }
 }

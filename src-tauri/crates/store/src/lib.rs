@@ -1,5 +1,6 @@
 //! A workspace's SQLite database. Each write is one transaction.
 
+mod alerts;
 mod canvas;
 mod columns;
 mod policy;
@@ -8,15 +9,21 @@ mod specs;
 mod terminals;
 
 use std::path::Path;
+use std::time::Duration;
 
+pub use alerts::SavedAlert;
 use patchbay_model::{Error, Result};
 use sqlx::SqlitePool;
 use sqlx::migrate::MigrateError;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 pub use terminals::SavedTerminal;
 
+const READER_WAIT: Duration = Duration::from_secs(120);
+
 pub struct Store {
     pool: SqlitePool,
+    /// For searching and exporting the record, which must never hold up a write.
+    readers: SqlitePool,
 }
 
 impl Store {
@@ -29,6 +36,8 @@ impl Store {
             .journal_mode(SqliteJournalMode::Wal)
             // With WAL a commit survives the process being killed; only a power cut can undo the last ones.
             .synchronous(SqliteSynchronous::Normal);
+        let readers = SqlitePoolOptions::new().max_connections(3).acquire_timeout(READER_WAIT);
+        let readers = readers.connect_lazy_with(SqliteConnectOptions::new().filename(path).read_only(true));
         // One connection: writers then queue in order, rather than poll for SQLite's lock.
         let pool = SqlitePoolOptions::new().max_connections(1).idle_timeout(None).max_lifetime(None);
         let pool = pool.connect_with(options).await.map_err(|error| Error::internal(&doing, error))?;
@@ -38,10 +47,11 @@ impl Store {
             }
             error => Error::internal(&doing, error),
         })?;
-        Ok(Self { pool })
+        Ok(Self { pool, readers })
     }
 
     pub async fn close(&self) {
+        self.readers.close().await;
         self.pool.close().await;
     }
 }

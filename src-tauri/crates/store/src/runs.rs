@@ -1,13 +1,31 @@
 //! The record of runs.
 
-use patchbay_model::api::{Run, RunDetails, RunStatus};
-use patchbay_model::{Result, RunId};
+use chrono::{DateTime, Utc};
+use futures_util::{Stream, TryStreamExt};
+use patchbay_model::api::{Run, RunDetails, RunFilter, RunStatus};
+use patchbay_model::{Error, Result, RunId};
 use serde_json::json;
-use sqlx::sqlite::SqliteRow;
-use sqlx::{Row, query};
+use sqlx::query::Query;
+use sqlx::sqlite::{SqliteArguments, SqliteRow};
+use sqlx::{Row, Sqlite, query};
 
 use crate::columns::{parsed, text, undecodable};
 use crate::{Store, attempt};
+
+/// What a filter asks, with the parameters that `filtered` binds.
+macro_rules! conditions {
+    () => {
+        r"(?1 IS NULL OR actor = ?1) AND (?2 IS NULL OR terminal = ?2) AND (?3 IS NULL OR verdict = ?3)
+          AND (?4 IS NULL OR ?4 = CASE
+              WHEN refusal IS NOT NULL THEN 'refused'
+              WHEN status IN ('cancelled', 'lost') THEN 'stopped'
+              WHEN status != 'exited' THEN 'unfinished'
+              WHEN exit_code != 0 THEN 'failed'
+              ELSE 'succeeded' END)
+          AND (?5 IS NULL OR command LIKE ?5 ESCAPE '\'
+              OR (?6 AND EXISTS (SELECT 1 FROM run_outputs AS o WHERE o.run = id AND o.text LIKE ?5 ESCAPE '\')))"
+    };
+}
 
 impl Store {
     /// Adds a run, or brings one that awaited approval up to date.
@@ -36,9 +54,10 @@ impl Store {
     pub async fn finish_run(&self, RunDetails { run, output, truncated, .. }: &RunDetails) -> Result<()> {
         attempt("record the run's result", async {
             let mut transaction = self.pool.begin().await?;
-            query("UPDATE runs SET status = ?, exit_code = ?, ended_at = ? WHERE id = ?")
+            query("UPDATE runs SET status = ?, exit_code = ?, stopped_by = ?, ended_at = ? WHERE id = ?")
                 .bind(text(run.status))
                 .bind(run.exit_code)
+                .bind(text(run.stopped_by))
                 .bind(text(run.ended_at))
                 .bind(run.id.as_str())
                 .execute(&mut *transaction)
@@ -61,13 +80,34 @@ impl Store {
     }
 
     /// Newest first.
-    pub async fn runs(&self, limit: u32, before: Option<&RunId>) -> Result<Vec<Run>> {
-        let runs = query(
-            "SELECT * FROM runs WHERE position < coalesce((SELECT position FROM runs WHERE id = ?), 9e18)
-             ORDER BY position DESC LIMIT ?",
+    pub async fn runs(&self, limit: u32, before: Option<&RunId>, filter: &RunFilter) -> Result<Vec<Run>> {
+        let runs = filtered(
+            concat!(
+                "SELECT * FROM runs WHERE position < coalesce((SELECT position FROM runs WHERE id = ?7), 9e18) AND ",
+                conditions!(),
+                " ORDER BY position DESC LIMIT ?8"
+            ),
+            filter,
         );
-        attempt("list the runs", runs.bind(text(before)).bind(limit).try_map(|row| run(&row)).fetch_all(&self.pool))
-            .await
+        let runs = runs.bind(text(before)).bind(limit).try_map(|row| run(&row));
+        attempt("list the runs", runs.fetch_all(&self.readers)).await
+    }
+
+    /// Oldest first, one at a time.
+    pub fn all_run_details(&self, filter: &RunFilter) -> impl Stream<Item = Result<RunDetails>> + Unpin + '_ {
+        let statement =
+            concat!("SELECT * FROM runs LEFT JOIN run_outputs ON run = id WHERE ", conditions!(), " ORDER BY position");
+        let all = filtered(statement, filter).try_map(details).fetch(&self.readers);
+        all.map_err(|error| Error::internal("read the runs", error))
+    }
+
+    /// A few at a time, so that other writes get their turn. Runs that are not over stay.
+    pub async fn delete_runs_before(&self, oldest: DateTime<Utc>) -> Result<()> {
+        let statement = "DELETE FROM runs WHERE position IN (
+            SELECT position FROM runs WHERE started_at < ? AND status IN ('exited', 'cancelled', 'lost') LIMIT 1000)";
+        let delete = || attempt("delete old runs", query(statement).bind(text(oldest)).execute(&self.pool));
+        while delete().await?.rows_affected() > 0 {}
+        Ok(())
     }
 
     pub async fn run(&self, id: &RunId) -> Result<Option<Run>> {
@@ -77,18 +117,27 @@ impl Store {
 
     /// A run that is known to exist, with its output.
     pub async fn run_details(&self, id: &RunId) -> Result<RunDetails> {
-        let details = query("SELECT * FROM runs LEFT JOIN run_outputs ON run = id WHERE id = ?").bind(id.as_str());
-        let details = details.try_map(|row| {
-            let (output, truncated): (Option<_>, Option<_>) = (row.try_get("text")?, row.try_get("truncated")?);
-            Ok(RunDetails {
-                run: run(&row)?,
-                needs: None,
-                output: output.unwrap_or_default(),
-                truncated: truncated == Some(true),
-            })
-        });
-        attempt("load the run", details.fetch_one(&self.pool)).await
+        let found = query("SELECT * FROM runs LEFT JOIN run_outputs ON run = id WHERE id = ?").bind(id.as_str());
+        attempt("load the run", found.try_map(details).fetch_one(&self.pool)).await
     }
+}
+
+fn filtered(statement: &'static str, filter: &RunFilter) -> Query<'static, Sqlite, SqliteArguments> {
+    let literal = |search: &String| search.replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_");
+    (query(statement).bind(text(&filter.actor)).bind(text(&filter.terminal)).bind(text(filter.verdict)))
+        .bind(text(filter.outcome))
+        .bind(filter.search.as_ref().map(|search| format!("%{}%", literal(search))))
+        .bind(filter.in_output == Some(true))
+}
+
+fn details(row: SqliteRow) -> sqlx::Result<RunDetails> {
+    let (output, truncated): (Option<_>, Option<_>) = (row.try_get("text")?, row.try_get("truncated")?);
+    Ok(RunDetails {
+        run: run(&row)?,
+        needs: None,
+        output: output.unwrap_or_default(),
+        truncated: truncated == Some(true),
+    })
 }
 
 fn run(row: &SqliteRow) -> sqlx::Result<Run> {
@@ -107,6 +156,8 @@ fn run(row: &SqliteRow) -> sqlx::Result<Run> {
         approver: parsed(row, "approver")?,
         refusal: serde_json::from_str(row.try_get::<Option<_>, _>("refusal")?.unwrap_or("null"))
             .map_err(|error| undecodable("refusal", error))?,
+        deadline: None,
+        stopped_by: parsed(row, "stopped_by")?,
         started_at: parsed(row, "started_at")?,
         ended_at: parsed(row, "ended_at")?,
     })

@@ -66,6 +66,6 @@ async fn runs_and_rules_from_before_verdicts_open_whole() {
         "keys": false, "status": "exited", "exit_code": 2,
         "started_at": "2026-01-01T00:00:00Z", "ended_at": "2026-01-01T00:00:01Z",
     });
-    assert_eq!(json!(store.runs(10, None).await.unwrap()), json!([run]));
+    assert_eq!(json!(store.runs(10, None, &Default::default()).await.unwrap()), json!([run]));
     assert_eq!(json!((store.preset().await.unwrap(), store.rules(None).await.unwrap().len())), json!(["careful", 1]));
 }

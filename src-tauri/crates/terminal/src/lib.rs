@@ -12,5 +12,5 @@ mod viewer;
 pub use os::return_large_blocks;
 pub use screen::Size;
 pub use sharing::{Outcome, Place, RunHandle, RunOutput, RunRequest, check_command};
-pub use terminal::{Cursor, Followed, History, Keyboard, Launch, Terminal};
+pub use terminal::{Cursor, Followed, History, Keyboard, Launch, Terminal, Wrapper};
 pub use viewer::{Acks, Viewer};

@@ -149,6 +149,8 @@ impl Session {
             guest,
             leftovers: self.leftovers.clone().unwrap_or_default(),
             stale_variables: Vec::new(),
+            sandbox: None,
+            stale_sandbox: false,
             last_line: self.screen.emulator.last_line().chars().take(STATUS_CHARS).collect(),
             cols: size.cols,
             rows: size.rows,

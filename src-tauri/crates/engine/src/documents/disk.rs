@@ -1,12 +1,12 @@
-//! Reads and writes text files.
+//! Reads and writes text files, by their canonical paths.
 
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
 use patchbay_model::{Code, Error, Result, limits};
 
-use super::Content;
+use super::{Content, exact};
 
 const BOM: &str = "\u{feff}";
 
@@ -27,7 +27,9 @@ pub fn read(path: &Path) -> Result<Option<Content>> {
         return Err(Error::unsupported(format!("{name} is a folder or a device, not a file.")));
     }
     limits::check_bytes(&name, file.len().try_into().unwrap_or(usize::MAX), limits::EDITABLE_FILE_BYTES)?;
-    let bytes = fs::read(path).map_err(|error| failure("read", path, &error))?;
+    let mut bytes = Vec::new();
+    let read = exact::open(path, false).and_then(|mut file| file.read_to_end(&mut bytes));
+    read.map_err(|error| failure("read", path, &error))?;
     let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).ok_or_else(|| {
         Error::unsupported(format!("{name} is not UTF-8 text. It is a binary file, or text in another encoding."))
     })?;
@@ -37,33 +39,48 @@ pub fn read(path: &Path) -> Result<Option<Content>> {
     }))
 }
 
-pub fn write(path: &Path, text: String, has_bom: bool) -> Result<Content> {
+pub fn write(path: &Path, text: String, has_bom: bool, in_place: bool) -> Result<Content> {
     limits::check_bytes("The text", text.len(), limits::EDITABLE_FILE_BYTES)?;
     if text.contains('\0') {
         return Err(Error::invalid("The text has a NUL character, which would make the file a binary one."));
     }
-    let bytes = [if has_bom { BOM } else { "" }, &text].concat();
-    replace_file(path, bytes.as_bytes()).map_err(|error| failure("write", path, &error))?;
-    Ok(Content { has_bom, ..Content::of(text) })
+    let content = Content { has_bom, ..Content::of(text) };
+    write_file(path, &content.on_disk(), in_place).map(|()| content).map_err(|error| failure("write", path, &error))
+}
+
+impl Content {
+    pub(super) fn on_disk(&self) -> Vec<u8> {
+        [if self.has_bom { BOM } else { "" }, &self.text].concat().into_bytes()
+    }
+}
+
+pub fn is_hard_linked(file: &fs::Metadata) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::fs::MetadataExt::nlink(file) > 1;
+    #[cfg(not(unix))]
+    false
 }
 
 /// Replaces a file in one step, so that a crash or a full disk leaves the old one whole. Permissions and owner are kept.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let directory = path.parent().ok_or(ErrorKind::InvalidInput)?;
+    write_file(&patchbay_guard::canonical(path), bytes, false)
+}
+
+/// With `in_place`, the file stays the same one. The new text is then first written beside it, so a crash loses nothing.
+pub fn write_file(path: &Path, bytes: &[u8], in_place: bool) -> io::Result<()> {
+    let (directory, name) = path.parent().zip(path.file_name()).ok_or(ErrorKind::InvalidInput)?;
     let old = fs::metadata(path).ok();
     // A rename would succeed regardless.
     if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
         return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
     }
     // A new file would part from the old one's other names.
-    #[cfg(unix)]
-    if old.as_ref().is_some_and(|old| std::os::unix::fs::MetadataExt::nlink(old) > 1) {
-        return fs::write(path, bytes);
-    }
+    let is_kept = old.as_ref().is_some_and(|old| in_place || is_hard_linked(old));
     fs::create_dir_all(directory)?;
+    let (_held, directory) = exact::hold_folder(directory)?;
     // Created like any new file, so that the user's umask applies.
     let mut new =
-        tempfile::Builder::new().prefix(".patchbay-").make_in(directory, |path| fs::File::create_new(path))?;
+        tempfile::Builder::new().prefix(".patchbay-").make_in(&directory, |path| fs::File::create_new(path))?;
     if let Some(old) = old {
         #[cfg(unix)]
         {
@@ -75,5 +92,11 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     new.write_all(bytes)?;
     new.as_file().sync_all()?;
-    new.persist(path).map(drop).map_err(|error| error.error)
+    if !is_kept {
+        return new.persist(directory.join(name)).map(drop).map_err(|error| error.error);
+    }
+    let mut file = exact::open(path, true)?;
+    file.write_all(bytes)?;
+    file.set_len(bytes.len() as u64)?;
+    file.sync_all()
 }

@@ -1,17 +1,20 @@
 //! The text of Files, Specifications and Notes, read and written the same way whoever asks.
 
 mod disk;
+mod exact;
 mod seen;
+mod snapshot;
 mod watcher;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub(crate) use disk::replace_file;
+pub(crate) use disk::{is_hard_linked, replace_file, write_file};
 use patchbay_model::api::{Document, DocumentVersion, DocumentWrite, NodeRef};
 use patchbay_model::{Actor, Change, Code, Error, Kind, Node, NodeSettings, NodeUpdate, Result};
 pub(crate) use seen::Seen;
 use sha2::{Digest, Sha256};
+pub(crate) use snapshot::{Snapshot, Stamp};
 pub(crate) use watcher::Watcher;
 
 use crate::access::Access;
@@ -75,6 +78,9 @@ impl Engine {
             return Ok(Opened { content: Some(Content::of(text.clone())), path: PathBuf::new(), node });
         }
         let path = self.resolve(node.settings.document_path().unwrap_or_default());
+        if *actor != Actor::Human {
+            self.check_links(&node, &path, access)?;
+        }
         blocking(move || Ok(Opened { content: disk::read(&path)?, node, path })).await
     }
 
@@ -99,7 +105,12 @@ impl Engine {
             }
             old => {
                 let (path, has_bom) = (opened.path.clone(), old.as_ref().is_some_and(|old| old.has_bom));
-                blocking(move || disk::write(&path, text, has_bom)).await?
+                let in_place = self.is_bound(&path);
+                let written = blocking(move || disk::write(&path, text, has_bom, in_place)).await?;
+                if *actor == Actor::Human {
+                    self.accept_contents(&editing, &opened.path, Snapshot::Bytes(written.on_disk())).await?;
+                }
+                written
             }
         };
         Ok((opened, written))

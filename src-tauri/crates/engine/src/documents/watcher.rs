@@ -5,13 +5,14 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use notify::{RecursiveMode, Watcher as _};
 use parking_lot::Mutex;
 use patchbay_model::{EventBody, NodeId};
 use tokio::sync::Notify;
 
+use super::Stamp;
 use crate::Engine;
 
 /// One save is several events, and a growing log is an endless run of them.
@@ -31,9 +32,6 @@ impl Watcher {
         self.wake.notify_one();
     }
 }
-
-/// The canonical path and, if the file exists, its length and time.
-type Stamp = (PathBuf, Option<(u64, Option<SystemTime>)>);
 
 struct Watches {
     system: Option<notify::RecommendedWatcher>,
@@ -57,6 +55,10 @@ impl Engine {
             let mut watches = Watches { system, folders: HashSet::new(), stamps: HashMap::new() };
             loop {
                 let is_watching_all = watches.look(&engine);
+                engine.refresh_enforcement();
+                if let Ok(editing) = engine.begin_editing().await {
+                    engine.look_at_guarded_files(&editing).await;
+                }
                 tokio::time::sleep(SETTLE).await;
                 tokio::select! {
                     () = engine.watcher.wake.notified() => {}
@@ -83,13 +85,11 @@ impl Watches {
         let mut stamps = HashMap::new();
         for (id, path) in documents() {
             let path = engine.resolve(path);
-            let file = path.metadata().ok().map(|file| (file.len(), file.modified().ok()));
-            let is_touched = touched.contains(&path);
-            let stamp = (path, file);
-            if is_touched || self.stamps.get(id) != Some(&stamp) {
+            let stamp = Stamp::of(&path);
+            if touched.contains(&path) || self.stamps.get(id) != Some(&stamp) {
                 engine.events.publish(EventBody::Document { node: id.clone() });
             }
-            if self.stamps.get(id).is_some_and(|old| old.0 != stamp.0) {
+            if self.stamps.get(id).is_some_and(|old| old.file != path || old.exists() != stamp.exists()) {
                 engine.refresh_pty_statuses();
             }
             stamps.insert(id.clone(), stamp);

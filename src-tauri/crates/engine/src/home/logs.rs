@@ -1,5 +1,9 @@
 //! The log: a file a day in the data directory.
 
+use std::io::{self, Write};
+use std::sync::Mutex;
+
+use patchbay_guard::Redactor;
 use patchbay_model::{Error, Result};
 use tracing::Level;
 use tracing_appender::rolling::{Builder, Rotation};
@@ -7,8 +11,22 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use super::{Home, create_private};
+use crate::redaction;
 
 const DAYS_KEPT: usize = 7;
+
+/// Each entry comes as one write, so no secret is split between two.
+struct Redacted<W>(W, Redactor);
+
+impl<W: Write> Write for Redacted<W> {
+    fn write(&mut self, entry: &[u8]) -> io::Result<usize> {
+        self.0.write_all(self.1.redact(&String::from_utf8_lossy(entry)).as_bytes()).map(|()| entry.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
 
 impl Home {
     /// Sends this process's log, and its panics, to `logs`. `PATCHBAY_LOG` sets the level.
@@ -23,7 +41,12 @@ impl Home {
         // Libraries stay quiet at any level, because their chatter includes requests, and so tokens.
         let filter = Targets::new().with_default(Level::ERROR).with_target("patchbay", level);
         tracing_subscriber::registry()
-            .with(tracing_subscriber::fmt::layer().with_ansi(false).with_writer(files).with_filter(filter))
+            .with(
+                tracing_subscriber::fmt::layer()
+                    .with_ansi(false)
+                    .with_writer(Mutex::new(Redacted(files, redaction::of_environment())))
+                    .with_filter(filter),
+            )
             .try_init()
             .map_err(|error| Error::internal(&doing, error))?;
 

@@ -9,6 +9,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use patchbay_guard::canonical;
 use patchbay_model::{Code, Error, Result};
 pub(crate) use settings::SettingsFile;
 pub use settings::read_rules;
@@ -24,6 +25,7 @@ pub struct Home {
 pub(crate) struct WorkspaceData {
     pub database: PathBuf,
     pub scratch: PathBuf,
+    pub caches: PathBuf,
     pub lock: File,
 }
 
@@ -44,9 +46,14 @@ impl Home {
         self.data.join(name)
     }
 
+    /// The real paths of all that is Patchbay's own.
+    pub(crate) fn folders(&self) -> Vec<PathBuf> {
+        [&self.config, &self.config.join("config.toml"), &self.data].map(|path| canonical(path)).into()
+    }
+
     /// Takes sole ownership of the data of the workspace at `root`.
     pub(crate) fn claim_workspace(&self, root: &Path) -> Result<WorkspaceData> {
-        let directory = self.data.join("workspaces").join(version_of(root.as_os_str().as_encoded_bytes()));
+        let directory = canonical(&self.data).join("workspaces").join(version_of(root.as_os_str().as_encoded_bytes()));
         let failed = |error| Error::internal(format_args!("use the data folder {}", directory.display()), error);
         create_private(&directory).map_err(failed)?;
         let lock = File::create(directory.join("lock")).map_err(failed)?;
@@ -63,7 +70,7 @@ impl Home {
             fs::remove_dir_all(&scratch).map_err(failed)?;
         }
         create_private(&scratch).map_err(failed)?;
-        Ok(WorkspaceData { database: directory.join("workspace.db"), scratch, lock })
+        Ok(WorkspaceData { database: directory.join("workspace.db"), caches: directory.join("caches"), scratch, lock })
     }
 }
 

@@ -22,7 +22,7 @@ impl Home {
     /// A mistake in the file does not stop the app: it is logged, and the defaults apply.
     pub(crate) fn settings(&self) -> SettingsFile {
         let path = self.config.join("config.toml");
-        let file = SettingsFile { path: dunce::canonicalize(&path).unwrap_or(path), current: Mutex::default() };
+        let file = SettingsFile { path: patchbay_guard::canonical(&path), current: Mutex::default() };
         match file.text().and_then(|text| file.parse(&text)) {
             Ok(settings) => *file.current.lock() = settings,
             Err(error) => tracing::warn!(%error, "the default settings apply"),

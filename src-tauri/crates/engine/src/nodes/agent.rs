@@ -1,16 +1,20 @@
 //! An Agent: its token, its launch, and what it last did.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use patchbay_agent::{CLIS, Program, Session};
 use patchbay_model::api::{AgentActivity, AgentCli, Allowance, Empty, Endpoint, NodeRef};
-use patchbay_model::{Actor, AgentSettings, Error, EventBody, Kind, NodeId, Result};
+use patchbay_model::{Actor, AgentSettings, Error, EventBody, Kind, Node, NodeId, NodeSettings, Result};
 use patchbay_terminal::Launch;
 
 use crate::access::Access;
 use crate::documents::Seen;
 use crate::{Engine, Secret, tools};
+
+/// Sooner than this, a second Esc is read as part of one sequence.
+const BETWEEN_KEYS: Duration = Duration::from_millis(300);
 
 /// What is known of each agent for as long as the app runs. None of it is stored.
 #[derive(Default)]
@@ -69,8 +73,30 @@ impl Engine {
         self.events.publish(EventBody::Agent { activity });
     }
 
+    /// An external agent counts from when it first connects, since nothing tells of its end.
+    pub(crate) fn is_running(&self, agent: &Node) -> bool {
+        match self.known_pty(agent) {
+            Ok(pty) => !pty.terminal.has_ended(),
+            Err(_) => self.agents.0.lock().get(&agent.id).is_some_and(|agent| agent.activity.is_some()),
+        }
+    }
+
+    /// Presses each hosted CLI's own key for stopping its turn.
+    pub(crate) fn interrupt_turns(&self) {
+        for node in &self.canvas().nodes {
+            let NodeSettings::Agent(agent) = &node.settings else { continue };
+            let Some((cli, pty)) = patchbay_agent::cli(agent.driver).zip(self.known_pty(node).ok()) else { continue };
+            self.spawn_until_closed(async move {
+                for key in cli.interrupt {
+                    // One that is not running has no turn.
+                    let _ = pty.terminal.input(key.as_bytes().to_vec());
+                    tokio::time::sleep(BETWEEN_KEYS).await;
+                }
+            });
+        }
+    }
+
     pub(super) fn agent_launch(&self, id: &NodeId, settings: &AgentSettings) -> Result<Option<Launch>> {
-        super::refuse_confinement(settings.confined)?;
         let Some(Program { name, install }) = patchbay_agent::program(settings)? else { return Ok(None) };
         let program = self.environment.find(name, &self.root).ok_or_else(|| {
             let remedy =

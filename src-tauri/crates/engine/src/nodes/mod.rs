@@ -43,21 +43,12 @@ impl Engine {
 
     /// How to start the node's process, if it has one.
     pub(crate) fn launch(&self, node: &Node) -> Result<Option<Launch>> {
+        self.check_confinement(node)?;
         let launch = match &node.settings {
             NodeSettings::Terminal(settings) => Some(self.terminal_launch(settings)?),
             NodeSettings::Agent(settings) => self.agent_launch(&node.id, settings)?,
             _ => None,
         };
         launch.iter().try_for_each(|launch| check_interpreter(&launch.program)).map(|()| launch)
-    }
-}
-
-/// A node that asked for confinement never starts without it.
-fn refuse_confinement(confined: bool) -> Result<()> {
-    match confined {
-        true => {
-            Err(Error::unsupported("This version cannot confine a process. Set `confined` to false to go without."))
-        }
-        false => Ok(()),
     }
 }

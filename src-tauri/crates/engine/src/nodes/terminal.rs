@@ -10,7 +10,6 @@ use crate::Engine;
 
 impl Engine {
     pub(super) fn terminal_launch(&self, settings: &TerminalSettings) -> Result<Launch> {
-        super::refuse_confinement(settings.confined)?;
         let program = match &settings.shell {
             Some(shell) => self.environment.find(shell, &self.root).ok_or_else(|| {
                 Error::invalid(format!("The shell `{shell}` was not found. Install it, or give a program's full path."))
@@ -25,8 +24,7 @@ impl Engine {
                 cwd.display()
             )));
         }
-        let launch = Launch::new(program, Vec::new(), cwd, self.environment.variables());
-        Ok(Launch { share_through: Some(self.scratch.clone()), ..launch })
+        Ok(Launch::new(program, Vec::new(), cwd, self.environment.variables()))
     }
 
     fn directory_of(&self, settings: &TerminalSettings) -> PathBuf {

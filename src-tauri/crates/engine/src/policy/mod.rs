@@ -12,7 +12,7 @@ use patchbay_guard::{Grammar, Situation, check_rules, preset_rules};
 use patchbay_model::api::{
     Allowance, Allowances, Empty, Judgement, Policy, PolicyChange, PolicyCheck, PolicyQuery, Preset, Rule, RuleAction,
 };
-use patchbay_model::{Actor, Code, Error, Kind, NodeId, Result};
+use patchbay_model::{Actor, Code, Error, Kind, NodeId, Reach, Result};
 use patchbay_terminal::Place;
 
 use crate::access::Access;
@@ -114,9 +114,7 @@ impl Engine {
 
     /// The files that are read-only for the agent.
     pub(crate) fn guarded_files(&self, agent: &NodeId) -> Vec<PathBuf> {
-        let canvas = self.canvas();
-        let guarded = canvas.wires_of(agent).filter(|(wire, _)| wire.guardrail.is_some());
-        guarded.filter_map(|(_, node)| node.settings.document_path()).map(|path| self.resolve(path)).collect()
+        self.guarded_in(&Reach::of(&self.canvas(), agent))
     }
 
     pub(crate) fn situation_at_root(&self) -> Situation {

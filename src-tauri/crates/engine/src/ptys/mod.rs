@@ -11,9 +11,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
+use patchbay_guard::confinement::Sandbox;
 use patchbay_model::api::{Empty, PtyColors, PtyInput, PtyPaths, PtyRead, PtyResize, PtyStatus, PtyText};
 use patchbay_model::{Actor, Driver, Error, Kind, Node, NodeId, NodeSettings, Result, limits};
 use patchbay_terminal::{Keyboard, Size, Terminal, Viewer};
+use tempfile::TempDir;
 use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
@@ -43,7 +45,7 @@ pub(crate) struct Pty {
     begun: CancellationToken,
     /// Set at once, where closing the terminal takes a while.
     is_removed: AtomicBool,
-    started: Mutex<Started>,
+    started: Mutex<Option<Arc<Started>>>,
     /// Held from the end of one process to the start of the next, and while closing.
     lifecycle: Mutex<()>,
     refresh: Notify,
@@ -64,16 +66,26 @@ impl Pty {
 
     pub fn run_finished(&self) {
         self.has_finished_run.store(true, Ordering::SeqCst);
+        self.refresh_status();
+    }
+
+    pub fn refresh_status(&self) {
         self.refresh.notify_one();
+    }
+
+    pub fn started(&self) -> Option<Arc<Started>> {
+        self.started.lock().clone()
     }
 }
 
 /// What the current process was given.
-#[derive(Default)]
-struct Started {
+pub(crate) struct Started {
     variables: BTreeMap<String, PathBuf>,
     /// The directory that the node's settings asked for.
-    cwd: Option<PathBuf>,
+    cwd: PathBuf,
+    pub sandbox: Option<Sandbox>,
+    /// Its private folder, which goes with it.
+    _scratch: TempDir,
 }
 
 fn has_pty(node: &Node) -> bool {
@@ -144,6 +156,12 @@ impl Engine {
 
     pub(crate) fn close_all_ptys(&self) {
         self.ptys.all().iter().for_each(|pty| self.close_pty(&pty.node));
+    }
+
+    /// Whether a sandbox protects this very file, and would not protect another that was renamed over it.
+    pub(crate) fn is_bound(&self, file: &Path) -> bool {
+        let started = self.ptys.all().into_iter().filter_map(|pty| pty.started()).collect::<Vec<_>>();
+        started.iter().filter_map(|it| it.sandbox.as_ref()).flat_map(Sandbox::bound_files).any(|bound| bound == file)
     }
 
     /// Attaches a window to a terminal.

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
 use patchbay_model::api::{Empty, NodeRef, Viewport};
-use patchbay_model::{Geometry, Kind, Node, Result};
+use patchbay_model::{Error, Geometry, Kind, Node, Result};
+use patchbay_terminal::Launch;
 use tokio::time::{Instant, sleep_until, timeout};
 
 use super::{Pty, Started};
@@ -77,28 +78,38 @@ impl Engine {
         let engine = self.clone();
         blocking(move || {
             let _lifecycle = pty.lifecycle.lock();
-            let launch = engine.launch(engine.canvas().node(&pty.node)?)?;
-            let Some(mut launch) = launch.filter(|_| !pty.is_removed()) else { return Ok(()) };
+            let node = engine.canvas().node(&pty.node)?.clone();
+            let Some(mut launch) = engine.launch(&node)?.filter(|_| !pty.is_removed()) else { return Ok(()) };
+            let started = engine.equip(&node, &pty, &mut launch)?;
             pty.terminal.stop();
             engine.agents.end_conversation(&pty.node);
-
-            let started = Started { variables: engine.wired_variables(&pty.node), cwd: Some(launch.cwd.clone()) };
-            launch.env.extend(started.variables.iter().map(|(name, path)| (name.into(), path.into())));
-            launch.pinned = started.variables.keys().cloned().collect();
-            let last_directory = PathBuf::from(pty.terminal.cwd());
-            if launch.share_through.is_some() && !engine.has_new_directory(&pty) && last_directory.is_dir() {
-                launch.cwd = last_directory;
-            }
-            *pty.started.lock() = started;
-            pty.terminal.start(launch)
+            *pty.started.lock() = Some(started.into());
+            let outcome = pty.terminal.start(launch);
+            engine.refresh_enforcement();
+            outcome
         })
         .await
+    }
+
+    /// Gives the launch its variables, its directory, its private folder and its sandbox.
+    fn equip(&self, node: &Node, pty: &Pty, launch: &mut Launch) -> Result<Started> {
+        let scratch = tempfile::tempdir_in(&self.scratch)
+            .map_err(|error| Error::internal("make a folder for the process", error))?;
+        let (variables, cwd, is_shell) =
+            (self.wired_variables(&node.id), launch.cwd.clone(), node.kind() == Kind::Terminal);
+        launch.env.extend(variables.iter().map(|(name, path)| (name.into(), path.into())));
+        launch.pinned = variables.keys().cloned().collect();
+        launch.share_through = is_shell.then(|| scratch.path().to_owned());
+        let last_directory = Some(PathBuf::from(pty.terminal.cwd()));
+        let last_directory = last_directory.filter(|last| is_shell && !self.has_new_directory(pty) && last.is_dir());
+        let sandbox = self.confine(node, launch, scratch.path(), last_directory)?;
+        Ok(Started { variables, cwd, sandbox, _scratch: scratch })
     }
 
     /// Whether the node's `cwd` was changed after its shell started. The new one then wins over where the shell is.
     pub(super) fn has_new_directory(&self, pty: &Pty) -> bool {
         let wanted = self.canvas().node(&pty.node).ok().and_then(|node| self.terminal_directory(node));
-        pty.started.lock().cwd.as_ref().zip(wanted).is_some_and(|(started, wanted)| *started != wanted)
+        pty.started().zip(wanted).is_some_and(|(started, wanted)| started.cwd != wanted)
     }
 
     pub(crate) async fn pty_restart(self: &Arc<Self>, NodeRef { node }: NodeRef) -> Result<Empty> {

@@ -29,7 +29,8 @@ impl Engine {
 
     /// The variables on which the running shell and its wires disagree.
     pub(crate) fn stale_variables(&self, pty: &Pty) -> Vec<String> {
-        let (wired, started) = (self.wired_variables(&pty.node), pty.started.lock());
+        let Some(started) = pty.started() else { return Vec::new() };
+        let wired = self.wired_variables(&pty.node);
         let names: BTreeSet<_> = wired.keys().chain(started.variables.keys()).collect();
         names.into_iter().filter(|name| wired.get(*name) != started.variables.get(*name)).cloned().collect()
     }
@@ -38,7 +39,12 @@ impl Engine {
         let mut status = pty.terminal.status(pty.node.clone());
         if status.process == PtyProcess::Running {
             status.stale_variables = self.stale_variables(pty);
+            let canvas = self.canvas();
+            if let Some((node, started)) = canvas.node(&pty.node).ok().zip(pty.started()) {
+                (status.sandbox, status.stale_sandbox) = self.sandbox_status(&canvas, node, started.sandbox.as_ref());
+            }
         }
+        status.run.iter_mut().for_each(|run| run.deadline = self.deadline_of(&run.id));
         let mut turned_away = pty.turned_away.lock();
         turned_away.retain(|agent| self.wants_another_terminal(agent, pty));
         status.turned_away = turned_away.clone();
@@ -76,6 +82,10 @@ impl Engine {
                 (None, []) => LATEST,
             };
             delay = if is_new { SOON } else { latest.min(2 * delay) };
+            if published.as_ref().is_some_and(|old| old.process != status.process) {
+                // Whether an agent is running decides who may have changed a guarded file.
+                self.watcher.refresh();
+            }
             if is_new {
                 self.events.publish(EventBody::Pty { status: status.clone().into() });
                 published = Some(status);

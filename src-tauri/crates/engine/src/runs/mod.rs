@@ -1,5 +1,8 @@
 //! Follows agents' commands to their end, and keeps the record of them.
 
+mod export;
+mod limits;
+mod record;
 mod repeats;
 mod start;
 
@@ -7,9 +10,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use chrono::Utc;
+use chrono::{DateTime, Utc};
 use parking_lot::Mutex;
-use patchbay_model::api::{Empty, InputKind, RuleAction, Run, RunDetails, RunQuery, RunRef, RunStatus};
+use patchbay_model::api::{Empty, InputKind, RuleAction, Run, RunDetails, RunRef, RunStatus};
 use patchbay_model::{Actor, Code, Error, EventBody, Kind, NodeId, Result, RunId};
 use patchbay_terminal::{Outcome, RunHandle};
 use tokio_util::sync::CancellationToken;
@@ -19,8 +22,6 @@ use crate::policy::Question;
 use crate::ptys::Pty;
 use crate::{Engine, blocking};
 
-const DEFAULT_LISTED: u32 = 100;
-const MAX_LISTED: u32 = 10_000;
 /// How often a waiter looks whether the run has stopped at a prompt.
 const PROMPT_RECHECK: Duration = Duration::from_millis(100);
 
@@ -57,6 +58,7 @@ struct LiveRun {
     started: Run,
     handle: RunHandle,
     pty: Arc<Pty>,
+    limits: limits::Limits,
     /// The last prompt that the agent was told of.
     reported: Arc<Mutex<Option<Instant>>>,
     /// Fires once the result is in the record.
@@ -85,7 +87,10 @@ impl LiveRun {
             let Outcome { status, exit_code } = self.handle.outcome();
             let (needs, output) = (self.prompt().map(|(kind, _)| kind), self.handle.output());
             let status = if needs.is_some() { RunStatus::NeedsInput } else { status };
-            let run = Run { status, exit_code, ended_at: status.is_over().then(Utc::now), ..self.started };
+            let (ended_at, deadline) =
+                (status.is_over().then(Utc::now), self.limits.deadline().filter(|_| !status.is_over()));
+            let stopped_by = self.limits.reached().filter(|_| status == RunStatus::Cancelled);
+            let run = Run { status, exit_code, deadline, stopped_by, ended_at, ..self.started };
             Ok(RunDetails { run, needs, output: output.text, truncated: output.truncated })
         })
         .await
@@ -94,9 +99,12 @@ impl LiveRun {
 
 impl Engine {
     async fn follow_run(self: &Arc<Self>, started: Run, handle: RunHandle, pty: Arc<Pty>) {
-        let live = LiveRun { started, handle, pty, reported: Arc::default(), recorded: CancellationToken::new() };
+        let limits = limits::Limits::starting_now(&self.settings.get());
+        let live =
+            LiveRun { started, handle, pty, limits, reported: Arc::default(), recorded: CancellationToken::new() };
         self.runs.live.lock().insert(live.started.id.clone(), live.clone());
-        self.record(live.started.clone()).await;
+        live.pty.refresh_status();
+        self.record(Run { deadline: live.limits.deadline(), ..live.started.clone() }).await;
         self.tasks.spawn(self.clone().record_result(live));
     }
 
@@ -156,6 +164,7 @@ impl Engine {
     async fn record_result(self: Arc<Self>, live: LiveRun) {
         let _recorded = live.recorded.clone().drop_guard();
         let id = live.started.id.clone();
+        self.keep_within_limits(&live).await;
         let Outcome { status, exit_code } = live.handle.finished().await;
         live.pty.run_finished();
         tracing::info!(run = %id, terminal = %live.started.terminal, ?status, ?exit_code, "a run ended");
@@ -177,6 +186,10 @@ impl Engine {
 
     fn live_run(&self, id: &RunId) -> Option<LiveRun> {
         self.runs.live.lock().get(id).cloned()
+    }
+
+    pub(crate) fn deadline_of(&self, id: &RunId) -> Option<DateTime<Utc>> {
+        self.live_run(id)?.limits.deadline()
     }
 
     /// Checks that the run is the actor's to see or to stop. An agent gets one answer for another's run and for none.
@@ -235,24 +248,14 @@ impl Engine {
         }
     }
 
-    /// Cancels every run, whether it has started, awaits approval or waits for a line.
+    /// Cancels every run, whether it has started, awaits approval or waits for a line, and every CLI's turn.
     pub(crate) async fn runs_stop_all(&self, _: Empty) -> Result<Empty> {
         std::mem::take(&mut *self.runs.stop.lock()).cancel();
+        self.interrupt_turns();
         self.reject_approvals(|_| Some(stopped()));
         let live: Vec<_> = self.runs.live.lock().keys().cloned().collect();
         live.iter().for_each(|id| self.interrupt_run(id));
         Ok(Empty {})
-    }
-
-    pub(crate) async fn runs_list(&self, RunQuery { limit, before }: RunQuery) -> Result<Vec<Run>> {
-        if let Some(id) = &before {
-            self.check_run(&Actor::Human, id, Access::Read).await?;
-        }
-        let mut runs = self.store.runs(limit.unwrap_or(DEFAULT_LISTED).min(MAX_LISTED), before.as_ref()).await?;
-        for run in runs.iter_mut().filter(|run| self.live_run(&run.id).is_some_and(|live| live.prompt().is_some())) {
-            run.status = RunStatus::NeedsInput;
-        }
-        Ok(runs)
     }
 
     pub(crate) async fn runs_get(&self, RunRef { id }: RunRef) -> Result<RunDetails> {

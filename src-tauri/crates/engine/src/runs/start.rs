@@ -23,6 +23,8 @@ use crate::{Engine, blocking};
 /// The human who has just approved a command may still be at the line.
 const WAIT_AFTER_APPROVAL: Duration = Duration::from_secs(30);
 
+const RESTART: &str = "Ask the human to click \"restart to apply\".";
+
 /// A command on its way.
 struct Start {
     engine: Arc<Engine>,
@@ -111,6 +113,8 @@ impl Engine {
             verdict: None,
             approver: None,
             refusal: None,
+            deadline: None,
+            stopped_by: None,
             started_at: Utc::now(),
             ended_at: None,
         })
@@ -200,13 +204,20 @@ impl Start {
         if engine.closing.is_cancelled() || cancels.iter().any(|token| token.is_cancelled()) {
             return Err(cancelled());
         }
-        engine.access(&run.actor, terminal.id.as_str(), &[Kind::Terminal], Access::Write)?;
+        let terminal = engine.access(&run.actor, terminal.id.as_str(), &[Kind::Terminal], Access::Write)?;
+        if self.pty.started().is_some_and(|started| engine.lacks_sandbox(&terminal, started.sandbox.as_ref())) {
+            return Err(Error::new(
+                Code::Conflict,
+                format!(
+                    "The shell of {terminal} is from before its sandbox was asked for, so the command was not run. {RESTART}"
+                ),
+            ));
+        }
         match engine.stale_variables(&self.pty).iter().find(|name| variable::is_mentioned(name, &run.command)) {
             Some(name) => Err(Error::new(
                 Code::Conflict,
                 format!(
-                    "{name} was changed after the shell of {terminal} started, so the command was not run. Ask the \
-                     human to click \"restart to apply\"."
+                    "{name} was changed after the shell of {terminal} started, so the command was not run. {RESTART}"
                 ),
             )),
             None => Ok(()),

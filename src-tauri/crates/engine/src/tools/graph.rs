@@ -51,7 +51,11 @@ impl Call {
                 entry["grant"] = grant;
             }
             entry["cwd"] = json!(status.cwd);
-            entry["foreground"] = json!(status.foreground);
+            entry["foreground"] =
+                json!(status.foreground.map(|command| engine.redactor().redact(&command).into_owned()));
+            if let Some(sandbox) = status.sandbox {
+                entry["sandbox"] = json!(sandbox);
+            }
             entry["restart_to_apply"] = json!(status.stale_variables);
         }
         entry

@@ -112,10 +112,11 @@ impl Engine {
         abandoned: CancellationToken,
     ) -> Result<Value> {
         let call = Call { engine: self.clone(), agent, abandoned };
-        to_end(dispatch(call, name.to_owned(), arguments)).await.map_err(|error| match error.code {
+        to_end(dispatch(call, name.to_owned(), arguments)).await.map_err(|Error { code, message }| {
             // Tools have a closed set of codes.
-            Code::NotFound | Code::Internal => Error::invalid(error.message),
-            _ => error,
+            let code = if matches!(code, Code::NotFound | Code::Internal) { Code::Invalid } else { code };
+            // It may quote a command or a prompt of the human's.
+            Error::new(code, self.redactor().redact(&message))
         })
     }
 }

@@ -131,7 +131,8 @@ impl Call {
         let status = self.engine.pty_status(&pty);
         result["cursor"] = json!(cursor);
         result["cwd"] = json!(status.cwd);
-        result["foreground"] = json!(status.foreground);
+        result["foreground"] =
+            json!(status.foreground.as_ref().map(|command| self.engine.redactor().redact(command).into_owned()));
         if let Some(code) = status.last_exit_code {
             result["last_exit_code"] = json!(code);
         }
@@ -141,7 +142,7 @@ impl Call {
         if until.is_some() {
             result["matched"] = json!(matched);
         }
-        Ok(Page::of(&text, offset).put("text", result))
+        Ok(self.redacted_page(text, offset).await?.put("text", result))
     }
 
     pub(super) async fn terminal_run(&self, Run { node, command, wait_ms }: Run) -> Result<Value> {
@@ -170,6 +171,13 @@ impl Call {
         self.report(&run, wait(wait_ms), None).await
     }
 
+    /// Secrets go before the text is cut, so that none is given away in two halves.
+    async fn redacted_page(&self, text: String, offset: Option<usize>) -> Result<Page> {
+        let engine = self.engine.clone();
+        let page = move || Ok(Page::of(&engine.redactor().redact(&text), offset));
+        blocking(page).await
+    }
+
     async fn report(&self, run: &RunId, wait: Duration, offset: Option<usize>) -> Result<Value> {
         let RunDetails { run, needs, output, truncated } = self.engine.wait_for_run(&self.actor(), run, wait).await?;
         run.refusal.map_or(Ok(()), Err)?;
@@ -186,6 +194,12 @@ impl Call {
             result["subshell"] =
                 json!("It uses `exit`, `exec` or `set -e`, so a `cd` or `export` in it does not persist.");
         }
+        if let Some(limit) = run.stopped_by {
+            result["stopped_by"] = json!(limit);
+            result["message"] = json!(
+                "It was stopped at the human's limit for one run. Start a server with `&`, and send long output to a file."
+            );
+        }
         if let Some(needs) = needs {
             result["needs"] = json!(needs);
             result["message"] = json!(match (needs, run.host) {
@@ -194,6 +208,6 @@ impl Call {
                 _ => "It is at a prompt that only the human may answer, and they have been told. Call `terminal_wait`.",
             });
         }
-        Ok(Page::of(&output, offset).put("output", result))
+        Ok(self.redacted_page(output, offset).await?.put("output", result))
     }
 }

@@ -2,6 +2,7 @@
 
 mod agents;
 mod approvals;
+mod confinement;
 mod documents;
 mod policy;
 mod pty;
@@ -10,6 +11,7 @@ mod workspace;
 
 pub use agents::*;
 pub use approvals::*;
+pub use confinement::*;
 pub use documents::*;
 pub use policy::*;
 pub use pty::*;

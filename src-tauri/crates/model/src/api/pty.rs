@@ -1,9 +1,11 @@
 //! Terminals, and agents that run in a terminal of their own.
 
+use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::SandboxStatus;
 use crate::{Actor, NodeId, RunId};
 
 #[derive(Clone, Deserialize, TS)]
@@ -71,6 +73,11 @@ pub struct PtyStatus {
     pub leftovers: Vec<Leftover>,
     /// Variables that were added, changed or removed since the shell started: "restart to apply".
     pub stale_variables: Vec<String>,
+    /// The sandbox that the process is in, if it is in one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sandbox: Option<SandboxStatus>,
+    /// Whether a restart would give it another sandbox, or none: "restart to apply".
+    pub stale_sandbox: bool,
     /// The last line of the screen that has text.
     pub last_line: String,
     pub cols: u16,
@@ -116,6 +123,10 @@ pub struct ActiveRun {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub needs: Option<InputKind>,
+    /// When it will be stopped, unless the human lifts its limits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub deadline: Option<DateTime<Utc>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

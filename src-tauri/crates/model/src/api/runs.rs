@@ -34,6 +34,12 @@ pub struct Run {
     /// Why it was `cancelled` without ever starting.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub refusal: Option<Error>,
+    /// While it runs: when it will be stopped, unless the human lifts its limits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deadline: Option<DateTime<Utc>>,
+    /// The limit at which it was `cancelled`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stopped_by: Option<RunLimit>,
     pub started_at: DateTime<Utc>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ended_at: Option<DateTime<Utc>>,
@@ -49,6 +55,13 @@ pub enum RunStatus {
     Cancelled,
     /// The shell or the app ended before the command's end was seen.
     Lost,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum RunLimit {
+    Time,
+    Output,
 }
 
 impl RunStatus {
@@ -77,6 +90,60 @@ pub struct RunQuery {
     pub limit: Option<u32>,
     /// Lists the runs older than this one.
     pub before: Option<RunId>,
+    #[serde(flatten)]
+    pub filter: RunFilter,
+}
+
+/// A run must meet all that is given.
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct RunFilter {
+    pub actor: Option<Actor>,
+    pub terminal: Option<NodeId>,
+    pub verdict: Option<RuleAction>,
+    pub outcome: Option<RunOutcome>,
+    /// Text in the command. The case of ASCII letters does not matter.
+    pub search: Option<String>,
+    /// Searches the output of finished runs too.
+    pub in_output: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum RunOutcome {
+    /// Awaiting approval, running or at a prompt.
+    Unfinished,
+    /// Exited with code 0, or keys that were sent.
+    Succeeded,
+    /// Exited with another code.
+    Failed,
+    /// Denied or rejected, so it never started.
+    Refused,
+    /// Cancelled or lost.
+    Stopped,
+}
+
+#[derive(Clone, Debug, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct RunExport {
+    pub format: ExportFormat,
+    /// A file that does not exist yet. By default, a new one in the user's downloads folder.
+    pub path: Option<String>,
+    #[serde(flatten)]
+    pub filter: RunFilter,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ExportFormat {
+    Csv,
+    Jsonl,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct ExportedRuns {
+    pub path: String,
+    pub count: usize,
 }
 
 #[derive(Clone, Debug, Deserialize, TS)]

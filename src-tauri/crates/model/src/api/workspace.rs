@@ -43,11 +43,31 @@ pub struct Settings {
     pub font_family: String,
     /// In CSS pixels, from 6 to 72.
     pub font_size: u16,
+    /// A run is stopped after this many seconds. For this and the settings below, 0 is no limit.
+    pub run_seconds: u32,
+    /// A run is stopped once it has printed this many MiB.
+    pub run_output_mib: u32,
+    /// The MiB that each process in a confined Terminal may allocate.
+    pub sandbox_memory_mib: u32,
+    /// The processes and threads that one sandbox may have.
+    pub sandbox_processes: u32,
+    /// A run is deleted from the record this many days after it started.
+    pub keep_runs_days: u32,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { theme: Theme::System, history_lines: 10_000, font_family: String::new(), font_size: 13 }
+        Self {
+            theme: Theme::System,
+            history_lines: 10_000,
+            font_family: String::new(),
+            font_size: 13,
+            run_seconds: 3600,
+            run_output_mib: 1024,
+            sandbox_memory_mib: 0,
+            sandbox_processes: 4096,
+            keep_runs_days: 0,
+        }
     }
 }
 
@@ -55,6 +75,15 @@ impl Settings {
     pub fn check(&self) -> Result<()> {
         if !(6..=72).contains(&self.font_size) {
             return Err(Error::invalid(format!("`font_size` must be from 6 to 72, not {}.", self.font_size)));
+        }
+        for (name, value, least) in
+            [("sandbox_memory_mib", self.sandbox_memory_mib, 64), ("sandbox_processes", self.sandbox_processes, 16)]
+        {
+            if (1..least).contains(&value) {
+                return Err(Error::invalid(format!(
+                    "A shell needs `{name}` to be at least {least}, or 0 for no limit."
+                )));
+            }
         }
         limits::check_count("lines of history", self.history_lines, limits::HISTORY_LINES)
     }
@@ -69,6 +98,11 @@ pub struct SettingsChange {
     pub history_lines: Option<usize>,
     pub font_family: Option<String>,
     pub font_size: Option<u16>,
+    pub run_seconds: Option<u32>,
+    pub run_output_mib: Option<u32>,
+    pub sandbox_memory_mib: Option<u32>,
+    pub sandbox_processes: Option<u32>,
+    pub keep_runs_days: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

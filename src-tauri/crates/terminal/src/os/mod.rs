@@ -22,7 +22,7 @@ pub trait Backend: Send {
     /// Queues input without blocking. It is written in order, by one writer.
     fn write(&self, bytes: Vec<u8>) -> Result<()>;
     fn resize(&self, size: Size) -> Result<()>;
-    /// The process that was started.
+    /// The program that was started, rather than any wrapper around it.
     fn pid(&self) -> Pid;
     /// The process group that has the terminal, where the system has such a thing.
     fn foreground_group(&self) -> Option<Pid>;

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, OnceLock, mpsc};
 use std::thread;
 
 use patchbay_model::{Code, Error, Result, limits};
@@ -14,6 +14,8 @@ use crate::{Launch, Size};
 struct Pty {
     master: Box<dyn MasterPty + Send>,
     pid: Pid,
+    /// The leader of the terminal's session, once there is one. Behind a wrapper that forks, it is not `pid`.
+    leader: OnceLock<Pid>,
     input: mpsc::Sender<Vec<u8>>,
     /// Bytes that the writer has yet to write.
     queued: Arc<AtomicUsize>,
@@ -24,8 +26,11 @@ pub fn spawn(launch: &Launch, size: Size) -> Result<Spawned> {
     let failed = |cause: &dyn std::fmt::Display| Error::internal(format_args!("start {program}"), cause);
     let pair = native_pty_system().openpty(pty_size(size)).map_err(|error| failed(&error))?;
 
-    let mut command = CommandBuilder::new(&launch.program);
-    command.args(&launch.args);
+    let wrapped = launch.wrapper.iter().flat_map(|wrapper| wrapper.command.iter().cloned());
+    let words = wrapped.chain([launch.program.clone().into()]).chain(launch.args.iter().cloned());
+    let mut command = CommandBuilder::from_argv(words.collect());
+    let forks = launch.wrapper.as_ref().is_some_and(|wrapper| wrapper.forks);
+    command.set_controlling_tty(!forks);
     command.cwd(&launch.cwd);
     command.env_clear();
     launch.env.iter().for_each(|(name, value)| command.env(name, value));
@@ -44,19 +49,44 @@ pub fn spawn(launch: &Launch, size: Size) -> Result<Spawned> {
         .spawn(move || write_all(writer, &inbox, &written))
         .map_err(|error| failed(&error))?;
 
-    let child = pair.slave.spawn_command(command).map_err(|error| failed(&error))?;
+    let (slave, (has_ended, end)) = (pair.slave, mpsc::channel::<()>());
+    let start = move || slave.spawn_command(command).map_err(|error| error.to_string());
+    let child = match &launch.wrapper {
+        Some(wrapper) => start_apart(wrapper.prepare_thread, start, end),
+        None => start(),
+    };
+    let child = child.map_err(|error| failed(&error))?;
     let pid = child.process_id().ok_or_else(|| failed(&"it has no process id"))?;
-    let backend = Box::new(Pty { master: pair.master, pid, input, queued });
-    Ok(Spawned { backend, output, wait: Box::new(move || exit_code(child)) })
+    let leader = if forks { OnceLock::new() } else { pid.into() };
+    let wait = move || {
+        let _has_ended = has_ended;
+        exit_code(child)
+    };
+    let backend = Box::new(Pty { master: pair.master, pid, leader, input, queued });
+    Ok(Spawned { backend, output, wait: Box::new(wait) })
+}
+
+/// Starts a process on a thread of its own, which lasts until `end`: a sandbox dies with the thread that started it.
+fn start_apart<T: Send + 'static>(
+    prepare: fn(),
+    start: impl FnOnce() -> Result<T, String> + Send + 'static,
+    end: mpsc::Receiver<()>,
+) -> Result<T, String> {
+    let (started, outcome) = mpsc::channel();
+    let parent = move || {
+        prepare();
+        if started.send(start()).is_ok() {
+            let _ = end.recv();
+        }
+    };
+    thread::Builder::new().name("pty-parent".into()).spawn(parent).map_err(|error| error.to_string())?;
+    outcome.recv().map_err(|error| error.to_string())?
 }
 
 /// The library's own writer types a newline when it is dropped, which would submit a half-typed line.
 #[cfg(unix)]
 fn writer(master: &dyn MasterPty) -> std::io::Result<Box<dyn Write + Send>> {
-    let fd = master.as_raw_fd().ok_or(std::io::ErrorKind::Unsupported)?;
-    // SAFETY: `master` owns the descriptor, and outlives this borrow.
-    #[allow(unsafe_code)]
-    let fd = unsafe { std::os::fd::BorrowedFd::borrow_raw(fd) };
+    let fd = tty::descriptor(master).ok_or(std::io::ErrorKind::Unsupported)?;
     Ok(Box::new(std::fs::File::from(fd.try_clone_to_owned()?)))
 }
 
@@ -102,7 +132,8 @@ impl Backend for Pty {
     }
 
     fn pid(&self) -> Pid {
-        self.pid
+        let found = || tty::session_leader(&*self.master).map(|leader| self.leader.get_or_init(|| leader));
+        *self.leader.get().or_else(found).unwrap_or(&self.pid)
     }
 
     fn foreground_group(&self) -> Option<Pid> {
@@ -124,14 +155,24 @@ impl Backend for Pty {
 
 #[cfg(unix)]
 mod tty {
-    use std::os::fd::AsFd;
+    use std::os::fd::{AsFd, BorrowedFd};
 
     use nix::fcntl::{OFlag, open};
     use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
     use nix::sys::stat::Mode;
-    use nix::sys::termios::LocalFlags;
+    use nix::sys::termios::{LocalFlags, tcgetsid};
 
     use super::{MasterPty, Pid};
+
+    pub fn descriptor(master: &dyn MasterPty) -> Option<BorrowedFd<'_>> {
+        // SAFETY: `master` owns the descriptor, and outlives this borrow.
+        #[allow(unsafe_code)]
+        master.as_raw_fd().map(|fd| unsafe { BorrowedFd::borrow_raw(fd) })
+    }
+
+    pub fn session_leader(master: &dyn MasterPty) -> Option<Pid> {
+        tcgetsid(descriptor(master)?).ok()?.as_raw().try_into().ok()
+    }
 
     pub fn foreground_group(master: &dyn MasterPty) -> Option<Pid> {
         master.process_group_leader().and_then(|group| group.try_into().ok())
@@ -162,6 +203,10 @@ mod tty {
 #[cfg(not(unix))]
 mod tty {
     use super::{MasterPty, Pid};
+
+    pub fn session_leader(_: &dyn MasterPty) -> Option<Pid> {
+        None
+    }
 
     pub fn foreground_group(_: &dyn MasterPty) -> Option<Pid> {
         None

@@ -34,7 +34,9 @@ pub fn for_input(group: Pid) -> Waiting {
             Some(libc::SYS_read | libc::SYS_readv) => {
                 let fd = words.next().and_then(|fd| u32::from_str_radix(fd.trim_start_matches("0x"), 16).ok());
                 let file = fd.and_then(|fd| fs::read_link(thread.join(format!("fd/{fd}"))).ok()).unwrap_or_default();
-                if file.starts_with("/dev/pts") || file.starts_with("/dev/tty") { Waiting::Yes } else { Waiting::No }
+                // A sandbox knows its terminal as the console.
+                let is_terminal = ["/dev/pts", "/dev/tty", "/dev/console"].iter().any(|it| file.starts_with(it));
+                if is_terminal { Waiting::Yes } else { Waiting::No }
             }
             Some(number) if POLLS.contains(&number) || OLDER_POLLS.contains(&number) => Waiting::Perhaps,
             _ => Waiting::No,

@@ -77,10 +77,23 @@ impl RunHandle {
         RunOutput { text: plain_text(&[&head, gap, &tail].concat()), truncated }
     }
 
+    /// How many bytes it has printed, kept or not.
+    pub fn printed(&self) -> u64 {
+        let (head, tail) = &*self.0.output.lock();
+        head.len() as u64 + tail.end()
+    }
+
     pub(crate) fn summary(&self, needs: Option<InputKind>) -> ActiveRun {
         let RunRequest { id, actor, actor_label, command } = self.request();
         let command = command.chars().take(SUMMARY_CHARS).collect();
-        ActiveRun { id: id.clone(), actor: actor.clone(), actor_label: actor_label.clone(), command, needs }
+        ActiveRun {
+            id: id.clone(),
+            actor: actor.clone(),
+            actor_label: actor_label.clone(),
+            command,
+            needs,
+            deadline: None,
+        }
     }
 
     pub(crate) fn capture(&self, bytes: &[u8]) {

@@ -1,22 +1,20 @@
 //! The private folder through which commands reach a local shell. They are never typed.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
-
-pub struct Mailbox(TempDir);
+pub struct Mailbox(PathBuf);
 
 impl Mailbox {
-    pub fn create(scratch: &Path) -> io::Result<Self> {
-        let mailbox = Self(tempfile::Builder::new().prefix("shell-").tempdir_in(scratch)?);
+    pub fn open(folder: PathBuf) -> Self {
+        let mailbox = Self(folder);
         mailbox.withdraw();
-        Ok(mailbox)
+        mailbox
     }
 
     pub fn folder(&self) -> &Path {
-        self.0.path()
+        &self.0
     }
 
     fn file(&self, name: &str) -> PathBuf {
@@ -28,9 +26,15 @@ impl Mailbox {
             .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
     }
 
+    /// Always a new file: a confined shell can write here, and could leave a link to a file that it cannot.
+    fn write(&self, name: &str, text: &str) -> io::Result<()> {
+        self.remove(name)?;
+        File::create_new(self.file(name))?.write_all(text.as_bytes())
+    }
+
     /// Puts a command on offer. Whoever creates `claim` first, the shell or `withdraw`, settles whether it runs.
     pub fn offer(&self, offer: &str) -> io::Result<()> {
-        fs::write(self.file("offer"), offer)?;
+        self.write("offer", offer)?;
         self.remove("claim")
     }
 
@@ -48,7 +52,7 @@ impl Mailbox {
 
     /// Has the shell empty the terminal's input before its next prompt.
     pub fn request_discard(&self) -> io::Result<()> {
-        fs::write(self.file("discard"), include_str!("scripts/discard.sh"))
+        self.write("discard", include_str!("scripts/discard.sh"))
     }
 
     /// False once the shell has begun to discard, which is the end of the program that keys were for.

@@ -6,7 +6,7 @@ mod marks;
 pub mod remote;
 
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 pub use mailbox::Mailbox;
@@ -122,9 +122,9 @@ pub fn nonce() -> String {
 }
 
 /// Adds the integration to `launch`, if its program has one.
-pub fn integrate(launch: &mut Launch, scratch: &Path) -> io::Result<Option<(Dialect, Mailbox, MarkReader)>> {
+pub fn integrate(launch: &mut Launch, folder: PathBuf) -> io::Result<Option<(Dialect, Mailbox, MarkReader)>> {
     let Some(dialect) = launch.program.file_stem().and_then(Dialect::named) else { return Ok(None) };
-    let (mailbox, nonce) = (Mailbox::create(scratch)?, nonce());
+    let (mailbox, nonce) = (Mailbox::open(folder), nonce());
     fs::write(mailbox.folder().join("nonce"), format!("{nonce}\n"))?;
     dialect.install(mailbox.folder(), launch)?;
     Ok(Some((dialect, mailbox, MarkReader::new(&nonce))))

@@ -39,15 +39,27 @@ pub struct Launch {
     pub cwd: PathBuf,
     /// The whole environment; nothing is inherited.
     pub env: BTreeMap<OsString, OsString>,
-    /// For a shell that agents may share: a private folder for its integration's files.
+    /// For a shell that agents may share: an empty private folder for its integration's files.
     pub share_through: Option<PathBuf>,
     /// Names in `env` that a shell's start-up files may not override.
     pub pinned: Vec<String>,
+    pub wrapper: Option<Wrapper>,
+}
+
+/// What the program is started through, such as a sandbox.
+#[derive(Clone, Debug)]
+pub struct Wrapper {
+    /// It is followed by the program and its arguments.
+    pub command: Vec<OsString>,
+    /// Whether the program is started as a descendant, which takes the terminal for itself.
+    pub forks: bool,
+    /// Called on the thread that starts the command. That thread outlives it, and starts nothing else.
+    pub prepare_thread: fn(),
 }
 
 impl Launch {
     pub fn new(program: PathBuf, args: Vec<OsString>, cwd: PathBuf, env: BTreeMap<OsString, OsString>) -> Self {
-        Self { program, args, cwd, env, share_through: None, pinned: Vec::new() }
+        Self { program, args, cwd, env, share_through: None, pinned: Vec::new(), wrapper: None }
     }
 }
 
@@ -111,7 +123,7 @@ impl Terminal {
 
     fn spawn(&self, session: &mut Session, mut launch: Launch) -> Result<()> {
         let integration = match launch.share_through.take() {
-            Some(scratch) => shell::integrate(&mut launch, &scratch),
+            Some(folder) => shell::integrate(&mut launch, folder),
             None => Ok(None),
         };
         let integration = integration.map_err(|error| Error::internal("prepare the shell's integration", error))?;
@@ -191,6 +203,11 @@ impl Terminal {
         self.stop();
     }
 
+    /// Whether the process has exited, or could not be started.
+    pub fn has_ended(&self) -> bool {
+        matches!(self.session().process, Process::Exited { .. } | Process::Failed { .. })
+    }
+
     pub fn is_closed(&self) -> bool {
         self.session().is_closed
     }
@@ -233,7 +250,7 @@ impl Terminal {
         while self.session().program().is_some_and(is_starting) && changes.changed().await.is_ok() {}
     }
 
-    /// The status, but for `stale_variables` and `turned_away`, which a terminal cannot know.
+    /// The status, but for what only the canvas can tell.
     pub fn status(&self, node: NodeId) -> PtyStatus {
         self.session().status(node)
     }

@@ -1,0 +1,204 @@
+//! Gives each confined node the sandbox that the canvas calls for, and says where that falls short of a guardrail.
+
+mod alerts;
+mod enforcement;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use patchbay_guard::confinement::{Enclosure, Protection, Sandbox, Surroundings, System, Wish, check_tree};
+use patchbay_guard::lexical;
+use patchbay_model::Kept::Private;
+use patchbay_model::api::{SandboxQuery, SandboxStatus, SandboxSupport};
+use patchbay_model::{Canvas, Code, Error, Kind, Node, NodeSettings, PathAccess, Reach, Result, State};
+use patchbay_terminal::{Launch, Wrapper};
+
+use crate::access::Access;
+use crate::{Engine, blocking};
+
+#[derive(Default)]
+pub(crate) struct Confinement {
+    /// The result of the self-test, once it has been run.
+    system: Mutex<Option<Result<System>>>,
+    /// Held from reading the canvas to replacing it with its enforcement brought up to date.
+    assessing: Mutex<()>,
+    watched: alerts::Watched,
+}
+
+/// What a shell writes in the user's home just to run.
+fn shell_state(name: &str) -> State {
+    match name {
+        "fish" => &[("{XDG_DATA_HOME:.local/share}/fish/", Private)],
+        "pwsh" => &[("{XDG_DATA_HOME:.local/share}/powershell/", Private)],
+        _ => &[],
+    }
+}
+
+impl Engine {
+    fn sandbox_system(&self) -> Result<System> {
+        let find = |name: &str| self.environment.find_outside(name, &self.root);
+        self.confinement.system.lock().get_or_insert_with(|| System::probe(find, &self.scratch)).clone()
+    }
+
+    pub(crate) async fn sandbox_get(self: &Arc<Self>, SandboxQuery { again }: SandboxQuery) -> Result<SandboxSupport> {
+        let engine = self.clone();
+        blocking(move || {
+            engine.confinement.system.lock().take_if(|_| again == Some(true));
+            let problem = engine.sandbox_system().err().map(|error| error.message);
+            engine.refresh_enforcement();
+            Ok(SandboxSupport { available: problem.is_none(), problem })
+        })
+        .await
+    }
+
+    /// A node that asks for confinement never starts without it.
+    pub(crate) fn check_confinement(&self, node: &Node) -> Result<()> {
+        let Some(wish) = self.wish(node)? else { return Ok(()) };
+        if node.is_external() {
+            return Err(Error::unsupported(
+                "Patchbay does not start an external agent, so cannot confine it. Confine its Terminals, or use the \
+                 `command` driver.",
+            ));
+        }
+        // What was missing may have been installed since.
+        self.confinement.system.lock().take_if(|system| system.is_err());
+        let unavailable = |error| Error::unsupported(format!("{error} Or set `confined` to false to go without."));
+        self.sandbox_system().map_err(unavailable)?;
+        check_tree(&wish, dirs::home_dir().as_deref(), &self.home.folders())
+    }
+
+    fn wish(&self, node: &Node) -> Result<Option<Wish>> {
+        let (cwd, network, paths) = match &node.settings {
+            NodeSettings::Terminal(it) if it.confined => (it.cwd.as_deref(), it.network != Some(false), &it.paths),
+            NodeSettings::Agent(it) if it.confined => (None, true, &it.paths),
+            _ => return Ok(None),
+        };
+        let tree = cwd.filter(|cwd| !self.is_named_inside(cwd)).map(|cwd| self.resolve(cwd));
+        let tree = tree.filter(|tree| !tree.starts_with(&self.root)).unwrap_or_else(|| self.root.clone());
+        if let Some(added) = paths.iter().find(|it| it.access != PathAccess::Hide && self.leads_outside(&it.path)) {
+            return Err(Error::invalid(format!(
+                "`{}` is a link to {}, and a sandbox could point it anywhere. Add that path instead.",
+                added.path,
+                self.resolve(&added.path).display()
+            )));
+        }
+        let added = paths.iter().map(|added| (self.resolve(&added.path), added.access)).collect();
+        Ok(Some(Wish { tree, is_tree_writable: !node.is_reviewer(), network, added }))
+    }
+
+    fn is_named_inside(&self, path: &str) -> bool {
+        lexical(&self.absolute(path)).starts_with(&self.root)
+    }
+
+    /// Whether a path in the workspace leaves it through a link, which a sandbox may have made.
+    fn leads_outside(&self, path: &str) -> bool {
+        self.is_named_inside(path) && !self.resolve(path).starts_with(&self.root)
+    }
+
+    /// Patchbay's tools are not confined, so they must not follow a link to where a sandbox could not go itself.
+    pub(crate) fn check_links(&self, node: &Node, real: &Path, access: Access) -> Result<()> {
+        let named = lexical(&self.absolute(node.settings.document_path().unwrap_or_default()));
+        let is_gits = access == Access::Write && real.iter().any(|part| part == ".git");
+        let is_doubtful = named != real && named.starts_with(&self.root) && (is_gits || !real.starts_with(&self.root));
+        match is_doubtful && self.canvas().nodes.iter().any(Node::is_confined) {
+            true => Err(Error::new(
+                Code::Denied,
+                format!(
+                    "{node} is a link to a place that sandboxes are kept from. Ask the human to give it the real path."
+                ),
+            )),
+            false => Ok(()),
+        }
+    }
+
+    /// The files that are read-only for an agent, or for any agent that can run commands in a Terminal.
+    fn guarded_within(&self, canvas: &Canvas, node: &Node) -> BTreeSet<PathBuf> {
+        let agents = Reach::of(canvas, &node.id).nodes().filter(|it| it.kind() == Kind::Agent).collect::<Vec<_>>();
+        let reaches = agents.into_iter().map(|agent| (agent, Reach::of(canvas, &agent.id)));
+        let drives = |reach: &Reach| node.kind() == Kind::Terminal && reach.guardrail_on(node, |_, _| false).is_none();
+        let concerned = reaches.filter(|(agent, reach)| agent.id == node.id || drives(reach));
+        concerned.flat_map(|(_, reach)| self.guarded_in(&reach)).collect()
+    }
+
+    /// The real paths of the files that are read-only for the agent.
+    pub(crate) fn guarded_in(&self, reach: &Reach) -> Vec<PathBuf> {
+        let paths = reach.guarded_documents().into_iter().filter_map(|node| node.settings.document_path());
+        paths.map(|path| self.resolve(path)).collect()
+    }
+
+    /// Wraps the launch in the node's sandbox, if it asks for one. It starts in `last_directory` if it can see that.
+    pub(crate) fn confine(
+        &self,
+        node: &Node,
+        launch: &mut Launch,
+        scratch: &Path,
+        last_directory: Option<PathBuf>,
+    ) -> Result<Option<Sandbox>> {
+        let Some(wish) = self.wish(node)? else {
+            last_directory.into_iter().for_each(|directory| launch.cwd = directory);
+            return Ok(None);
+        };
+        let (system, settings) = (self.sandbox_system()?, self.settings.get());
+        let name = launch.program.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let state = match &node.settings {
+            NodeSettings::Agent(agent) => patchbay_agent::cli(agent.driver).map_or(&[][..], |cli| cli.state),
+            _ => shell_state(&name),
+        };
+        let arguments = launch.args.iter().map(PathBuf::from).filter(|it| it.is_absolute());
+        let wired = self.wired_variables(&node.id).into_values();
+        let around = Surroundings {
+            guarded: &self.guarded_within(&self.canvas(), node),
+            needed: arguments.chain(wired).chain([launch.program.clone()]).collect(),
+            secret: &self.home.folders(),
+            caches: &self.caches,
+            processes: settings.sandbox_processes,
+            // The CLIs' runtimes reserve far more than they use.
+            memory_mib: if node.kind() == Kind::Terminal { settings.sandbox_memory_mib } else { 0 },
+            state,
+            scratch,
+        };
+        let sandbox = system.plan(wish, &around, &mut launch.env)?;
+        let is_shown = |path: &PathBuf| sandbox.shows(path) && sandbox.shows(&patchbay_guard::canonical(path));
+        launch.cwd =
+            last_directory.into_iter().chain([launch.cwd.clone()]).find(is_shown).unwrap_or(sandbox.wish.tree.clone());
+        if launch.share_through.is_some() {
+            // The user's own history is hidden, and zsh complains of one that it cannot write.
+            launch.env.insert("HISTFILE".into(), scratch.join("history").into());
+            launch.pinned.push("HISTFILE".into());
+        }
+        let Enclosure { command, forks, prepare_thread } = system.enclose(&sandbox, &around, &launch.cwd)?;
+        launch.wrapper = Some(Wrapper { command, forks, prepare_thread });
+        Ok(Some(sandbox))
+    }
+
+    /// Whether the process has less of a sandbox than its node's own settings ask for.
+    pub(crate) fn lacks_sandbox(&self, node: &Node, sandbox: Option<&Sandbox>) -> bool {
+        let is_offline = matches!(&node.settings, NodeSettings::Terminal(it) if it.network == Some(false));
+        node.is_confined() && sandbox.is_none_or(|sandbox| is_offline && sandbox.wish.network)
+    }
+
+    /// The sandbox as the human sees it, and whether a restart would change it.
+    pub(crate) fn sandbox_status(
+        &self,
+        canvas: &Canvas,
+        node: &Node,
+        sandbox: Option<&Sandbox>,
+    ) -> (Option<SandboxStatus>, bool) {
+        let Some(sandbox) = sandbox else { return (None, node.is_confined()) };
+        let wanted = self.guarded_within(canvas, node);
+        let is_held = |file: &&PathBuf| sandbox.protection(file) == Protection::Held;
+        let is_stale = self.wish(node).ok().flatten().as_ref() != Some(&sandbox.wish)
+            || wanted.iter().any(|file| !is_held(&file) && file.is_file())
+            || sandbox.bound_files().filter(is_held).any(|file| !wanted.contains(file));
+        let shown = |path: &PathBuf| path.strip_prefix(&self.root).unwrap_or(path).to_string_lossy().into_owned();
+        let status = SandboxStatus {
+            network: sandbox.wish.network,
+            tree: sandbox.wish.tree.to_string_lossy().into_owned(),
+            is_tree_writable: sandbox.wish.is_tree_writable,
+            guarded: sandbox.bound_files().filter(is_held).map(shown).collect(),
+        };
+        (Some(status), is_stale)
+    }
+}

@@ -1,0 +1,43 @@
+//! The secrets that a workspace is known to have.
+
+use std::borrow::Cow;
+use std::fs;
+
+use patchbay_guard::Redactor;
+use serde_json::Value;
+
+use crate::Engine;
+
+const SECRET_FILES: [&str; 4] = [".env", ".env.local", ".env.development", ".env.production"];
+const MAX_FILE_BYTES: u64 = 256 * 1024;
+
+/// Knows those in Patchbay's own environment, which every shell inherits.
+pub(crate) fn of_environment() -> Redactor {
+    let variables =
+        std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+    Redactor::default().knowing(variables)
+}
+
+impl Engine {
+    /// Also knows those in the workspace's `.env` files, as they are now.
+    pub(crate) fn redactor(&self) -> Redactor {
+        let files = SECRET_FILES.iter().map(|name| self.root.join(name));
+        let files = files.filter(|file| file.metadata().is_ok_and(|it| it.is_file() && it.len() <= MAX_FILE_BYTES));
+        let texts = files.filter_map(|file| fs::read(file).ok());
+        texts.fold(of_environment(), |redactor, text| redactor.knowing_file(&String::from_utf8_lossy(&text)))
+    }
+}
+
+/// Redacts every string in a value.
+pub(crate) fn redact_json(value: &mut Value, redactor: &Redactor) {
+    match value {
+        Value::String(text) => {
+            if let Cow::Owned(clean) = redactor.redact(text) {
+                *text = clean;
+            }
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| redact_json(item, redactor)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| redact_json(field, redactor)),
+        _ => {}
+    }
+}
