@@ -7,6 +7,7 @@ use patchbay_model::{Error, NodeId, Result};
 use serde::Serialize;
 use tauri::{State, Url, UserAttentionType, Window};
 use tauri_plugin_dialog::DialogExt;
+use tauri_plugin_notification::NotificationExt;
 use tauri_plugin_shell::ShellExt;
 
 use crate::workspaces::Workspaces;
@@ -72,11 +73,19 @@ pub async fn desktop_open_link(address: Url) -> Result<()> {
     tauri_plugin_opener::open_url(&address, None::<&str>).map_err(|error| Error::internal("open the link", error))
 }
 
-/// Does nothing while the window has the keyboard.
+/// Marks the window as urgent and shows a notification, unless the window has the keyboard.
 #[tauri::command]
-pub fn desktop_request_attention(window: Window) -> Result<()> {
+pub fn desktop_request_attention(window: Window, title: String, body: String) -> Result<()> {
     if window.is_focused().unwrap_or(false) {
         return Ok(());
+    }
+    // Linux desktops read a notification's body as markup.
+    let body = match cfg!(target_os = "linux") {
+        true => body.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"),
+        false => body,
+    };
+    if let Err(error) = window.notification().builder().title(title).body(body).show() {
+        tracing::warn!(%error, "a notification could not be shown");
     }
     let requested = window.request_user_attention(Some(UserAttentionType::Informational));
     requested.map_err(|error| Error::internal("ask for attention", error))

@@ -53,6 +53,7 @@ fn run(Arguments { dir }: Arguments) -> Result<(), Box<dyn Error>> {
         .with_filename(home.data_path("windows.json").to_string_lossy());
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_notification::init())
         .plugin(tauri_plugin_shell::init())
         .plugin(window_state.build())
         .manage(Workspaces::new(home))
