@@ -7,6 +7,7 @@ import { Button, Tip } from "../kit/Button";
 import { Keys } from "../kit/Keys";
 import { t } from "../locales";
 import { openWorkspaceAction } from "./actions";
+import { ActivityButton } from "./activity/ActivityButton";
 import { InboxButton } from "./inbox/InboxButton";
 import { openPalette, PALETTE_SHORTCUT } from "./Palette";
 
@@ -37,6 +38,7 @@ export function TopBar({ workspace: { name, path, branch } }: { workspace: Works
         </span>
       )}
       <InboxButton />
+      <ActivityButton />
       <Button small look="quiet" icon={Search} onClick={openPalette} className="h-7 gap-2 pr-1">
         {t("palette.hint")}
         <Keys shortcut={PALETTE_SHORTCUT} />

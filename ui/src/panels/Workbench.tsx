@@ -11,6 +11,7 @@ import { Placeholder } from "../kit/notices";
 import { attempt } from "../kit/toasts";
 import { t } from "../locales";
 import { KINDS } from "../nodes/kinds";
+import { ActivityPanel } from "./activity/ActivityPanel";
 import { FirstAgent } from "./FirstAgent";
 import { listenForShortcuts } from "./keyboard";
 import { Toolbar } from "./Toolbar";
@@ -27,24 +28,34 @@ export function Workbench() {
   return (
     <ReactFlowProvider>
       <TopBar workspace={workspace} />
-      <main className="relative min-h-0 flex-1">
-        <Canvas viewport={workspace.viewport} />
-        <EmptyCanvas />
-        <div className="pointer-events-none absolute inset-x-4 bottom-4 flex flex-col items-center gap-2">
-          <FirstAgent />
-          <Toolbar />
-        </div>
-        <ZoomControls />
-        {outage && (
-          <div className="absolute inset-0 flex items-start justify-center bg-canvas/60 p-4">
-            <p role="alert" className="floating flex items-center gap-2 px-3 py-2">
-              <Unplug size={14} className="text-danger" />
-              <strong className="font-semibold">{t("link.down")}</strong>
-              <span className="text-muted">{outage.code === "unauthorized" ? t("link.noBoot") : outage.message}</span>
-            </p>
+      <div className="flex min-h-0 flex-1">
+        <main className="relative min-w-0 flex-1">
+          <Canvas viewport={workspace.viewport} />
+          <EmptyCanvas />
+          <div className="@container pointer-events-none absolute inset-x-4 bottom-4 flex flex-col items-center gap-2">
+            <FirstAgent />
+            {/* Beside a panel, the toolbar makes room for the zoom controls as it does in a narrow window. */}
+            <div className="@max-[900px]:[&_span]:hidden">
+              <Toolbar />
+            </div>
           </div>
-        )}
-      </main>
+          <div className="@container absolute inset-x-0 bottom-0">
+            <div className="@max-[560px]:hidden">
+              <ZoomControls />
+            </div>
+          </div>
+          {outage && (
+            <div className="absolute inset-0 flex items-start justify-center bg-canvas/60 p-4">
+              <p role="alert" className="floating flex items-center gap-2 px-3 py-2">
+                <Unplug size={14} className="text-danger" />
+                <strong className="font-semibold">{t("link.down")}</strong>
+                <span className="text-muted">{outage.code === "unauthorized" ? t("link.noBoot") : outage.message}</span>
+              </p>
+            </div>
+          )}
+        </main>
+        <ActivityPanel />
+      </div>
     </ReactFlowProvider>
   );
 }

@@ -32,6 +32,8 @@ import { nodeActions, REMOVE_SHORTCUT } from "../nodes/actions";
 import { focusFrame } from "../nodes/focus";
 import { statusActions } from "../nodes/specification/status";
 import { FontDialog } from "../nodes/terminal/FontDialog";
+import { limitsAction } from "./activity/LimitsDialog";
+import { activityAction } from "./activity/state";
 import { goToNextInNeed } from "./attention";
 import { inboxAction, openInbox, stopAllAction } from "./inbox/Inbox";
 import { openRules } from "./rules/RulesDialog";
@@ -78,7 +80,16 @@ export function appActions(): Action[] {
   }));
   const font = { id: "font", label: t("terminal.font.action"), icon: Type, run: () => openOverlay(<FontDialog />) };
   const rules = { id: "rules", label: t("rules.open"), icon: ShieldCheck, run: () => openRules() };
-  return [inboxAction(), stopAllAction(), rules, ...(isDesktop ? [openWorkspaceAction()] : []), ...themes, font];
+  return [
+    inboxAction(),
+    activityAction(),
+    stopAllAction(),
+    rules,
+    limitsAction(),
+    ...(isDesktop ? [openWorkspaceAction()] : []),
+    ...themes,
+    font,
+  ];
 }
 
 export function selectionActions(): Action[] {

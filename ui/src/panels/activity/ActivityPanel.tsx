@@ -1,0 +1,118 @@
+// The side panel with the record of runs. While it is closed, nothing of it listens or loads.
+
+import "./activity.css";
+import { Gauge, History, X } from "lucide-react";
+import { type KeyboardEvent, useEffect, useRef, useState } from "react";
+import type { RunId } from "../../ipc";
+import { Boundary } from "../../kit/Boundary";
+import { IconButton } from "../../kit/Button";
+import { Placeholder } from "../../kit/notices";
+import { t } from "../../locales";
+import { ExportMenu, ExportNotice } from "./export";
+import { Filters } from "./Filters";
+import { openLimits } from "./LimitsDialog";
+import { RunDetail } from "./RunDetail";
+import { RunList } from "./RunList";
+import { activityAction, clearFilter, closeActivity, focusPanel, isNarrowed, PANEL_ID, useActivity } from "./state";
+import { useFeed } from "./useFeed";
+
+export const ActivityPanel = () => useActivity((state) => state.isOpen) && <Panel />;
+
+function Panel() {
+  const filter = useActivity((state) => state.filter);
+  const shown = useFeed(filter);
+  const [opened, setOpened] = useState<RunId>();
+  const field = useRef<HTMLInputElement>(null);
+  const list = useRef<HTMLDivElement>(null);
+  const isBusy = shown?.filter !== filter;
+
+  useEffect(() => {
+    field.current?.focus();
+    field.current?.select();
+    document.body.toggleAttribute("data-has-activity", true);
+    return () => document.body.removeAttribute("data-has-activity");
+  }, []);
+
+  // The list that answers a search replaces the one before it, so a key that comes early waits for it.
+  const wantsList = useRef(false);
+  useEffect(() => {
+    if (wantsList.current && document.activeElement === field.current) list.current?.focus();
+    wantsList.current = false;
+  }, [shown, filter]);
+
+  function clear() {
+    clearFilter();
+    field.current?.focus();
+  }
+
+  function closeRun(isByKey: boolean) {
+    setOpened(undefined);
+    // With the keyboard in it, the list holds back new runs.
+    if (isByKey && list.current) list.current.focus();
+    else focusPanel();
+  }
+
+  function onKeyDown({ key, target, currentTarget, nativeEvent }: KeyboardEvent) {
+    // A menu's keys bubble here through its portal.
+    if (key !== "Escape" || nativeEvent.isComposing || !currentTarget.contains(target as Node)) return;
+    if (opened) closeRun(true);
+    else closeActivity();
+  }
+
+  return (
+    <aside
+      id={PANEL_ID}
+      tabIndex={-1}
+      aria-label={t("activity.title")}
+      onKeyDown={onKeyDown}
+      className="nokey flex w-(--activity-width) shrink-0 flex-col border-l bg-surface outline-none"
+    >
+      <div className="flex h-10 shrink-0 items-center gap-1 pr-2 pl-3">
+        <h2 className="font-semibold">{t("activity.title")}</h2>
+        <p role="status" className="flex-1 truncate px-1 text-sm text-faint">
+          {shown && isBusy && t("document.pick.searching")}
+        </p>
+        <ExportMenu />
+        <IconButton small icon={Gauge} label={t("activity.limits.open")} onClick={openLimits} />
+        <IconButton
+          small
+          icon={X}
+          label={t("activity.close")}
+          shortcut={activityAction().shortcut}
+          onClick={closeActivity}
+        />
+      </div>
+      <Filters
+        field={field}
+        listed={() => shown?.feed.store.getState().runs ?? []}
+        onDown={() => (isBusy ? (wantsList.current = true) : list.current?.focus())}
+        onClear={clear}
+      />
+      <Boundary>
+        <div aria-busy={isBusy} className="flex min-h-13 flex-1 flex-col aria-busy:opacity-60">
+          {shown ? (
+            <RunList
+              key={shown.key}
+              ref={list}
+              feed={shown.feed}
+              onClear={isNarrowed(shown.filter) ? clear : undefined}
+              opened={opened}
+              onOpen={setOpened}
+            />
+          ) : (
+            <Placeholder icon={History} text={t("activity.loading")} />
+          )}
+        </div>
+        {opened && (
+          <RunDetail
+            key={opened}
+            id={opened}
+            sought={shown?.filter.in_output ? shown.filter.search : undefined}
+            onClose={closeRun}
+          />
+        )}
+      </Boundary>
+      <ExportNotice />
+    </aside>
+  );
+}
