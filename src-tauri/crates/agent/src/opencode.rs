@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 
-use patchbay_model::Kept::{Private, ReadOnly, Writable};
+use patchbay_model::Kept::{Copied, Private, Writable};
 use patchbay_model::{Driver, Error, Result};
 use serde_json::{Map, Value, json};
 
@@ -15,7 +15,7 @@ pub const CLI: Cli = Cli {
     state: &[
         ("{XDG_DATA_HOME:.local/share}/opencode/", Writable),
         ("{XDG_STATE_HOME:.local/state}/opencode/", Writable),
-        ("{XDG_CONFIG_HOME:.config}/opencode/", ReadOnly),
+        ("{XDG_CONFIG_HOME:.config}/opencode/", Copied),
         ("{XDG_DATA_HOME:.local/share}/opencode/bin/", Private),
         // Each snapshot is a git repository, with a configuration.
         ("{XDG_DATA_HOME:.local/share}/opencode/snapshot/", Private),

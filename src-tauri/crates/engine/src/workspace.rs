@@ -74,7 +74,8 @@ impl Engine {
     pub(crate) async fn settings_set(&self, change: SettingsChange) -> Result<Settings> {
         let _editing = self.begin_editing().await?;
         let settings = self.settings.change(&change)?;
+        let pruned = self.prune_runs().await;
         self.events.publish(EventBody::Settings { settings: settings.clone() });
-        self.prune_runs().await.map(|()| settings)
+        pruned.map(|()| settings)
     }
 }

@@ -42,6 +42,9 @@ pub enum Kept {
     ReadOnly,
     /// The workspace's sandboxes have one of their own in its place.
     Private,
+    /// A folder of settings that the program insists on writing. It gets a copy of the files, for one launch, and the
+    /// folders in it read-only.
+    Copied,
 }
 
 /// One way around a guardrail that the operating system would not stop.

@@ -96,8 +96,13 @@ impl<'a> Assessment<'a> {
     fn own_gaps(&mut self, agent: &'a Node, target: &Node) -> Vec<Gap> {
         let engine = self.engine;
         let file = target.settings.document_path().map(|path| engine.resolve(path));
-        let of_processes = self.means(agent).processes.iter().filter_map(|node| engine.gap_in(node, file.as_deref()));
-        of_processes.chain(file.as_deref().is_some_and(has_other_names).then_some(Gap::HardLink)).collect()
+        let processes = &self.means(agent).processes;
+        let mut gaps: Vec<_> = processes.iter().filter_map(|node| engine.gap_in(node, file.as_deref())).collect();
+        // A Reviewer's whole tree is read-only, with whatever is yet to be in it.
+        let is_missing = file.as_deref().is_some_and(|file| !file.is_file()) && !agent.is_reviewer();
+        gaps.extend((is_missing && !gaps.is_empty()).then_some(Gap::FileMissing));
+        gaps.extend(file.as_deref().is_some_and(has_other_names).then_some(Gap::HardLink));
+        gaps
     }
 }
 

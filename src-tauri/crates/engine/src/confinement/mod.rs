@@ -10,7 +10,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use patchbay_guard::confinement::{Enclosure, Protection, Sandbox, Surroundings, System, Wish, check_tree};
 use patchbay_guard::lexical;
-use patchbay_model::Kept::Private;
+use patchbay_model::Kept::{Copied, Private};
 use patchbay_model::api::{SandboxQuery, SandboxStatus, SandboxSupport};
 use patchbay_model::{Canvas, Code, Error, Kind, Node, NodeSettings, PathAccess, Reach, Result, State};
 use patchbay_terminal::{Launch, Wrapper};
@@ -30,7 +30,7 @@ pub(crate) struct Confinement {
 /// What a shell writes in the user's home just to run.
 fn shell_state(name: &str) -> State {
     match name {
-        "fish" => &[("{XDG_DATA_HOME:.local/share}/fish/", Private)],
+        "fish" => &[("{XDG_DATA_HOME:.local/share}/fish/", Private), ("{XDG_CONFIG_HOME:.config}/fish/", Copied)],
         "pwsh" => &[("{XDG_DATA_HOME:.local/share}/powershell/", Private)],
         _ => &[],
     }
@@ -64,7 +64,7 @@ impl Engine {
         }
         // What was missing may have been installed since.
         self.confinement.system.lock().take_if(|system| system.is_err());
-        let unavailable = |error| Error::unsupported(format!("{error} Or set `confined` to false to go without."));
+        let unavailable = |error| Error::unsupported(format!("{error} Or switch confinement off."));
         self.sandbox_system().map_err(unavailable)?;
         check_tree(&wish, dirs::home_dir().as_deref(), &self.home.folders())
     }

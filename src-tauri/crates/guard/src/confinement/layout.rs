@@ -26,7 +26,7 @@ pub fn check_tree(wish: &Wish, home: Option<&Path>, secret: &[PathBuf]) -> Resul
         return Ok(());
     };
     Err(Error::unsupported(format!(
-        "A sandbox cannot work in {}: {problem}. Use a project's folder, or set `confined` to false to go without.",
+        "A sandbox cannot work in {}: {problem}. Use a project's folder, or switch confinement off.",
         wish.tree.display()
     )))
 }
@@ -120,17 +120,36 @@ fn add_state(plan: &mut Plan, around: &Surroundings, env: &Variables) -> Result<
         let access = match kept {
             Kept::Writable => Access::Write,
             Kept::ReadOnly => Access::Read,
-            Kept::Private => {
+            // Seatbelt cannot put a copy in a folder's place.
+            Kept::Copied if !cfg!(target_os = "linux") => Access::Read,
+            Kept::Private | Kept::Copied => {
                 let name: String = place.chars().map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
-                let own = around.caches.join(name.trim_matches('-'));
+                let own =
+                    if kept == Kept::Private { around.caches } else { around.scratch }.join(name.trim_matches('-'));
                 places::create(place, &own)
                     .map_err(|error| Error::internal(format_args!("create {}", own.display()), error))?;
+                if kept == Kept::Copied {
+                    copy_settings(plan, &path, &own);
+                }
                 Access::Instead(own)
             }
         };
         plan.set(path, access);
     }
     Ok(())
+}
+
+fn copy_settings(plan: &mut Plan, folder: &Path, copy: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let path = entry.path();
+        if path.is_dir() {
+            plan.set(path, Access::Read);
+        } else if path.is_file()
+            && let Err(error) = fs::copy(&path, copy.join(entry.file_name()))
+        {
+            tracing::warn!(path = %path.display(), %error, "a sandbox goes without this");
+        }
+    }
 }
 
 /// All but what already has an entry of its own: the program's state, and the paths that the human added.
