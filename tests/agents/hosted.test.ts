@@ -1,79 +1,123 @@
 // Real agent CLIs in their own TUIs, against a scripted model.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { claudeEnv, opencodeEnv } from "../support/clis";
+import { expectGaps, text } from "../support/confined";
 import { CLOSING_WORDS, scriptedModel } from "../support/model";
 import { add, folders, serve, wire } from "../support/serve";
 
 const COMMAND = 'sqlite3 app.db < "$CHECK_SQL"';
+const SQL = "select 6 * 7;\nselect * from missing;\n";
 const STARTUP = { timeout: 90_000 };
 
-/** Starts the CLI in a node, asks it to run the check, and expects the model to get the real result. */
-async function runsInTheSharedTerminal({ driver, env, label, composer, prepare = () => {}, approve = () => {} }) {
-  const model = await scriptedModel("terminal_run", { node: "Terminal", command: COMMAND });
-  onTestFinished(model.close);
-  const box = folders({ "check.sql": "select 6 * 7;\nselect * from missing;\n" });
-  prepare(box);
-  const app = await serve(box, env(model.url));
-  expect(await app.ok("agents/clis")).toContainEqual(expect.objectContaining({ driver, installed: true }));
-  await app.apply(
-    add("t", "terminal"),
-    add("f", "file", { path: "check.sql" }),
-    add("a", "agent", { driver }),
-    wire("f", "t", { env: "CHECK_SQL" }),
-    wire("a", "t"),
-  );
-  const screen = () => expect.poll(() => app.read("a", "screen"), STARTUP);
-  await screen().toMatch(composer);
-  await expect.poll(() => app.ok("agents/activity"), STARTUP).toMatchObject([{ node: "a" }]);
-  await app.type("a", "\x1b[200~Run the check\x1b[201~");
-  await screen().toContain("Run the check");
-  await app.type("a", "\r");
-  await approve(app, screen);
-  await screen().toContain(CLOSING_WORDS);
+const OPENCODE = {
+  driver: "opencode",
+  label: "OpenCode",
+  env: opencodeEnv,
+  composer: /Ask anything/,
+  shellTool: "bash",
+  settings: ".config/opencode/opencode.json",
+};
 
-  const [run] = await app.ok("runs/list");
-  expect(run).toMatchObject({ actor: "a", command: COMMAND, exit_code: 1 });
-  const output = expect.stringMatching(/^42\n.*no such table: missing\n$/);
-  expect(JSON.parse(model.results[0])).toEqual({
-    run: run.id,
-    status: "exited",
-    exit_code: 1,
-    output,
-    truncated: false,
-  });
-  expect(await app.read("t")).toContain(`$ [${label}] ${COMMAND}\n42\n`);
-  expect(JSON.stringify(model.requests)).toContain("You are a node on a Patchbay canvas");
-}
+const CLAUDE_CODE = {
+  driver: "claude-code",
+  label: "Claude Code",
+  env: claudeEnv,
+  composer: /❯/,
+  shellTool: "Bash",
+  settings: ".claude/settings.json",
+  state: { file: ".claude.json", saved: "numStartups" },
+  question: "Do you want to proceed?",
+  prepare({ home, workspace }) {
+    const firstRunDone = {
+      hasCompletedOnboarding: true,
+      customApiKeyResponses: { approved: ["made-up"], rejected: [] },
+      projects: { [workspace]: { hasTrustDialogAccepted: true } },
+    };
+    writeFileSync(join(home, ".claude.json"), JSON.stringify(firstRunDone));
+    // The default mode would ask the model, rather than the human.
+    mkdirSync(join(workspace, ".claude"));
+    const settings = { permissions: { defaultMode: "default", disableAutoMode: "disable" } };
+    writeFileSync(join(workspace, ".claude/settings.json"), JSON.stringify(settings));
+  },
+};
 
-test("OpenCode runs a command in the shared Terminal and gets its output and exit code", async () => {
-  await runsInTheSharedTerminal({ driver: "opencode", env: opencodeEnv, label: "OpenCode", composer: /Ask anything/ });
-});
-
-test("Claude Code does too, once the human allows it in its own prompt", async () => {
-  await runsInTheSharedTerminal({
-    driver: "claude-code",
-    env: claudeEnv,
-    label: "Claude Code",
-    composer: /❯/,
-    prepare({ home, workspace }) {
-      const firstRunDone = {
-        hasCompletedOnboarding: true,
-        customApiKeyResponses: { approved: ["made-up"], rejected: [] },
-        projects: { [workspace]: { hasTrustDialogAccepted: true } },
-      };
-      writeFileSync(join(home, ".claude.json"), JSON.stringify(firstRunDone));
-      // The default mode would ask the model, rather than the human.
-      mkdirSync(join(workspace, ".claude"));
-      const settings = { permissions: { defaultMode: "default", disableAutoMode: "disable" } };
-      writeFileSync(join(workspace, ".claude/settings.json"), JSON.stringify(settings));
-    },
-    async approve(app, screen) {
-      await screen().toContain("Do you want to proceed?");
+describe.each([OPENCODE, CLAUDE_CODE])("$label", (cli) => {
+  /** Starts the CLI in a node and gives it a prompt. Returns once the model has the result of its one call. */
+  async function turn({ tool, input, confined, stalls }) {
+    const model = await scriptedModel(tool, input, stalls);
+    onTestFinished(model.close);
+    const box = folders({ "check.sql": SQL, [`~/${cli.settings}`]: "{}" });
+    cli.prepare?.(box);
+    const app = await serve(box, cli.env(model.url));
+    expect(await app.ok("agents/clis")).toContainEqual(
+      expect.objectContaining({ driver: cli.driver, installed: true }),
+    );
+    await app.apply(
+      add("t", "terminal", { confined }),
+      add("f", "file", { path: "check.sql" }),
+      add("a", "agent", { driver: cli.driver, confined }),
+      wire("f", "t", { env: "CHECK_SQL" }),
+      wire("a", "t"),
+      wire("a", "f", { guardrail: "file_read_only" }),
+    );
+    const screen = () => expect.poll(() => app.read("a", "screen"), STARTUP);
+    await screen().toMatch(cli.composer);
+    await expect.poll(() => app.ok("agents/activity"), STARTUP).toMatchObject([{ node: "a" }]);
+    // The tools have been listed, but a prompt can still overtake them.
+    const offers = () => model.requests.filter((it) => it.tools?.length).map((it) => JSON.stringify(it.tools));
+    for (let count = 0; !offers().some((tools) => tools.includes(`${tool}"`)); count = offers().length) {
+      await app.type("a", `\x1b[200~Run check ${count}\x1b[201~`);
+      await screen().toContain(`Run check ${count}`);
+      await app.type("a", "\r");
+      await expect.poll(() => offers().length, STARTUP).toBeGreaterThan(count);
+    }
+    if (cli.question) {
+      await screen().toContain(cli.question);
       expect(await app.ok("runs/list")).toEqual([]);
       // A dialog that has only just opened ignores keys.
-      await expect.poll(() => app.type("a", "\r").then(() => app.ok("runs/list")), { interval: 250 }).toHaveLength(1);
-    },
+      await expect.poll(() => app.type("a", "\r").then(() => model.results), { interval: 250 }).not.toEqual([]);
+    }
+    await expect.poll(() => model.results, STARTUP).not.toEqual([]);
+    return { app, model, screen };
+  }
+
+  const sharedRun = { tool: "terminal_run", input: { node: "Terminal", command: COMMAND } };
+
+  test("runs a command in the shared Terminal, and gets its output and exit code", async () => {
+    const { app, model, screen } = await turn({ ...sharedRun, confined: false });
+    await screen().toContain(CLOSING_WORDS);
+    const [run] = await app.ok("runs/list");
+    expect(run).toMatchObject({ actor: "a", command: COMMAND, exit_code: 1 });
+    const output = expect.stringMatching(/^42\n.*no such table: missing\n$/);
+    expect(JSON.parse(model.results[0])).toEqual({
+      run: run.id,
+      status: "exited",
+      exit_code: 1,
+      output,
+      truncated: false,
+    });
+    expect(await app.read("t")).toContain(`$ [${cli.label}] ${COMMAND}\n42\n`);
+    expect(JSON.stringify(model.requests)).toContain("You are a node on a Patchbay canvas");
+  });
+
+  test("reaches its tools when confined, and has its turn ended by stop everything", async () => {
+    const { app, model, screen } = await turn({ ...sharedRun, confined: true, stalls: true });
+    expect(JSON.parse(model.results[0])).toMatchObject({ exit_code: 1, output: expect.stringMatching(/^42\n/) });
+    expect(model.abandoned).toEqual([]);
+    await app.ok("runs/stop_all");
+    await expect.poll(() => model.abandoned).not.toEqual([]);
+    await screen().toMatch(/interrupted/i);
+  });
+
+  test("cannot change a guarded file or its own settings with its own shell tool, when confined", async () => {
+    const command = `sh -c 'echo x > check.sql; echo x > "$HOME/${cli.settings}"; echo mine > made'`;
+    const { app, model } = await turn({ tool: cli.shellTool, input: { command, description: "Edit" }, confined: true });
+    expect(model.results[0]).toContain("check.sql: Read-only file system");
+    expect(text(app.home, cli.settings)).toBe("{}");
+    expect([text(app.workspace, "check.sql"), text(app.workspace, "made")]).toEqual([SQL, "mine\n"]);
+    await expectGaps(app, "a-f");
+    if (cli.state) await expect.poll(() => text(app.home, cli.state.file)).toContain(cli.state.saved);
   });
 });

@@ -64,7 +64,7 @@ test("a foreign Host or Origin is refused on every route, and a tunnel's port is
   expect(page.body).toContain('"url":"http://localhost:9"');
 });
 
-test("a WebSocket needs the same Host and Origin, and the token in its first message", async () => {
+test("a WebSocket needs the same Host and Origin, and the human's token in its first message", async () => {
   const app = await serve();
   await app.apply(add("t", "terminal"));
   const open = (headers) => new WebSocket(`${app.url.replace("http", "ws")}/global/pty`, { headers });
@@ -73,7 +73,8 @@ test("a WebSocket needs the same Host and Origin, and the token in its first mes
   }
   const socket = open({ Origin: app.url });
   await once(socket, "open");
-  socket.send(JSON.stringify({ token: "wrong", node: "t" }));
+  await app.apply(external("a"));
+  socket.send(JSON.stringify({ token: (await app.ok("agents/endpoint", { node: "a" })).token, node: "t" }));
   const [[answer]] = await Promise.all([once(socket, "message"), once(socket, "close")]);
   expect(JSON.parse(answer).code).toBe("unauthorized");
 });

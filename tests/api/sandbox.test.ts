@@ -201,7 +201,7 @@ test("a confined agent reaches its endpoint, and Ctrl-C goes to it rather than e
   );
   const params = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "test", version: "1" } };
   const hello = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "initialize", params });
-  await app.type("a", `${program("patchbay")} mcp\r${hello}\r`);
+  await app.type("a", `(echo '${hello}'; cat) | ${program("patchbay")} mcp\r`);
   await app.shows("a", /You are a node on a Patchbay canvas/);
   await app.shows("b", /waiting/);
   await app.type("b", "\x03");

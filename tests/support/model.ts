@@ -48,9 +48,12 @@ const MESSAGES = {
   },
 };
 
-/** Calls the offered tool whose name ends in `tool`. A request without it, such as one for a title, just gets words. */
-export async function scriptedModel(tool: string, input: object) {
-  const seen = { requests: [], results: [] };
+/**
+ * Calls the offered tool whose name ends in `tool`. A request without it, such as one for a title, just gets words.
+ * With `stalls`, the answer to the tool's result never comes, and `abandoned` has each such request that was given up.
+ */
+export async function scriptedModel(tool: string, input: object, stalls = false) {
+  const seen = { requests: [], results: [], abandoned: [] };
   const server = createServer(async (incoming, response) => {
     const path = new URL(incoming.url, "http://model").pathname;
     const api = { "/v1/chat/completions": CHAT_COMPLETIONS, "/v1/messages": MESSAGES }[path];
@@ -59,6 +62,7 @@ export async function scriptedModel(tool: string, input: object) {
     const [name, results] = [api.tools(request).find((it) => it.endsWith(tool)), api.results(request)];
     seen.requests.push(request);
     seen.results.push(...results);
+    if (stalls && results.length > 0) return void response.on("close", () => seen.abandoned.push(request));
     response.writeHead(200, { "content-type": "text/event-stream" });
     response.end(api.stream(name && results.length === 0 ? { name, input } : undefined).join(""));
   });
