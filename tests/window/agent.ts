@@ -7,6 +7,12 @@ import { button, eventually, node } from "./user";
 
 export type Agent = Awaited<ReturnType<typeof connectAgent>>;
 
+/** Connects without a gesture, for a test that is about something else. */
+export async function connectAs({ user }: Scene, id: string) {
+  const script = `__TAURI_INTERNALS__.invoke("agents_endpoint", { node: arguments[0] }).then(arguments[1])`;
+  return connect(await user.driver.executeAsyncScript(script, id));
+}
+
 /** Copies the node's snippet and pastes it into a file through the Terminal, as a person would. */
 export async function connectAgent(scene: Scene, label: string) {
   const { user } = scene;

@@ -1,8 +1,8 @@
 // The inbox and the rules editor, in the real window.
 
 import { expect, test } from "vitest";
-import { connect } from "../support/mcp";
 import { add, external, wire } from "../support/serve";
+import { connectAs } from "./agent";
 import { Scene } from "./scene";
 import { button, DIALOG, eventually, node } from "./user";
 
@@ -20,11 +20,7 @@ test("a command that asks calls the human, who sees all of it and answers by key
     wire("a", "t"),
   );
   user = await scene.openTerminal();
-  agent = await connect(
-    await user.driver.executeAsyncScript(
-      `__TAURI_INTERNALS__.invoke("agents_endpoint", { node: "a" }).then(arguments[0])`,
-    ),
-  );
+  agent = await connectAs(scene, "a");
   await user.setFocus(false);
   const [tests, hidden] = [await run("make test"), await run("touch '<b>a\u202e\rb'")];
   await user.sees([`${node("Builder")} [data-status]`, "Needs your approval"]);

@@ -12,7 +12,7 @@ export const SCREEN = { width: 1600, height: 1000 };
 /** Keeps GTK from the desktop's own services, and from whichever input method happens to be installed. */
 const ALONE = { NO_AT_BRIDGE: "1", DBUS_SESSION_BUS_ADDRESS: "disabled:", GTK_IM_MODULE: "gtk-im-context-simple" };
 
-async function start(program: string, args: string[], options: SpawnOptions): Promise<ChildProcess> {
+export async function start(program: string, args: string[], options: SpawnOptions): Promise<ChildProcess> {
   const child = spawn(program, args, options);
   await once(child, "spawn").catch((cause) => {
     throw new Error(`${program} did not start. \`make test\` installs it.`, { cause });
@@ -20,7 +20,7 @@ async function start(program: string, args: string[], options: SpawnOptions): Pr
   return child;
 }
 
-async function stop(child: ChildProcess) {
+export async function stop(child: ChildProcess) {
   if (child.exitCode === null && child.signalCode === null && child.kill()) await once(child, "exit");
 }
 

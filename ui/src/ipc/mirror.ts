@@ -2,6 +2,7 @@
 
 import type {
   AgentActivity,
+  Alert,
   ApiError,
   Approval,
   Connection,
@@ -19,6 +20,7 @@ export interface Mirror {
   ptys: ReadonlyMap<NodeId, PtyStatus>;
   activity: ReadonlyMap<NodeId, AgentActivity>;
   approvals: ReadonlyMap<string, Approval>;
+  alerts: ReadonlyMap<string, Alert>;
   settings: Settings;
 }
 
@@ -54,6 +56,10 @@ export function reduce(mirror: Mirror, event: CoreEvent): Partial<Mirror> {
       return { approvals: patch(mirror.approvals, byId([event.approval])) };
     case "approval_ended":
       return { approvals: patch(mirror.approvals, [], [event.id]) };
+    case "alert":
+      return { alerts: patch(mirror.alerts, byId([event.alert])) };
+    case "alert_ended":
+      return { alerts: patch(mirror.alerts, [], [event.id]) };
     case "settings":
       return { settings: event.settings };
     default:

@@ -19,7 +19,18 @@ export const useCore = create<CoreState>(() => ({
   ptys: new Map(),
   activity: new Map(),
   approvals: new Map(),
-  settings: { theme: "system", history_lines: 0, font_family: "", font_size: 13 },
+  alerts: new Map(),
+  settings: {
+    theme: "system",
+    history_lines: 0,
+    font_family: "",
+    font_size: 13,
+    run_seconds: 0,
+    run_output_mib: 0,
+    sandbox_memory_mib: 0,
+    sandbox_processes: 0,
+    keep_runs_days: 0,
+  },
 }));
 
 /** The id stands in for the label of a node that has gone. */
@@ -45,12 +56,13 @@ function documentSource({ nodes }: Mirror, id: NodeId) {
 }
 
 async function load(): Promise<CoreState> {
-  const [workspace, canvas, ptys, activity, approvals, settings] = await Promise.all([
+  const [workspace, canvas, ptys, activity, approvals, alerts, settings] = await Promise.all([
     core.call("workspace_get", {}),
     core.call("canvas_get", {}),
     core.call("pty_list", {}),
     core.call("agents_activity", {}),
     core.call("approvals_list", {}),
+    core.call("alerts_list", {}),
     core.call("settings_get", {}),
   ]);
   return {
@@ -61,6 +73,7 @@ async function load(): Promise<CoreState> {
     ptys: new Map(byNode(ptys)),
     activity: new Map(byNode(activity)),
     approvals: new Map(byId(approvals)),
+    alerts: new Map(byId(alerts)),
     outage: undefined,
   };
 }

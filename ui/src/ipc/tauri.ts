@@ -30,7 +30,8 @@ export const desktop = {
   open: (path: string) => invoke<unknown>("desktop_open", { path }),
   reveal: (node: NodeId) => invoke<unknown>("desktop_reveal", { node }),
   openLink: (address: string) => invoke<unknown>("desktop_open_link", { address }),
-  requestAttention: () => invoke<unknown>("desktop_request_attention"),
+  /** Shows a notification, unless the window has the keyboard. Both are plain text. */
+  requestAttention: (title: string, body: string) => invoke<unknown>("desktop_request_attention", { title, body }),
   /** From now on, a request to close must soon be answered with `close` or `holdOpen`. */
   listen: (heard: (notice: WindowNotice) => void) => invoke<unknown>("desktop_listen", { channel: new Channel(heard) }),
   holdOpen: () => invoke<unknown>("desktop_hold_open"),

@@ -38,11 +38,18 @@ interface FormProps {
   submit(): Promise<unknown>;
 }
 
-export function FormDialog(
-  props: FormProps & { isDestructive?: boolean; isIncomplete?: boolean; wide?: boolean; children?: ReactNode },
-) {
-  const { title, description, action, isDestructive, isIncomplete, wide, children } = props;
-  const { submit, error, clearError, isBusy } = useSubmit(props.submit, useCloseSelf());
+interface FormDialogProps extends FormProps {
+  isDestructive?: boolean;
+  isIncomplete?: boolean;
+  wide?: boolean;
+  /** A second way to finish, beside the main one. */
+  alternative?: Pick<FormProps, "action" | "submit">;
+  children?: ReactNode;
+}
+
+export function FormDialog(props: FormDialogProps) {
+  const { title, description, action, isDestructive, isIncomplete, wide, alternative, children } = props;
+  const { submit, error, clearError, isBusy } = useSubmit((work: FormProps["submit"]) => work(), useCloseSelf());
   return (
     <Dialog title={title} wide={wide}>
       <form
@@ -50,7 +57,7 @@ export function FormDialog(
         onChange={clearError}
         onSubmit={(event) => {
           event.preventDefault();
-          submit();
+          submit(props.submit);
         }}
       >
         <div className="wrap-anywhere">
@@ -63,6 +70,11 @@ export function FormDialog(
         <ErrorText error={error} />
         <div className="mt-1 flex justify-end gap-2">
           <Button onClick={closeOverlay}>{t("common.cancel")}</Button>
+          {alternative && (
+            <Button disabled={isBusy || isIncomplete} onClick={() => submit(alternative.submit)}>
+              {alternative.action}
+            </Button>
+          )}
           <Button type="submit" look={isDestructive ? "danger" : "primary"} disabled={isBusy || isIncomplete}>
             {action}
           </Button>
@@ -71,6 +83,13 @@ export function FormDialog(
     </Dialog>
   );
 }
+
+export const Section = ({ title, children }: { title: string; children: ReactNode }) => (
+  <section aria-label={title} className="flex flex-col gap-1.5">
+    <h2 className="text-sm font-medium text-muted">{title}</h2>
+    {children}
+  </section>
+);
 
 /** Asks before something that cannot be undone. */
 export const confirm = (props: FormProps) => openOverlay(<FormDialog isDestructive {...props} />);

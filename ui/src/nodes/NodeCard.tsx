@@ -7,9 +7,16 @@ import { useSight } from "../canvas/sight";
 import type { Node } from "../ipc";
 import { TONE_TEXT } from "../kit/notices";
 import { KindIcon, KINDS } from "./kinds";
-import type { Status } from "./NodeHeader";
+import type { Status, Trait } from "./NodeHeader";
 
-export function NodeCard({ node, status, summary }: { node: Node; status: Status; summary: string }) {
+interface CardProps {
+  node: Node;
+  traits?: Trait[];
+  status: Status;
+  summary: string;
+}
+
+export function NodeCard({ node, traits, status, summary }: CardProps) {
   const isFurthest = useSight((sight) => sight.detail === "title");
   const { width, height } = node;
   const fontSize = isFurthest
@@ -32,7 +39,10 @@ export function NodeCard({ node, status, summary }: { node: Node; status: Status
         <>
           <div className="flex items-center gap-[0.35em] font-semibold">
             <KindIcon kind={node.kind} size="1em" />
-            <span className="truncate">{node.label}</span>
+            <span className="flex-1 truncate">{node.label}</span>
+            {traits?.map(({ icon: Icon, text }) => (
+              <Icon key={text} data-trait={text} aria-label={text} size="0.75em" className="text-muted" />
+            ))}
           </div>
           {statusLine}
           <p className="mt-auto truncate font-mono text-[0.65em] text-muted">{summary}</p>

@@ -27,7 +27,7 @@ interface FrameProps extends HeaderProps {
 }
 
 export function NodeFrame({ summary, cardStatus = "", children, ...header }: FrameProps) {
-  const { node, status } = header;
+  const { node, traits, status } = header;
   const [hasFocus, setHasFocus] = useState(false);
   const isCard = useIsFar();
   const isReached = useView(({ reached, wiringFrom }) => (wiringFrom ? undefined : reached?.has(node.id)));
@@ -48,7 +48,12 @@ export function NodeFrame({ summary, cardStatus = "", children, ...header }: Fra
       )}
     >
       {isCard ? (
-        <NodeCard node={node} status={status ?? { text: cardStatus, tone: "neutral" }} summary={summary} />
+        <NodeCard
+          node={node}
+          traits={traits}
+          status={status ?? { text: cardStatus, tone: "neutral" }}
+          summary={summary}
+        />
       ) : (
         <>
           <NodeHeader {...header} />

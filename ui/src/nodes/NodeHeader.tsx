@@ -1,7 +1,7 @@
 // A node's header: icon, editable title, status in words, and a few actions.
 
 import clsx from "clsx";
-import { Ellipsis } from "lucide-react";
+import { Ellipsis, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { apply } from "../canvas/edits";
 import { useView } from "../canvas/view";
@@ -20,19 +20,38 @@ export interface Status {
   tone: Tone;
 }
 
+/** Something that lasts, such as being confined. Where there is little room, only its icon shows. */
+export interface Trait {
+  icon: LucideIcon;
+  text: string;
+  hint: string;
+}
+
 export interface HeaderProps {
   node: Node;
   /** A directory or a path. */
   detail?: string;
+  traits?: Trait[];
   status?: Status;
   controls?: ReactNode;
 }
 
-export function NodeHeader({ node, detail, status, controls }: HeaderProps) {
+export function NodeHeader({ node, detail, traits, status, controls }: HeaderProps) {
   return (
-    <header className="flex h-8 shrink-0 items-center gap-2 border-b bg-header pr-1 pl-3">
+    <header className="@container flex h-8 shrink-0 items-center gap-2 border-b bg-header pr-1 pl-3">
       <KindIcon kind={node.kind} />
       <Title node={node} />
+      {traits?.map(({ icon: Icon, text, hint }) => (
+        <span
+          key={text}
+          data-trait={text}
+          title={hint}
+          className="flex h-5 shrink-0 items-center gap-1 rounded-sm bg-hover px-1 text-xs text-muted"
+        >
+          <Icon size={12} />
+          <span className="@max-lg:sr-only">{text}</span>
+        </span>
+      ))}
       <span title={detail} className="min-w-0 flex-1 truncate text-sm text-faint">
         {detail}
       </span>

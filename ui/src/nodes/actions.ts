@@ -9,6 +9,7 @@ import { copy } from "../kit/clipboard";
 import type { Action } from "../kit/Menu";
 import { isMac, type Shortcut } from "../kit/shortcuts";
 import { t } from "../locales";
+import { confinementActions } from "./confinement/actions";
 import { documentStatus, sessionOf } from "./document/sessions";
 import { terminalActions } from "./terminal/actions";
 
@@ -29,6 +30,7 @@ export function nodeActions(node: Node): Action[] {
       },
     },
     ...terminalActions(node),
+    ...confinementActions(node),
     documentStatus(id)?.isDirty && {
       id: "save",
       label: t("document.save"),

@@ -6,8 +6,15 @@ import type { Action } from "../kit/Menu";
 import { openOverlay } from "../kit/overlay";
 import { t } from "../locales";
 import { AgentPicker } from "./agent/AgentPicker";
+import { confinedByDefault } from "./confinement/byDefault";
 import { PathPicker } from "./document/PathPicker";
 import { KINDS } from "./kinds";
+
+/** One that is made for an agent is confined, and one that the human adds for themselves is not. */
+function addTerminal(origin: Origin) {
+  const add = (confined: boolean) => addNode({ kind: "terminal", confined }, origin);
+  return origin.wireTo?.kind === "agent" ? confinedByDefault("terminal", add) : add(false);
+}
 
 export function addActions(origin: Origin = {}) {
   const action = <K extends keyof typeof KINDS>(kind: K, code: string, run: Action["run"]) => ({
@@ -20,7 +27,7 @@ export function addActions(origin: Origin = {}) {
   });
   // Browsers keep T and N for their tabs and windows, and F finds in a terminal.
   return [
-    action("terminal", isDesktop ? "KeyT" : "Enter", () => addNode({ kind: "terminal" }, origin)),
+    action("terminal", isDesktop ? "KeyT" : "Enter", () => addTerminal(origin)),
     action("agent", "KeyA", () => openOverlay(<AgentPicker origin={origin} />)),
     action("file", "KeyD", () => openOverlay(<PathPicker kind="file" origin={origin} />)),
     action("specification", "KeyS", () => openOverlay(<PathPicker kind="specification" origin={origin} />)),

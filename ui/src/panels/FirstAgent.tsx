@@ -2,7 +2,6 @@
 
 import { Bot, Copy, Plug, RotateCw, X } from "lucide-react";
 import { useState } from "react";
-import { addNode } from "../canvas/edits";
 import { useView } from "../canvas/view";
 import type { AgentCli, Driver, Node } from "../ipc";
 import { useCore } from "../ipc/store";
@@ -11,6 +10,7 @@ import { copy } from "../kit/clipboard";
 import { ErrorText } from "../kit/notices";
 import { useSubmit } from "../kit/useSubmit";
 import { t } from "../locales";
+import { addAgent } from "../nodes/agent/add";
 import { useClis } from "../nodes/agent/clis";
 
 export function FirstAgent() {
@@ -26,9 +26,7 @@ export function FirstAgent() {
 function Offer({ terminal, isOnlyTerminal, dismiss }: { terminal: Node; isOnlyTerminal: boolean; dismiss(): void }) {
   const clis = useClis();
   const [hasRechecked, setRechecked] = useState(false);
-  const { submit: add, error } = useSubmit((driver: Driver) =>
-    addNode({ kind: "agent", driver }, { wireTo: terminal }),
-  );
+  const { submit: add, error } = useSubmit((driver: Driver) => addAgent({ driver }, { wireTo: terminal }));
   if (!clis.data && !clis.error) return null;
 
   const installed = clis.data?.filter((cli) => cli.installed) ?? [];

@@ -1,24 +1,47 @@
 // Finds the nodes that need the human, which are the ones drawn in amber.
 
+import { create } from "zustand";
+import { shallow } from "zustand/shallow";
 import { goTo } from "../canvas/camera";
 import { selectedNodes } from "../canvas/view";
 import type { Node, PtyStatus } from "../ipc";
-import type { Mirror } from "../ipc/mirror";
 import { useCore } from "../ipc/store";
 import { toast } from "../kit/toasts";
 import { t } from "../locales";
-import { documentStatus } from "../nodes/document/sessions";
-import { terminalStatus } from "../nodes/terminal/status";
+import { documentStatus, useDocuments } from "../nodes/document/sessions";
+import { processStatus, staleStatus, terminalStatus } from "../nodes/terminal/status";
 
-/** Those whose own content needs the human. An approval is answered in the inbox. */
-export function nodesInNeed({ nodes, ptys }: Mirror): Node[] {
-  const needsHuman = (pty?: PtyStatus) => pty && terminalStatus(pty, String).tone === "attention";
-  return [...nodes.values()].filter(({ id }) => documentStatus(id)?.hasConflict || needsHuman(ptys.get(id)));
+/** What a Terminal or an Agent needs the human for, if anything. */
+export function needOf({ kind }: Node, pty: PtyStatus, labelOf: (id: string) => string): string | undefined {
+  const status = kind === "agent" ? (processStatus(pty) ?? staleStatus(pty)) : terminalStatus(pty, labelOf);
+  return status?.tone === "attention" ? status.text : undefined;
 }
 
+/** Each event replaces one status, and the others need not be judged again. */
+const judged = new WeakMap<PtyStatus, boolean>();
+
+function isInNeed(node: Node, pty?: PtyStatus): boolean {
+  if (!pty) return documentStatus(node.id)?.hasConflict ?? false;
+  if (!judged.has(pty)) judged.set(pty, needOf(node, pty, String) !== undefined);
+  return judged.get(pty)!;
+}
+
+/** Those whose own content needs the human. An approval or an alert is answered in the inbox. */
+export const useNodesInNeed = create<Node[]>(() => []);
+
+function update() {
+  const { nodes, ptys } = useCore.getState();
+  const inNeed = [...nodes.values()].filter((node) => isInNeed(node, ptys.get(node.id)));
+  if (!shallow(inNeed, useNodesInNeed.getState())) useNodesInNeed.setState(inNeed, true);
+}
+
+useCore.subscribe(({ nodes, ptys }, before) => (nodes !== before.nodes || ptys !== before.ptys) && update());
+useDocuments.subscribe(update);
+
 export function goToNextInNeed(openInbox: () => void) {
-  if (useCore.getState().approvals.size > 0) return openInbox();
-  const inNeed = nodesInNeed(useCore.getState());
+  const { approvals, alerts } = useCore.getState();
+  if (approvals.size + alerts.size > 0) return openInbox();
+  const inNeed = useNodesInNeed.getState();
   const [current] = selectedNodes();
   const next = inNeed[(inNeed.findIndex((node) => node === current) + 1) % inNeed.length];
   if (next) goTo(next);

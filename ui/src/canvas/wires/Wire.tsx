@@ -16,6 +16,9 @@ import { boxOf, useView } from "../view";
 import { Cable } from "./Cable";
 import { WireSettings } from "./WireSettings";
 
+/** A Reviewer's wires are guarded without a guardrail of their own. */
+const isGuarded = ({ guardrail, enforcement }: Connection) => (guardrail ?? enforcement) !== undefined;
+
 export function Wire({ id, source, target }: EdgeProps) {
   const wire = useCore((state) => state.connections.get(id));
   const [a, b] = [useInternalNode(source), useInternalNode(target)];
@@ -27,7 +30,7 @@ export function Wire({ id, source, target }: EdgeProps) {
   const line = route(boxOf(a), boxOf(b));
   const dimmed = isReached === false && !isOpen && "opacity-45";
   const color = isOpen ? "text-accent" : isReached ? "text-agent" : "text-wire hover:text-muted";
-  const cable = <Cable route={line} isDashed={wire.guardrail !== undefined} className={clsx(color, dimmed)} />;
+  const cable = <Cable route={line} isDashed={isGuarded(wire)} className={clsx(color, dimmed)} />;
   // Among cards, a label would be too small to read.
   if (isFar && !isOpen) return cable;
   return (
@@ -51,7 +54,7 @@ export function Wire({ id, source, target }: EdgeProps) {
 
 function Label({ wire, isOpen }: { wire: Connection; isOpen: boolean }) {
   const { env, guardrail, enforcement } = wire;
-  const isPlain = !env && !guardrail;
+  const isPlain = !env && !isGuarded(wire);
   return (
     <Popover.Root open={isOpen} onOpenChange={(open) => useView.setState({ openWire: open ? wire.id : undefined })}>
       <Popover.Trigger
@@ -64,20 +67,27 @@ function Label({ wire, isOpen }: { wire: Connection; isOpen: boolean }) {
       >
         {isPlain && <Ellipsis size={12} />}
         {env && <span className="max-w-48 truncate font-mono text-sm font-[350]">${env}</span>}
-        {guardrail && (
+        {isGuarded(wire) && (
           <span className="flex items-center gap-1 font-medium">
             <Lock size={11} />
             {t(guardrail === "messages_held" ? "wire.held" : "wire.readOnly")}
           </span>
         )}
-        {guardrail && enforcement && <span className="-mt-0.5 text-faint">{t(`wire.enforcement.${enforcement}`)}</span>}
+        {enforcement && (
+          <span className={clsx("-mt-0.5", enforcement === "enforced" ? "text-terminal" : "text-faint")}>
+            {t(`wire.enforcement.${enforcement}`)}
+          </span>
+        )}
       </Popover.Trigger>
       <Popover.Portal>
         <Popover.Content
           aria-label={t("wire.settings")}
           sideOffset={8}
           collisionPadding={8}
-          className="floating z-30 w-80 outline-none"
+          className={clsx(
+            "floating z-30 max-h-(--radix-popover-content-available-height) overflow-y-auto outline-none",
+            enforcement ? "w-104" : "w-80",
+          )}
         >
           <WireSettings wire={wire} />
         </Popover.Content>

@@ -1,20 +1,22 @@
 // What can be changed about a wire: its guardrail, its variable, and whether it exists.
 
 import { Unplug } from "lucide-react";
-import { Switch } from "radix-ui";
 import { useState } from "react";
 import type { Connection, Guardrail, Node } from "../../ipc";
 import { useCore } from "../../ipc/store";
 import { Button } from "../../kit/Button";
 import { ErrorText } from "../../kit/notices";
+import { Switch } from "../../kit/Switch";
 import { attempt } from "../../kit/toasts";
 import { useSubmit } from "../../kit/useSubmit";
 import { t } from "../../locales";
+import { isReviewer } from "../../nodes/confinement/settings";
 import { KindIcon } from "../../nodes/kinds";
 import { apply } from "../edits";
 import { pairOf } from "../graph";
 import { disconnect } from "../removal";
 import { useView } from "../view";
+import { Enforcement } from "./Enforcement";
 import { VariableInput } from "./VariableDialog";
 
 const close = () => useView.setState({ openWire: undefined });
@@ -24,9 +26,10 @@ export function WireSettings({ wire }: { wire: Connection }) {
   const [a, b] = [nodes.get(wire.a), nodes.get(wire.b)];
   if (!a || !b) return null;
 
-  const possible = pairOf(a.kind, b.kind)?.guardrail;
-  // Agents cannot send messages in this version, so holding them can be turned off but not on.
-  const guardrail = wire.guardrail ?? (possible === "messages_held" ? undefined : possible);
+  const guardrail = pairOf(a.kind, b.kind)?.guardrail;
+  const isAboutWrites = guardrail !== "messages_held";
+  const reviewer =
+    wire.enforcement && isAboutWrites && guardrail !== "note_read_only" ? [a, b].find(isReviewer) : undefined;
   return (
     <div className="divide-y">
       <div className="flex h-10 items-center gap-2 px-3 font-medium">
@@ -34,7 +37,8 @@ export function WireSettings({ wire }: { wire: Connection }) {
         <span className="h-px w-4 shrink-0 bg-wire" />
         <End node={b} />
       </div>
-      {guardrail && <GuardrailSwitch wire={wire} guardrail={guardrail} />}
+      {guardrail && <GuardrailSwitch wire={wire} guardrail={guardrail} reviewer={reviewer} />}
+      {isAboutWrites && <Enforcement wire={wire} />}
       {wire.env && <Variable key={wire.env} wire={wire} saved={wire.env} />}
       <div className="p-1">
         <button
@@ -62,26 +66,21 @@ function End({ node }: { node: Node }) {
   );
 }
 
-function GuardrailSwitch({ wire, guardrail }: { wire: Connection; guardrail: Guardrail }) {
+function GuardrailSwitch({ wire, guardrail, reviewer }: { wire: Connection; guardrail: Guardrail; reviewer?: Node }) {
   const { submit, error } = useSubmit((isOn: boolean) =>
     apply({ op: "set_guardrail", id: wire.id, guardrail: isOn ? guardrail : null }),
   );
   return (
     <div className="flex flex-col gap-1 p-3">
-      <label className="flex items-center justify-between font-medium">
-        {t(guardrail === "messages_held" ? "wire.held" : "wire.readOnly")}
-        <Switch.Root
-          checked={wire.guardrail !== undefined}
-          onCheckedChange={submit}
-          className="h-4.5 w-8 rounded-full bg-line-strong p-0.5 outline-offset-2 aria-checked:bg-accent-fill"
-        >
-          <Switch.Thumb className="block size-3.5 rounded-full bg-on-fill transition-transform data-[state=checked]:translate-x-3.5" />
-        </Switch.Root>
-      </label>
-      <p className="text-sm text-muted">{t(`wire.guardrail.${guardrail}`)}</p>
-      {wire.enforcement && guardrail !== "messages_held" && (
-        <p className="mt-1 rounded-md bg-hover p-2 text-sm">{t(`wire.explain.${wire.enforcement}`)}</p>
-      )}
+      <Switch
+        label={t(guardrail === "messages_held" ? "wire.held" : "wire.readOnly")}
+        isOn={wire.guardrail !== undefined || reviewer !== undefined}
+        disabled={reviewer !== undefined}
+        onChange={submit}
+      />
+      <p className="text-sm text-muted">
+        {t(`wire.guardrail.${guardrail}`)} {reviewer && t("reviewer.wire", { agent: reviewer.label })}
+      </p>
       <ErrorText error={error} />
     </div>
   );

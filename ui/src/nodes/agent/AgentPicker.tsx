@@ -3,8 +3,8 @@
 import { Copy, Plug, SquareChevronRight } from "lucide-react";
 import { useState } from "react";
 import { split } from "shlex";
-import { addNode, type Origin } from "../../canvas/edits";
-import type { AgentCli, Driver } from "../../ipc";
+import type { Origin } from "../../canvas/edits";
+import type { AgentCli, Driver, Role } from "../../ipc";
 import { copy } from "../../kit/clipboard";
 import { FormDialog } from "../../kit/Dialog";
 import { type Action, ActionRow } from "../../kit/Menu";
@@ -12,20 +12,20 @@ import { ErrorText } from "../../kit/notices";
 import { openOverlay, useCloseSelf } from "../../kit/overlay";
 import { Picker, PickerGroup, PickerItem } from "../../kit/Picker";
 import { search } from "../../kit/search";
+import { Switch } from "../../kit/Switch";
 import { useSubmit } from "../../kit/useSubmit";
 import { t } from "../../locales";
 import { KINDS } from "../kinds";
+import { addAgent } from "./add";
 import { useClis } from "./clis";
 
 type Choice = Action & { detail: string };
 
 export function AgentPicker({ origin }: { origin: Origin }) {
   const [query, setQuery] = useState("");
+  const [role, setRole] = useState<Role>();
   const clis = useClis();
-  const { submit: add, error } = useSubmit(
-    (driver: Driver) => addNode({ kind: "agent", driver }, origin),
-    useCloseSelf(),
-  );
+  const { submit: add, error } = useSubmit((driver: Driver) => addAgent({ driver, role }, origin), useCloseSelf());
 
   const choice = ({ driver, name, installed, install }: AgentCli): Choice =>
     installed
@@ -45,7 +45,7 @@ export function AgentPicker({ origin }: { origin: Origin }) {
       label: t("agent.pick.command"),
       icon: SquareChevronRight,
       detail: t("agent.pick.commandDetail"),
-      run: () => openOverlay(<CommandDialog origin={origin} />),
+      run: () => openOverlay(<CommandDialog role={role} origin={origin} />),
     },
   ];
   const group = (heading: string, choices: Choice[]) => (
@@ -68,7 +68,22 @@ export function AgentPicker({ origin }: { origin: Origin }) {
       query={query}
       onQuery={setQuery}
       empty={t(isLoaded ? "common.noMatch" : "agent.looking")}
-      footer={failure && <ErrorText error={failure} />}
+      footer={
+        <div className="flex flex-col gap-2">
+          <ErrorText error={failure} />
+          {/* The search field keeps the keyboard. */}
+          <div className="flex items-center justify-between gap-4" onMouseDown={(event) => event.preventDefault()}>
+            <span className="text-muted">
+              <Switch
+                label={t("reviewer.add")}
+                isOn={role !== undefined}
+                onChange={(isOn) => setRole(isOn ? "reviewer" : undefined)}
+              />
+            </span>
+            {t("reviewer.short")}
+          </div>
+        </div>
+      }
     >
       {isLoaded && (
         <>
@@ -81,7 +96,7 @@ export function AgentPicker({ origin }: { origin: Origin }) {
   );
 }
 
-function CommandDialog({ origin }: { origin: Origin }) {
+function CommandDialog({ role, origin }: { role?: Role; origin: Origin }) {
   const [line, setLine] = useState("");
   return (
     <FormDialog
@@ -89,7 +104,7 @@ function CommandDialog({ origin }: { origin: Origin }) {
       description={t("agent.command.description")}
       action={t("agent.command.start")}
       isIncomplete={line.trim() === ""}
-      submit={() => addNode({ kind: "agent", driver: "command", command: split(line) }, origin)}
+      submit={() => addAgent({ driver: "command", command: split(line), role }, origin)}
     >
       <input
         aria-label={t("agent.command.label")}

@@ -20,11 +20,13 @@ function describe({ problem, saveError, hasConflict, isDirty }: DocumentStatus):
 export function useFileHeader(node: NodeOf<"file" | "specification">) {
   const state = useDocumentStatus(node.id);
   const path = useCore(({ workspace }) => displayPath(node.path, workspace?.path ?? ""));
+  const hasAlert = useCore(({ alerts }) => [...alerts.values()].some((alert) => alert.node === node.id));
+  const alerted: Status | undefined = hasAlert ? { text: t("alert.status"), tone: "attention" } : undefined;
   return {
     node,
     detail: baseName(path) === node.label ? path.slice(0, -node.label.length) : path,
     summary: path,
-    status: state && describe(state),
+    status: alerted ?? (state && describe(state)),
     controls: state?.isDirty && !state.hasConflict && !state.problem && (
       <Button small look="quiet" className="text-accent!" onClick={() => sessionOf(node).save()}>
         {t("document.save")}

@@ -7,6 +7,8 @@ import { Button } from "../../kit/Button";
 import { Banner, Placeholder } from "../../kit/notices";
 import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
+import { FailedStart } from "../confinement/FailedStart";
+import type { Confinable } from "../confinement/settings";
 import { restart } from "./process";
 import { Screen } from "./screen/Screen";
 
@@ -18,24 +20,28 @@ export function RestartButton({ node, children, ...rest }: { node: NodeId } & Co
   );
 }
 
-export function ProcessView({ pty, hasGutter }: { pty?: PtyStatus; hasGutter?: boolean }) {
+export function ProcessView({ node, pty, hasGutter }: { node: Confinable; pty?: PtyStatus; hasGutter?: boolean }) {
   if (!pty) return null;
-  const { node, process } = pty;
+  const { process } = pty;
   if (process.state === "failed") {
     return (
       <Placeholder icon={CircleAlert} text={process.message}>
-        <RestartButton node={node} small={false}>
-          {t("common.retry")}
-        </RestartButton>
+        {node.confined ? (
+          <FailedStart node={node} />
+        ) : (
+          <RestartButton node={node.id} small={false}>
+            {t("common.retry")}
+          </RestartButton>
+        )}
       </Placeholder>
     );
   }
   return (
     <>
-      <Screen node={node} hasGutter={hasGutter} />
+      <Screen node={node.id} hasGutter={hasGutter} />
       {process.state === "exited" && (
         <Banner icon={Power} text={t("terminal.exited", { code: process.code })}>
-          <RestartButton node={node} />
+          <RestartButton node={node.id} />
         </Banner>
       )}
     </>

@@ -6,9 +6,12 @@ import { Button, Tip } from "../../kit/Button";
 import { displayPath } from "../../kit/paths";
 import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
+import { SharedLimit } from "../confinement/banners";
+import { confinementTraits } from "../confinement/traits";
 import type { NodeOf } from "../kinds";
 import { NodeFrame } from "../NodeFrame";
 import { stopAction } from "./actions";
+import { Deadline } from "./Deadline";
 import { ProcessView } from "./ProcessView";
 import { Advice } from "./sharing/Advice";
 import { GrantRows, ShareButton } from "./sharing/GuestAccess";
@@ -24,24 +27,27 @@ export function TerminalNode({ node }: { node: NodeOf<"terminal"> }) {
     <NodeFrame
       node={node}
       detail={pty && displayPath(pty.cwd, root)}
+      traits={confinementTraits(node, pty)}
       status={terminalStatus(pty, labelOf, thwartsAgents)}
       summary={pty?.last_line ?? ""}
       controls={pty && <Controls pty={pty} />}
     >
       {pty?.guest && <GrantRows node={node.id} guest={pty.guest} />}
-      <ProcessView pty={pty} hasGutter />
+      <ProcessView node={node} pty={pty} hasGutter />
+      {pty?.process.state === "running" && pty.sandbox && <SharedLimit sandbox={pty.sandbox} />}
       {pty?.process.state === "running" && <Advice node={node} pty={pty} />}
     </NodeFrame>
   );
 }
 
 function Controls({ pty }: { pty: PtyStatus }) {
-  const { node, guest, leftovers } = pty;
+  const { node, run, guest, leftovers } = pty;
   const stop = stopAction(pty);
   return (
     <>
       {leftovers.length > 0 && <Leftovers node={node} leftovers={leftovers} />}
       {guest && <ShareButton node={node} guest={guest} />}
+      {run && <Deadline run={run} />}
       {stop && (
         <Tip label={stop.label}>
           <Button

@@ -5,6 +5,7 @@ import { core, type Node, type PtyStatus } from "../../ipc";
 import { useCore } from "../../ipc/store";
 import type { Action } from "../../kit/Menu";
 import { t } from "../../locales";
+import { keepRunningAction } from "./Deadline";
 import { endLeftovers, restart } from "./process";
 import { memoryOf } from "./screen/memory";
 import { screenActions } from "./screen/viewers";
@@ -27,6 +28,7 @@ export function terminalActions({ id, kind }: Node): Action[] {
     ...screenActions(id),
     ...grantActions(id),
     kind === "terminal" && stopAction(pty),
+    pty.run && keepRunningAction(pty.run),
     count > 0 && {
       id: "end-leftovers",
       label: t("sharing.leftovers.action", { count }),

@@ -3,28 +3,33 @@
 import { select } from "../../canvas/view";
 import { core, type NodeId } from "../../ipc";
 import { useCore } from "../../ipc/store";
-import { confirm } from "../../kit/Dialog";
+import { confirm, listLosses } from "../../kit/Dialog";
 import { t } from "../../locales";
-import { workIn } from "./work";
+import { isRunning, workIn } from "./work";
 
-export async function restart(id: NodeId) {
-  const node = useCore.getState().nodes.get(id);
-  if (!node) return;
+/** Asks once for all of them. */
+export async function restartAll(ids: NodeId[], done?: () => void) {
+  const nodes = ids.flatMap((id) => useCore.getState().nodes.get(id) ?? []);
 
   async function submit() {
-    await core.call("pty_restart", { node: id });
-    select(id, { focus: true });
+    await Promise.all(nodes.map(({ id }) => core.call("pty_restart", { node: id })));
+    done?.();
   }
 
-  const work = workIn(node);
+  const work = nodes.flatMap((node) =>
+    node.kind === "agent" && isRunning(node.id) ? t("agent.losesConversation", { label: node.label }) : workIn(node),
+  );
   if (work.length === 0) return submit();
   confirm({
-    title: t("terminal.confirmRestart", { label: node.label }),
-    description: work.join("\n"),
+    title: t("terminal.confirmRestart", { labels: nodes.map(({ label }) => label) }),
+    description: listLosses(work),
     action: t("terminal.restart"),
     submit,
   });
 }
+
+/** Gives the node the keyboard afterwards. */
+export const restart = (id: NodeId) => restartAll([id], () => select(id, { focus: true }));
 
 /** Without a pid, all of them. */
 export const endLeftovers = (node: NodeId, pid?: number) => core.call("pty_end_leftovers", { node, pid });

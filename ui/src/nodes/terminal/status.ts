@@ -15,9 +15,15 @@ export function processStatus(pty: PtyStatus | undefined): Status | undefined {
   return { text: t("terminal.status.exited", { code: process.code }), tone: process.code === 0 ? "neutral" : "danger" };
 }
 
+/** Absent unless the process would start differently now. */
+export function staleStatus({ stale_variables, stale_sandbox }: PtyStatus): Status | undefined {
+  const isStale = stale_variables.length > 0 || stale_sandbox;
+  return isStale ? { text: t("terminal.status.stale"), tone: "attention" } : undefined;
+}
+
 /** `thwartsAgents` says that agents are wired to a shell in which they cannot run anything. */
 export function terminalStatus(pty: PtyStatus | undefined, labelOf: LabelOf, thwartsAgents = false): Status {
-  return processStatus(pty) ?? busyStatus(pty!, labelOf) ?? idleStatus(pty!, thwartsAgents);
+  return processStatus(pty) ?? busyStatus(pty!, labelOf) ?? staleStatus(pty!) ?? idleStatus(pty!, thwartsAgents);
 }
 
 function busyStatus({ run, waiting, foreground, guest }: PtyStatus, labelOf: LabelOf): Status | undefined {
@@ -41,7 +47,6 @@ function busyStatus({ run, waiting, foreground, guest }: PtyStatus, labelOf: Lab
 
 function idleStatus(pty: PtyStatus, thwartsAgents: boolean): Status {
   const { integration, last_exit_code: code } = pty;
-  if (pty.stale_variables.length > 0) return { text: t("terminal.status.stale"), tone: "attention" };
   if (integration !== "ready" && (integration !== "none" || thwartsAgents)) {
     return { text: t(`terminal.status.${integration}`), tone: "neutral" };
   }

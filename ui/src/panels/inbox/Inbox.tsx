@@ -2,7 +2,6 @@
 
 import { CircleCheck, Inbox as InboxIcon, OctagonX } from "lucide-react";
 import { type KeyboardEvent, useEffect, useRef } from "react";
-import { useShallow } from "zustand/shallow";
 import { goTo } from "../../canvas/camera";
 import { core, type Node } from "../../ipc";
 import { labelOf, useCore } from "../../ipc/store";
@@ -13,8 +12,8 @@ import { Placeholder } from "../../kit/notices";
 import { closeOverlay, openOverlay } from "../../kit/overlay";
 import { attempt, toast } from "../../kit/toasts";
 import { t } from "../../locales";
-import { terminalStatus } from "../../nodes/terminal/status";
-import { nodesInNeed } from "../attention";
+import { needOf, useNodesInNeed } from "../attention";
+import { AlertCard } from "./AlertCard";
 import { ApprovalCard } from "./ApprovalCard";
 
 /** After the list has shifted, a click this soon was aimed at something else. */
@@ -40,7 +39,9 @@ export const stopAllAction = (): Action => ({
 
 function Inbox({ first }: { first?: string }) {
   const approvals = [...useCore((state) => state.approvals).values()];
-  const nodes = useCore(useShallow(nodesInNeed));
+  const alerts = [...useCore((state) => state.alerts).values()];
+  const nodes = useNodesInNeed();
+  const isEmpty = approvals.length + alerts.length + nodes.length === 0;
   const list = useRef<HTMLDivElement>(null);
   const items = () => [...list.current!.querySelectorAll<HTMLElement>("[data-item]")];
 
@@ -54,8 +55,10 @@ function Inbox({ first }: { first?: string }) {
   const shiftedAt = useRef(-Infinity);
   useEffect(
     () =>
-      useCore.subscribe(({ approvals }, before) => {
-        if (approvals.size < before.approvals.size) shiftedAt.current = performance.now();
+      useCore.subscribe(({ approvals, alerts }, before) => {
+        const hasShrunk = approvals.size < before.approvals.size || alerts.size < before.alerts.size;
+        const pushesAlerts = approvals.size > before.approvals.size && alerts.size > 0;
+        if (hasShrunk || pushesAlerts) shiftedAt.current = performance.now();
       }),
     [],
   );
@@ -86,7 +89,7 @@ function Inbox({ first }: { first?: string }) {
           <p aria-hidden className="text-lg font-semibold">
             {t("inbox.title")}
           </p>
-          {approvals.length + nodes.length > 0 && <p className="text-sm text-faint">{t("inbox.hint")}</p>}
+          {!isEmpty && <p className="text-sm text-faint">{t("inbox.hint")}</p>}
           <Button small look="quiet" icon={OctagonX} className="ml-auto" onClick={() => attempt(stopAllAction().run())}>
             {t("inbox.stopAll")}
           </Button>
@@ -94,10 +97,13 @@ function Inbox({ first }: { first?: string }) {
         {approvals.map((approval) => (
           <ApprovalCard key={approval.id} approval={approval} />
         ))}
+        {alerts.map((alert) => (
+          <AlertCard key={alert.id} alert={alert} />
+        ))}
         {nodes.map((node) => (
           <NodeInNeed key={node.id} node={node} />
         ))}
-        {approvals.length + nodes.length === 0 && (
+        {isEmpty && (
           <div className="flex border-t py-4">
             <Placeholder icon={CircleCheck} text={t("actions.nothingInNeed")} />
           </div>
@@ -120,7 +126,7 @@ function NodeInNeed({ node }: { node: Node }) {
       className="flex w-full gap-2 border-t px-4 py-3 text-left hover:bg-hover"
     >
       <span className="max-w-48 shrink-0 truncate font-semibold">{node.label}</span>
-      <span className="truncate text-muted">{pty ? terminalStatus(pty, labelOf).text : t("inbox.conflict")}</span>
+      <span className="truncate text-muted">{pty ? needOf(node, pty, labelOf) : t("inbox.conflict")}</span>
     </button>
   );
 }

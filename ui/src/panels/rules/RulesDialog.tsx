@@ -1,37 +1,34 @@
 // Edits the workspace's rules or one agent's, and tries a command against them before they are saved.
 
 import { X } from "lucide-react";
-import { type ReactNode, useCallback, useState } from "react";
+import { useCallback, useState } from "react";
 import { core, type NodeId } from "../../ipc";
-import type { Policy, Preset } from "../../ipc/generated";
+import type { Policy, Preset, SandboxSupport } from "../../ipc/generated";
 import { labelOf } from "../../ipc/store";
 import { IconButton } from "../../kit/Button";
 import { Choice } from "../../kit/Choice";
-import { FormDialog } from "../../kit/Dialog";
+import { FormDialog, Section } from "../../kit/Dialog";
 import { Exact } from "../../kit/Exact";
 import { ErrorText } from "../../kit/notices";
 import { openOverlay } from "../../kit/overlay";
 import { attempt } from "../../kit/toasts";
 import { useQuery } from "../../kit/useQuery";
 import { t } from "../../locales";
+import { sandboxSupport } from "../../nodes/confinement/support";
+import { Exposure } from "./Exposure";
 import { Parts, Verdict } from "./Parts";
 import { RuleList } from "./RuleList";
 
 export async function openRules(agent?: NodeId) {
-  openOverlay(<RulesDialog agent={agent} saved={await core.call("policy_get", { agent })} />);
+  const [saved, sandbox] = await Promise.all([core.call("policy_get", { agent }), sandboxSupport()]);
+  openOverlay(<RulesDialog agent={agent} saved={saved} sandbox={sandbox} />);
 }
 
-const Section = ({ title, children }: { title: string; children: ReactNode }) => (
-  <section aria-label={title} className="flex flex-col gap-1.5">
-    <h2 className="text-sm font-medium text-muted">{title}</h2>
-    {children}
-  </section>
-);
-
-function RulesDialog({ agent, saved }: { agent?: NodeId; saved: Policy }) {
+function RulesDialog({ agent, saved, sandbox }: { agent?: NodeId; saved: Policy; sandbox: SandboxSupport }) {
   const [policy, setPolicy] = useState(saved);
   // Without confinement, nothing would stand behind an autonomous agent.
-  const presets: Preset[] = ["read_only", "careful", ...(saved.preset === "autonomous" ? [saved.preset] : [])];
+  const offersAutonomous = sandbox.available || saved.preset === "autonomous";
+  const presets: Preset[] = offersAutonomous ? ["read_only", "careful", "autonomous"] : ["read_only", "careful"];
   return (
     <FormDialog
       wide
@@ -51,6 +48,12 @@ function RulesDialog({ agent, saved }: { agent?: NodeId; saved: Policy }) {
             />
             <p className="text-sm text-muted">{t(`rules.meaning.${policy.preset}`)}</p>
           </div>
+          {sandbox.problem && (
+            <p className="text-sm wrap-anywhere text-faint select-text">
+              {t("rules.needsSandbox", { problem: sandbox.problem })}
+            </p>
+          )}
+          {policy.preset === "autonomous" && <Exposure />}
         </Section>
       )}
       <Section title={t("rules.own")}>

@@ -8,6 +8,7 @@ import { Banner } from "../../../kit/notices";
 import { toastError } from "../../../kit/toasts";
 import { useSubmit } from "../../../kit/useSubmit";
 import { t } from "../../../locales";
+import { StaleSandbox } from "../../confinement/banners";
 import type { NodeOf } from "../../kinds";
 import { RestartButton } from "../ProcessView";
 import { addSibling, closeOffer, useTurnedAway } from "./sibling";
@@ -33,6 +34,7 @@ export function Advice({ node, pty }: AdviceProps) {
       </Banner>
     );
   }
+  if (pty.stale_sandbox) return <StaleSandbox node={node.id} />;
   if (integration !== "lost") return null;
   return (
     <Banner icon={Unplug} text={t("terminal.lost")}>

@@ -9,6 +9,7 @@ import { labelOf, useCore } from "../../../ipc/store";
 import { createMapStore } from "../../../kit/mapStore";
 import type { Action } from "../../../kit/Menu";
 import { t } from "../../../locales";
+import { isReviewer } from "../../confinement/settings";
 
 /** By Terminal, the agent whose grant is being set up. */
 export const usePendingGrants = createMapStore<NodeId>();
@@ -18,7 +19,7 @@ export function writersOf({ nodes, connections }: Mirror, terminal: NodeId): Nod
   const guarded = [...connections.values()].filter((wire) => wire.guardrail && touches(wire, terminal));
   return [...reach([terminal], connections.values())]
     .flatMap((id) => nodes.get(id) ?? [])
-    .filter(({ id, kind }) => kind === "agent" && !guarded.some((wire) => touches(wire, id)));
+    .filter((node) => node.kind === "agent" && !isReviewer(node) && !guarded.some((wire) => touches(wire, node.id)));
 }
 
 async function grant(node: NodeId, agent: NodeId, { pid }: Guest) {

@@ -1,15 +1,17 @@
 // Calls the human to a Terminal where an agent's command has stopped at a password prompt.
 
 import { goTo } from "../../../canvas/camera";
-import { desktop, isDesktop, type NodeId } from "../../../ipc";
+import type { NodeId } from "../../../ipc";
 import { labelOf, useCore } from "../../../ipc/store";
-import { attempt, summon } from "../../../kit/toasts";
+import { notifyDesktop } from "../../../kit/desktopNotice";
+import { summon } from "../../../kit/toasts";
 import { t } from "../../../locales";
 
 function call(id: NodeId, agent: string): () => void {
-  if (isDesktop) attempt(desktop.requestAttention());
   const label = labelOf(id);
-  return summon(t("sharing.password.alert", { agent, label }), {
+  const text = t("sharing.password.alert", { agent, label });
+  notifyDesktop(t("notify.password"), text);
+  return summon(text, {
     label: t("actions.goTo", { label }),
     run() {
       const node = useCore.getState().nodes.get(id);

@@ -5,6 +5,7 @@ import { touches } from "../../../canvas/graph";
 import type { Actor, Change, NodeId, PtyStatus } from "../../../ipc";
 import { useCore } from "../../../ipc/store";
 import { createMapStore } from "../../../kit/mapStore";
+import { confinedByDefault } from "../../confinement/byDefault";
 import type { NodeOf } from "../../kinds";
 
 /** By Terminal, the agents whose offer was taken or dismissed. */
@@ -28,12 +29,19 @@ export function closeOffer(node: NodeId, agent: Actor) {
 }
 
 export async function addSibling(terminal: NodeOf<"terminal">, cwd: string, agent: NodeId) {
-  const { shell, confined } = terminal;
+  const { shell, network, paths } = terminal;
   // Guardrails are copied too: an agent that may only read this Terminal will reach the new one.
   const copied = [...useCore.getState().connections.values()]
     .filter((wire) => touches(wire, terminal.id) && !touches(wire, agent) && (wire.env ?? wire.guardrail))
     .map(({ a, b, env, guardrail }) => ({ b: a === terminal.id ? b : a, env, guardrail }));
   const wires = (a: NodeId) => [{ b: agent }, ...copied].map((wire): Change => ({ op: "connect", a, ...wire }));
-  await addNode({ kind: "terminal", shell, confined, cwd }, { beside: terminal, wires, staysBehind: true });
-  closeOffer(terminal.id, agent);
+  async function add(confined: boolean) {
+    await addNode(
+      { kind: "terminal", shell, cwd, confined, network, paths },
+      { beside: terminal, wires, staysBehind: true },
+    );
+    closeOffer(terminal.id, agent);
+  }
+  // The copy of a confined Terminal is never less so.
+  await (terminal.confined ? add(true) : confinedByDefault("terminal", add));
 }

@@ -1,0 +1,35 @@
+// A session bus of the test's own, with nothing on it but a stand-in for the desktop's notification service.
+
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { start, stop } from "./display";
+import { eventually } from "./user";
+
+/** It names no service folder, so the bus starts none of the system's programs. */
+const config = (address: string) => `<busconfig>
+  <listen>${address}</listen>
+  <policy context="default"><allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/></policy>
+</busconfig>`;
+
+export async function startBus(folder: string) {
+  const [address, file] = [`unix:path=${join(folder, "bus")}`, join(folder, "bus.conf")];
+  writeFileSync(file, config(address));
+
+  /** Each of the two prints a line when it is ready. */
+  async function launch(program: string, ...args: string[]) {
+    const child = await start(program, args, { env: { PATH: process.env.PATH }, stdio: ["ignore", "pipe", "inherit"] });
+    const lines: string[] = [];
+    createInterface(child.stdout!).on("line", (line) => lines.push(line));
+    await eventually(() => lines.length).toBeGreaterThan(0);
+    return { child, lines };
+  }
+  const daemon = await launch("dbus-daemon", "--nofork", "--print-address", `--config-file=${file}`);
+  const server = await launch("/usr/bin/python3", join(import.meta.dirname, "notification-server.py"), address);
+
+  return {
+    address,
+    notifications: () => server.lines.slice(1).map((line) => JSON.parse(line)),
+    stop: () => stop(server.child).then(() => stop(daemon.child)),
+  };
+}

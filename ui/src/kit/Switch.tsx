@@ -1,0 +1,27 @@
+// A setting that is on or off, with its name beside it.
+
+import { Switch as Radix } from "radix-ui";
+
+interface SwitchProps {
+  label: string;
+  isOn: boolean;
+  disabled?: boolean;
+  onChange(isOn: boolean): void;
+}
+
+export function Switch({ label, isOn, disabled, onChange }: SwitchProps) {
+  return (
+    <label className="flex items-center justify-between gap-2 font-medium has-disabled:opacity-50">
+      {label}
+      <Radix.Root
+        aria-label={label}
+        checked={isOn}
+        disabled={disabled}
+        onCheckedChange={onChange}
+        className="h-4.5 w-8 shrink-0 rounded-full bg-line-strong p-0.5 outline-offset-2 aria-checked:bg-accent-fill"
+      >
+        <Radix.Thumb className="block size-3.5 rounded-full bg-on-fill transition-transform data-[state=checked]:translate-x-3.5" />
+      </Radix.Root>
+    </label>
+  );
+}
