@@ -18,7 +18,7 @@ export async function startBus(folder: string) {
 
   /** Each of the two prints a line when it is ready. */
   async function launch(program: string, ...args: string[]) {
-    const child = await start(program, args, { env: { PATH: process.env.PATH }, stdio: ["ignore", "pipe", "inherit"] });
+    const child = await start(program, args, { env: { PATH: process.env.PATH }, stdio: ["ignore", "pipe", "ignore"] });
     const lines: string[] = [];
     createInterface(child.stdout!).on("line", (line) => lines.push(line));
     await eventually(() => lines.length).toBeGreaterThan(0);

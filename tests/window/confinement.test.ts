@@ -3,7 +3,7 @@
 import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { add, wire } from "../support/serve";
+import { add, external, wire } from "../support/serve";
 import { type Agent, connectAs } from "./agent";
 import { CHECK_SQL, Scene } from "./scene";
 import { button, DIALOG, eventually, node, option, type Target, type User } from "./user";
@@ -94,15 +94,15 @@ test("the autonomous preset names what is not confined", async () => {
 test("a mediated wire lists its reasons, and one button makes it enforced", async () => {
   await user.click('[data-wire="a-f"] button');
   await user.sees([gap("agent_unconfined"), "Builder is not confined."]);
-  await user.sees([gap("terminal_unconfined"), "Builder can run commands in Terminal"]);
+  await user.sees([gap("terminal_unconfined"), "Terminal is not confined"]);
   await scene.portray("gaps");
-  await user.click(button("Apply all 2 fixes"));
+  await user.click(button("Apply all fixes"));
   await confirmRestart("Builder will be stopped, and will lose its conversation.");
 
   await user.sees(wireIs("a-f", "enforced"));
   await user.sees(trait("Builder", "Confined"));
   await user.sees(trait("Terminal", "Confined"));
-  await user.sees([TERMINAL, "Read-only in here, for you too: shop/check.sql"]);
+  await user.sees([TERMINAL, "Read-only in here, for you too: check.sql"]);
   expect(await succeeds("Builder", "echo >> check.sql")).toBe(false);
   expect(await succeeds("Terminal", "rm check.sql")).toBe(false);
   expect(await succeeds("Builder", "touch other")).toBe(true);
@@ -211,4 +211,25 @@ test("a new agent is confined, and can be added as a Reviewer", async () => {
   for (let step = 0; step < 4; step++) await user.press("ctrl+shift+minus");
   await user.sees("[data-card] [data-trait=Reviewer]");
   await scene.portray("cards");
+});
+
+test("another agent that may write is a gap until messages to it are held, and an external one has no remedy", async () => {
+  await builder.client.close();
+  await scene.quit();
+  await scene.arrange({ ...external("e", "Helper"), ...box(780, 500, 400, 240) }, wire("e", "t"));
+  user = await scene.openTerminal();
+  await user.click('[data-wire="a-f"] button');
+  await user.sees([gap("agent_may_write"), "Builder can message Helper"]);
+  await user.click(button("Hold messages"));
+  await user.sees(wireIs("a-f", "enforced"));
+  await user.press("Escape");
+  await user.seesNo(DIALOG);
+
+  await user.command("Go to Helper");
+  await user.command("Make it a Reviewer");
+  await user.sees(trait("Helper", "Reviewer"));
+  await user.command("Edit the wire to Builder");
+  await user.sees([gap("external_agent"), "Patchbay does not start Helper"]);
+  expect(await user.count(`${gap("external_agent")} button`)).toBe(0);
+  await scene.portray("held");
 });

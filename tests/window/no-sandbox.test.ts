@@ -81,9 +81,24 @@ test("once the sandbox is mended, a wire's remedies lead to enforced", async () 
   await user.click(button("Check again", "[data-gap=no_sandbox]"));
   await user.seesNo("[data-gap=no_sandbox]");
 
-  await user.sees(["[data-gap=file_missing]", "new.sql does not exist"]);
-  await user.click(button("Apply all 2 fixes"));
+  await user.click(button("Confine and restart"));
+  await user.click(button("Restart", `${DIALOG} form`));
+  await user.sees(`${node("Builder")} [data-trait=Confined]`);
+
+  await user.command("Edit the wire to new.sql");
+  await user.click(button("Create it", "[data-gap=file_missing]"));
+  await user.click(button("Restart", "[data-gap=restart_pending]"));
   await user.click(button("Restart", `${DIALOG} form`));
   await user.sees(['[data-wire="a-f"]', "enforced"]);
   expect(scene.read("new.sql")).toBe("");
+});
+
+test("a workspace that is the home folder cannot be confined either, and says so", async () => {
+  await scene.quit();
+  user = await scene.openDesktop(scene.folders.home);
+  await user.sees(node("Terminal"));
+  await addAgent();
+  await user.sees([`${DIALOG} form`, "home folder"]);
+  await user.click(button("Go on unconfined", DIALOG));
+  await user.sees(node("Claude Code"));
 });

@@ -141,13 +141,14 @@ export const en = {
     upheld: { mediated: "Mediated.", enforced: "Enforced." },
     explain: {
       mediated: "Patchbay’s tools refuse writes. The agent’s own shell and edit tools are not stopped.",
+      held: "Patchbay’s tools hold messages. The agents’ own shell and edit tools are not stopped.",
       enforced: "The agent cannot get around this with its own tools.",
     },
     gap: {
       external_agent:
         "Patchbay does not start {{node}}, so cannot confine it. Use an agent that runs on the canvas instead.",
       agent_unconfined: "{{node}} is not confined.",
-      terminal_unconfined: "{{agent}} can run commands in {{node}}, which is not confined.",
+      terminal_unconfined: "{{node}} is not confined, and the agent can run commands there.",
       agent_may_write: "{{agent}} can message {{node}}, which does not have this limit.",
       restart_pending: "{{node}} started before this limit applied to it.",
       file_replaced: "A save from outside replaced the file after {{node}} started.",
@@ -161,7 +162,7 @@ export const en = {
       hold: "Hold messages",
       confine: "Confine and restart",
       restart: "Restart",
-      all: "Apply all {{count}} fixes",
+      all: "Apply all fixes",
     },
   },
   confinement: {
@@ -185,6 +186,7 @@ export const en = {
     found: "The sandbox works now.",
     stillNone: "There is still no sandbox that works.",
     account: {
+      title: "In a sandbox",
       write: "Writable",
       terminal: "Its working tree, a private /tmp, and tool caches of its own.",
       agent: "Its working tree, a private /tmp, tool caches of its own, and its CLI’s state.",

@@ -41,6 +41,7 @@ export function Enforcement({ wire }: { wire: Connection }) {
   const { submit, error, isBusy } = useSubmit(carryOut);
   if (!wire.enforcement) return null;
 
+  const isLooselyHeld = wire.guardrail === "messages_held" && wire.enforcement === "mediated";
   const ends = endsOf(wire, graph);
   const gaps = (wire.gaps ?? []).map((gap) => ({ gap, remedy: remedyFor(gap, wire, graph) }));
   const remedies = gaps.flatMap(({ remedy }) => remedy ?? []);
@@ -48,7 +49,7 @@ export function Enforcement({ wire }: { wire: Connection }) {
     <div data-enforcement className="flex flex-col gap-2 p-3 text-sm">
       <p className="text-muted">
         <strong className="font-medium text-ink">{t(`wire.upheld.${wire.enforcement}`)}</strong>{" "}
-        {t(`wire.explain.${wire.enforcement}`)}
+        {t(`wire.explain.${isLooselyHeld ? "held" : wire.enforcement}`)}
       </p>
       <ul className="divide-y rounded-md border empty:hidden">
         {gaps.map(({ gap, remedy }) => (
@@ -64,7 +65,7 @@ export function Enforcement({ wire }: { wire: Connection }) {
       </ul>
       {remedies.length > 1 && (
         <Button small look="primary" className="self-end" aria-disabled={isBusy} onClick={() => submit(remedies)}>
-          {t("wire.remedy.all", { count: remedies.length })}
+          {t("wire.remedy.all")}
         </Button>
       )}
       <ErrorText error={error} />

@@ -27,9 +27,8 @@ export function WireSettings({ wire }: { wire: Connection }) {
   if (!a || !b) return null;
 
   const guardrail = pairOf(a.kind, b.kind)?.guardrail;
-  const isAboutWrites = guardrail !== "messages_held";
-  const reviewer =
-    wire.enforcement && isAboutWrites && guardrail !== "note_read_only" ? [a, b].find(isReviewer) : undefined;
+  const yieldsToRole = guardrail !== "messages_held" && guardrail !== "note_read_only";
+  const reviewer = yieldsToRole ? [a, b].find(isReviewer) : undefined;
   return (
     <div className="divide-y">
       <div className="flex h-10 items-center gap-2 px-3 font-medium">
@@ -38,7 +37,7 @@ export function WireSettings({ wire }: { wire: Connection }) {
         <End node={b} />
       </div>
       {guardrail && <GuardrailSwitch wire={wire} guardrail={guardrail} reviewer={reviewer} />}
-      {isAboutWrites && <Enforcement wire={wire} />}
+      <Enforcement wire={wire} />
       {wire.env && <Variable key={wire.env} wire={wire} saved={wire.env} />}
       <div className="p-1">
         <button

@@ -32,12 +32,3 @@ test("messages are held on the wire that two agents have, or else on a new one",
 test("the missing file is the end that is not the agent", () => {
   expect(remedies([{ reason: "file_missing" }])).toEqual([{ name: "create", create: "file" }]);
 });
-
-test("without a sandbox, nothing is offered that would leave a node unable to start", () => {
-  const gaps: Gap[] = [
-    { reason: "no_sandbox", message: "Install it." },
-    { reason: "agent_unconfined", node: "guarded" },
-    { reason: "restart_pending", node: "other" },
-  ];
-  expect(remedies(gaps)).toEqual([{ name: "check" }, undefined, undefined]);
-});

@@ -24,8 +24,6 @@ export function endsOf({ a, b }: Connection, { nodes }: Graph) {
 /** Absent where only the human can act. */
 export function remedyFor(gap: Gap, wire: Connection, graph: Graph): Remedy | undefined {
   const { agent, target } = endsOf(wire, graph);
-  // Without a sandbox, a confined node would not come back from a restart.
-  const hasSandbox = !wire.gaps?.some(({ reason }) => reason === "no_sandbox");
   switch (gap.reason) {
     case "no_sandbox":
       return { name: "check" };
@@ -41,12 +39,10 @@ export function remedyFor(gap: Gap, wire: Connection, graph: Graph): Remedy | un
     }
     case "agent_unconfined":
     case "terminal_unconfined":
-      return hasSandbox
-        ? { name: "confine", change: setSandbox(gap.node, { confined: true }), restart: gap.node }
-        : undefined;
+      return { name: "confine", change: setSandbox(gap.node, { confined: true }), restart: gap.node };
     case "restart_pending":
     case "file_replaced":
-      return hasSandbox ? { name: "restart", restart: gap.node } : undefined;
+      return { name: "restart", restart: gap.node };
     case "external_agent":
     case "hard_link":
       return undefined;

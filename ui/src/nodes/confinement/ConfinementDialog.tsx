@@ -58,7 +58,9 @@ function ConfinementDialog({ node, known }: { node: Confinable; known: SandboxSu
           </Button>
         </div>
       )}
-      <Account node={node} />
+      <Section title={t("confinement.account.title")}>
+        <Account node={node} />
+      </Section>
       {confined && isTerminal && <Switch label={t("confinement.network")} isOn={hasNetwork} onChange={setHasNetwork} />}
       {confined && (
         <Section title={t("confinement.paths.title")}>

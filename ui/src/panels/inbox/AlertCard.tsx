@@ -11,12 +11,17 @@ import { TimeAgo } from "../../kit/TimeAgo";
 import { useSubmit } from "../../kit/useSubmit";
 import { t } from "../../locales";
 
+const MAX_LINES = 2000;
+/** In a diff, a carriage return alone ends a line too. It stays in the line, to be shown. */
+const LINE_END = /\n|(?<=\r)(?!\n)/;
+
 export const describeAlert = ({ node, agents, change }: Alert) =>
   t(`alert.${change}`, { file: labelOf(node), agents: agents.map(labelOf), count: agents.length });
 
 export function AlertCard({ alert }: { alert: Alert }) {
   const { id, path, change, diff, truncated, at } = alert;
   const title = useCore(() => describeAlert(alert));
+  const lines = diff.replace(/\n$/, "").split(LINE_END, MAX_LINES + 1);
   const root = useCore((state) => state.workspace?.path ?? "");
   const { submit, error, isBusy } = useSubmit((answer: "alerts_restore" | "alerts_accept") =>
     core.call(answer, { id }),
@@ -30,8 +35,8 @@ export function AlertCard({ alert }: { alert: Alert }) {
           <TimeAgo at={at} />
         </p>
       </header>
-      {diff ? <Diff text={diff} /> : <p className="text-sm text-muted">{t("alert.noDiff")}</p>}
-      {truncated && <p className="text-sm text-muted">{t("alert.truncated")}</p>}
+      {diff ? <Diff lines={lines.slice(0, MAX_LINES)} /> : <p className="text-sm text-muted">{t("alert.noDiff")}</p>}
+      {(truncated || lines.length > MAX_LINES) && <p className="text-sm text-muted">{t("alert.truncated")}</p>}
       <div className="mt-1 flex items-center gap-2">
         <Button small look="primary" aria-disabled={isBusy} onClick={() => submit("alerts_restore")}>
           {t("alert.restore")}
@@ -52,7 +57,7 @@ const LINES: Record<string, { row: string; sign?: string }> = {
   " ": { row: "text-muted" },
 };
 
-function Diff({ text }: { text: string }) {
+function Diff({ lines }: { lines: string[] }) {
   return (
     <div
       role="group"
@@ -60,19 +65,16 @@ function Diff({ text }: { text: string }) {
       aria-label={t("alert.diff")}
       className="max-h-64 overflow-y-auto rounded-md border bg-surface py-1 font-mono text-sm"
     >
-      {text
-        .replace(/\n$/, "")
-        .split("\n")
-        .map((line, index) => {
-          // Any other line is a hunk's heading, or a remark about the last line end.
-          const look = LINES[line.charAt(0)];
-          return (
-            <div key={index} data-line className={clsx("flex px-2", look?.row ?? "text-faint")}>
-              <span className={clsx("w-4 shrink-0 whitespace-pre", look?.sign)}>{look && line.charAt(0)}</span>
-              <Exact text={look ? line.slice(1) : line} />
-            </div>
-          );
-        })}
+      {lines.map((line, index) => {
+        // Any other line is a hunk's heading, or a remark about the last line end.
+        const look = LINES[line.charAt(0)];
+        return (
+          <div key={index} data-line className={clsx("flex px-2", look?.row ?? "text-faint")}>
+            <span className={clsx("w-4 shrink-0 whitespace-pre", look?.sign)}>{look && line.charAt(0)}</span>
+            <Exact text={look ? line.slice(1) : line} />
+          </div>
+        );
+      })}
     </div>
   );
 }
