@@ -172,7 +172,7 @@ test("a Reviewer cannot write its tree or run in a Terminal, until the role is e
   await choose("Builder", "Make it a Reviewer");
   await confirmRestart("Builder will be stopped");
   await user.sees(trait("Builder", "Reviewer"));
-  await user.seesNo(button("Restart to apply"));
+  await user.seesNo(button("Restart to apply", BUILDER));
   await user.sees(wireIs("a-t", "Read-onlyenforced"));
   expect(await succeeds("Builder", "touch reviewed")).toBe(false);
   await user.click('[data-wire="a-t"] button');
@@ -186,7 +186,7 @@ test("a Reviewer cannot write its tree or run in a Terminal, until the role is e
   await user.seesNo(wireIs("a-t", "Read-only"));
   await user.click(button("Restart to apply", BUILDER));
   await confirmRestart("Builder will be stopped");
-  await user.seesNo(button("Restart to apply"));
+  await user.seesNo(button("Restart to apply", BUILDER));
   expect(await succeeds("Builder", "touch reviewed")).toBe(true);
 });
 

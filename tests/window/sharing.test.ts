@@ -197,6 +197,7 @@ test("a sibling has the same directory, variables and guardrails, and leaves the
   expect(await run('pwd; echo "$CHECK_SQL"', { node: sibling })).toMatchObject({
     output: expect.stringContaining(`${scene.project}/db\n${scene.project}/check.sql`),
   });
+  await user.sees(`${node(sibling)} [data-trait=Confined]`);
   await scene.portray("sibling");
 });
 

@@ -47,6 +47,7 @@ test("with no agent installed it says how to get one, and then wires it up in a 
   await user.click(button("Check again"));
   await user.click(button("Add Claude Code, wired to this Terminal"));
   await eventually(() => user.screen("Claude Code")).toContain("A stand-in for the CLI");
+  await user.sees(`${node("Claude Code")} [data-trait=Confined]`);
   expect(await wires()).toBe(1);
   await user.seesNo("aside");
 });
@@ -210,7 +211,9 @@ test("a File saves its edits, follows the disk, and asks when both have changed"
   await eventually(() => user.lines("check.sql")).toEqual(["-- theirs", "-- kept", ""]);
   scene.write("check.sql", "-- again\r\n");
   await eventually(() => status("check.sql")).toBe("Conflict");
+  await user.sees(["[data-inbox]", "1 needs you"]);
   await user.click(button("Keep mine"));
+  await user.sees(["[data-inbox]", "Inbox"]);
   await eventually(() => scene.read("check.sql")).toBe("-- theirs\r\n-- kept\r\n");
 });
 
