@@ -233,3 +233,18 @@ test("another agent that may write is a gap until messages to it are held, and a
   expect(await user.count(`${gap("external_agent")} button`)).toBe(0);
   await scene.portray("held");
 });
+
+test("the narrowest header keeps Stop and its menu in sight", async () => {
+  await scene.quit();
+  const narrow = { label: "A Terminal with a long name", width: 280, network: false };
+  await scene.arrange({ op: "update_node", id: "t", ...narrow });
+  user = await scene.openDesktop(scene.project);
+  await user.sees([`${node(narrow.label)} [data-status]`, "Ready"]);
+  builder = await connectAs(scene, "a");
+  await builder.ok("terminal_run", { node: "t", command: "sleep 600", wait_ms: 0 });
+  await user.sees(button("Stop", node(narrow.label)));
+  const frame = await user.box(node(narrow.label));
+  const menu = await user.box(`${node(narrow.label)} [aria-label="More actions"]`);
+  await scene.portray("narrow");
+  expect(menu.x + menu.width).toBeLessThanOrEqual(frame.x + frame.width);
+});

@@ -38,7 +38,7 @@ export interface HeaderProps {
 
 export function NodeHeader({ node, detail, traits, status, controls }: HeaderProps) {
   return (
-    <header className="@container flex h-8 shrink-0 items-center gap-2 border-b bg-header pr-1 pl-3">
+    <header className="group @container flex h-8 shrink-0 items-center gap-2 border-b bg-header pr-1 pl-3">
       <KindIcon kind={node.kind} />
       <Title node={node} />
       {traits?.map(({ icon: Icon, text, hint }) => (
@@ -82,7 +82,7 @@ function Title({ node: { id, label } }: { node: Node }) {
       <h2
         title={t("node.renameHint")}
         onDoubleClick={() => useView.setState({ renaming: id })}
-        className="max-w-1/2 shrink-0 truncate font-medium"
+        className="max-w-1/2 shrink-0 truncate font-medium @max-sm:group-has-data-trait:max-w-1/4"
       >
         {label}
       </h2>

@@ -27,6 +27,7 @@ export function keepRunningAction({ id, deadline }: ActiveRun): Action | undefin
   };
 }
 
+/** A narrow header has no room for it, and leaves it to the node's menu. */
 export function Deadline({ run }: { run: ActiveRun }) {
   const action = keepRunningAction(run);
   if (!run.deadline || !action) return null;
@@ -35,7 +36,14 @@ export function Deadline({ run }: { run: ActiveRun }) {
   return (
     <Menu heading={explanation} actions={() => [action]}>
       <Tip label={explanation}>
-        <Button data-deadline small look="quiet" icon={Timer} aria-label={explanation} className="font-normal!">
+        <Button
+          data-deadline
+          small
+          look="quiet"
+          icon={Timer}
+          aria-label={explanation}
+          className="font-normal! @max-sm:hidden"
+        >
           <span className="@max-md:hidden">{t("terminal.deadline.until", { time })}</span>
         </Button>
       </Tip>
