@@ -109,14 +109,14 @@ impl Session {
         }
         // What replaced the shell is the human's program like any other.
         let replacement = || (program.integration() == Integration::Lost).then(|| program.backend.pid());
-        let command = match program.foreground().or_else(replacement) {
-            Some(group) => {
-                // A pipeline's first process may already be gone.
-                let next = || processes::members(group).into_iter().find_map(processes::name_and_arguments);
-                let (name, arguments) = processes::name_and_arguments(group).or_else(next)?;
-                [vec![name], arguments].concat().join(" ")
-            }
-            // The shell is busy with a builtin or a loop.
+        let named = program.foreground().or_else(replacement).and_then(|group| {
+            // A pipeline's first process may already be gone.
+            let next = || processes::members(group).into_iter().find_map(processes::name_and_arguments);
+            processes::name_and_arguments(group).or_else(next)
+        });
+        let command = match named {
+            Some((name, arguments)) => [vec![name], arguments].concat().join(" "),
+            // The shell is busy with a builtin or a loop, or is between two programs.
             None if self.shell()?.line.is_running() => program.name.clone(),
             None => return None,
         };

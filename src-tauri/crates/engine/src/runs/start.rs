@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 
 use chrono::Utc;
@@ -78,7 +77,7 @@ impl Engine {
         };
         // Closing waits for this, so a command that was handed over is always recorded.
         let _in_flight = self.tasks.token();
-        match start.advance(&[abandoned]).await {
+        match start.advance(abandoned).await {
             Ok(Step::Started(handle)) => start.follow(handle, &stop).await,
             Ok(Step::Ask(judged)) => {
                 let pending = Pending { settled: CancellationToken::new(), withdrawn: stop.child_token() };
@@ -140,13 +139,13 @@ impl Start {
                 let mut question = engine.ask(question).await?;
                 asked.take();
                 // The canvas may have changed since the command was judged.
-                self.check(&[])?;
+                self.check(&withdrawn)?;
                 let answer = engine.closing.run_until_cancelled(withdrawn.run_until_cancelled(question.answer()));
                 answer.await.flatten().ok_or_else(cancelled)??;
                 self.run.approver = Some(Actor::Human);
                 self.approved = Some((judged.place, judged.judgement));
                 self.deadline = self.deadline.max(Instant::now() + WAIT_AFTER_APPROVAL);
-                match self.advance(&[&withdrawn]).await? {
+                match self.advance(&withdrawn).await? {
                     Step::Started(handle) => return Ok::<_, Error>(handle),
                     Step::Ask(again) => judged = again,
                 }
@@ -161,11 +160,11 @@ impl Start {
     }
 
     /// Judges the command and starts it. If what the judgement rests on changes while it waits, it is judged again.
-    async fn advance(&mut self, cancels: &[&CancellationToken]) -> Result<Step> {
+    async fn advance(&mut self, cancel: &CancellationToken) -> Result<Step> {
         let Run { id, actor, actor_label, command, .. } = self.run.clone();
         let ticket = self.pty.terminal.join_queue(RunRequest { id, actor, actor_label, command });
         loop {
-            self.check(cancels)?;
+            self.check(cancel)?;
             let judged = self.judge().await?;
             (self.run.cwd, self.run.host) = (judged.place.cwd.clone(), judged.place.host.clone());
             self.run.verdict = self.run.verdict.max(Some(judged.judgement.verdict));
@@ -174,20 +173,17 @@ impl Start {
                 RuleAction::Ask if !self.is_approved(&judged) => return Ok(Step::Ask(judged)),
                 _ => {}
             }
-            let (engine, is_outdated) = (&self.engine, AtomicBool::new(false));
-            let may_run = || {
-                self.check(cancels)?;
-                let is_same = engine.policy_version() == judged.policy_version
-                    && engine.guarded_files(&self.agent) == judged.guarded;
-                is_outdated.store(!is_same, Ordering::SeqCst);
-                if is_same { Ok(()) } else { Err(cancelled()) }
+            let engine = &self.engine;
+            let is_current = || {
+                self.check(cancel)?;
+                Ok(engine.policy_version() == judged.policy_version
+                    && engine.guarded_files(&self.agent) == judged.guarded)
             };
             let wait = self.deadline.saturating_duration_since(Instant::now());
-            match self.pty.terminal.run(&ticket, &judged.place, wait, may_run).await {
+            match self.pty.terminal.run(&ticket, &judged.place, wait, is_current).await {
                 Ok(Some(handle)) => return Ok(Step::Started(handle)),
                 Ok(None) => {}
-                Err(_) if is_outdated.load(Ordering::SeqCst) => {}
-                Err(error) if error.code == Code::Busy && self.check(cancels).is_ok() => {
+                Err(error) if error.code == Code::Busy && self.check(cancel).is_ok() => {
                     return Err(engine.turn_away(&self.run.actor, &self.pty, error));
                 }
                 Err(error) => return Err(error),
@@ -196,12 +192,12 @@ impl Start {
     }
 
     /// What must hold whatever the rules and the human say.
-    fn check(&self, cancels: &[&CancellationToken]) -> Result<()> {
+    fn check(&self, cancel: &CancellationToken) -> Result<()> {
         let Self { engine, terminal, run, .. } = self;
         if self.stop.is_cancelled() {
             return Err(stopped());
         }
-        if engine.closing.is_cancelled() || cancels.iter().any(|token| token.is_cancelled()) {
+        if engine.closing.is_cancelled() || cancel.is_cancelled() {
             return Err(cancelled());
         }
         let terminal = engine.access(&run.actor, terminal.id.as_str(), &[Kind::Terminal], Access::Write)?;

@@ -69,21 +69,23 @@ impl Terminal {
     }
 
     /// Starts a command as soon as the line is free, first come first served. After an error it will never run, nor after
-    /// `None`, which says that the shell is no longer at `place`.
+    /// `None`, which says that the shell is no longer at `place` or that `is_current` was false.
     ///
-    /// `may_run` is asked throughout the wait and last just before the hand-over, since permission can be withdrawn.
+    /// `is_current` is asked throughout the wait and last just before the hand-over, since permission can be withdrawn.
     /// The future must be driven to its end: it is what releases the human's keys if the shell never answers.
     pub async fn run(
         &self,
         Ticket(_, request): &Ticket,
         place: &Place,
         wait: Duration,
-        may_run: impl Fn() -> Result<()>,
+        is_current: impl Fn() -> Result<bool>,
     ) -> Result<Option<RunHandle>> {
         let deadline = Instant::now() + wait.max(SHORTEST_WAIT);
         let mut changes = self.changes();
         loop {
-            may_run()?;
+            if !is_current()? {
+                return Ok(None);
+            }
             changes.mark_unchanged();
             let attempt = self.session().attempt(request, place)?;
             match attempt {

@@ -238,16 +238,18 @@ impl Terminal {
 
     /// Waits for as long as the terminal is between one process and the next.
     pub async fn started(&self) {
-        let is_starting = |session: &Session| matches!(session.process, Process::Starting) && !session.is_closed;
-        let mut changes = self.changes();
-        while is_starting(&self.session()) && changes.changed().await.is_ok() {}
+        self.wait_while(|session| matches!(session.process, Process::Starting) && !session.is_closed).await;
     }
 
     /// Waits for as long as an integrated shell is still reading its start-up files.
     pub async fn first_prompt(&self) {
         let is_starting = |program: &Program| program.shell.as_ref().is_some_and(|shell| shell.line.is_starting());
+        self.wait_while(|session| session.program().is_some_and(is_starting)).await;
+    }
+
+    async fn wait_while(&self, holds: impl Fn(&Session) -> bool) {
         let mut changes = self.changes();
-        while self.session().program().is_some_and(is_starting) && changes.changed().await.is_ok() {}
+        while holds(&self.session()) && changes.changed().await.is_ok() {}
     }
 
     /// The status, but for what only the canvas can tell.
