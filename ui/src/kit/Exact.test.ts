@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { spellOut } from "./Exact";
+import { spellOut, withinBounds } from "./Exact";
 
 test("what cannot be seen is named, and ordinary text is left alone", () => {
   expect(spellOut("ls\t한글 é\n😀")).toEqual(["ls\t한글 é\n😀"]);
@@ -17,4 +17,11 @@ test("what cannot be seen is named, and ordinary text is left alone", () => {
 test("keys show their line ends, and blank space cannot hide what follows it", () => {
   expect(spellOut("a b\n\t ", true).filter(Boolean)).toEqual(["a b", "U+000A", "U+0009", "U+0020"]);
   expect(spellOut(`ls${"\n".repeat(9)}rm x`)).toEqual(["ls", "9 blank characters, 9 of them line ends", "rm x"]);
+});
+
+test("a flood of unseen characters takes few marks, and hides none of the text among them", () => {
+  const pieces = withinBounds(spellOut(`${"\x01".repeat(5000)}rm x\x02`));
+  expect(pieces.length).toBe(400);
+  expect(pieces.join("").match(/U\+0001/g)).toHaveLength(5000);
+  expect(pieces.at(-1)).toMatch(/⟨U\+0001⟩ rm x ⟨U\+0002⟩ $/);
 });

@@ -18,6 +18,15 @@ export function spellOut(text: string, isKeys = false): string[] {
   return text.split(GULF).flatMap((part, at) => (at % 2 ? gulf(part) : named(part)));
 }
 
+/** WebKit takes many seconds to lay out thousands of marks, so the names beyond this many share one with their text. */
+const MAX_MARKS = 200;
+
+export function withinBounds(pieces: string[]): string[] {
+  if (pieces.length <= 2 * MAX_MARKS + 1) return pieces;
+  const rest = pieces.slice(2 * MAX_MARKS - 1).map((piece, at) => (at % 2 ? piece : ` ⟨${piece}⟩ `));
+  return [...pieces.slice(0, 2 * MAX_MARKS - 1), rest.join("")];
+}
+
 export function Exact({ text, isKeys }: { text: string; isKeys?: boolean }) {
   return (
     // Left to the browser, right-to-left letters would reorder what stands beside them.
@@ -25,9 +34,9 @@ export function Exact({ text, isKeys }: { text: string; isKeys?: boolean }) {
       dir="ltr"
       className="font-mono wrap-anywhere whitespace-pre-wrap select-text [font-variant-ligatures:none] [unicode-bidi:isolate-override]"
     >
-      {spellOut(text, isKeys).map((piece, index) =>
+      {withinBounds(spellOut(text, isKeys)).map((piece, index) =>
         index % 2 ? (
-          <mark key={index} className="mx-px rounded-sm bg-danger-fill px-0.5 text-on-fill">
+          <mark key={index} className="mx-px inline-block rounded-sm bg-danger-fill px-0.5 text-on-fill">
             {piece}
           </mark>
         ) : (
