@@ -176,8 +176,22 @@ test("a Reviewer can change nothing in its tree or its reach, even what is added
   expect(await app.status("a")).toMatchObject({ sandbox: { is_tree_writable: false }, stale_sandbox: false });
 });
 
+test("a file that a sandbox protects anyway stays so through a save in Patchbay, and a link to one is no protection", async () => {
+  const app = await serve(folders({ ".mcp.json": "{}" }));
+  symlinkSync(".mcp.json", join(app.workspace, "link"));
+  await app.apply(add("f", "file", { path: "link" }), shellAgent("a"), wire("a", "f", GUARD));
+  await expectGaps(app, "a-f", "symbolic_link");
+  await app.apply({ op: "update_node", id: "f", path: (await app.ok("canvas/get")).connections[0].gaps[0].real });
+  const { version } = await app.ok("documents/read", { node: "f" });
+  await app.ok("documents/write", { node: "f", content: "[]", version });
+  expect(await ownTool(app, "a", "touch .mcp.json")).toBe(1);
+  await expectGaps(app, "a-f");
+  renameSync(join(app.home, ".profile"), join(app.workspace, ".mcp.json"));
+  await expectGaps(app, "a-f", "file_replaced a");
+});
+
 test("Patchbay's tools do not follow a link that a sandbox has made to where it cannot go", async () => {
-  const app = await serve(folders({ notes: "", "~/.ssh/id": "key\n" }));
+  const app = await serve(folders({ notes: "", ".mcp.json": "{}", "~/.ssh/id": "key\n" }));
   await app.apply(add("f", "file", { path: "notes" }), shellAgent("a"), wire("a", "f"));
   const agent = await app.agent("a");
   for (const target of ["~/.ssh/id", "~/.zshrc"]) {
@@ -185,6 +199,9 @@ test("Patchbay's tools do not follow a link that a sandbox has made to where it 
     expect(await agent.refused("file_read", { node: "f" })).toMatchObject({ code: "denied" });
     expect(await agent.refused("file_write", { node: "f", content: "x" })).toMatchObject({ code: "denied" });
   }
+  await ownTool(app, "a", "ln -sf .mcp.json notes");
+  expect(await agent.ok("file_read", { node: "f" })).toMatchObject({ content: "{}" });
+  expect(await agent.refused("file_write", { node: "f", content: "x" })).toMatchObject({ code: "denied" });
   expect(existsSync(join(app.home, ".zshrc"))).toBe(false);
 });
 
@@ -218,7 +235,13 @@ describe("while a wire is mediated", () => {
     const { version } = await app.ok("documents/read", { node: "f" });
     await app.ok("documents/write", { node: "f", content: "mine\n", version });
     writeFileSync(file, "theirs\n");
-    await app.ok("alerts/accept", await alert({ diff: "@@ -1 +1 @@\n-mine\n+theirs\n" }));
+    await alert({ diff: "@@ -1 +1 @@\n-mine\n+theirs\n" });
+    await app.ok("documents/write", {
+      ...(await app.ok("documents/read", { node: "f" })),
+      node: "f",
+      content: "both\n",
+    });
+    await app.ok("alerts/accept", await alert({ diff: "@@ -1 +1 @@\n-mine\n+both\n" }));
     await app.type("a", "exit\r");
     await expect.poll(() => app.status("a")).toMatchObject({ process: { state: "exited" } });
     // Each batch looks at the files before it is answered.

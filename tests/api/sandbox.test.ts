@@ -89,11 +89,15 @@ test("git commits, but what git or another tool would run later is read-only", a
   git(box, box.workspace, "config", "include.path", "../shared.gitconfig");
   git(box, box.workspace, "config", "core.hooksPath", "tools/hooks");
   symlinkSync("../../scripts/check", join(box.workspace, ".git/hooks/pre-push"));
-  const { succeeds, fails } = await confinedShell(box);
+  git(box, box.workspace, "config", "commit.gpgsign", "true");
+  const { app, succeeds, fails } = await confinedShell(box);
   await succeeds("git add scripts && git commit -m One && git switch -c next && git gc -q");
   await fails("git config core.fsmonitor x", "mv .git old", "mv tools old", "git -C vendor/lib config alias.x y");
   const kept = [".git/hooks/pre-commit", "tools/hooks/pre-commit", "scripts/check", "shared.gitconfig", ".mcp.json"];
   await fails(...kept.map((file) => `touch ${file}`));
+  expect(await app.status("t")).toMatchObject({ sandbox: { lapsed: [] }, stale_sandbox: false });
+  git(box, box.workspace, "config", "pull.rebase", "true");
+  expect(await app.status("t")).toMatchObject({ sandbox: { lapsed: [".git/config"] }, stale_sandbox: true });
 });
 
 test("git commits from a subfolder and from a linked worktree, but a planted .git file opens no other repository", async () => {

@@ -299,7 +299,7 @@ query: string, };
 /**
  * One way around a guardrail that the operating system would not stop.
  */
-export type Gap = { "reason": "no_sandbox", message: string, } | { "reason": "external_agent", node: NodeId, } | { "reason": "agent_unconfined", node: NodeId, } | { "reason": "terminal_unconfined", node: NodeId, } | { "reason": "agent_may_write", node: NodeId, } | { "reason": "restart_pending", node: NodeId, } | { "reason": "file_replaced", node: NodeId, } | { "reason": "file_missing" } | { "reason": "hard_link" };
+export type Gap = { "reason": "no_sandbox", message: string, } | { "reason": "external_agent", node: NodeId, } | { "reason": "agent_unconfined", node: NodeId, } | { "reason": "terminal_unconfined", node: NodeId, } | { "reason": "agent_may_write", node: NodeId, } | { "reason": "restart_pending", node: NodeId, } | { "reason": "file_replaced", node: NodeId, } | { "reason": "file_missing" } | { "reason": "symbolic_link", real: string, } | { "reason": "hard_link" };
 
 export type Grant = { node: NodeId, agent: NodeId,
 /**
@@ -653,7 +653,11 @@ tree: string, is_tree_writable: boolean,
 /**
  * The guarded files that nobody can change in there, the human included.
  */
-guarded: Array<string>, };
+guarded: Array<string>,
+/**
+ * Files that were saved anew from outside, such as `.git/config`, and are not protected or hidden until a restart.
+ */
+lapsed: Array<string>, };
 
 /**
  * The result of the sandbox's self-test.

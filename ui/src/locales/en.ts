@@ -153,12 +153,14 @@ export const en = {
       restart_pending: "{{node}} started before this limit applied to it.",
       file_replaced: "A save from outside replaced the file after {{node}} started.",
       file_missing: "{{target}} does not exist, and a sandbox can protect only a file that does.",
+      symbolic_link: "{{target}} is reached through a symbolic link, which a sandbox could point elsewhere.",
       hard_link:
         "{{target}} has a second name (a hard link), through which it can be written. Remove that name, or replace the file with a copy.",
     },
     remedy: {
       check: "Check again",
       create: "Create it",
+      point: "Use the real path",
       hold: "Hold messages",
       confine: "Confine and restart",
       restart: "Restart",
@@ -209,6 +211,7 @@ export const en = {
       remove: "Remove the path",
     },
     stale: {
+      lapsed: "{{paths, list}} was saved from outside, so this sandbox no longer protects it.",
       toConfined: "This is not confined until it restarts.",
       toUnconfined: "This stays confined until it restarts.",
       changed: "Its sandbox has changed since it started.",

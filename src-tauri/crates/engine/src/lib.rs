@@ -115,6 +115,7 @@ impl Engine {
         engine.realise(&Canvas::default().diff(&engine.canvas()));
         engine.look_at_guarded_files(&engine.begin_editing().await?).await;
         engine.watch_documents();
+        engine.spawn_until_closed(engine.clone().keep_looking_at_guarded_files());
         engine.spawn_until_closed(engine.clone().keep_pruning_runs());
         match starts_in_turn {
             true => engine.spawn_until_closed(engine.clone().start_ptys_in_turn(viewport)),

@@ -54,7 +54,7 @@ impl Engine {
     }
 
     async fn branch(&self) -> Option<String> {
-        let mut git = tokio::process::Command::new(self.environment.find("git", &self.root)?);
+        let mut git = tokio::process::Command::new(self.environment.find_outside("git", &self.root)?);
         git.args(["branch", "--show-current"]).current_dir(&self.root).env("GIT_OPTIONAL_LOCKS", "0");
         let output = git.stdin(Stdio::null()).output().await.ok()?;
         Some(String::from_utf8_lossy(&output.stdout).trim().to_owned()).filter(|branch| !branch.is_empty())

@@ -10,6 +10,6 @@ mod policy;
 mod redaction;
 
 pub use analysis::{Grammar, Situation};
-pub use paths::{canonical, lexical};
+pub use paths::{canonical, links_on};
 pub use policy::{Policy, check_rules, preset_rules};
 pub use redaction::Redactor;

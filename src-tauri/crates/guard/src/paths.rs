@@ -7,21 +7,25 @@ const MAX_LINKS: usize = 40;
 
 /// The real path of a file that need not exist: where creating it would put it.
 pub fn canonical(path: &Path) -> PathBuf {
-    follow(path, &mut 0)
+    dunce::canonicalize(path).unwrap_or_else(|_| follow(path, &mut Vec::new()))
 }
 
-fn follow(path: &Path, links: &mut usize) -> PathBuf {
-    if let Ok(real) = dunce::canonicalize(path) {
-        return real;
-    }
+/// Where each symbolic link is that a path leads through.
+pub fn links_on(path: &Path) -> Vec<PathBuf> {
+    let mut links = Vec::new();
+    follow(path, &mut links);
+    links
+}
+
+fn follow(path: &Path, links: &mut Vec<PathBuf>) -> PathBuf {
     let mut real = PathBuf::new();
     for part in path.components() {
         match part {
             Component::ParentDir => drop(real.pop()),
             _ => real.push(part),
         }
-        if let Some((target, parent)) = real.read_link().ok().zip(real.parent()).filter(|_| *links < MAX_LINKS) {
-            *links += 1;
+        if let Some((target, parent)) = real.read_link().ok().zip(real.parent()).filter(|_| links.len() < MAX_LINKS) {
+            links.push(real.clone());
             real = follow(&parent.join(target), links);
         }
     }
@@ -29,7 +33,7 @@ fn follow(path: &Path, links: &mut usize) -> PathBuf {
 }
 
 /// As a shell's `cd` reads it: `..` undoes the name before it, even if that is a link.
-pub fn lexical(path: &Path) -> PathBuf {
+pub(crate) fn lexical(path: &Path) -> PathBuf {
     path.components().fold(PathBuf::new(), |mut folded, part| {
         match part {
             Component::ParentDir => drop(folded.pop()),

@@ -29,8 +29,8 @@ const SHAPES: [&str; 17] = [
     r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:[\w\s+/=\\:,]|-\w)*(?:-----END [A-Z ]*-----)?",
     r"\b[Bb]earer +([\w.~+/=-]{20,})",
     r"[Aa]uthorization: *(?:Basic|[Tt]oken) +([\w+/=-]{8,})",
-    r"://[^\s/:@]*:([^\s/@]+)@",
-    r#"(?:_TOKEN|SECRET|PASSWORD|API_KEY|ACCESS_KEY|SECRET_KEY|_authToken)=["']?([\w+=~!@#%^&-][\w+/=.~!@#%^&*-]{7,})"#,
+    r"://[^\s/:@]*:([^\s/@$<{*][^\s/@]*)@",
+    r#"(?:_TOKEN|SECRET|PASSWORD|API_KEY|ACCESS_KEY|SECRET_KEY|_authToken)=["']?(?<assigned>[\w+=~!@#%^&-][\w+/=.~!@#%^&*-]{7,})"#,
 ];
 
 static SHAPE: LazyLock<Option<Regex>> =
@@ -50,7 +50,12 @@ impl Redactor {
             let is_path = value.starts_with(['/', '~']) && std::path::Path::new(value).exists();
             let is_secret = name.rsplit('_').next().is_some_and(|last| SECRET_WORDS.contains(&last))
                 || ["SECRET", "PASSWORD"].iter().any(|word| name.contains(word));
-            if is_secret && value.len() >= SHORTEST_SECRET && !is_path {
+            // `POSTGRES_PASSWORD=postgres` and `SORT_KEY=created_at` would take a word out of all text.
+            let is_vague =
+                name.ends_with("_KEY") && !["API", "SECRET", "ACCESS", "PRIVATE"].iter().any(|it| name.contains(it));
+            let is_word = value.bytes().all(|it| it.is_ascii_lowercase() || it == b'_')
+                && (is_vague || value.len() == SHORTEST_SECRET);
+            if is_secret && value.len() >= SHORTEST_SECRET && !is_path && !is_word {
                 self.known.push(value.to_owned());
             }
         }
@@ -73,6 +78,10 @@ impl Redactor {
     pub fn redact<'a>(&self, text: &'a str) -> Cow<'a, str> {
         let mut secrets: Vec<Range<usize>> = Vec::new();
         for found in SHAPE.iter().flat_map(|shape| shape.captures_iter(text.as_bytes())) {
+            // Without a digit it is more likely code, such as `PASSWORD=os.environ`.
+            if found.name("assigned").is_some_and(|value| !value.as_bytes().iter().any(u8::is_ascii_digit)) {
+                continue;
+            }
             secrets.extend(found.iter().flatten().last().map(|secret| secret.range()));
         }
         for known in &self.known {
@@ -114,8 +123,10 @@ mod tests {
     #[test]
     fn ordinary_output_is_untouched() {
         let text = "commit 7759551c0ffee7759551c0ffee7759551c0ffee1 task-runner-with-a-long-name https://a.test:8080/x@2 \
-            git@host:shop.git API_KEY=$FROM_ELSEWHERE PASSWORD=short 123e4567-e89b-12d3-a456-426614174000";
-        assert_eq!(Redactor::default().redact(text), text);
+            git@host:shop.git API_KEY=$FROM_ELSEWHERE PASSWORD=short 123e4567-e89b-12d3-a456-426614174000 \
+            PASSWORD=os.environ['X'] postgres://u:${DB_PASSWORD}@db order by created_at";
+        let redactor = Redactor::default().knowing_file("POSTGRES_PASSWORD=postgres\nSORT_KEY=created_at");
+        assert_eq!(redactor.redact(text), text);
     }
 
     #[test]

@@ -80,6 +80,10 @@ pub enum Gap {
     },
     /// A sandbox can protect only a file that exists.
     FileMissing,
+    /// The node's path leads through a symbolic link that a sandbox could replace. `real` is the file's own path.
+    SymbolicLink {
+        real: String,
+    },
     /// The file has another name, through which it can be written.
     HardLink,
 }

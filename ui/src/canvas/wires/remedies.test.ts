@@ -32,3 +32,8 @@ test("messages are held on the wire that two agents have, or else on a new one",
 test("the missing file is the end that is not the agent", () => {
   expect(remedies([{ reason: "file_missing" }])).toEqual([{ name: "create", create: "file" }]);
 });
+
+test("a node that names a link is given the real path", () => {
+  const change = { op: "update_node", id: "file", path: "b.txt" };
+  expect(remedies([{ reason: "symbolic_link", real: "b.txt" }])).toEqual([{ name: "point", change }]);
+});

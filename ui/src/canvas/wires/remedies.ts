@@ -8,7 +8,7 @@ import { touches } from "../graph";
 /** Its steps are taken in this order, since a sandbox protects only what is there when it starts. */
 export interface Remedy {
   /** The button's name. */
-  name: "check" | "create" | "hold" | "confine" | "restart";
+  name: "check" | "create" | "hold" | "point" | "confine" | "restart";
   create?: NodeId;
   change?: Change;
   restart?: NodeId;
@@ -43,6 +43,8 @@ export function remedyFor(gap: Gap, wire: Connection, graph: Graph): Remedy | un
     case "restart_pending":
     case "file_replaced":
       return { name: "restart", restart: gap.node };
+    case "symbolic_link":
+      return { name: "point", change: { op: "update_node", id: target, path: gap.real } as Change };
     case "external_agent":
     case "hard_link":
       return undefined;

@@ -14,8 +14,10 @@ export function StaleSandbox({ node }: { node: NodeId }) {
     if (!ptys.get(node)?.sandbox) return "toConfined";
     return settings && "confined" in settings && settings.confined ? "changed" : "toUnconfined";
   });
+  const paths = useCore(({ ptys }) => ptys.get(node)?.sandbox?.lapsed);
+  const text = paths?.length ? t("confinement.stale.lapsed", { paths }) : t(`confinement.stale.${change}`);
   return (
-    <Banner icon={Box} tone="attention" text={t(`confinement.stale.${change}`)}>
+    <Banner icon={Box} tone="attention" text={text}>
       <RestartButton node={node} look="attention">
         {t("terminal.restartToApply")}
       </RestartButton>

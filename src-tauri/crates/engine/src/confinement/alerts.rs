@@ -18,6 +18,7 @@ use crate::canvas::Editing;
 use crate::documents::{Snapshot, Stamp};
 use crate::{Engine, blocking};
 
+const PACE: Duration = Duration::from_secs(1);
 const MAX_DIFF_BYTES: usize = 256 * 1024;
 /// After this the diff is still right, but no longer the shortest.
 const DIFF_TIME: Duration = Duration::from_millis(200);
@@ -59,6 +60,24 @@ impl Engine {
         Ok(())
     }
 
+    /// Looks whenever the files may have changed. One that keeps changing has its alert renewed at an even pace.
+    pub(crate) async fn keep_looking_at_guarded_files(self: Arc<Self>) {
+        loop {
+            self.confinement.look_again.notified().await;
+            self.refresh_enforcement();
+            let Ok(editing) = self.begin_editing().await else { return };
+            self.look_at_guarded_files(&editing).await;
+            drop(editing);
+            if self.confinement.watched.0.lock().values().any(|watch| watch.alert.is_some()) {
+                tokio::time::sleep(PACE).await;
+            }
+        }
+    }
+
+    pub(crate) fn guarded_files_may_have_changed(&self) {
+        self.confinement.look_again.notify_one();
+    }
+
     /// Compares each guarded file with what it held, and raises or ends alerts.
     pub(crate) async fn look_at_guarded_files(self: &Arc<Self>, _: &Editing<'_>) {
         let canvas = self.canvas();
@@ -71,6 +90,7 @@ impl Engine {
         let record = async {
             for (ended, raised) in blocking(move || Ok(engine.compare_guarded_files())).await? {
                 match (&ended, raised.as_ref()) {
+                    (Some(old), Some(new)) if old.agents == new.agents => {}
                     (_, Some(alert)) => self.store.save_alert(self.saved(alert)).await?,
                     (Some(alert), None) => self.store.remove_alert(&alert.node).await?,
                     (None, None) => {}
@@ -130,8 +150,14 @@ impl Engine {
         news
     }
 
+    /// A save is no answer to an alert: the contents from before it are kept until there is one.
+    pub(crate) async fn human_saved(&self, editing: &Editing<'_>, file: &Path, contents: Snapshot) -> Result<()> {
+        let has_alert = self.confinement.watched.0.lock().values().any(|it| it.alert.is_some() && it.real == file);
+        if has_alert { Ok(()) } else { self.accept_contents(editing, file, contents).await }
+    }
+
     /// Takes what a file holds now as the human's own.
-    pub(crate) async fn accept_contents(&self, _: &Editing<'_>, file: &Path, contents: Snapshot) -> Result<()> {
+    async fn accept_contents(&self, _: &Editing<'_>, file: &Path, contents: Snapshot) -> Result<()> {
         let mut ended = Vec::new();
         for watch in self.confinement.watched.0.lock().values_mut().filter(|it| self.resolve(&it.named) == file) {
             (watch.real, watch.original, watch.stamp) = (file.to_owned(), contents.clone(), Some(Stamp::default()));
@@ -142,7 +168,7 @@ impl Engine {
             self.events.publish(EventBody::AlertEnded { id: alert.id });
         }
         // The file may already have changed again.
-        self.watcher.refresh();
+        self.guarded_files_may_have_changed();
         Ok(())
     }
 
@@ -178,7 +204,8 @@ impl Engine {
         let editing = self.begin_editing().await?;
         let read = |watch: &Watch, _: &Snapshot| (watch.named.clone(), watch.real.clone(), watch.original.clone());
         let (named, real, original) = self.answering(&editing, &id, read).await?;
-        let (file, contents, in_place) = (real.clone(), original.clone(), self.is_bound(&real));
+        let (file, contents, in_place) =
+            (real.clone(), original.clone(), self.any_sandbox(|sandbox| sandbox.is_bound(&real)));
         blocking(move || restore(&file, &contents, in_place)).await?;
         match self.resolve(&named) {
             now if now == real => self.accept_contents(&editing, &real, original).await.map(|()| Empty {}),

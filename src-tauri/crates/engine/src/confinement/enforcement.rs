@@ -101,6 +101,10 @@ impl<'a> Assessment<'a> {
         // A Reviewer's whole tree is read-only, with whatever is yet to be in it.
         let is_missing = file.as_deref().is_some_and(|file| !file.is_file()) && !agent.is_reviewer();
         gaps.extend((is_missing && !gaps.is_empty()).then_some(Gap::FileMissing));
+        if let Some(file) = file.as_ref().filter(|_| processes.iter().any(|node| engine.can_redirect(node, target))) {
+            let real = file.strip_prefix(&engine.root).unwrap_or(file).to_string_lossy().into_owned();
+            gaps.push(Gap::SymbolicLink { real });
+        }
         gaps.extend(file.as_deref().is_some_and(has_other_names).then_some(Gap::HardLink));
         gaps
     }

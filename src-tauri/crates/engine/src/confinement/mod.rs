@@ -2,6 +2,7 @@
 
 mod alerts;
 mod enforcement;
+mod links;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -9,13 +10,11 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use patchbay_guard::confinement::{Enclosure, Protection, Sandbox, Surroundings, System, Wish, check_tree};
-use patchbay_guard::lexical;
 use patchbay_model::Kept::{Copied, Private};
 use patchbay_model::api::{SandboxQuery, SandboxStatus, SandboxSupport};
-use patchbay_model::{Canvas, Code, Error, Kind, Node, NodeSettings, PathAccess, Reach, Result, State};
+use patchbay_model::{Canvas, Error, Kind, Node, NodeSettings, PathAccess, Reach, Result, State};
 use patchbay_terminal::{Launch, Wrapper};
 
-use crate::access::Access;
 use crate::{Engine, blocking};
 
 #[derive(Default)]
@@ -25,6 +24,7 @@ pub(crate) struct Confinement {
     /// Held from reading the canvas to replacing it with its enforcement brought up to date.
     assessing: Mutex<()>,
     watched: alerts::Watched,
+    look_again: tokio::sync::Notify,
 }
 
 /// What a shell writes in the user's home just to run.
@@ -75,9 +75,11 @@ impl Engine {
             NodeSettings::Agent(it) if it.confined => (None, true, &it.paths),
             _ => return Ok(None),
         };
-        let tree = cwd.filter(|cwd| !self.is_named_inside(cwd)).map(|cwd| self.resolve(cwd));
+        let tree = cwd.filter(|cwd| !self.leads_outside(&self.absolute(cwd))).map(|cwd| self.resolve(cwd));
         let tree = tree.filter(|tree| !tree.starts_with(&self.root)).unwrap_or_else(|| self.root.clone());
-        if let Some(added) = paths.iter().find(|it| it.access != PathAccess::Hide && self.leads_outside(&it.path)) {
+        if let Some(added) =
+            paths.iter().find(|it| it.access != PathAccess::Hide && self.leads_outside(&self.absolute(&it.path)))
+        {
             return Err(Error::invalid(format!(
                 "`{}` is a link to {}, and a sandbox could point it anywhere. Add that path instead.",
                 added.path,
@@ -86,31 +88,6 @@ impl Engine {
         }
         let added = paths.iter().map(|added| (self.resolve(&added.path), added.access)).collect();
         Ok(Some(Wish { tree, is_tree_writable: !node.is_reviewer(), network, added }))
-    }
-
-    fn is_named_inside(&self, path: &str) -> bool {
-        lexical(&self.absolute(path)).starts_with(&self.root)
-    }
-
-    /// Whether a path in the workspace leaves it through a link, which a sandbox may have made.
-    fn leads_outside(&self, path: &str) -> bool {
-        self.is_named_inside(path) && !self.resolve(path).starts_with(&self.root)
-    }
-
-    /// Patchbay's tools are not confined, so they must not follow a link to where a sandbox could not go itself.
-    pub(crate) fn check_links(&self, node: &Node, real: &Path, access: Access) -> Result<()> {
-        let named = lexical(&self.absolute(node.settings.document_path().unwrap_or_default()));
-        let is_gits = access == Access::Write && real.iter().any(|part| part == ".git");
-        let is_doubtful = named != real && named.starts_with(&self.root) && (is_gits || !real.starts_with(&self.root));
-        match is_doubtful && self.canvas().nodes.iter().any(Node::is_confined) {
-            true => Err(Error::new(
-                Code::Denied,
-                format!(
-                    "{node} is a link to a place that sandboxes are kept from. Ask the human to give it the real path."
-                ),
-            )),
-            false => Ok(()),
-        }
     }
 
     /// The files that are read-only for an agent, or for any agent that can run commands in a Terminal.
@@ -147,10 +124,15 @@ impl Engine {
             _ => shell_state(&name),
         };
         let arguments = launch.args.iter().map(PathBuf::from).filter(|it| it.is_absolute());
-        let wired = self.wired_variables(&node.id).into_values();
+        let canvas = self.canvas();
+        let wired = canvas.variables_of(&node.id).into_values().map(|path| self.absolute(path));
         let around = Surroundings {
-            guarded: &self.guarded_within(&self.canvas(), node),
-            needed: arguments.chain(wired).chain([launch.program.clone()]).collect(),
+            guarded: &self.guarded_within(&canvas, node),
+            needed: arguments
+                .chain(wired)
+                .filter(|it| !self.leads_outside(it))
+                .chain([launch.program.clone()])
+                .collect(),
             secret: &self.home.folders(),
             caches: &self.caches,
             processes: settings.sandbox_processes,
@@ -173,10 +155,10 @@ impl Engine {
         Ok(Some(sandbox))
     }
 
-    /// Whether the process has less of a sandbox than its node's own settings ask for.
+    /// Whether the node's own settings ask for a sandbox that its process does not have.
     pub(crate) fn lacks_sandbox(&self, node: &Node, sandbox: Option<&Sandbox>) -> bool {
-        let is_offline = matches!(&node.settings, NodeSettings::Terminal(it) if it.network == Some(false));
-        node.is_confined() && sandbox.is_none_or(|sandbox| is_offline && sandbox.wish.network)
+        node.is_confined()
+            && sandbox.is_none_or(|sandbox| self.wish(node).ok().flatten().as_ref() != Some(&sandbox.wish))
     }
 
     /// The sandbox as the human sees it, and whether a restart would change it.
@@ -189,15 +171,19 @@ impl Engine {
         let Some(sandbox) = sandbox else { return (None, node.is_confined()) };
         let wanted = self.guarded_within(canvas, node);
         let is_held = |file: &&PathBuf| sandbox.protection(file) == Protection::Held;
-        let is_stale = self.wish(node).ok().flatten().as_ref() != Some(&sandbox.wish)
+        let lapsed: Vec<_> = sandbox.lapsed_files().filter(|file| file.is_file()).collect();
+        let is_stale = !node.is_confined()
+            || self.lacks_sandbox(node, Some(sandbox))
+            || lapsed.iter().any(|file| !sandbox.guarded_files().contains(*file))
             || wanted.iter().any(|file| !is_held(&file) && file.is_file())
-            || sandbox.bound_files().filter(is_held).any(|file| !wanted.contains(file));
+            || sandbox.guarded_files().iter().filter(is_held).any(|file| !wanted.contains(file));
         let shown = |path: &PathBuf| path.strip_prefix(&self.root).unwrap_or(path).to_string_lossy().into_owned();
         let status = SandboxStatus {
             network: sandbox.wish.network,
             tree: sandbox.wish.tree.to_string_lossy().into_owned(),
             is_tree_writable: sandbox.wish.is_tree_writable,
-            guarded: sandbox.bound_files().filter(is_held).map(shown).collect(),
+            guarded: sandbox.guarded_files().iter().filter(is_held).map(shown).collect(),
+            lapsed: lapsed.into_iter().map(shown).collect(),
         };
         (Some(status), is_stale)
     }

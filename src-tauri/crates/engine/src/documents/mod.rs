@@ -105,10 +105,10 @@ impl Engine {
             }
             old => {
                 let (path, has_bom) = (opened.path.clone(), old.as_ref().is_some_and(|old| old.has_bom));
-                let in_place = self.is_bound(&path);
+                let in_place = self.any_sandbox(|sandbox| sandbox.is_bound(&path));
                 let written = blocking(move || disk::write(&path, text, has_bom, in_place)).await?;
                 if *actor == Actor::Human {
-                    self.accept_contents(&editing, &opened.path, Snapshot::Bytes(written.on_disk())).await?;
+                    self.human_saved(&editing, &opened.path, Snapshot::Bytes(written.on_disk())).await?;
                 }
                 written
             }

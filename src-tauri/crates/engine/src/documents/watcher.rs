@@ -55,10 +55,7 @@ impl Engine {
             let mut watches = Watches { system, folders: HashSet::new(), stamps: HashMap::new() };
             loop {
                 let is_watching_all = watches.look(&engine);
-                engine.refresh_enforcement();
-                if let Ok(editing) = engine.begin_editing().await {
-                    engine.look_at_guarded_files(&editing).await;
-                }
+                engine.guarded_files_may_have_changed();
                 tokio::time::sleep(SETTLE).await;
                 tokio::select! {
                     () = engine.watcher.wake.notified() => {}

@@ -66,8 +66,11 @@ impl Home {
         })?;
         // Whatever is in there was left by a crash.
         let scratch = directory.join("scratch");
-        if scratch.exists() {
-            fs::remove_dir_all(&scratch).map_err(failed)?;
+        if scratch.exists()
+            && let Err(error) = fs::remove_dir_all(&scratch)
+        {
+            // A sandbox can leave a folder that is read-only.
+            tracing::warn!(%error, "some old temporary files remain");
         }
         create_private(&scratch).map_err(failed)?;
         Ok(WorkspaceData { database: directory.join("workspace.db"), caches: directory.join("caches"), scratch, lock })

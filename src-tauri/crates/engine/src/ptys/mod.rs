@@ -158,10 +158,9 @@ impl Engine {
         self.ptys.all().iter().for_each(|pty| self.close_pty(&pty.node));
     }
 
-    /// Whether a sandbox protects this very file, and would not protect another that was renamed over it.
-    pub(crate) fn is_bound(&self, file: &Path) -> bool {
-        let started = self.ptys.all().into_iter().filter_map(|pty| pty.started()).collect::<Vec<_>>();
-        started.iter().filter_map(|it| it.sandbox.as_ref()).flat_map(Sandbox::bound_files).any(|bound| bound == file)
+    pub(crate) fn any_sandbox(&self, holds: impl FnMut(&Sandbox) -> bool) -> bool {
+        let started: Vec<_> = self.ptys.all().into_iter().filter_map(|pty| pty.started()).collect();
+        started.iter().filter_map(|it| it.sandbox.as_ref()).any(holds)
     }
 
     /// Attaches a window to a terminal.

@@ -84,7 +84,7 @@ impl Engine {
             delay = if is_new { SOON } else { latest.min(2 * delay) };
             if published.as_ref().is_some_and(|old| old.process != status.process) {
                 // Whether an agent is running decides who may have changed a guarded file.
-                self.watcher.refresh();
+                self.guarded_files_may_have_changed();
             }
             if is_new {
                 self.events.publish(EventBody::Pty { status: status.clone().into() });

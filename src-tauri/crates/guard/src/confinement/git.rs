@@ -2,6 +2,7 @@
 //!
 //! Anything in the tree may have been written by an earlier sandbox, so no file in it can widen the next one.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -112,5 +113,16 @@ pub fn protect_configured(plan: &mut Plan, git: &Path, tree: &Path, env: &Variab
             }
             protect_hooks(plan, &hooks);
         }
+    }
+}
+
+/// A commit could not be signed, since the keys and their agents are hidden. So it is made without, rather than not at all.
+pub fn stop_signing(env: &mut Variables) {
+    let given =
+        env.get(OsStr::new("GIT_CONFIG_COUNT")).and_then(|count| count.to_str()?.parse().ok()).unwrap_or(0_usize);
+    for (index, key) in (given..).zip(["commit.gpgsign", "tag.gpgsign"]) {
+        env.insert(format!("GIT_CONFIG_KEY_{index}").into(), key.into());
+        env.insert(format!("GIT_CONFIG_VALUE_{index}").into(), "false".into());
+        env.insert("GIT_CONFIG_COUNT".into(), (index + 1).to_string().into());
     }
 }

@@ -1,6 +1,6 @@
 //! Decides what goes into a sandbox: first all that it is given, then all that is taken away again.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::env::split_paths;
 use std::ffi::OsStr;
 use std::fs;
@@ -73,10 +73,22 @@ pub fn lay_out(wish: Wish, around: &Surroundings, env: &Variables, git: Option<&
     around.secret.iter().filter(|it| it.exists()).for_each(|secret| plan.set(secret, Access::Hide));
     plan.set(around.scratch, Access::Write);
 
-    let exposed = around.guarded.iter().filter(|file| *plan.access(file) == Access::Write);
-    let bound: BTreeMap<_, _> = exposed.filter_map(|file| Some((file.clone(), plan::open(file)?))).collect();
-    bound.keys().for_each(|file| plan.set(file, Access::Read));
-    Ok(Sandbox { wish, plan, bound })
+    let is_exposed = |file: &&PathBuf| *plan.access(file) == Access::Write && file.is_file();
+    let guarded: BTreeSet<_> = around.guarded.iter().filter(is_exposed).cloned().collect();
+    guarded.iter().for_each(|file| plan.set(file, Access::Read));
+    let single = single_files(&plan).filter_map(|file| Some((file.to_owned(), plan::open(file)?))).collect();
+    Ok(Sandbox { wish, plan, single, guarded })
+}
+
+/// A mount on a file falls off when another is renamed over it from outside. Seatbelt goes by the path instead.
+fn single_files(plan: &Plan) -> impl Iterator<Item = &Path> {
+    let takes_away = |(path, access): &(&Path, &Access)| match (access, path.parent().map(|it| plan.access(it))) {
+        // Shells replace their history all day, and that is no reason to ask for a restart.
+        (Access::Hide, Some(Access::Read | Access::Write)) => !path.to_string_lossy().ends_with("_history"),
+        (Access::Read, Some(Access::Write)) => true,
+        _ => false,
+    };
+    plan.entries().filter(takes_away).map(|(path, _)| path).filter(|_| cfg!(target_os = "linux"))
 }
 
 /// Brings back, read-only, the programs and files that the temporary folders would have covered.
@@ -119,7 +131,10 @@ fn add_state(plan: &mut Plan, around: &Surroundings, env: &Variables) -> Result<
         }
         let access = match kept {
             Kept::Writable => Access::Write,
-            Kept::ReadOnly => Access::Read,
+            Kept::ReadOnly => {
+                plan.protect(&path);
+                continue;
+            }
             // Seatbelt cannot put a copy in a folder's place.
             Kept::Copied if !cfg!(target_os = "linux") => Access::Read,
             Kept::Private | Kept::Copied => {

@@ -64,8 +64,10 @@ pub struct Enclosure {
 pub struct Sandbox {
     pub wish: Wish,
     plan: Plan,
-    /// The guarded files that are protected one by one. Each is held open, so that no new file can get its number.
-    bound: BTreeMap<PathBuf, same_file::Handle>,
+    /// The files that are protected or hidden one by one. Each is held open, so that no new file can get its number.
+    single: BTreeMap<PathBuf, same_file::Handle>,
+    /// Those of them that are read-only only because they were guarded.
+    guarded: BTreeSet<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,19 +80,29 @@ pub enum Protection {
 
 impl Sandbox {
     pub fn protection(&self, file: &Path) -> Protection {
-        match self.bound.get(file) {
-            // Seatbelt goes by the path, whatever is there.
-            Some(bound) if cfg!(target_os = "linux") && plan::open(file).as_ref() != Some(bound) => {
-                Protection::Replaced
-            }
-            _ if *self.plan.access(file) == Access::Write => Protection::Writable,
+        match self.single.get(file) {
+            Some(held) if plan::open(file).as_ref() != Some(held) => Protection::Replaced,
+            _ if self.may_write(file) => Protection::Writable,
             _ => Protection::Held,
         }
     }
 
-    /// The files that are read-only in here only because they were guarded.
-    pub fn bound_files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.bound.keys()
+    pub fn may_write(&self, path: &Path) -> bool {
+        *self.plan.access(path) == Access::Write
+    }
+
+    /// Whether it protects this very file, and would not protect another that was renamed over it.
+    pub fn is_bound(&self, file: &Path) -> bool {
+        self.single.contains_key(file)
+    }
+
+    /// The files that were replaced from outside, and so are no longer protected or hidden.
+    pub fn lapsed_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.single.keys().filter(|file| self.protection(file) == Protection::Replaced)
+    }
+
+    pub fn guarded_files(&self) -> &BTreeSet<PathBuf> {
+        &self.guarded
     }
 
     /// Whether the path is the same thing inside as outside.

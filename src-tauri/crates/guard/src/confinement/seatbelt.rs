@@ -56,7 +56,7 @@ mod tests {
         plan.set(tree.join("spec.md"), Access::Read);
         plan.set(tree, Access::Write);
         let wish = Wish { tree: tree.into(), is_tree_writable: true, network: false, added: Vec::new() };
-        let all = arguments(&Sandbox { wish, plan, bound: Default::default() });
+        let all = arguments(&Sandbox { wish, plan, single: Default::default(), guarded: Default::default() });
         let (tree, profile) = (tree.display(), all[4].to_str().unwrap());
         assert_eq!(
             all[..3],

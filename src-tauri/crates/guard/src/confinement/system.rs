@@ -7,7 +7,7 @@ use std::{fs, io, thread};
 
 use patchbay_model::{Error, Result};
 
-use super::{Enclosure, Sandbox, Surroundings, Variables, Wish, bubblewrap, layout, places, seatbelt};
+use super::{Enclosure, Sandbox, Surroundings, Variables, Wish, bubblewrap, git, layout, places, seatbelt};
 use crate::canonical;
 
 const INSTALL: &str = "Install bubblewrap 0.8 or later (on Debian and Ubuntu: `sudo apt install bubblewrap`).";
@@ -99,6 +99,9 @@ impl System {
     pub fn plan(&self, wish: Wish, around: &Surroundings, env: &mut Variables) -> Result<Sandbox> {
         let sandbox = layout::lay_out(wish, around, env, self.git.as_deref())?;
         env.retain(|name, _| !places::SOCKET_VARIABLES.iter().any(|socket| name == socket));
+        if !sandbox.wish.added.iter().any(|(path, _)| path.iter().any(|part| part == ".gnupg" || part == ".ssh")) {
+            git::stop_signing(env);
+        }
         if matches!(self.tool, Tool::Seatbelt) {
             env.insert("TMPDIR".into(), around.scratch.into());
         }

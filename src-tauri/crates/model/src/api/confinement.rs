@@ -32,6 +32,8 @@ pub struct SandboxStatus {
     pub is_tree_writable: bool,
     /// The guarded files that nobody can change in there, the human included.
     pub guarded: Vec<String>,
+    /// Files that were saved anew from outside, such as `.git/config`, and are not protected or hidden until a restart.
+    pub lapsed: Vec<String>,
 }
 
 /// A guarded file changed while an agent that might have done it was running.
