@@ -7,6 +7,11 @@ export interface Commands {
   settings_set: { body: SettingsChange; result: Settings };
   canvas_get: { body: Empty; result: Canvas };
   canvas_apply: { body: Batch; result: Canvas };
+  canvas_history: { body: Empty; result: History };
+  canvas_undo: { body: Empty; result: Canvas };
+  canvas_redo: { body: Empty; result: Canvas };
+  layouts_export: { body: LayoutExport; result: ExportedLayout };
+  layouts_read: { body: LayoutSource; result: Layout };
   pty_list: { body: Empty; result: Array<PtyStatus> };
   pty_input: { body: PtyInput; result: Empty };
   pty_read: { body: PtyRead; result: PtyText };
@@ -25,9 +30,22 @@ export interface Commands {
   runs_export: { body: RunExport; result: ExportedRuns };
   documents_read: { body: NodeRef; result: Document };
   documents_write: { body: DocumentWrite; result: DocumentVersion };
-  files_find: { body: FileQuery; result: Array<string> };
+  documents_find_moved: { body: NodeRef; result: Array<string> };
+  drafts_list: { body: Empty; result: Array<NodeId> };
+  drafts_get: { body: NodeRef; result: Draft | null };
+  drafts_set: { body: DraftChange; result: Empty };
+  notes_get_replacement: { body: NodeRef; result: Replacement | null };
+  notes_dismiss_replacement: { body: NodeRef; result: Empty };
   specs_get: { body: NodeRef; result: Spec };
   specs_set_status: { body: SpecStatusChange; result: Spec };
+  files_find: { body: FileQuery; result: Array<string> };
+  files_children: { body: FilePath; result: Folder };
+  files_git_status: { body: Empty; result: GitChanges };
+  files_search: { body: TextQuery; result: TextMatches };
+  files_inspect: { body: FilePath; result: FileFacts };
+  files_read: { body: FilePath; result: FileData };
+  files_window: { body: WindowQuery; result: FileWindow };
+  files_create: { body: NewFile; result: FilePath };
   agents_clis: { body: Empty; result: Array<AgentCli> };
   agents_activity: { body: Empty; result: Array<AgentActivity> };
   agents_endpoint: { body: NodeRef; result: Endpoint };
@@ -182,12 +200,16 @@ reason?: string, };
 
 export type ApprovalId = string;
 
-export type Batch = { changes: Array<Change>, };
+export type Batch = { changes: Array<Change>,
+/**
+ * A batch is one step to undo. Batches in a row that name the same gesture are one together.
+ */
+gesture?: string, };
 
 /**
  * Nodes and wires, each in the order of their creation.
  */
-export type Canvas = { nodes: Array<Node>, connections: Array<Connection>, };
+export type Canvas = { nodes: Array<Node>, connections: Array<Connection>, groups?: Array<Group>, };
 
 /**
  * What a batch changed. Applying it twice does no harm.
@@ -200,13 +222,22 @@ nodes: Array<Node>,
 /**
  * Added or changed.
  */
-connections: Array<Connection>, removed_nodes: Array<NodeId>, removed_connections: Array<ConnectionId>, };
+connections: Array<Connection>, removed_nodes: Array<NodeId>, removed_connections: Array<ConnectionId>,
+/**
+ * Added or changed.
+ */
+groups?: Array<Group>, removed_groups?: Array<GroupId>, };
 
 export type Change = { "op": "add_node" } & NewNode | { "op": "update_node" } & NodeUpdate | { "op": "remove_node", id: NodeId, } | { "op": "connect", id?: ConnectionId, a: NodeId, b: NodeId, env?: string, guardrail?: Guardrail, } | { "op": "set_guardrail", id: ConnectionId,
 /**
  * Must be given, so that a forgotten field cannot lift a guardrail.
  */
-guardrail: Guardrail | null, } | { "op": "set_env", id: ConnectionId, env: string, } | { "op": "disconnect", id: ConnectionId, };
+guardrail: Guardrail | null, } | { "op": "set_env", id: ConnectionId, env: string, } | { "op": "disconnect", id: ConnectionId, } | { "op": "put_group" } & Group | { "op": "remove_group", id: GroupId, };
+
+/**
+ * In the order of JSON Canvas's six.
+ */
+export type Color = "red" | "orange" | "yellow" | "green" | "cyan" | "purple";
 
 /**
  * A wire. It has no direction: `a` and `b` are only the order in which its ends were given.
@@ -248,7 +279,11 @@ content: string,
 /**
  * Names these exact contents.
  */
-version: string, };
+version: string,
+/**
+ * The file's encoding, such as `UTF-16LE` or `windows-1252`, unless it is UTF-8.
+ */
+encoding?: string, };
 
 export type DocumentVersion = { version: string, };
 
@@ -256,7 +291,26 @@ export type DocumentWrite = { node: NodeId, content: string,
 /**
  * The version being replaced, or null to create a missing file. Any other state is a `conflict`.
  */
+version: string | null,
+/**
+ * Saves as UTF-8. Otherwise the encoding is kept, and a character that it lacks is `unsupported`.
+ */
+to_utf8?: boolean, };
+
+/**
+ * Text that has not been saved, kept so that it survives a crash.
+ */
+export type Draft = { content: string,
+/**
+ * The version that it was made from, or null if there was no file.
+ */
 version: string | null, };
+
+export type DraftChange = { node: NodeId,
+/**
+ * Null drops it.
+ */
+draft: Draft | null, };
 
 export type Driver = "external" | "builtin" | "claude-code" | "codex" | "opencode" | "gemini" | "pi" | "pi-rpc" | "acp" | "command";
 
@@ -286,26 +340,86 @@ export type ErrorCode = "not_reachable" | "guardrail" | "busy" | "denied" | "inv
 
 export type ExportFormat = "csv" | "jsonl";
 
+export type ExportedLayout = {
+/**
+ * JSON Canvas.
+ */
+content: string,
+/**
+ * Whether something that looked like a secret was replaced.
+ */
+redacted: boolean, };
+
 export type ExportedRuns = { path: string, count: number, };
 
 export type FileChange = "created" | "modified" | "deleted";
+
+export type FileData = {
+/**
+ * The whole file, of up to 64 MiB.
+ */
+base64: string, };
+
+export type FileFacts = { bytes: number,
+/**
+ * Judged by its start.
+ */
+is_text: boolean, };
+
+export type FilePath = { path: string, };
 
 export type FileQuery = {
 /**
  * Words that must all occur in the path.
  */
-query: string, };
+query: string,
+/**
+ * Only their letters need occur, in order, and the best match comes first.
+ */
+fuzzy?: boolean, };
+
+/**
+ * About 256 KiB of a text file of any size, in whole lines unless one is longer than that.
+ */
+export type FileWindow = { text: string, start: number,
+/**
+ * The `offset` of the next window.
+ */
+end: number, bytes: number, };
+
+/**
+ * What is in a folder and not ignored by git: folders first, each kind by name.
+ */
+export type Folder = { folders: Array<string>, files: Array<string>, };
 
 /**
  * One way around a guardrail that the operating system would not stop.
  */
 export type Gap = { "reason": "no_sandbox", message: string, } | { "reason": "external_agent", node: NodeId, } | { "reason": "agent_unconfined", node: NodeId, } | { "reason": "terminal_unconfined", node: NodeId, } | { "reason": "agent_may_write", node: NodeId, } | { "reason": "restart_pending", node: NodeId, } | { "reason": "file_replaced", node: NodeId, } | { "reason": "file_missing" } | { "reason": "symbolic_link", real: string, } | { "reason": "hard_link" };
 
+export type GitChange = { path: string, status: GitStatus, };
+
+export type GitChanges = {
+/**
+ * Empty outside a repository. An untracked folder is one entry, which ends in `/`.
+ */
+changes: Array<GitChange>,
+/**
+ * Whether there are more than these 10,000.
+ */
+truncated: boolean, };
+
+export type GitStatus = "modified" | "added" | "deleted" | "untracked" | "conflicted";
+
 export type Grant = { node: NodeId, agent: NodeId,
 /**
  * The guest's `pid`. If given, a grant is refused when another program has the terminal by now.
  */
 pid?: number, };
+
+export type Group = { id: GroupId, label: string, x: number, y: number, width: number, height: number, };
+
+export type GroupId = string;
 
 export type Guardrail = "terminal_read_only" | "file_read_only" | "specification_read_only" | "note_read_only" | "messages_held";
 
@@ -334,6 +448,11 @@ granted: Array<NodeId>,
  */
 suspended: boolean, };
 
+/**
+ * What undo and redo would do now. Each is absent if there is nothing to do.
+ */
+export type History = { undo?: StepPreview, redo?: StepPreview, };
+
 export type InputKind = "answer" | "password";
 
 /**
@@ -349,14 +468,51 @@ verdict: RuleAction, parts: Array<Part>, };
 
 export type Kind = "terminal" | "agent" | "file" | "specification" | "note" | "schedule" | "monitor";
 
+/**
+ * What importing would do. Nothing has been added or started: `canvas_apply` does that.
+ */
+export type Layout = {
+/**
+ * `add_node`, `put_group` and `connect`, with new ids and the file's own coordinates.
+ */
+changes: Array<Change>,
+/**
+ * What was left out, each with the reason.
+ */
+skipped: Array<string>, };
+
+export type LayoutExport = {
+/**
+ * With either of these, only what they name is exported, with the wires among it.
+ */
+nodes?: Array<NodeId>, groups?: Array<GroupId>,
+/**
+ * A file to write it to.
+ */
+path?: string,
+/**
+ * Without this, a file that exists is a `conflict`.
+ */
+overwrite?: boolean, };
+
+/**
+ * JSON Canvas, as text or in a file.
+ */
+export type LayoutSource = { content?: string, path?: string, };
+
 export type Leftover = { pid: number, command: string, run: RunId, };
+
+/**
+ * Never replaces a file: a name that is taken gets a number. The result is the path that was used.
+ */
+export type NewFile = { path: string, base64: string, };
 
 /**
  * A node to add. Without `x` and `y` it is put in a free place.
  */
-export type NewNode = { id?: NodeId, label?: string, x?: number, y?: number, width?: number, height?: number, } & ({ "kind": "terminal" } & TerminalSettings | { "kind": "agent" } & AgentSettings | { "kind": "file", path: string, } | { "kind": "specification", path: string, } | { "kind": "note", text: string, } | { "kind": "schedule", payload: string, cron?: string, at?: string, zone?: string, paused: boolean, } | { "kind": "monitor", path: string, });
+export type NewNode = { id?: NodeId, label?: string, x?: number, y?: number, width?: number, height?: number, } & ({ "kind": "terminal" } & TerminalSettings | { "kind": "agent" } & AgentSettings | { "kind": "file", path: string, } | { "kind": "specification", path: string, } | { "kind": "note", text: string, color?: Color, } | { "kind": "schedule", payload: string, cron?: string, at?: string, zone?: string, paused: boolean, } | { "kind": "monitor", path: string, });
 
-export type Node = { id: NodeId, label: string, x: number, y: number, width: number, height: number, } & ({ "kind": "terminal" } & TerminalSettings | { "kind": "agent" } & AgentSettings | { "kind": "file", path: string, } | { "kind": "specification", path: string, } | { "kind": "note", text: string, } | { "kind": "schedule", payload: string, cron?: string, at?: string, zone?: string, paused: boolean, } | { "kind": "monitor", path: string, });
+export type Node = { id: NodeId, label: string, x: number, y: number, width: number, height: number, } & ({ "kind": "terminal" } & TerminalSettings | { "kind": "agent" } & AgentSettings | { "kind": "file", path: string, } | { "kind": "specification", path: string, } | { "kind": "note", text: string, color?: Color, } | { "kind": "schedule", payload: string, cron?: string, at?: string, zone?: string, paused: boolean, } | { "kind": "monitor", path: string, });
 
 export type NodeId = string;
 
@@ -499,6 +655,11 @@ export type RecentWorkspace = { name: string, path: string,
  * False if the folder was moved or deleted.
  */
 exists: boolean, };
+
+/**
+ * A Note's text from before an agent replaced it. Further replacements leave it as it is, until it is dismissed.
+ */
+export type Replacement = { actor: Actor, at: string, text: string, };
 
 export type Role = "reviewer";
 
@@ -705,12 +866,20 @@ sandbox_processes: number,
 /**
  * A run is deleted from the record this many days after it started.
  */
-keep_runs_days: number, };
+keep_runs_days: number,
+/**
+ * By action, the keys that replace its own. An empty string leaves it without any.
+ */
+shortcuts: { [key in string]: string }, };
 
 /**
  * The settings to change.
  */
-export type SettingsChange = { theme?: Theme, history_lines?: number, font_family?: string, font_size?: number, run_seconds?: number, run_output_mib?: number, sandbox_memory_mib?: number, sandbox_processes?: number, keep_runs_days?: number, };
+export type SettingsChange = { theme?: Theme, history_lines?: number, font_family?: string, font_size?: number, run_seconds?: number, run_output_mib?: number, sandbox_memory_mib?: number, sandbox_processes?: number, keep_runs_days?: number,
+/**
+ * Replaces all of them.
+ */
+shortcuts?: { [key in string]: string }, };
 
 export type Spec = { status: SpecStatus,
 /**
@@ -726,6 +895,20 @@ export type SpecOutput = { actor: Actor, text: string, at: string, };
 export type SpecStatus = "draft" | "ready" | "in_progress" | "blocked" | "done";
 
 export type SpecStatusChange = { node: NodeId, status: SpecStatus, };
+
+export type StepPreview = {
+/**
+ * The nodes that it would add or change.
+ */
+changes: Array<NodeId>,
+/**
+ * Those that it would remove, ending their processes.
+ */
+removes: Array<NodeId>,
+/**
+ * Whether it would take a guardrail, a sandbox or a Reviewer's role from an agent or Terminal that stays.
+ */
+loosens: boolean, };
 
 export type TerminalSettings = {
 /**
@@ -745,9 +928,43 @@ network?: boolean,
  */
 paths?: Array<SandboxPath>, };
 
+/**
+ * A line's first match, with a little of the line on either side.
+ */
+export type TextMatch = { path: string,
+/**
+ * Both from 1. The column counts UTF-16 units.
+ */
+line: number, column: number, before: string, found: string, after: string, };
+
+export type TextMatches = {
+/**
+ * By path and line.
+ */
+matches: Array<TextMatch>,
+/**
+ * Whether the search stopped at 1,000 lines.
+ */
+truncated: boolean, };
+
+/**
+ * A newer search ends an older one, which then answers `busy`.
+ */
+export type TextQuery = { query: string, regex?: boolean,
+/**
+ * Without it, case matters only if the query has a capital.
+ */
+match_case?: boolean, };
+
 export type Theme = "system" | "dark" | "light" | "black";
 
 export type Viewport = { x: number, y: number, zoom: number, };
+
+export type WindowQuery = { path: string,
+/**
+ * A byte. The window starts at the first line that starts there or later.
+ */
+offset: number, };
 
 export type Workspace = { name: string, path: string, branch?: string,
 /**

@@ -2,9 +2,13 @@
 
 import { init } from "i18next";
 import { activity } from "./activity";
+import { arrange } from "./arrange";
 import { en } from "./en";
+import { navigation } from "./navigation";
+import { transfer } from "./transfer";
+import { viewers } from "./viewers";
 
-const translation = { ...en, activity };
+const translation = { ...en, activity, arrange, navigation, transfer, viewers };
 
 declare module "i18next" {
   interface CustomTypeOptions {

@@ -5,6 +5,7 @@ import { Cable, Unplug } from "lucide-react";
 import { useEffect } from "react";
 import { Canvas } from "../canvas/Canvas";
 import { addNode } from "../canvas/edits";
+import { Intake } from "../canvas/transfer/Intake";
 import { useCore } from "../ipc/store";
 import { Button } from "../kit/Button";
 import { Placeholder } from "../kit/notices";
@@ -31,6 +32,7 @@ export function Workbench() {
       <div className="flex min-h-0 flex-1">
         <main className="relative min-w-0 flex-1">
           <Canvas viewport={workspace.viewport} />
+          <Intake />
           <EmptyCanvas />
           <div className="@container pointer-events-none absolute inset-x-4 bottom-4 flex flex-col items-center gap-2">
             <FirstAgent />

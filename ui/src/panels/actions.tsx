@@ -18,10 +18,12 @@ import {
   ZoomIn,
   ZoomOut,
 } from "lucide-react";
+import { arrangeActions } from "../canvas/arrange/actions";
 import { fitAll, zoomIn, zoomOut, zoomTo } from "../canvas/camera";
 import { wire } from "../canvas/edits";
 import { pairOf, touches } from "../canvas/graph";
 import { removeNodes } from "../canvas/removal";
+import { transferActions } from "../canvas/transfer/actions";
 import { selectedNodes, useView } from "../canvas/view";
 import { core, isDesktop, type Node, type Theme } from "../ipc";
 import { useCore } from "../ipc/store";
@@ -81,6 +83,8 @@ export function appActions(): Action[] {
   const font = { id: "font", label: t("terminal.font.action"), icon: Type, run: () => openOverlay(<FontDialog />) };
   const rules = { id: "rules", label: t("rules.open"), icon: ShieldCheck, run: () => openRules() };
   return [
+    ...arrangeActions(),
+    ...transferActions(),
     inboxAction(),
     activityAction(),
     stopAllAction(),

@@ -1,0 +1,3 @@
+// Takes what is pasted or dropped on the canvas.
+
+export const Intake = () => null;

@@ -1,0 +1,3 @@
+// The words for arranging the canvas.
+
+export const arrange = {};

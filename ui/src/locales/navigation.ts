@@ -1,0 +1,3 @@
+// The words for the explorer, search and shortcuts.
+
+export const navigation = {};

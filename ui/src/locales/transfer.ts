@@ -1,0 +1,3 @@
+// The words for carrying nodes and files in and out.
+
+export const transfer = {};

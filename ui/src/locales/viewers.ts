@@ -1,0 +1,3 @@
+// The words for previews, viewers and conflicts.
+
+export const viewers = {};
