@@ -2,7 +2,7 @@
 
 import { type Node as FlowNode, type NodeHandle, Position } from "@xyflow/react";
 import { create } from "zustand";
-import type { ConnectionId, Node, NodeId } from "../ipc";
+import type { ConnectionId, Group, GroupId, Node, NodeId } from "../ipc";
 import { useCore } from "../ipc/store";
 import type { Box } from "./geometry";
 import { reach } from "./graph";
@@ -12,6 +12,7 @@ export type ViewNode = FlowNode<{ saved: Box }, "node">;
 
 interface View {
   nodes: ViewNode[];
+  selectedGroups: ReadonlySet<GroupId>;
   /** What the selected Agents reach; absent while none is selected. */
   reached?: ReadonlySet<NodeId>;
   /** The node that a wire is being dragged from. */
@@ -34,7 +35,10 @@ export const SIDES = [Position.Top, Position.Right, Position.Bottom, Position.Le
 /** React Flow draws no wire to a node until it knows its handles. Their places are unused: wires find their own. */
 const HANDLES = SIDES.map((side): NodeHandle => ({ id: side, type: "source", position: side, x: 0, y: 0 }));
 
-export const useView = create<View>(() => ({ nodes: [] }));
+export const useView = create<View>(() => ({ nodes: [], selectedGroups: new Set() }));
+
+/** Nodes that were selected before the core reported them. */
+let awaited = new Set<NodeId>();
 
 export function boxOf({ position, width = 0, height = 0 }: Pick<ViewNode, "position" | "width" | "height">): Box {
   return { ...position, width, height };
@@ -47,13 +51,31 @@ export function selectedNodes(): Node[] {
   return useView.getState().nodes.flatMap(({ id, selected }) => (selected && nodes.get(id)) || []);
 }
 
+/** The nodes inside a selected group are selected too. */
+export function selectedGroups(): Group[] {
+  const { groups } = useCore.getState();
+  return [...useView.getState().selectedGroups].flatMap((id) => groups.get(id) ?? []);
+}
+
+/** Selects just these. They need not have arrived from the core yet. */
+export function selectMany(nodeIds: Iterable<NodeId>, groupIds: Iterable<GroupId> = []) {
+  const wanted = new Set(nodeIds);
+  const { nodes } = useView.getState();
+  awaited = new Set(wanted);
+  for (const { id } of nodes) awaited.delete(id);
+  useView.setState({
+    nodes: nodes.map((node) =>
+      !node.selected === !wanted.has(node.id) ? node : { ...node, selected: !node.selected },
+    ),
+    selectedGroups: new Set(groupIds),
+  });
+  updateReach();
+}
+
 /** Selects one node. It need not have arrived from the core yet. */
 export function select(id: NodeId, { focus = false } = {}) {
-  useView.setState(({ nodes }) => ({
-    nodes: nodes.map((node) => (!node.selected === (node.id !== id) ? node : { ...node, selected: node.id === id })),
-    ...(focus && { wantsFocus: id }),
-  }));
-  updateReach();
+  selectMany([id]);
+  if (focus) useView.setState({ wantsFocus: id });
 }
 
 export function updateReach() {
@@ -65,13 +87,13 @@ export function updateReach() {
 
 /** Takes over the core's nodes. With `revert`, boxes that were moved but not saved go back too. */
 export function syncNodes({ revert = false } = {}) {
-  const { nodes, wantsFocus } = useView.getState();
+  const { nodes } = useView.getState();
   const drawn = new Map(nodes.map((node) => [node.id, node]));
   const next = [...useCore.getState().nodes.values()].map(({ id, label, x, y, width, height }): ViewNode => {
     const saved = { x, y, width, height };
     // A node out of view has no element to measure.
     const placed = { position: { x, y }, width, height, measured: { width, height }, data: { saved } };
-    const old = drawn.get(id) ?? { id, type: "node", handles: HANDLES, selected: id === wantsFocus, ...placed };
+    const old = drawn.get(id) ?? { id, type: "node", handles: HANDLES, selected: awaited.delete(id), ...placed };
     const keepsBox = old.dragging || old.resizing || (!revert && sameBox(old.data.saved, saved));
     if (keepsBox) return old.ariaLabel === label ? old : { ...old, ariaLabel: label };
     return { ...old, ariaLabel: label, ...placed };

@@ -7,6 +7,8 @@ import type {
   Approval,
   Connection,
   CoreEvent,
+  Group,
+  GroupId,
   Node,
   NodeId,
   PtyStatus,
@@ -17,6 +19,7 @@ import { type EventSink, toApiError } from "./transport";
 export interface Mirror {
   nodes: ReadonlyMap<NodeId, Node>;
   connections: ReadonlyMap<string, Connection>;
+  groups: ReadonlyMap<GroupId, Group>;
   ptys: ReadonlyMap<NodeId, PtyStatus>;
   activity: ReadonlyMap<NodeId, AgentActivity>;
   approvals: ReadonlyMap<string, Approval>;
@@ -40,10 +43,11 @@ export const byNode = <T extends { node: NodeId }>(items: T[]) => items.map((ite
 export function reduce(mirror: Mirror, event: CoreEvent): Partial<Mirror> {
   switch (event.type) {
     case "canvas": {
-      const { nodes, connections, removed_nodes, removed_connections } = event.diff;
+      const { nodes, connections, groups = [], removed_nodes, removed_connections, removed_groups } = event.diff;
       return {
         nodes: patch(mirror.nodes, byId(nodes), removed_nodes),
         connections: patch(mirror.connections, byId(connections), removed_connections),
+        groups: patch(mirror.groups, byId(groups), removed_groups),
         ptys: patch(mirror.ptys, [], removed_nodes),
         activity: patch(mirror.activity, [], removed_nodes),
       };

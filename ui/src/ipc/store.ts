@@ -16,6 +16,7 @@ interface CoreState extends Mirror {
 export const useCore = create<CoreState>(() => ({
   nodes: new Map(),
   connections: new Map(),
+  groups: new Map(),
   ptys: new Map(),
   activity: new Map(),
   approvals: new Map(),
@@ -71,6 +72,7 @@ async function load(): Promise<CoreState> {
     settings,
     nodes: new Map(byId(canvas.nodes)),
     connections: new Map(byId(canvas.connections)),
+    groups: new Map(byId(canvas.groups ?? [])),
     ptys: new Map(byNode(ptys)),
     activity: new Map(byNode(activity)),
     approvals: new Map(byId(approvals)),
