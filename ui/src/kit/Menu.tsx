@@ -14,6 +14,8 @@ export interface Action {
   icon: LucideIcon;
   iconClass?: string;
   shortcut?: Shortcut;
+  /** Further shortcuts, which work but are not shown. */
+  alsoOn?: Shortcut[];
   isChecked?: boolean;
   run(): unknown;
 }

@@ -28,3 +28,11 @@ test("a letter follows a Latin layout, and the key's position on any other", () 
   expect(matches(press("A", "KeyQ", "ctrl shift"), { code: "KeyA" }, false)).toBe(true);
   expect(matches(press("Ф", "KeyA", "ctrl shift"), { code: "KeyA" }, false)).toBe(true);
 });
+
+test("a canvas shortcut is plain Ctrl or Cmd, with Shift only if it says so", () => {
+  const undo = { code: "KeyZ", onCanvas: true };
+  expect(matches(press("z", "KeyZ", "ctrl"), undo, false)).toBe(true);
+  expect(matches(press("z", "KeyZ", "cmd"), undo, true)).toBe(true);
+  expect(matches(press("Z", "KeyZ", "ctrl shift"), undo, false)).toBe(false);
+  expect(matches(press("Z", "KeyZ", "ctrl shift"), { ...undo, shift: true }, false)).toBe(true);
+});

@@ -1,7 +1,8 @@
 // Runs an action when its shortcut is pressed, before a terminal or an editor can see the key.
 
+import type { Action } from "../kit/Menu";
 import { isOverlayOpen } from "../kit/overlay";
-import { matches } from "../kit/shortcuts";
+import { matches, type Shortcut } from "../kit/shortcuts";
 import { attempt } from "../kit/toasts";
 import { addActions } from "../nodes/adding";
 import { screenActions, screenAround } from "../nodes/terminal/screen/viewers";
@@ -15,16 +16,16 @@ function onKeyDown(event: KeyboardEvent) {
   const hasModifier = event.metaKey || (event.ctrlKey && event.shiftKey);
   if (isOverlayOpen() || !(isOnCanvas || hasModifier)) return;
 
+  const fires = (it?: Shortcut) => it && !it.native && (isOnCanvas || !it.onCanvas) && matches(event, it);
   const action = [
-    { shortcut: PALETTE_SHORTCUT, run: openPalette },
-    { shortcut: { code: "KeyP", macShift: true }, run: openPalette },
+    { shortcut: PALETTE_SHORTCUT, alsoOn: [{ code: "KeyP", macShift: true }], run: openPalette },
     ...addActions(),
     // The terminal that has the keyboard need not be the selected node.
     ...screenActions(screenAround(document.activeElement)),
     ...selectionActions(),
     ...Object.values(viewActions()),
     ...appActions(),
-  ].find(({ shortcut }) => shortcut && matches(event, shortcut));
+  ].find(({ shortcut, alsoOn = [] }: Pick<Action, "shortcut" | "alsoOn">) => [shortcut, ...alsoOn].some(fires));
   if (!action) return;
   event.preventDefault();
   event.stopPropagation();
