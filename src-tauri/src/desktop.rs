@@ -1,7 +1,9 @@
 //! The commands that only a desktop has: choosing a workspace, the system's file manager and browser, and alerts.
 
 use std::path::PathBuf;
+use std::process::{Command, Stdio};
 
+use patchbay_engine::resolve_folder;
 use patchbay_model::api::RecentWorkspace;
 use patchbay_model::{Error, NodeId, Result};
 use serde::Serialize;
@@ -45,7 +47,26 @@ pub async fn desktop_boot(window: Window, workspaces: State<'_, Workspaces>) -> 
 
 #[tauri::command]
 pub async fn desktop_open(window: Window, workspaces: State<'_, Workspaces>, path: PathBuf) -> Result<()> {
-    workspaces.open(window.label(), path).await
+    workspaces.open(window, path).await
+}
+
+/// Each window is a process of its own, so that one which hangs or crashes takes no other's shells with it.
+#[tauri::command]
+pub fn desktop_open_window(path: Option<PathBuf>) -> Result<()> {
+    let failed = |error| Error::internal("open another window", error);
+    // An AppImage's own files go away with the process that mounted them.
+    let program = std::env::var_os("APPIMAGE").map_or_else(std::env::current_exe, |image| Ok(image.into()));
+    let mut command = Command::new(program.map_err(failed)?);
+    command.arg("--").args(path.map(|path| resolve_folder(&path)).transpose()?).stdin(Stdio::null());
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let mut window = command.spawn().map_err(failed)?;
+    std::thread::Builder::new().spawn(move || window.wait()).map(drop).map_err(failed)
+}
+
+#[tauri::command]
+pub async fn desktop_relink(workspaces: State<'_, Workspaces>, from: PathBuf, to: PathBuf) -> Result<()> {
+    workspaces.home().relink(&from, &to).await
 }
 
 #[tauri::command]

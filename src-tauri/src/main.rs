@@ -48,6 +48,9 @@ fn run(Arguments { dir }: Arguments) -> Result<(), Box<dyn Error>> {
     }
     let home = Home::locate()?;
     home.start_logging()?;
+    if dir.as_ref().is_some_and(|dir| home.raise_window(dir)) {
+        return Ok(());
+    }
     let window_state = tauri_plugin_window_state::Builder::new()
         .with_state_flags(StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED)
         .with_filename(home.data_path("windows.json").to_string_lossy());

@@ -14,7 +14,7 @@ const LABEL: &str = "main";
 /// Opens the window at once, and `dir` while the page loads.
 pub fn open(app: &AppHandle, dir: Option<PathBuf>) -> tauri::Result<()> {
     if let Some(dir) = dir {
-        app.state::<Workspaces>().open_at_launch(LABEL, dir);
+        app.state::<Workspaces>().open_at_launch(app.clone(), LABEL, dir);
     }
     #[cfg(target_os = "linux")]
     crate::graphics::stop_caret_blinking();

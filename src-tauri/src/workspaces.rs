@@ -4,13 +4,20 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use patchbay_engine::{Engine, Home, Options};
+use patchbay_engine::{Engine, Home, Options, RaiseListener};
 use patchbay_model::{Code, Error, Result};
 use patchbay_server::Server;
+use tauri::async_runtime::spawn_blocking;
+use tauri::{AppHandle, Manager, Window};
 use tokio::sync::RwLock;
 
 /// By window: its workspace, or why the one named at launch did not open.
-type Windows = HashMap<String, Result<Server>>;
+type Windows = HashMap<String, Result<Shown>>;
+
+struct Shown {
+    server: Server,
+    _raising: Option<RaiseListener>,
+}
 
 pub struct Workspaces {
     home: Home,
@@ -18,8 +25,18 @@ pub struct Workspaces {
 }
 
 /// The server is there for the agents' tools. The window talks to the engine directly.
-async fn start(home: Home, folder: PathBuf) -> Result<Server> {
-    Server::start(Options { home, folder, first_terminal: true, starts_in_turn: true }, 0).await
+async fn start(home: Home, app: AppHandle, window: String, folder: PathBuf) -> Result<Shown> {
+    let server =
+        Server::start(Options { home: home.clone(), folder, first_terminal: true, starts_in_turn: true }, 0).await?;
+    let raise = move || {
+        if let Some(Err(error)) =
+            app.get_webview_window(&window).map(|it| it.unminimize().and_then(|()| it.set_focus()))
+        {
+            tracing::warn!(%error, "the window could not be raised");
+        }
+    };
+    let raising = home.listen_for_raising(server.engine().root(), raise).inspect_err(|error| tracing::warn!(%error));
+    Ok(Shown { server, _raising: raising.ok() })
 }
 
 impl Workspaces {
@@ -32,23 +49,28 @@ impl Workspaces {
     }
 
     /// Opens `folder` in the background. The window's commands wait until that is settled.
-    pub fn open_at_launch(&self, window: &str, folder: PathBuf) {
+    pub fn open_at_launch(&self, app: AppHandle, window: &str, folder: PathBuf) {
         let mut windows = tauri::async_runtime::block_on(self.windows.clone().write_owned());
         let (window, home) = (window.to_owned(), self.home.clone());
         tauri::async_runtime::spawn(async move {
-            windows.insert(window, start(home, folder).await);
+            windows.insert(window.clone(), start(home, app, window, folder).await);
         });
     }
 
     /// Switches the window to `folder`. If that cannot be opened, its current workspace stays as it is.
-    pub async fn open(&self, window: &str, folder: PathBuf) -> Result<()> {
+    pub async fn open(&self, window: Window, folder: PathBuf) -> Result<()> {
+        let (app, window) = (window.app_handle().clone(), window.label());
         if self.engine(window).await.is_ok_and(|engine| engine.is_open_on(&folder)) {
             return Ok(());
         }
-        let server = start(self.home.clone(), folder).await?;
-        let previous = self.windows.write().await.insert(window.to_owned(), Ok(server));
+        let (home, asked) = (self.home.clone(), folder.clone());
+        if spawn_blocking(move || home.raise_window(&asked)).await.unwrap_or(false) {
+            return Err(Error::new(Code::Conflict, format!("{} is open in another window.", folder.display())));
+        }
+        let shown = start(self.home.clone(), app, window.to_owned(), folder).await?;
+        let previous = self.windows.write().await.insert(window.to_owned(), Ok(shown));
         if let Some(Ok(previous)) = previous {
-            previous.stop().await;
+            previous.server.stop().await;
         }
         Ok(())
     }
@@ -56,7 +78,7 @@ impl Workspaces {
     /// `None` if the window was given no folder.
     pub async fn state(&self, window: &str) -> Option<Result<Arc<Engine>>> {
         let windows = self.windows.read().await;
-        Some(windows.get(window)?.as_ref().map(|server| server.engine().clone()).map_err(Error::clone))
+        Some(windows.get(window)?.as_ref().map(|shown| shown.server.engine().clone()).map_err(Error::clone))
     }
 
     pub async fn engine(&self, window: &str) -> Result<Arc<Engine>> {
@@ -65,7 +87,7 @@ impl Workspaces {
 
     pub async fn close_all(&self) {
         let windows = std::mem::take(&mut *self.windows.write().await);
-        for server in windows.into_values().flatten() {
+        for Shown { server, .. } in windows.into_values().flatten() {
             server.stop().await;
         }
     }

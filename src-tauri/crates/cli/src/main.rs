@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use patchbay_engine::Home;
 use patchbay_model::{Error, Result};
 
 /// Wire coding agents to real terminals on a canvas.
@@ -37,6 +38,13 @@ enum Command {
     },
     /// Bridge stdio to the agent's endpoint in PATCHBAY_MCP_URL and PATCHBAY_MCP_TOKEN
     Mcp,
+    /// Give a folder that was moved or renamed the canvas that it had
+    Relink {
+        /// Where the folder was
+        from: PathBuf,
+        /// Where it is now
+        to: PathBuf,
+    },
     /// Try out rules about what agents may do
     #[command(subcommand)]
     Policy(Policy),
@@ -64,6 +72,7 @@ fn main() -> ExitCode {
         None => desktop::open(dir),
         Some(Command::Serve { dir, port, json }) => block_on(serve::run(dir, port.unwrap_or(0), json)),
         Some(Command::Mcp) => block_on(bridge::run()),
+        Some(Command::Relink { from, to }) => block_on(async { Home::locate()?.relink(&from, &to).await }),
         Some(Command::Policy(Policy::Check { rules, workspace, command })) => {
             policy::check(&rules, &workspace, &command.join(" "))
         }

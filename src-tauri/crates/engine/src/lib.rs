@@ -9,6 +9,7 @@ mod confinement;
 mod documents;
 mod environment;
 mod events;
+mod files;
 mod home;
 mod nodes;
 mod policy;
@@ -25,10 +26,10 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 pub use events::Subscription;
-pub use home::{Home, read_rules};
+pub use home::{Home, RaiseListener, read_rules};
 use parking_lot::RwLock;
 use patchbay_model::api::*;
-use patchbay_model::{Canvas, Change, Code, Error, NodeSettings, Result, command_table, parse};
+use patchbay_model::{Canvas, Change, Code, Error, NodeId, NodeSettings, Result, command_table, parse};
 use patchbay_store::Store;
 pub use patchbay_terminal::{Acks, Viewer};
 pub use secret::Secret;
@@ -61,6 +62,7 @@ pub struct Engine {
     canvas: RwLock<Arc<Canvas>>,
     /// Held while the canvas or a document is read, changed and written back.
     editing: tokio::sync::Mutex<()>,
+    past: canvas::Past,
     settings: home::SettingsFile,
     events: events::Events,
     ptys: ptys::Ptys,
@@ -70,6 +72,7 @@ pub struct Engine {
     agents: nodes::Agents,
     confinement: confinement::Confinement,
     watcher: documents::Watcher,
+    files: files::Files,
     tasks: TaskTracker,
     closing: CancellationToken,
     /// The lock that keeps a second process out of this workspace.
@@ -102,6 +105,8 @@ impl Engine {
             agents: Default::default(),
             confinement: Default::default(),
             watcher: Default::default(),
+            past: Default::default(),
+            files: Default::default(),
             tasks: Default::default(),
             closing: Default::default(),
             root,
@@ -109,7 +114,7 @@ impl Engine {
             mcp_url,
             store,
         });
-        engine.home.remember(&engine.root);
+        engine.home.change_recent(None, &engine.root);
         engine.load_alerts().await?;
         engine.refresh_enforcement();
         engine.realise(&Canvas::default().diff(&engine.canvas()));
@@ -123,7 +128,7 @@ impl Engine {
         }
         if first_terminal && engine.store.is_new().await? {
             let terminal = Change::AddNode(NodeSettings::Terminal(Default::default()).into());
-            if let Err(error) = engine.apply(vec![terminal]).await {
+            if let Err(error) = engine.apply(&engine.begin_editing().await?, vec![terminal]).await {
                 tracing::warn!(%error, "the first Terminal could not be added");
             }
         }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fs;
 
-use patchbay_guard::Redactor;
+use patchbay_guard::{REDACTED, Redactor};
 use serde_json::Value;
 
 use crate::Engine;
@@ -39,5 +39,21 @@ pub(crate) fn redact_json(value: &mut Value, redactor: &Redactor) {
         Value::Array(items) => items.iter_mut().for_each(|item| redact_json(item, redactor)),
         Value::Object(fields) => fields.values_mut().for_each(|field| redact_json(field, redactor)),
         _ => {}
+    }
+}
+
+/// Redacts what a command line gives to an option or a variable such as `--api-key` or `MY_TOKEN`.
+pub(crate) fn redact_arguments(words: &mut [String]) {
+    let is_secret =
+        |name: &str| ["key", "token", "secret", "password"].iter().any(|it| name.to_lowercase().ends_with(it));
+    let mut follows_one = false;
+    for word in words {
+        let is_value =
+            std::mem::replace(&mut follows_one, word.starts_with('-') && !word.contains('=') && is_secret(word));
+        match word.split_once('=') {
+            _ if is_value => *word = REDACTED.to_owned(),
+            Some((name, _)) if is_secret(name) => *word = format!("{name}={REDACTED}"),
+            _ => {}
+        }
     }
 }

@@ -1,7 +1,6 @@
 //! The workspace's folder, and paths relative to it.
 
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
 
 use patchbay_model::api::{Empty, Settings, SettingsChange, Viewport, Workspace};
 use patchbay_model::{Error, EventBody, Result};
@@ -25,6 +24,10 @@ pub(crate) fn folder_name(folder: &Path) -> String {
 impl Engine {
     pub fn name(&self) -> String {
         folder_name(&self.root)
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
     }
 
     pub fn is_open_on(&self, folder: &Path) -> bool {
@@ -51,13 +54,6 @@ impl Engine {
     pub(crate) async fn workspace_get(&self, _: Empty) -> Result<Workspace> {
         let (name, path) = (self.name(), self.root.to_string_lossy().into_owned());
         Ok(Workspace { name, path, branch: self.branch().await, viewport: self.store.viewport().await? })
-    }
-
-    async fn branch(&self) -> Option<String> {
-        let mut git = tokio::process::Command::new(self.environment.find_outside("git", &self.root)?);
-        git.args(["branch", "--show-current"]).current_dir(&self.root).env("GIT_OPTIONAL_LOCKS", "0");
-        let output = git.stdin(Stdio::null()).output().await.ok()?;
-        Some(String::from_utf8_lossy(&output.stdout).trim().to_owned()).filter(|branch| !branch.is_empty())
     }
 
     pub(crate) async fn workspace_set_viewport(&self, viewport: Viewport) -> Result<Empty> {

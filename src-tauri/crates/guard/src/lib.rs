@@ -12,4 +12,4 @@ mod redaction;
 pub use analysis::{Grammar, Situation};
 pub use paths::{canonical, links_on};
 pub use policy::{Policy, check_rules, preset_rules};
-pub use redaction::Redactor;
+pub use redaction::{REDACTED, Redactor};

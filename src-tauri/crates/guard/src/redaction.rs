@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::{Regex, RegexBuilder};
 
-const MARK: &str = "[redacted]";
+pub const REDACTED: &str = "[redacted]";
 /// A shorter value is likely to be an ordinary word as well.
 const SHORTEST_SECRET: usize = 8;
 const SECRET_WORDS: [&str; 9] =
@@ -94,7 +94,7 @@ impl Redactor {
         let (mut clean, mut end) = (String::with_capacity(text.len()), 0);
         for secret in secrets {
             if secret.start >= end {
-                clean.extend([&text[end..secret.start], MARK]);
+                clean.extend([&text[end..secret.start], REDACTED]);
             }
             end = end.max(secret.end);
         }
@@ -116,7 +116,7 @@ mod tests {
             assert_eq!(Redactor::default().redact(&format!("é \"{secret}\" ü")), "é \"[redacted]\" ü");
         }
         for line in ["Authorization: Bearer @!", "postgres://app:@@db/shop", "export DB_PASSWORD='@'"] {
-            assert_eq!(Redactor::default().redact(&line.replacen('@', &body, 1)), line.replacen('@', MARK, 1));
+            assert_eq!(Redactor::default().redact(&line.replacen('@', &body, 1)), line.replacen('@', REDACTED, 1));
         }
     }
 

@@ -6,7 +6,7 @@ use serde_json::json;
 use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::api::*;
-use crate::{Canvas, Error, Event, PAIRS, Pair, command_table};
+use crate::{Canvas, Error, Event, NodeId, PAIRS, Pair, command_table};
 
 /// Collects the declaration of a type and of everything that it mentions.
 struct Declarations {

@@ -6,13 +6,16 @@ use std::hash::Hash;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Connection, ConnectionId, Error, Node, NodeId, Result};
+use crate::{Connection, ConnectionId, Error, Group, GroupId, Node, NodeId, Result};
 
 /// Nodes and wires, each in the order of their creation.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Canvas {
     pub nodes: Vec<Node>,
     pub connections: Vec<Connection>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<Group>>", optional)]
+    pub groups: Vec<Group>,
 }
 
 /// What a batch changed. Applying it twice does no harm.
@@ -24,6 +27,13 @@ pub struct CanvasDiff {
     pub connections: Vec<Connection>,
     pub removed_nodes: Vec<NodeId>,
     pub removed_connections: Vec<ConnectionId>,
+    /// Added or changed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<Group>>", optional)]
+    pub groups: Vec<Group>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<GroupId>>", optional)]
+    pub removed_groups: Vec<GroupId>,
 }
 
 impl Canvas {
@@ -57,7 +67,8 @@ impl Canvas {
     pub fn diff(&self, next: &Self) -> CanvasDiff {
         let (nodes, removed_nodes) = diff_by(&self.nodes, &next.nodes, |node| &node.id);
         let (connections, removed_connections) = diff_by(&self.connections, &next.connections, |wire| &wire.id);
-        CanvasDiff { nodes, connections, removed_nodes, removed_connections }
+        let (groups, removed_groups) = diff_by(&self.groups, &next.groups, |group| &group.id);
+        CanvasDiff { nodes, connections, removed_nodes, removed_connections, groups, removed_groups }
     }
 }
 

@@ -7,8 +7,8 @@ use serde_json::{Map, Value};
 use ts_rs::TS;
 
 use crate::{
-    Canvas, Connection, ConnectionId, Error, Geometry, Guardrail, Kind, Node, NodeId, NodeSettings, Pair, Result, id,
-    layout, limits, variable,
+    Canvas, Connection, ConnectionId, Error, Geometry, Group, GroupId, Guardrail, Kind, Node, NodeId, NodeSettings,
+    Pair, Result, id, layout, limits, variable,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -43,6 +43,12 @@ pub enum Change {
     },
     Disconnect {
         id: ConnectionId,
+    },
+    /// Adds a group, or replaces the one with this id.
+    PutGroup(Group),
+    /// The nodes in it stay.
+    RemoveGroup {
+        id: GroupId,
     },
 }
 
@@ -102,10 +108,11 @@ impl Canvas {
             })?;
         }
         limits::check_count("nodes on a canvas", next.nodes.len(), limits::CANVAS_NODES)?;
+        limits::check_count("groups on a canvas", next.groups.len(), limits::CANVAS_NODES)?;
         Ok(next)
     }
 
-    fn apply(&mut self, change: Change) -> Result<()> {
+    pub(crate) fn apply(&mut self, change: Change) -> Result<()> {
         match change {
             Change::AddNode(new) => self.add_node(new)?,
             Change::UpdateNode(update) => self.update_node(update)?,
@@ -120,6 +127,20 @@ impl Canvas {
             Change::SetEnv { id, env } => self.update_wire(&id, |wire| wire.env = Some(env))?,
             Change::Disconnect { id } => {
                 self.connections.remove(self.connection_index(&id)?);
+            }
+            Change::PutGroup(group) => {
+                id::check_chosen(group.id.as_str())
+                    .and(check_label(&group.label))
+                    .and(layout::check(&group.geometry))?;
+                match self.groups.iter_mut().find(|it| it.id == group.id) {
+                    Some(old) => *old = group,
+                    None => self.groups.push(group),
+                }
+            }
+            Change::RemoveGroup { id } => {
+                let index = self.groups.iter().position(|group| group.id == id);
+                self.groups
+                    .remove(index.ok_or_else(|| Error::not_found(format!("There is no group with the id \"{id}\".")))?);
             }
         }
         Ok(())
@@ -243,12 +264,16 @@ fn check_ids_are_not_reused(changes: &[Change]) -> Result<()> {
 
 fn check_node(node: &Node) -> Result<()> {
     node.settings.check()?;
+    check_label(&node.label)?;
+    layout::check(&node.geometry)
+}
+
+fn check_label(label: &str) -> Result<()> {
     // A label is written into terminals, where a control character would be a command.
-    if node.label.trim().is_empty() || node.label.chars().any(char::is_control) {
+    if label.trim().is_empty() || label.chars().any(char::is_control) {
         return Err(Error::invalid("A label must be one line of text, and not empty."));
     }
-    limits::check_count("characters in a label", node.label.chars().count(), limits::LABEL_CHARS)?;
-    layout::check(&node.geometry)
+    limits::check_count("characters in a label", label.chars().count(), limits::LABEL_CHARS)
 }
 
 fn patched(settings: &NodeSettings, patch: Map<String, Value>) -> Result<NodeSettings> {

@@ -8,7 +8,7 @@ use crate::{Error, Result};
 /// Hands the table to the macro `$with`, as rows of `name(Body) -> Result;`.
 ///
 /// `group_verb` is also `POST /api/group/verb`. Each row needs an `Engine` method of the same name. The caller imports
-/// `Canvas` and `api::*`.
+/// `Canvas`, `NodeId` and `api::*`.
 #[macro_export]
 macro_rules! command_table {
     ($with:ident) => {
@@ -20,6 +20,11 @@ macro_rules! command_table {
 
             canvas_get(Empty) -> Canvas;
             canvas_apply(Batch) -> Canvas;
+            canvas_history(Empty) -> History;
+            canvas_undo(Empty) -> Canvas;
+            canvas_redo(Empty) -> Canvas;
+            layouts_export(LayoutExport) -> ExportedLayout;
+            layouts_read(LayoutSource) -> Layout;
 
             pty_list(Empty) -> Vec<PtyStatus>;
             pty_input(PtyInput) -> Empty;
@@ -41,9 +46,23 @@ macro_rules! command_table {
 
             documents_read(NodeRef) -> Document;
             documents_write(DocumentWrite) -> DocumentVersion;
-            files_find(FileQuery) -> Vec<String>;
+            documents_find_moved(NodeRef) -> Vec<String>;
+            drafts_list(Empty) -> Vec<NodeId>;
+            drafts_get(NodeRef) -> Option<Draft>;
+            drafts_set(DraftChange) -> Empty;
+            notes_get_replacement(NodeRef) -> Option<Replacement>;
+            notes_dismiss_replacement(NodeRef) -> Empty;
             specs_get(NodeRef) -> Spec;
             specs_set_status(SpecStatusChange) -> Spec;
+
+            files_find(FileQuery) -> Vec<String>;
+            files_children(FilePath) -> Folder;
+            files_git_status(Empty) -> GitChanges;
+            files_search(TextQuery) -> TextMatches;
+            files_inspect(FilePath) -> FileFacts;
+            files_read(FilePath) -> FileData;
+            files_window(WindowQuery) -> FileWindow;
+            files_create(NewFile) -> FilePath;
 
             agents_clis(Empty) -> Vec<AgentCli>;
             agents_activity(Empty) -> Vec<AgentActivity>;

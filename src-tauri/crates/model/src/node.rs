@@ -88,6 +88,9 @@ pub enum NodeSettings {
     Note {
         #[serde(default)]
         text: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        color: Option<Color>,
     },
     Schedule {
         payload: String,
@@ -106,6 +109,18 @@ pub enum NodeSettings {
     Monitor {
         path: String,
     },
+}
+
+/// In the order of JSON Canvas's six.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Color {
+    Red,
+    Orange,
+    Yellow,
+    Green,
+    Cyan,
+    Purple,
 }
 
 fn yes() -> bool {
@@ -209,6 +224,16 @@ impl NodeSettings {
         }
     }
 
+    /// Every setting that is a path from the workspace.
+    pub fn paths_mut(&mut self) -> Vec<&mut String> {
+        match self {
+            Self::File { path } | Self::Specification { path } | Self::Monitor { path } => vec![path],
+            Self::Terminal(it) => it.cwd.iter_mut().chain(it.paths.iter_mut().map(|added| &mut added.path)).collect(),
+            Self::Agent(it) => it.paths.iter_mut().map(|added| &mut added.path).collect(),
+            Self::Note { .. } | Self::Schedule { .. } => Vec::new(),
+        }
+    }
+
     pub(crate) fn default_label(&self) -> String {
         let label = match self {
             Self::Agent(agent) => agent.driver.name(),
@@ -235,7 +260,7 @@ impl NodeSettings {
             }
             Self::Agent(agent) => agent.check(),
             Self::File { path } | Self::Specification { path } | Self::Monitor { path } => check_word("path", path),
-            Self::Note { text } => limits::check_bytes("The Note", text.len(), limits::NOTE_BYTES),
+            Self::Note { text, .. } => limits::check_bytes("The Note", text.len(), limits::NOTE_BYTES),
             Self::Schedule { payload, .. } => limits::check_bytes("The payload", payload.len(), limits::COMMAND_BYTES),
         }
     }

@@ -1,19 +1,20 @@
 //! Nodes, connections and the viewport.
 
 use patchbay_model::api::Viewport;
-use patchbay_model::{Canvas, CanvasDiff, Connection, Geometry, Node, Result};
+use patchbay_model::{Canvas, CanvasDiff, Connection, Geometry, Group, Node, Result};
 use sqlx::sqlite::SqliteRow;
-use sqlx::{Row, query, query_as, query_scalar};
+use sqlx::{Row, SqliteConnection, query, query_as, query_scalar};
 
 use crate::columns::{parsed, text, undecodable};
-use crate::{Store, attempt};
+use crate::{Steps, Store, attempt, removed};
 
 impl Store {
     pub async fn canvas(&self) -> Result<Canvas> {
         attempt("load the canvas", async {
             let nodes = query("SELECT * FROM nodes ORDER BY position").try_map(node).fetch_all(&self.pool).await?;
             let connections = query("SELECT * FROM connections ORDER BY position").try_map(connection);
-            Ok(Canvas { nodes, connections: connections.fetch_all(&self.pool).await? })
+            let groups = query("SELECT * FROM groups ORDER BY position").try_map(group).fetch_all(&self.pool).await?;
+            Ok(Canvas { nodes, connections: connections.fetch_all(&self.pool).await?, groups })
         })
         .await
     }
@@ -24,9 +25,12 @@ impl Store {
         attempt("load the canvas", never.fetch_one(&self.pool)).await
     }
 
-    pub async fn apply(&self, diff: &CanvasDiff) -> Result<()> {
+    pub async fn apply(&self, diff: &CanvasDiff, steps: Steps) -> Result<()> {
         attempt("save the canvas", async {
             let mut transaction = self.pool.begin().await?;
+            if let Some(step) = steps.made.filter(|_| !diff.removed_nodes.is_empty()) {
+                removed::keep(&mut transaction, step, &diff.removed_nodes).await?;
+            }
             for id in &diff.removed_connections {
                 query("DELETE FROM connections WHERE id = ?").bind(id.as_str()).execute(&mut *transaction).await?;
             }
@@ -61,6 +65,10 @@ impl Store {
                 .execute(&mut *transaction)
                 .await?;
             }
+            apply_groups(&mut transaction, diff).await?;
+            if let Some(step) = steps.taken_back {
+                removed::bring_back(&mut transaction, step).await?;
+            }
             transaction.commit().await
         })
         .await
@@ -77,16 +85,34 @@ impl Store {
     }
 }
 
+async fn apply_groups(database: &mut SqliteConnection, diff: &CanvasDiff) -> sqlx::Result<()> {
+    for id in &diff.removed_groups {
+        query("DELETE FROM groups WHERE id = ?").bind(id.as_str()).execute(&mut *database).await?;
+    }
+    for Group { id, label, geometry: Geometry { x, y, width, height } } in &diff.groups {
+        let put = query(
+            "INSERT INTO groups (id, label, x, y, width, height) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+             ON CONFLICT (id) DO UPDATE SET label = ?2, x = ?3, y = ?4, width = ?5, height = ?6",
+        );
+        put.bind(id.as_str()).bind(label).bind(x).bind(y).bind(width).bind(height).execute(&mut *database).await?;
+    }
+    Ok(())
+}
+
+fn geometry(row: &SqliteRow) -> sqlx::Result<Geometry> {
+    let [x, y, width, height] = ["x", "y", "width", "height"].map(|column| row.try_get(column));
+    Ok(Geometry { x: x?, y: y?, width: width?, height: height? })
+}
+
+fn group(row: SqliteRow) -> sqlx::Result<Group> {
+    Ok(Group { id: parsed(&row, "id")?, label: row.try_get("label")?, geometry: geometry(&row)? })
+}
+
 fn node(row: SqliteRow) -> sqlx::Result<Node> {
     Ok(Node {
         id: parsed(&row, "id")?,
         label: row.try_get("label")?,
-        geometry: Geometry {
-            x: row.try_get("x")?,
-            y: row.try_get("y")?,
-            width: row.try_get("width")?,
-            height: row.try_get("height")?,
-        },
+        geometry: geometry(&row)?,
         settings: serde_json::from_str(row.try_get("settings")?).map_err(|error| undecodable("settings", error))?,
     })
 }

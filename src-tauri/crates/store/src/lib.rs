@@ -3,7 +3,9 @@
 mod alerts;
 mod canvas;
 mod columns;
+mod documents;
 mod policy;
+mod removed;
 mod runs;
 mod specs;
 mod terminals;
@@ -13,6 +15,7 @@ use std::time::Duration;
 
 pub use alerts::SavedAlert;
 use patchbay_model::{Error, Result};
+pub use removed::Steps;
 use sqlx::SqlitePool;
 use sqlx::migrate::MigrateError;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
@@ -40,6 +43,7 @@ impl Store {
         let readers = readers.connect_lazy_with(SqliteConnectOptions::new().filename(path).read_only(true));
         // One connection: writers then queue in order, rather than poll for SQLite's lock.
         let pool = SqlitePoolOptions::new().max_connections(1).idle_timeout(None).max_lifetime(None);
+        let pool = pool.after_connect(|database, _| Box::pin(removed::create_tables(database)));
         let pool = pool.connect_with(options).await.map_err(|error| Error::internal(&doing, error))?;
         sqlx::migrate!().run(&pool).await.map_err(|error| match error {
             MigrateError::VersionMissing(_) => {

@@ -19,12 +19,14 @@ async fn a_batch_that_fails_half_way_stores_nothing() {
 
     let mut dangling = whole.clone();
     dangling.nodes.pop();
-    assert!(store.apply(&dangling).await.unwrap_err().message.starts_with("Could not save the canvas"));
+    assert!(
+        store.apply(&dangling, Default::default()).await.unwrap_err().message.starts_with("Could not save the canvas")
+    );
     assert_eq!((store.canvas().await, store.is_new().await), (Ok(Canvas::default()), Ok(true)));
 
-    store.apply(&whole).await.unwrap();
+    store.apply(&whole, Default::default()).await.unwrap();
     assert_eq!(store.canvas().await, Ok(canvas.clone()));
-    store.apply(&canvas.diff(&Canvas::default())).await.unwrap();
+    store.apply(&canvas.diff(&Canvas::default()), Default::default()).await.unwrap();
     assert_eq!((store.canvas().await, store.is_new().await), (Ok(Canvas::default()), Ok(false)));
 }
 

@@ -11,7 +11,7 @@ use crate::access::Access;
 
 impl Engine {
     /// Whether a path leaves the workspace through a link in it.
-    pub(super) fn leads_outside(&self, path: &Path) -> bool {
+    pub(crate) fn leads_outside(&self, path: &Path) -> bool {
         !canonical(path).starts_with(&self.root) && links_on(path).iter().any(|link| link.starts_with(&self.root))
     }
 

@@ -6,9 +6,7 @@ use std::path::Path;
 
 use patchbay_model::{Code, Error, Result, limits};
 
-use super::{Content, exact};
-
-const BOM: &str = "\u{feff}";
+use super::{Content, Spelling, exact};
 
 fn failure(verb: &str, path: &Path, error: &io::Error) -> Error {
     let code = if error.kind() == ErrorKind::PermissionDenied { Code::Denied } else { Code::Internal };
@@ -30,28 +28,23 @@ pub fn read(path: &Path) -> Result<Option<Content>> {
     let mut bytes = Vec::new();
     let read = exact::open(path, false).and_then(|mut file| file.read_to_end(&mut bytes));
     read.map_err(|error| failure("read", path, &error))?;
-    let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).ok_or_else(|| {
-        Error::unsupported(format!("{name} is not UTF-8 text. It is a binary file, or text in another encoding."))
-    })?;
-    Ok(Some(match text.strip_prefix(BOM) {
-        Some(rest) => Content { has_bom: true, ..Content::of(rest.to_owned()) },
-        None => Content::of(text),
-    }))
+    let binary = || Error::unsupported(format!("{name} is a binary file, not UTF-8, UTF-16 or Latin-1 text."));
+    let (text, spelling) = Spelling::decode(&bytes).ok_or_else(binary)?;
+    Ok(Some(Content { spelling, ..Content::of(text) }))
 }
 
-pub fn write(path: &Path, text: String, has_bom: bool, in_place: bool) -> Result<Content> {
-    limits::check_bytes("The text", text.len(), limits::EDITABLE_FILE_BYTES)?;
-    if text.contains('\0') {
+pub fn read_text(path: &Path) -> Result<String> {
+    Ok(read(path)?.ok_or_else(|| Error::not_found(format!("{} does not exist.", path.display())))?.text)
+}
+
+/// Returns the bytes that it wrote.
+pub fn write(path: &Path, content: &Content, in_place: bool) -> Result<Vec<u8>> {
+    if content.text.contains('\0') {
         return Err(Error::invalid("The text has a NUL character, which would make the file a binary one."));
     }
-    let content = Content { has_bom, ..Content::of(text) };
-    write_file(path, &content.on_disk(), in_place).map(|()| content).map_err(|error| failure("write", path, &error))
-}
-
-impl Content {
-    pub(super) fn on_disk(&self) -> Vec<u8> {
-        [if self.has_bom { BOM } else { "" }, &self.text].concat().into_bytes()
-    }
+    let bytes = content.spelling.encode(&content.text)?;
+    limits::check_bytes("The text", bytes.len(), limits::EDITABLE_FILE_BYTES)?;
+    write_file(path, &bytes, in_place).map(|()| bytes).map_err(|error| failure("write", path, &error))
 }
 
 pub fn is_hard_linked(file: &fs::Metadata) -> bool {

@@ -1,7 +1,9 @@
 //! The text of Files, Specifications and Notes, read and written the same way whoever asks.
 
 mod disk;
+mod encoding;
 mod exact;
+mod keeping;
 mod seen;
 mod snapshot;
 mod watcher;
@@ -9,12 +11,13 @@ mod watcher;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub(crate) use disk::{is_hard_linked, replace_file, write_file};
+pub(crate) use disk::{is_hard_linked, read_text, replace_file, write_file};
+pub(crate) use encoding::Spelling;
 use patchbay_model::api::{Document, DocumentVersion, DocumentWrite, NodeRef};
-use patchbay_model::{Actor, Change, Code, Error, Kind, Node, NodeSettings, NodeUpdate, Result};
+use patchbay_model::{Actor, Code, Error, Kind, Node, NodeSettings, Result};
 pub(crate) use seen::Seen;
 use sha2::{Digest, Sha256};
-pub(crate) use snapshot::{Snapshot, Stamp};
+pub(crate) use snapshot::{Snapshot, Stamp, length_and_time};
 pub(crate) use watcher::Watcher;
 
 use crate::access::Access;
@@ -26,13 +29,12 @@ const KINDS: &[Kind] = &[Kind::File, Kind::Specification, Kind::Note];
 pub(crate) struct Content {
     pub text: String,
     pub version: String,
-    /// A byte order mark is not part of the text, and is written back as it was found.
-    has_bom: bool,
+    spelling: Spelling,
 }
 
 impl Content {
     pub fn of(text: String) -> Self {
-        Self { version: version_of(text.as_bytes()), text, has_bom: false }
+        Self { version: version_of(text.as_bytes()), text, spelling: Spelling::default() }
     }
 }
 
@@ -74,7 +76,7 @@ impl Engine {
         access: Access,
     ) -> Result<Opened> {
         let node = self.access(actor, name, kinds, access)?;
-        if let NodeSettings::Note { text } = &node.settings {
+        if let NodeSettings::Note { text, .. } = &node.settings {
             return Ok(Opened { content: Some(Content::of(text.clone())), path: PathBuf::new(), node });
         }
         let path = self.resolve(node.settings.document_path().unwrap_or_default());
@@ -94,32 +96,44 @@ impl Engine {
         kinds: &[Kind],
         edit: impl FnOnce(&Opened) -> Result<String>,
     ) -> Result<(Opened, Content)> {
+        self.edit_and_respell(actor, name, kinds, None, edit).await
+    }
+
+    /// Without `spelling`, a file keeps its own.
+    async fn edit_and_respell(
+        self: &Arc<Self>,
+        actor: &Actor,
+        name: &str,
+        kinds: &[Kind],
+        spelling: Option<Spelling>,
+        edit: impl FnOnce(&Opened) -> Result<String>,
+    ) -> Result<(Opened, Content)> {
         let editing = self.begin_editing().await?;
         let opened = self.open_document(actor, name, kinds, Access::Write).await?;
         let text = edit(&opened)?;
-        let written = match &opened.content {
-            Some(content) if content.text == text => content.clone(),
-            _ if opened.node.kind() == Kind::Note => {
-                let update = NodeUpdate::setting(opened.node.id.clone(), "text", text.as_str());
-                self.apply_while(&editing, vec![Change::UpdateNode(update)]).await.map(|_| Content::of(text))?
+        let spelling = spelling.or(opened.content.as_ref().map(|old| old.spelling)).unwrap_or_default();
+        let written = Content { spelling, ..Content::of(text) };
+        match &opened.content {
+            Some(old) if old.text == written.text && old.spelling == spelling => {}
+            Some(old) if opened.node.kind() == Kind::Note => {
+                self.write_note(&editing, actor, &opened.node.id, &old.text, &written.text).await?
             }
-            old => {
-                let (path, has_bom) = (opened.path.clone(), old.as_ref().is_some_and(|old| old.has_bom));
+            _ => {
+                let (path, content) = (opened.path.clone(), written.clone());
                 let in_place = self.any_sandbox(|sandbox| sandbox.is_bound(&path));
-                let written = blocking(move || disk::write(&path, text, has_bom, in_place)).await?;
+                let bytes = blocking(move || disk::write(&path, &content, in_place)).await?;
                 if *actor == Actor::Human {
-                    self.human_saved(&editing, &opened.path, Snapshot::Bytes(written.on_disk())).await?;
+                    self.human_saved(&editing, &opened.path, Snapshot::Bytes(bytes)).await?;
                 }
-                written
             }
-        };
+        }
         Ok((opened, written))
     }
 
     pub(crate) async fn documents_read(&self, NodeRef { node }: NodeRef) -> Result<Document> {
         let opened = self.open_document(&Actor::Human, node.as_str(), KINDS, Access::Read).await?;
-        let Content { text, version, .. } = opened.existing()?.clone();
-        Ok(Document { content: text, version })
+        let Content { text, version, spelling } = opened.existing()?.clone();
+        Ok(Document { content: text, version, encoding: spelling.name().map(str::to_owned) })
     }
 
     pub(crate) async fn documents_write(self: &Arc<Self>, write: DocumentWrite) -> Result<DocumentVersion> {
@@ -127,7 +141,8 @@ impl Engine {
             true => Ok(write.content),
             false => Err(Error::new(Code::Conflict, format!("{} has changed since it was read.", opened.node))),
         };
-        let (_, written) = self.edit_document(&Actor::Human, write.node.as_str(), KINDS, edit).await?;
+        let spelling = (write.to_utf8 == Some(true)).then(Spelling::default);
+        let (_, written) = self.edit_and_respell(&Actor::Human, write.node.as_str(), KINDS, spelling, edit).await?;
         Ok(DocumentVersion { version: written.version })
     }
 }

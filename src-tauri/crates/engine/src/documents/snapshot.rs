@@ -60,6 +60,11 @@ impl Stamp {
     }
 }
 
+/// What a file keeps when it is moved.
+pub(crate) fn length_and_time(file: &Path) -> Option<(u64, SystemTime)> {
+    file.metadata().ok().and_then(|found| Some((found.len(), found.modified().ok()?)))
+}
+
 /// Unlike the time of modification, this cannot be set back.
 #[cfg(unix)]
 fn changed(file: &std::fs::Metadata) -> Option<SystemTime> {

@@ -5,14 +5,14 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use notify::{RecursiveMode, Watcher as _};
 use parking_lot::Mutex;
 use patchbay_model::{EventBody, NodeId};
 use tokio::sync::Notify;
 
-use super::Stamp;
+use super::{Stamp, length_and_time};
 use crate::Engine;
 
 /// One save is several events, and a growing log is an endless run of them.
@@ -24,9 +24,15 @@ const POLL: Duration = Duration::from_secs(1);
 pub(crate) struct Watcher {
     wake: Notify,
     touched: Mutex<HashSet<PathBuf>>,
+    /// The length and time of each node's file, when it last existed.
+    last_seen: Mutex<HashMap<NodeId, (u64, SystemTime)>>,
 }
 
 impl Watcher {
+    pub fn last_seen(&self, node: &NodeId) -> Option<(u64, SystemTime)> {
+        self.last_seen.lock().get(node).copied()
+    }
+
     /// Has the watches brought in line with the canvas.
     pub fn refresh(&self) {
         self.wake.notify_one();
@@ -89,8 +95,10 @@ impl Watches {
             if self.stamps.get(id).is_some_and(|old| old.file != path || old.exists() != stamp.exists()) {
                 engine.refresh_pty_statuses();
             }
+            engine.watcher.last_seen.lock().extend(length_and_time(&path).map(|seen| (id.clone(), seen)));
             stamps.insert(id.clone(), stamp);
         }
+        engine.watcher.last_seen.lock().retain(|id, _| stamps.contains_key(id));
         self.stamps = stamps;
         is_watching_all
     }

@@ -1,7 +1,9 @@
 //! Where Patchbay keeps what is the user's rather than a repository's: settings, logs and each workspace's data.
 
 mod logs;
+mod raising;
 mod recent;
+mod relink;
 mod settings;
 
 use std::fs::{self, File, TryLockError};
@@ -11,10 +13,14 @@ use std::time::{Duration, Instant};
 
 use patchbay_guard::canonical;
 use patchbay_model::{Code, Error, Result};
+pub use raising::RaiseListener;
 pub(crate) use settings::SettingsFile;
 pub use settings::read_rules;
 
 use crate::documents::version_of;
+
+const LOCK: &str = "lock";
+const DATABASE: &str = "workspace.db";
 
 #[derive(Clone, Debug)]
 pub struct Home {
@@ -51,12 +57,16 @@ impl Home {
         [&self.config, &self.config.join("config.toml"), &self.data].map(|path| canonical(path)).into()
     }
 
+    fn workspace_directory(&self, root: &Path) -> PathBuf {
+        canonical(&self.data).join("workspaces").join(version_of(root.as_os_str().as_encoded_bytes()))
+    }
+
     /// Takes sole ownership of the data of the workspace at `root`.
     pub(crate) fn claim_workspace(&self, root: &Path) -> Result<WorkspaceData> {
-        let directory = canonical(&self.data).join("workspaces").join(version_of(root.as_os_str().as_encoded_bytes()));
+        let directory = self.workspace_directory(root);
         let failed = |error| Error::internal(format_args!("use the data folder {}", directory.display()), error);
         create_private(&directory).map_err(failed)?;
-        let lock = File::create(directory.join("lock")).map_err(failed)?;
+        let lock = File::create(directory.join(LOCK)).map_err(failed)?;
         lock_soon(&lock).map_err(|error| match error {
             TryLockError::WouldBlock => Error::new(
                 Code::Conflict,
@@ -73,7 +83,7 @@ impl Home {
             tracing::warn!(%error, "some old temporary files remain");
         }
         create_private(&scratch).map_err(failed)?;
-        Ok(WorkspaceData { database: directory.join("workspace.db"), caches: directory.join("caches"), scratch, lock })
+        Ok(WorkspaceData { database: directory.join(DATABASE), caches: directory.join("caches"), scratch, lock })
     }
 }
 

@@ -26,9 +26,10 @@ impl Home {
         std::fs::read(self.data_path(FILE)).ok().and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default()
     }
 
-    /// The list is a convenience, so a failure to write it stops nothing.
-    pub(crate) fn remember(&self, root: &Path) {
-        let others = self.recent_folders().into_iter().filter(|folder| folder != root);
+    /// Puts `root` first, and drops `gone`. The list is a convenience, so a failure to write it stops nothing.
+    pub(crate) fn change_recent(&self, gone: Option<&Path>, root: &Path) {
+        let others =
+            self.recent_folders().into_iter().filter(|folder| folder != root && Some(folder.as_path()) != gone);
         let folders: Vec<_> = std::iter::once(root.to_owned()).chain(others).take(KEPT).collect();
         let json = serde_json::to_vec_pretty(&folders).map_err(std::io::Error::from);
         if let Err(error) = json.and_then(|json| replace_file(&self.data_path(FILE), &json)) {

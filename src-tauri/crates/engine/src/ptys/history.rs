@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use patchbay_model::Result;
+use patchbay_model::{Kind, Node, Result};
 use patchbay_store::SavedTerminal;
 use patchbay_terminal::{Cursor, History, Size};
 use tokio::time::{Instant, sleep};
@@ -48,6 +48,16 @@ impl Engine {
             if is_last || changes.changed().await.is_err() {
                 return;
             }
+        }
+    }
+
+    /// Brings a Terminal's saved text up to date just before it is removed, so that undoing shows all of it.
+    pub(crate) async fn save_last_words(&self, node: &Node) {
+        let pty = self.known_pty(node).ok().filter(|_| node.kind() == Kind::Terminal);
+        if let Some(pty) = pty
+            && let Err(error) = self.save_history(&pty, 0).await
+        {
+            tracing::warn!(node = %node.id, %error);
         }
     }
 

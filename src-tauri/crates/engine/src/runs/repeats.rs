@@ -45,9 +45,8 @@ impl Repeats {
 
 /// Whether anything that git would see has changed. A folder's time tells of a deletion.
 pub fn has_changed(root: &Path, since: SystemTime) -> bool {
-    let mut walk = ignore::WalkBuilder::new(root);
-    walk.hidden(false).require_git(false).filter_entry(|entry| entry.file_name() != ".git");
-    let mut times = walk.build().flatten().filter_map(|entry| entry.metadata().ok()?.modified().ok());
+    let mut times =
+        crate::files::walk(root).build().flatten().filter_map(|entry| entry.metadata().ok()?.modified().ok());
     // A time in the future would count as a change for ever.
     times.any(|time| time + FILE_CLOCK >= since && time <= SystemTime::now())
 }

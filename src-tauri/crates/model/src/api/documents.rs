@@ -13,6 +13,10 @@ pub struct Document {
     pub content: String,
     /// Names these exact contents.
     pub version: String,
+    /// The file's encoding, such as `UTF-16LE` or `windows-1252`, unless it is UTF-8.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub encoding: Option<String>,
 }
 
 #[derive(Clone, Debug, Deserialize, TS)]
@@ -21,6 +25,9 @@ pub struct DocumentWrite {
     pub content: String,
     /// The version being replaced, or null to create a missing file. Any other state is a `conflict`.
     pub version: Option<String>,
+    /// Saves as UTF-8. Otherwise the encoding is kept, and a character that it lacks is `unsupported`.
+    #[ts(optional)]
+    pub to_utf8: Option<bool>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -28,10 +35,27 @@ pub struct DocumentVersion {
     pub version: String,
 }
 
+/// Text that has not been saved, kept so that it survives a crash.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Draft {
+    pub content: String,
+    /// The version that it was made from, or null if there was no file.
+    pub version: Option<String>,
+}
+
 #[derive(Clone, Debug, Deserialize, TS)]
-pub struct FileQuery {
-    /// Words that must all occur in the path.
-    pub query: String,
+pub struct DraftChange {
+    pub node: NodeId,
+    /// Null drops it.
+    pub draft: Option<Draft>,
+}
+
+/// A Note's text from before an agent replaced it. Further replacements leave it as it is, until it is dismissed.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Replacement {
+    pub actor: Actor,
+    pub at: DateTime<Utc>,
+    pub text: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]

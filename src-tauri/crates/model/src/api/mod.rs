@@ -2,8 +2,10 @@
 
 mod agents;
 mod approvals;
+mod canvas;
 mod confinement;
 mod documents;
+mod files;
 mod policy;
 mod pty;
 mod runs;
@@ -11,8 +13,10 @@ mod workspace;
 
 pub use agents::*;
 pub use approvals::*;
+pub use canvas::*;
 pub use confinement::*;
 pub use documents::*;
+pub use files::*;
 pub use policy::*;
 pub use pty::*;
 pub use runs::*;
@@ -20,7 +24,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 pub use workspace::*;
 
-use crate::{Change, NodeId};
+use crate::NodeId;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, TS)]
 pub struct Empty {}
@@ -28,9 +32,4 @@ pub struct Empty {}
 #[derive(Clone, Debug, Deserialize, TS)]
 pub struct NodeRef {
     pub node: NodeId,
-}
-
-#[derive(Clone, Debug, Deserialize, TS)]
-pub struct Batch {
-    pub changes: Vec<Change>,
 }

@@ -1,5 +1,7 @@
 //! The workspace itself, and the user's settings.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -53,6 +55,8 @@ pub struct Settings {
     pub sandbox_processes: u32,
     /// A run is deleted from the record this many days after it started.
     pub keep_runs_days: u32,
+    /// By action, the keys that replace its own. An empty string leaves it without any.
+    pub shortcuts: BTreeMap<String, String>,
 }
 
 impl Default for Settings {
@@ -67,6 +71,7 @@ impl Default for Settings {
             sandbox_memory_mib: 0,
             sandbox_processes: 4096,
             keep_runs_days: 0,
+            shortcuts: BTreeMap::new(),
         }
     }
 }
@@ -103,6 +108,8 @@ pub struct SettingsChange {
     pub sandbox_memory_mib: Option<u32>,
     pub sandbox_processes: Option<u32>,
     pub keep_runs_days: Option<u32>,
+    /// Replaces all of them.
+    pub shortcuts: Option<BTreeMap<String, String>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -1,9 +1,14 @@
 //! Applies a batch: check it, store it, publish it, then bring processes and watches in line with it.
 
+mod history;
+mod layouts;
+
 use std::sync::Arc;
 
-use patchbay_model::api::{Batch, Empty};
-use patchbay_model::{Canvas, CanvasDiff, Change, Code, Error, Result};
+pub(crate) use history::Past;
+use patchbay_model::api::Empty;
+use patchbay_model::{Canvas, CanvasDiff, Change, Code, Error, Node, Result};
+use patchbay_store::Steps;
 use tokio::sync::MutexGuard;
 
 use crate::Engine;
@@ -18,10 +23,6 @@ impl Engine {
         Ok(Arc::unwrap_or_clone(self.canvas()))
     }
 
-    pub(crate) async fn canvas_apply(self: &Arc<Self>, Batch { changes }: Batch) -> Result<Canvas> {
-        self.apply(changes).await.map(Arc::unwrap_or_clone)
-    }
-
     pub(crate) async fn begin_editing(&self) -> Result<Editing<'_>> {
         let editing = self.editing.lock().await;
         match self.closing.is_cancelled() {
@@ -30,32 +31,42 @@ impl Engine {
         }
     }
 
-    pub(crate) async fn apply(self: &Arc<Self>, changes: Vec<Change>) -> Result<Arc<Canvas>> {
-        self.apply_while(&self.begin_editing().await?, changes).await
+    /// For a change that is not the human's to undo on the canvas, such as typing in a Note.
+    pub(crate) async fn apply(self: &Arc<Self>, editing: &Editing<'_>, changes: Vec<Change>) -> Result<()> {
+        match self.checked(&self.canvas(), changes).await? {
+            Some(after) => self.commit(editing, after, Steps::default()).await,
+            None => Ok(()),
+        }
     }
 
-    pub(crate) async fn apply_while(
-        self: &Arc<Self>,
-        editing: &Editing<'_>,
-        changes: Vec<Change>,
-    ) -> Result<Arc<Canvas>> {
-        let before = self.canvas();
+    /// The canvas after the changes, if they can work on this machine. `None` if they change nothing.
+    async fn checked(&self, before: &Canvas, changes: Vec<Change>) -> Result<Option<Canvas>> {
         let after = before.with_changes(changes)?;
         let diff = before.diff(&after);
-        if diff == CanvasDiff::default() {
-            return Ok(before);
-        }
-        let mut redirected = Vec::new();
         for node in &diff.nodes {
-            let old = before.node(&node.id).ok();
             // A node whose program has since been uninstalled can still be moved and renamed.
-            if old.is_none_or(|old| old.settings != node.settings) {
+            if !before.node(&node.id).is_ok_and(|old| old.settings == node.settings) {
                 self.prepare_launch(node).await;
                 self.check_node(node).map_err(|error| error.within(node))?;
-                redirected.extend(old.filter(|old| self.terminal_directory(old) != self.terminal_directory(node)));
             }
         }
-        self.store.apply(&diff).await?;
+        Ok((diff != CanvasDiff::default()).then_some(after))
+    }
+
+    async fn commit(self: &Arc<Self>, editing: &Editing<'_>, after: Canvas, steps: Steps) -> Result<()> {
+        let before = self.canvas();
+        let diff = before.diff(&after);
+        let is_redirected = |node: &&Node| {
+            let is_changed = |old: &Node| {
+                old.settings != node.settings && self.terminal_directory(old) != self.terminal_directory(node)
+            };
+            before.node(&node.id).is_ok_and(is_changed)
+        };
+        let redirected: Vec<_> = diff.nodes.iter().filter(is_redirected).collect();
+        for node in diff.removed_nodes.iter().filter_map(|id| before.node(id).ok()) {
+            self.save_last_words(node).await;
+        }
+        self.store.apply(&diff, steps).await?;
         self.publish_canvas(after);
         for node in redirected {
             // Otherwise the next start of the app would return to where the shell was, not to its new `cwd`.
@@ -67,7 +78,7 @@ impl Engine {
         self.look_at_guarded_files(editing).await;
         self.start_ptys(&diff.nodes).await;
         self.refresh_enforcement();
-        Ok(self.canvas())
+        Ok(())
     }
 
     /// Makes and ends what `diff` calls for. The canvas already holds all of it, so a new shell gets its variables.

@@ -1,0 +1,48 @@
+//! Text that would otherwise be lost: unsaved edits, and what an agent replaced in a Note.
+
+use patchbay_model::api::{Draft, Replacement};
+use patchbay_model::{NodeId, Result};
+use sqlx::{Row, query, query_as};
+
+use crate::columns::{parsed, text};
+use crate::{Store, attempt};
+
+impl Store {
+    pub async fn drafted_nodes(&self) -> Result<Vec<NodeId>> {
+        let nodes = query("SELECT node FROM drafts").try_map(|row| parsed(&row, "node"));
+        attempt("list the unsaved texts", nodes.fetch_all(&self.pool)).await
+    }
+
+    pub async fn draft(&self, node: &NodeId) -> Result<Option<Draft>> {
+        let row = query_as("SELECT content, version FROM drafts WHERE node = ?").bind(node.as_str());
+        let row = attempt("load the unsaved text", row.fetch_optional(&self.pool)).await?;
+        Ok(row.map(|(content, version)| Draft { content, version }))
+    }
+
+    pub async fn set_draft(&self, node: &NodeId, draft: Option<Draft>) -> Result<()> {
+        let change = match draft {
+            Some(it) => query("REPLACE INTO drafts VALUES (?3, ?1, ?2)").bind(it.version).bind(it.content),
+            None => query("DELETE FROM drafts WHERE node = ?"),
+        };
+        attempt("keep the unsaved text", change.bind(node.as_str()).execute(&self.pool)).await.map(drop)
+    }
+
+    pub async fn replacement(&self, node: &NodeId) -> Result<Option<Replacement>> {
+        let found = query("SELECT * FROM note_replacements WHERE node = ?").bind(node.as_str()).try_map(|row| {
+            Ok(Replacement { actor: parsed(&row, "actor")?, at: parsed(&row, "at")?, text: row.try_get("text")? })
+        });
+        attempt("load the Note's earlier text", found.fetch_optional(&self.pool)).await
+    }
+
+    /// An earlier one that has not been dismissed stays.
+    pub async fn add_replacement(&self, node: &NodeId, replacement: &Replacement) -> Result<()> {
+        let add = query("INSERT OR IGNORE INTO note_replacements VALUES (?, ?, ?, ?)").bind(node.as_str());
+        let add = add.bind(text(&replacement.actor)).bind(text(replacement.at)).bind(&replacement.text);
+        attempt("keep the Note's earlier text", add.execute(&self.pool)).await.map(drop)
+    }
+
+    pub async fn remove_replacement(&self, node: &NodeId) -> Result<()> {
+        let remove = query("DELETE FROM note_replacements WHERE node = ?").bind(node.as_str());
+        attempt("drop the Note's earlier text", remove.execute(&self.pool)).await.map(drop)
+    }
+}
