@@ -10,8 +10,9 @@ import { Button, IconButton } from "./Button";
 interface Message {
   text: string;
   isError?: boolean;
-  /** What the user is needed for. */
-  action?: { label: string; run(): void };
+  /** Stays, in amber, since the user is needed. */
+  isSummons?: boolean;
+  action?: { label: string; run(): unknown };
 }
 
 const MAX_SHOWN = 4;
@@ -21,13 +22,19 @@ const dismiss = (text: string) => useMessages.setState((all) => all.filter((it) 
 
 function show(message: Message) {
   dismiss(message.text);
-  useMessages.setState((all) => [...all, message].filter((it, i) => it.action || i > all.length - MAX_SHOWN), true);
+  useMessages.setState((all) => [...all, message].filter((it, i) => it.isSummons || i > all.length - MAX_SHOWN), true);
 }
 
 export const toast = (text: string, isError = false) => show({ text, isError });
 
 /** Says that something needs the user, until they answer or the returned function is called. */
 export function summon(text: string, action: Message["action"]): () => void {
+  show({ text, action, isSummons: true });
+  return () => dismiss(text);
+}
+
+/** Reports a result with one thing to do about it, for a few seconds or until the returned function is called. */
+export function offer(text: string, action: Message["action"]): () => void {
   show({ text, action });
   return () => dismiss(text);
 }
@@ -40,14 +47,14 @@ export const attempt = (work: unknown) => void Promise.resolve(work).catch(toast
 export function Toasts() {
   return (
     <Toast.Provider label={t("common.notification")}>
-      {useMessages().map(({ text, isError, action }) => (
+      {useMessages().map(({ text, isError, isSummons, action }) => (
         <Toast.Root
           key={text}
-          duration={action ? Infinity : isError ? 8000 : 2500}
+          duration={isSummons ? Infinity : isError ? 8000 : action ? 6000 : 2500}
           onOpenChange={() => dismiss(text)}
           className="floating flex items-start gap-2 py-2 pr-2 pl-3"
         >
-          {action ? (
+          {isSummons ? (
             <BellRing size={14} className="mt-1.25 text-attention" />
           ) : isError ? (
             <CircleAlert size={14} className="mt-1.25 text-danger" />
@@ -57,8 +64,8 @@ export function Toasts() {
           <div className="min-w-0 flex-1 py-0.5">
             <Toast.Description className="wrap-anywhere select-text">{text}</Toast.Description>
             {action && (
-              <Toast.Action asChild altText={action.label} onClick={action.run}>
-                <Button small look="attention" className="mt-2 max-w-full">
+              <Toast.Action asChild altText={action.label} onClick={() => attempt(action.run())}>
+                <Button small look={isSummons ? "attention" : "plain"} className="mt-2 max-w-full">
                   <span className="truncate">{action.label}</span>
                 </Button>
               </Toast.Action>

@@ -9,10 +9,11 @@ import { screenActions, screenAround } from "../nodes/terminal/screen/viewers";
 import { appActions, selectionActions, viewActions } from "./actions";
 import { openPalette, PALETTE_SHORTCUT } from "./Palette";
 
+const CANVAS_PARTS = ".react-flow__node, .react-flow__nodesselection-rect, [data-group-frame], [data-selection-box]";
+
 function onKeyDown(event: KeyboardEvent) {
   const isOnCanvas =
-    event.target === document.body ||
-    (event.target instanceof Element && event.target.matches(".react-flow__node, .react-flow__nodesselection-rect"));
+    event.target === document.body || (event.target instanceof Element && event.target.matches(CANVAS_PARTS));
   const hasModifier = event.metaKey || (event.ctrlKey && event.shiftKey);
   if (isOverlayOpen() || !(isOnCanvas || hasModifier)) return;
 
