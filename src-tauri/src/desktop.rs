@@ -65,8 +65,13 @@ pub fn desktop_open_window(path: Option<PathBuf>) -> Result<()> {
 }
 
 #[tauri::command]
-pub async fn desktop_relink(workspaces: State<'_, Workspaces>, from: PathBuf, to: PathBuf) -> Result<()> {
-    workspaces.home().relink(&from, &to).await
+pub async fn desktop_relink(
+    window: Window,
+    workspaces: State<'_, Workspaces>,
+    from: PathBuf,
+    to: PathBuf,
+) -> Result<()> {
+    workspaces.relink(window, &from, to).await
 }
 
 #[tauri::command]

@@ -9,6 +9,8 @@ mod desktop;
 #[cfg(target_os = "linux")]
 mod graphics;
 mod notices;
+#[cfg(target_os = "linux")]
+mod pinch;
 mod streams;
 mod window;
 mod workspaces;

@@ -34,10 +34,11 @@ fn dev_server(app: &AppHandle) -> Option<Url> {
 
 fn build(app: &AppHandle, page: WebviewUrl) -> tauri::Result<WebviewWindow> {
     let dev_server = dev_server(app);
-    WebviewWindowBuilder::new(app, LABEL, page)
+    let window = WebviewWindowBuilder::new(app, LABEL, page)
         .title("Patchbay")
         .inner_size(1280.0, 800.0)
         .min_inner_size(640.0, 420.0)
+        .enable_clipboard_access()
         .data_directory(app.state::<Workspaces>().home().data_path("webview"))
         .on_navigation(move |url| {
             is_embedded(url) || dev_server.as_ref().is_some_and(|dev| dev.origin() == url.origin())
@@ -48,7 +49,10 @@ fn build(app: &AppHandle, page: WebviewUrl) -> tauri::Result<WebviewWindow> {
                 window.state::<Listeners>().forget(window.label());
             }
         })
-        .build()
+        .build()?;
+    #[cfg(target_os = "linux")]
+    crate::pinch::forward(&window)?;
+    Ok(window)
 }
 
 /// Windows cannot register a scheme, so there the page has a host of its own.

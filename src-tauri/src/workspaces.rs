@@ -1,7 +1,7 @@
 //! Which workspace each window shows.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use patchbay_engine::{Engine, Home, Options, RaiseListener};
@@ -73,6 +73,20 @@ impl Workspaces {
             previous.server.stop().await;
         }
         Ok(())
+    }
+
+    /// If the window itself shows `to`, that is closed for the purpose and opened again.
+    pub async fn relink(&self, window: Window, from: &Path, to: PathBuf) -> Result<()> {
+        if !self.engine(window.label()).await.is_ok_and(|engine| engine.is_open_on(&to)) {
+            return self.home.relink(from, &to).await;
+        }
+        let (mut windows, label) = (self.windows.write().await, window.label().to_owned());
+        if let Some(Ok(shown)) = windows.remove(&label) {
+            shown.server.stop().await;
+        }
+        let relinked = self.home.relink(from, &to).await;
+        windows.insert(label.clone(), start(self.home.clone(), window.app_handle().clone(), label, to).await);
+        relinked
     }
 
     /// `None` if the window was given no folder.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use patchbay_model::api::{ExportedLayout, Layout, LayoutExport, LayoutSource};
-use patchbay_model::{Canvas, Code, Error, NodeSettings, Result};
+use patchbay_model::{Canvas, Change, Code, Error, NodeSettings, Result};
 
 use crate::documents::{read_text, replace_file};
 use crate::redaction::{redact_arguments, redact_json};
@@ -63,12 +63,20 @@ impl Engine {
     }
 
     pub(crate) async fn layouts_read(&self, source: LayoutSource) -> Result<Layout> {
-        match (source.content, source.path.map(|path| self.resolve(&path))) {
+        let mut layout = match (source.content, source.path.map(|path| self.resolve(&path))) {
             (Some(content), None) => blocking(move || Layout::read(content.trim_start_matches('\u{feff}'))).await,
             (None, Some(path)) => {
                 blocking(move || Layout::read(&read_text(&path)?).map_err(|it| it.within(path.display()))).await
             }
             _ => Err(Error::invalid("Give either `content` or `path`.")),
+        }?;
+        // The human must see where a path really leads before agreeing to it.
+        for change in &mut layout.changes {
+            let Change::AddNode(node) = change else { continue };
+            for path in node.settings.paths_mut().into_iter().filter(|path| self.leads_outside(&self.absolute(path))) {
+                *path = self.resolve(path).to_string_lossy().into_owned();
+            }
         }
+        Ok(layout)
     }
 }

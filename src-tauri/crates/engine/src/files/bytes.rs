@@ -14,6 +14,7 @@ use crate::{Engine, blocking};
 
 const MAX_BYTES: usize = 64 << 20;
 const WINDOW_BYTES: usize = 256 << 10;
+const LONG_LINE: usize = WINDOW_BYTES / 4;
 /// How much of its start a file is judged by.
 const SAMPLE_BYTES: usize = 64 << 10;
 
@@ -62,21 +63,18 @@ fn window(path: &Path, offset: u64) -> Result<FileWindow> {
     let spelling = Spelling::of(&sample(path)?.0);
     let newline = spelling.newline();
     let unit = newline.len();
-    // From one character before, to see whether a line starts at `offset` itself.
-    let from = (offset - offset % unit as u64).saturating_sub(unit as u64);
-    let (bytes, length) = read(path, from, WINDOW_BYTES)?;
-    let mut line_starts =
-        (1..).zip(bytes.chunks_exact(unit)).filter(|(_, it)| *it == newline).map(|(index, _)| index * unit);
-    let start = match offset < unit as u64 {
-        true => 0,
-        // Deep inside one long line, it starts where it was asked to.
-        false => line_starts.next().filter(|start| *start < WINDOW_BYTES / 2).unwrap_or(unit.min(bytes.len())),
-    };
+    let from = (offset - offset % unit as u64).saturating_sub(LONG_LINE as u64);
+    let (bytes, length) = read(path, from, LONG_LINE + WINDOW_BYTES)?;
+    let asked = ((offset - from) as usize / unit * unit).min(bytes.len());
+    let newlines = (1..).zip(bytes.chunks_exact(unit)).filter(|(_, it)| *it == newline).map(|(index, _)| index * unit);
+    let line_starts: Vec<_> = (from == 0).then_some(0).into_iter().chain(newlines).collect();
+    // Deep inside a long line is where the window before this one was cut, so nothing may be skipped there.
+    let is_deep = line_starts.first().is_none_or(|first| *first > asked);
+    let next_line = line_starts.iter().find(|start| (asked..asked + LONG_LINE).contains(*start));
+    let start = *next_line.filter(|_| !is_deep).unwrap_or(&asked);
+    let last_line = line_starts.last().filter(|last| **last + 2 * LONG_LINE > bytes.len());
     let end = match from + (bytes.len() as u64) < length {
-        true => line_starts
-            .last()
-            .filter(|end| *end > WINDOW_BYTES / 2)
-            .unwrap_or_else(|| start + whole_characters(&bytes[start..], unit)),
+        true => last_line.copied().unwrap_or_else(|| start + whole_characters(&bytes[start..], unit)),
         false => bytes.len(),
     };
     let at = |index: usize| (from + index as u64).min(length);

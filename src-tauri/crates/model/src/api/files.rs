@@ -98,7 +98,7 @@ pub struct WindowQuery {
     pub offset: u64,
 }
 
-/// About 256 KiB of a text file of any size, in whole lines unless one is longer than that.
+/// About 256 KiB of a text file of any size, in whole lines unless one is very long.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct FileWindow {
     pub text: String,
