@@ -4,8 +4,9 @@ import clsx from "clsx";
 import type { LucideIcon } from "lucide-react";
 import { Tooltip } from "radix-ui";
 import type { ComponentProps, ReactElement } from "react";
-import { Keys } from "./Keys";
-import type { Shortcut } from "./shortcuts";
+import type { Bindable } from "./bindings";
+import { ActionKeys, Keys } from "./Keys";
+import { chordOf, type Shortcut } from "./shortcuts";
 
 const LOOKS = {
   plain: "border border-line-strong hover:bg-hover",
@@ -39,12 +40,15 @@ export function Button({ look = "plain", small, icon: Icon, className, children,
 
 interface TipProps {
   label: string;
+  /** Shows the keys that it has now. */
+  action?: Bindable;
+  /** Keys that belong to no action, and so cannot be changed. */
   shortcut?: Shortcut;
 }
 
 /** Other props reach the child, so that a menu's trigger can wrap a tip. */
 export function Tip(props: TipProps & Pick<Tooltip.TooltipContentProps, "side"> & { children: ReactElement }) {
-  const { label, shortcut, side, children, ...trigger } = props;
+  const { label, action, shortcut, side, children, ...trigger } = props;
   return (
     <Tooltip.Root>
       {/* A menu or dialog that closes hands focus back, which is no reason for a tip. */}
@@ -59,7 +63,8 @@ export function Tip(props: TipProps & Pick<Tooltip.TooltipContentProps, "side"> 
           className="floating z-50 flex gap-2 px-2 py-1 text-sm"
         >
           {label}
-          {shortcut && <Keys shortcut={shortcut} />}
+          {action && <ActionKeys action={action} />}
+          {shortcut && <Keys chord={chordOf(shortcut)} />}
         </Tooltip.Content>
       </Tooltip.Portal>
     </Tooltip.Root>
@@ -68,13 +73,14 @@ export function Tip(props: TipProps & Pick<Tooltip.TooltipContentProps, "side"> 
 
 export function IconButton({
   label,
+  action,
   shortcut,
   small,
   icon: Icon,
   ...rest
 }: ButtonProps & TipProps & { icon: LucideIcon }) {
   return (
-    <Tip label={label} shortcut={shortcut}>
+    <Tip label={label} action={action} shortcut={shortcut}>
       <button
         type="button"
         aria-label={label}

@@ -9,7 +9,15 @@ import { ErrorText } from "./notices";
 import { closeOverlay, openOverlay, restoreFocus, useCloseSelf } from "./overlay";
 import { useSubmit } from "./useSubmit";
 
-export function Dialog({ title, wide, children }: { title: string; wide?: boolean; children: ReactNode }) {
+interface DialogProps {
+  title: string;
+  wide?: boolean;
+  /** Keeps the dialog open if it prevents the event's default. */
+  onEscape?(event: KeyboardEvent): void;
+  children: ReactNode;
+}
+
+export function Dialog({ title, wide, onEscape, children }: DialogProps) {
   return (
     <Radix.Root open onOpenChange={closeOverlay}>
       <Radix.Portal>
@@ -17,6 +25,7 @@ export function Dialog({ title, wide, children }: { title: string; wide?: boolea
         <Radix.Content
           aria-describedby={undefined}
           onCloseAutoFocus={restoreFocus}
+          onEscapeKeyDown={onEscape}
           className={clsx(
             "floating fixed inset-x-0 top-[16vh] z-40 mx-auto max-h-[80vh] max-w-[92vw] overflow-auto outline-none",
             wide ? "w-140" : "w-110",

@@ -3,7 +3,7 @@
 import { Check, type LucideIcon } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
 import { type ReactElement, useRef } from "react";
-import { Keys } from "./Keys";
+import { ActionKeys } from "./Keys";
 import type { Shortcut } from "./shortcuts";
 import { attempt } from "./toasts";
 
@@ -27,7 +27,7 @@ export function ActionRow({ action, detail }: { action: Action; detail?: string 
       <span className="truncate">{action.label}</span>
       <span className="min-w-4 flex-1 truncate text-sm text-faint">{detail}</span>
       {action.isChecked && <Check size={14} className="text-accent" />}
-      {action.shortcut && <Keys shortcut={action.shortcut} />}
+      <ActionKeys action={action} />
     </>
   );
 }

@@ -10,6 +10,8 @@ interface PickerProps {
   placeholder: string;
   query: string;
   onQuery(query: string): void;
+  /** Called for Enter in the search field, whether or not there is an item to choose. */
+  onEnter?(): void;
   /** Shown when the list has no item. */
   empty: string;
   footer?: ReactNode;
@@ -17,7 +19,7 @@ interface PickerProps {
 }
 
 /** The caller filters and orders the items. */
-export function Picker({ title, placeholder, query, onQuery, empty, footer, children }: PickerProps) {
+export function Picker({ title, placeholder, query, onQuery, onEnter, empty, footer, children }: PickerProps) {
   return (
     <Dialog wide title={title}>
       <Command loop label={title} shouldFilter={false} vimBindings={false} className="outline-none">
@@ -26,6 +28,7 @@ export function Picker({ title, placeholder, query, onQuery, empty, footer, chil
           <Command.Input
             value={query}
             onValueChange={onQuery}
+            onKeyDown={({ key, nativeEvent }) => key === "Enter" && !nativeEvent.isComposing && onEnter?.()}
             placeholder={placeholder}
             className="h-full min-w-0 flex-1 text-[14px] outline-none"
           />

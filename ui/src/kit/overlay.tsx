@@ -26,9 +26,9 @@ export function useCloseSelf(): () => void {
   return () => useOverlay.getState().key === mine && closeOverlay();
 }
 
-/** For Radix's `onCloseAutoFocus`. It leaves the keyboard alone if the chosen action has put it somewhere. */
-export function restoreFocus(event: Event) {
-  event.preventDefault();
+/** Also for Radix's `onCloseAutoFocus`. It leaves the keyboard alone if the chosen action has put it somewhere. */
+export function restoreFocus(event?: Event) {
+  event?.preventDefault();
   const { opener } = useOverlay.getState();
   if (isOverlayOpen() || document.activeElement !== document.body) return;
   if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });

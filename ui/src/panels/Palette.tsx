@@ -1,32 +1,49 @@
-// The command palette: every action with its shortcut, and a way to each node.
+// The command palette: every action with its shortcut, and a way to each node and each file.
 
-import { useState } from "react";
+import { Search } from "lucide-react";
+import { useCallback, useEffect, useMemo, useState } from "react";
 import { goTo } from "../canvas/camera";
 import { selectedNodes } from "../canvas/view";
+import { core, toApiError } from "../ipc";
 import { useCore } from "../ipc/store";
+import { FileRow } from "../kit/FileRow";
 import { type Action, ActionRow } from "../kit/Menu";
-import { closeOverlay, openOverlay } from "../kit/overlay";
+import { ErrorText } from "../kit/notices";
+import { closeOverlay, openOverlay, restoreFocus } from "../kit/overlay";
 import { Picker, PickerGroup, PickerItem } from "../kit/Picker";
 import { search } from "../kit/search";
-import type { Shortcut } from "../kit/shortcuts";
 import { attempt } from "../kit/toasts";
+import { useQuery } from "../kit/useQuery";
+import { useSettled } from "../kit/useSettled";
 import { t } from "../locales";
 import { addActions } from "../nodes/adding";
+import { openFile } from "../nodes/file/open";
 import { KINDS } from "../nodes/kinds";
-import { appActions, selectionActions, viewActions, wireActions } from "./actions";
+import { appActions, phrase, selectionActions, viewActions, wireActions } from "./actions";
 
-export const PALETTE_SHORTCUT: Shortcut = { code: "KeyK" };
 const MAX_ROWS = 50;
+/** Of actions and of files, so that neither buries the other. */
+const MAX_MATCHES = 20;
+const PAUSE_MS = 60;
 
-export const openPalette = () => openOverlay(<Palette />);
+export const paletteAction = (): Action => ({
+  id: "palette",
+  label: t("palette.title"),
+  icon: Search,
+  shortcut: { code: "KeyK" },
+  alsoOn: [{ code: "KeyP", macShift: true }],
+  run: () => openOverlay(<Palette />),
+});
 
 function listGroups(): [heading: string, actions: Action[]][] {
   const [only, ...more] = selectedNodes();
   const single = more.length === 0 ? only : undefined;
+  const goToLabel = phrase("actions.goTo");
   const places = [...useCore.getState().nodes.values()].map((node) => ({
     ...KINDS[node.kind],
     id: `go-${node.id}`,
-    label: t("actions.goTo", { label: node.label }),
+    label: goToLabel(node.label),
+    name: node.label,
     run: () => goTo(node),
   }));
   return [
@@ -38,21 +55,52 @@ function listGroups(): [heading: string, actions: Action[]][] {
   ];
 }
 
+function choose(run: () => unknown) {
+  closeOverlay();
+  // The palette traps the keyboard until it has closed, and the action may need it.
+  setTimeout(() => {
+    // What the action opens then knows where to hand it back to.
+    restoreFocus();
+    attempt(run());
+  });
+}
+
+/** The latest answer, with the query that it is for. */
+function useFiles(typed: string) {
+  const query = useSettled(typed, PAUSE_MS);
+  const { data } = useQuery(
+    useCallback(async () => {
+      try {
+        return { query, paths: query === "" ? [] : await core.call("files_find", { query, fuzzy: true }) };
+      } catch (error) {
+        return { query, paths: [], error: toApiError(error) };
+      }
+    }, [query]),
+  );
+  return data;
+}
+
 function Palette() {
   const [groups] = useState(listGroups);
   const [query, setQuery] = useState("");
+  const typed = query.trim();
+  const matches = useMemo(() => {
+    const all = groups.flatMap(([, actions]) => actions);
+    return search(all, typed).slice(0, MAX_MATCHES);
+  }, [groups, typed]);
+
+  const files = useFiles(typed);
+  const isCurrent = files?.query === typed;
+  const best = isCurrent ? files.paths[0] : undefined;
+  // An Enter that came before the files waits for them.
+  const [enteredAt, setEnteredAt] = useState<string>();
+  useEffect(() => {
+    if (enteredAt === query && best !== undefined) choose(() => openFile(best));
+  }, [enteredAt, query, best]);
 
   const rows = (actions: Action[]) =>
     actions.slice(0, MAX_ROWS).map((action) => (
-      <PickerItem
-        key={action.id}
-        value={action.id}
-        onSelect={() => {
-          closeOverlay();
-          // The palette traps the keyboard until it has closed, and the action may need it.
-          setTimeout(() => attempt(action.run()));
-        }}
-      >
+      <PickerItem key={action.id} value={action.id} onSelect={() => choose(action.run)}>
         <ActionRow action={action} />
       </PickerItem>
     ));
@@ -60,23 +108,40 @@ function Palette() {
   return (
     <Picker
       title={t("palette.title")}
-      placeholder={t("palette.placeholder")}
+      placeholder={t("navigation.palette.placeholder")}
       query={query}
-      onQuery={setQuery}
-      empty={t("common.noMatch")}
+      onQuery={(text) => {
+        setQuery(text);
+        setEnteredAt(undefined);
+      }}
+      onEnter={() => !isCurrent && matches.length === 0 && setEnteredAt(query)}
+      empty={t(isCurrent ? "common.noMatch" : "navigation.searching")}
+      footer={files?.error && <ErrorText error={files.error} />}
     >
-      {query.trim() === ""
-        ? groups.map(([heading, actions], index) => (
-            <PickerGroup key={index} heading={heading}>
-              {rows(actions)}
-            </PickerGroup>
-          ))
-        : rows(
-            search(
-              groups.flatMap(([, actions]) => actions),
-              query,
-            ),
-          )}
+      {typed === "" ? (
+        groups.map(([heading, actions], index) => (
+          <PickerGroup key={index} heading={heading}>
+            {rows(actions)}
+          </PickerGroup>
+        ))
+      ) : (
+        <>
+          {rows(matches)}
+          {/* Files come last, so that the first row never changes under Enter. Old ones stay, but cannot be chosen. */}
+          <PickerGroup key={files?.query} heading={t("navigation.files.title")}>
+            {(files?.paths ?? []).slice(0, MAX_MATCHES).map((path) => (
+              <PickerItem
+                key={path}
+                value={`file ${encodeURIComponent(path)}`}
+                disabled={!isCurrent}
+                onSelect={() => choose(() => openFile(path))}
+              >
+                <FileRow path={path} />
+              </PickerItem>
+            ))}
+          </PickerGroup>
+        </>
+      )}
     </Picker>
   );
 }

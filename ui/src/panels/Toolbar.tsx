@@ -9,8 +9,8 @@ import { KindIcon } from "../nodes/kinds";
 export function Toolbar() {
   return (
     <div role="toolbar" aria-label={t("palette.add")} className="floating pointer-events-auto flex p-1">
-      {addActions().map(({ kind, label, shortcut, run }) => (
-        <Tip key={kind} label={label} shortcut={shortcut}>
+      {addActions().map(({ kind, label, run, ...action }) => (
+        <Tip key={kind} label={label} action={action}>
           <Button look="quiet" aria-label={label} onClick={() => attempt(run())}>
             <KindIcon kind={kind} size={16} />
             <span className="text-ink max-[940px]:hidden">{t(`kinds.${kind}`)}</span>

@@ -4,15 +4,16 @@ import { ChevronsUpDown, GitBranch, Search } from "lucide-react";
 import logo from "../../../icons/icon.svg";
 import { isDesktop, type Workspace } from "../ipc";
 import { Button, Tip } from "../kit/Button";
-import { Keys } from "../kit/Keys";
+import { ActionKeys } from "../kit/Keys";
 import { t } from "../locales";
 import { openWorkspaceAction } from "./actions";
 import { ActivityButton } from "./activity/ActivityButton";
+import { ExplorerButton } from "./explorer/ExplorerPanel";
 import { InboxButton } from "./inbox/InboxButton";
-import { openPalette, PALETTE_SHORTCUT } from "./Palette";
+import { paletteAction } from "./Palette";
 
 export function TopBar({ workspace: { name, path, branch } }: { workspace: Workspace }) {
-  const { label, shortcut, run } = openWorkspaceAction();
+  const [switching, palette] = [openWorkspaceAction(), paletteAction()];
   const title = (
     <h1 title={isDesktop ? undefined : path} className="max-w-80 truncate text-base font-semibold text-ink">
       {name}
@@ -21,9 +22,12 @@ export function TopBar({ workspace: { name, path, branch } }: { workspace: Works
   return (
     <header className="flex h-10 shrink-0 items-center gap-1 border-b bg-surface px-2">
       <img src={logo} alt="" className="ml-1 size-5" />
+      <span className="ml-1 flex">
+        <ExplorerButton />
+      </span>
       {isDesktop ? (
-        <Tip label={label} shortcut={shortcut}>
-          <Button small look="quiet" onClick={run}>
+        <Tip label={switching.label} action={switching}>
+          <Button small look="quiet" onClick={switching.run}>
             {title}
             <ChevronsUpDown size={12} />
           </Button>
@@ -39,9 +43,9 @@ export function TopBar({ workspace: { name, path, branch } }: { workspace: Works
       )}
       <InboxButton />
       <ActivityButton />
-      <Button small look="quiet" icon={Search} onClick={openPalette} className="h-7 gap-2 pr-1">
+      <Button small look="quiet" icon={Search} onClick={palette.run} className="h-7 gap-2 pr-1">
         {t("palette.hint")}
-        <Keys shortcut={PALETTE_SHORTCUT} />
+        <ActionKeys action={palette} />
       </Button>
     </header>
   );

@@ -13,6 +13,7 @@ import { attempt } from "../kit/toasts";
 import { t } from "../locales";
 import { KINDS } from "../nodes/kinds";
 import { ActivityPanel } from "./activity/ActivityPanel";
+import { ExplorerPanel } from "./explorer/ExplorerPanel";
 import { FirstAgent } from "./FirstAgent";
 import { listenForShortcuts } from "./keyboard";
 import { Toolbar } from "./Toolbar";
@@ -30,6 +31,7 @@ export function Workbench() {
     <ReactFlowProvider>
       <TopBar workspace={workspace} />
       <div className="flex min-h-0 flex-1">
+        <ExplorerPanel />
         <main className="relative min-w-0 flex-1">
           <Canvas viewport={workspace.viewport} />
           <Intake />

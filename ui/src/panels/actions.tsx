@@ -37,8 +37,10 @@ import { FontDialog } from "../nodes/terminal/FontDialog";
 import { limitsAction } from "./activity/LimitsDialog";
 import { activityAction } from "./activity/state";
 import { goToNextInNeed } from "./attention";
+import { explorerActions } from "./explorer/state";
 import { inboxAction, openInbox, stopAllAction } from "./inbox/Inbox";
 import { openRules } from "./rules/RulesDialog";
+import { shortcutsAction } from "./shortcuts/ShortcutsDialog";
 import { WorkspacePicker } from "./WorkspacePicker";
 
 export const viewActions = () =>
@@ -85,6 +87,7 @@ export function appActions(): Action[] {
   return [
     ...arrangeActions(),
     ...transferActions(),
+    ...explorerActions(),
     inboxAction(),
     activityAction(),
     stopAllAction(),
@@ -93,6 +96,7 @@ export function appActions(): Action[] {
     ...(isDesktop ? [openWorkspaceAction()] : []),
     ...themes,
     font,
+    shortcutsAction(),
   ];
 }
 
@@ -104,6 +108,10 @@ export function selectionActions(): Action[] {
     const label = t("remove.several", { count: selected.length });
     return [{ id: "remove", label, icon: Trash2, shortcut: REMOVE_SHORTCUT, run: () => removeNodes(selected) }];
   }
+  return actionsOn(node);
+}
+
+export function actionsOn(node: Node): Action[] {
   const leave = {
     id: "leave",
     label: t("actions.leave"),
@@ -121,18 +129,25 @@ export function selectionActions(): Action[] {
   ];
 }
 
+/** Translates once for any number of nodes. */
+export function phrase(key: "actions.goTo" | "actions.editWire" | "actions.wireTo"): (label: string) => string {
+  const parts = t(key, { label: "\0" }).split("\0");
+  return (label) => parts.join(label);
+}
+
 /** Makes a wire, or opens one, without a mouse. */
 export function wireActions(from: Node): Action[] {
   const { nodes, connections } = useCore.getState();
   const wires = [...connections.values()].filter((it) => touches(it, from.id));
+  const wireTo = new Map(wires.map(({ id, a, b }) => [a === from.id ? b : a, id]));
+  const [editLabel, wireLabel] = [phrase("actions.editWire"), phrase("actions.wireTo")];
   return [...nodes.values()]
     .filter((to) => to.id !== from.id && pairOf(from.kind, to.kind))
     .map((to) => {
-      const openWire = wires.find((it) => touches(it, to.id))?.id;
+      const openWire = wireTo.get(to.id);
       const id = `wire-${to.id}`;
-      const names = { label: to.label };
       return openWire
-        ? { id, label: t("actions.editWire", names), icon: Settings2, run: () => useView.setState({ openWire }) }
-        : { id, label: t("actions.wireTo", names), icon: Cable, run: () => wire(from, to) };
+        ? { id, label: editLabel(to.label), icon: Settings2, run: () => useView.setState({ openWire }) }
+        : { id, label: wireLabel(to.label), icon: Cable, run: () => wire(from, to) };
     });
 }

@@ -14,7 +14,7 @@ import { route } from "../geometry";
 import { useIsFar } from "../sight";
 import { boxOf, useView } from "../view";
 import { Cable } from "./Cable";
-import { WireSettings } from "./WireSettings";
+import { returnToNode, WireSettings } from "./WireSettings";
 
 /** A Reviewer's wires are guarded without a guardrail of their own. */
 const isGuarded = ({ guardrail, enforcement }: Connection) => (guardrail ?? enforcement) !== undefined;
@@ -84,6 +84,7 @@ function Label({ wire, isOpen }: { wire: Connection; isOpen: boolean }) {
           aria-label={t("wire.settings")}
           sideOffset={8}
           collisionPadding={8}
+          onCloseAutoFocus={returnToNode}
           className={clsx(
             "floating z-30 max-h-(--radix-popover-content-available-height) overflow-y-auto outline-none",
             enforcement ? "w-104" : "w-80",

@@ -21,6 +21,19 @@ import { VariableInput } from "./VariableDialog";
 
 const close = () => useView.setState({ openWire: undefined });
 
+let opener: Element | null = null;
+useView.subscribe(({ openWire }, before) => {
+  if (openWire && !before.openWire) opener = document.activeElement;
+});
+
+/** For Radix's `onCloseAutoFocus`: settings that were opened from a node hand the keyboard back to it. */
+export function returnToNode(event: Event) {
+  if (document.activeElement !== document.body || !(opener instanceof HTMLElement)) return;
+  if (!opener.isConnected || !opener.closest(".react-flow__node")) return;
+  event.preventDefault();
+  opener.focus({ preventScroll: true });
+}
+
 export function WireSettings({ wire }: { wire: Connection }) {
   const nodes = useCore((state) => state.nodes);
   const [a, b] = [nodes.get(wire.a), nodes.get(wire.b)];

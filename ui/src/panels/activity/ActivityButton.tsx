@@ -5,10 +5,10 @@ import { t } from "../../locales";
 import { activityAction, useActivity } from "./state";
 
 export function ActivityButton() {
-  const { label, icon, shortcut, run } = activityAction();
+  const { label, icon, run, ...action } = activityAction();
   const isOpen = useActivity((state) => state.isOpen);
   return (
-    <Tip label={label} shortcut={shortcut}>
+    <Tip label={label} action={action}>
       <Button small look="quiet" icon={icon} aria-expanded={isOpen} onClick={run} className="h-7">
         {t("activity.title")}
       </Button>

@@ -74,13 +74,7 @@ function Panel() {
         </p>
         <ExportMenu />
         <IconButton small icon={Gauge} label={t("activity.limits.open")} onClick={openLimits} />
-        <IconButton
-          small
-          icon={X}
-          label={t("activity.close")}
-          shortcut={activityAction().shortcut}
-          onClick={closeActivity}
-        />
+        <IconButton small icon={X} label={t("activity.close")} action={activityAction()} onClick={closeActivity} />
       </div>
       <Filters
         field={field}

@@ -9,12 +9,12 @@ import { useArrivals } from "./arrivals";
 import { inboxAction } from "./Inbox";
 
 export function InboxButton() {
-  const { label, shortcut, run } = inboxAction();
+  const { label, run, ...action } = inboxAction();
   const count = useCore(({ approvals, alerts }) => approvals.size + alerts.size) + useNodesInNeed((all) => all.length);
   useArrivals();
 
   return (
-    <Tip label={label} shortcut={shortcut}>
+    <Tip label={label} action={action}>
       <Button
         data-inbox
         small

@@ -12,33 +12,27 @@ export const useViewers = createMapStore<Viewer>();
 /** The node whose terminal `element` is part of. */
 export const screenAround = (element: Element | null) => element?.closest<HTMLElement>("[data-screen]")?.dataset.screen;
 
+export const screenCommands = () => ({
+  find: { id: "find", label: t("terminal.find.label"), icon: Search, shortcut: { code: "KeyF" } },
+  previous: {
+    id: "previous-command",
+    label: t("terminal.marks.previous"),
+    icon: ArrowUpToLine,
+    shortcut: { code: "ArrowUp" },
+  },
+  next: { id: "next-command", label: t("terminal.marks.next"), icon: ArrowDownToLine, shortcut: { code: "ArrowDown" } },
+  copy: { id: "copy-output", label: t("terminal.marks.copy"), icon: Copy, shortcut: { code: "KeyY", macShift: true } },
+});
+
 export function screenActions(node: NodeId | undefined): Action[] {
   const viewer = node && useViewers.get(node);
   if (!viewer) return [];
   const { commands } = viewer;
-  const find = { id: "find", label: t("terminal.find.label"), icon: Search, shortcut: { code: "KeyF" } };
-  const onCommands: Action[] = [
-    {
-      id: "previous-command",
-      label: t("terminal.marks.previous"),
-      icon: ArrowUpToLine,
-      shortcut: { code: "ArrowUp" },
-      run: commands.previous,
-    },
-    {
-      id: "next-command",
-      label: t("terminal.marks.next"),
-      icon: ArrowDownToLine,
-      shortcut: { code: "ArrowDown" },
-      run: commands.next,
-    },
-    {
-      id: "copy-output",
-      label: t("terminal.marks.copy"),
-      icon: Copy,
-      shortcut: { code: "KeyY", macShift: true },
-      run: () => commands.copyOutput(),
-    },
+  const { find, previous, next, copy } = screenCommands();
+  const onCommands = [
+    { ...previous, run: commands.previous },
+    { ...next, run: commands.next },
+    { ...copy, run: () => commands.copyOutput() },
   ];
   return [{ ...find, run: viewer.find }, ...(commands.exist() ? onCommands : [])];
 }

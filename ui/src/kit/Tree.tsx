@@ -1,0 +1,168 @@
+// An ARIA tree of equally tall rows that draws only those in view, however many there are.
+
+import clsx from "clsx";
+import { ChevronRight } from "lucide-react";
+import {
+  type ComponentProps,
+  type KeyboardEvent,
+  type ReactNode,
+  useId,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
+
+const ROW_HEIGHT = 24;
+const INDENT = 12;
+/** Rows drawn beyond each edge, so that scrolling meets no blank. */
+const SPARE = 8;
+/** Letters typed within this time of each other spell one name. */
+const TYPING_MS = 1000;
+
+export interface TreeRow {
+  id: string;
+  /** What typing finds it by. */
+  name: string;
+  /** From 1, as is `position` among its `size` siblings. */
+  level: number;
+  position: number;
+  size: number;
+  /** Absent for a leaf. */
+  isExpanded?: boolean;
+}
+
+interface TreeProps<Row> {
+  label: string;
+  /** Each parent is followed by its children, if it is expanded. */
+  rows: readonly Row[];
+  /** The row that the arrow keys are at. */
+  cursor?: string;
+  onCursor(id: string): void;
+  onToggle(row: Row): void;
+  onOpen(row: Row): void;
+  /** More attributes for a row's element. */
+  rowProps(row: Row): ComponentProps<"div">;
+  children(row: Row): ReactNode;
+}
+
+export function Tree<Row extends TreeRow>(props: TreeProps<Row>) {
+  const { label, rows, cursor, onCursor, onToggle, onOpen } = props;
+  const ref = useRef<HTMLDivElement>(null);
+  const prefix = useId();
+  const [scrolled, setScrolled] = useState(0);
+  const [perPage, setPerPage] = useState(1);
+  const typing = useRef({ text: "", time: 0 });
+  const found = useMemo(() => rows.findIndex(({ id }) => id === cursor), [rows, cursor]);
+  const at = Math.max(0, found);
+
+  useLayoutEffect(() => {
+    const tree = ref.current!;
+    const observer = new ResizeObserver(() => setPerPage(Math.max(1, Math.floor(tree.clientHeight / ROW_HEIGHT))));
+    observer.observe(tree);
+    return () => observer.disconnect();
+  }, []);
+
+  function moveTo(wanted: number) {
+    const index = Math.max(0, Math.min(rows.length - 1, wanted));
+    const tree = ref.current!;
+    const top = index * ROW_HEIGHT;
+    tree.scrollTo({ top: Math.min(top, Math.max(tree.scrollTop, top + ROW_HEIGHT - tree.clientHeight)) });
+    onCursor(rows[index]!.id);
+  }
+
+  const activate = (row: Row) => (row.isExpanded === undefined ? onOpen : onToggle)(row);
+
+  function typeAhead(letter: string, time: number) {
+    const before = time - typing.current.time < TYPING_MS ? typing.current.text : "";
+    const text = before + letter.toLowerCase();
+    typing.current = { text, time };
+    const start = before === "" ? at + 1 : at;
+    for (let step = 0; step < rows.length; step++) {
+      const index = (start + step) % rows.length;
+      if (rows[index]!.name.toLowerCase().startsWith(text)) return moveTo(index);
+    }
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    const row = rows[at];
+    if (!row || event.ctrlKey || event.metaKey || event.altKey) return;
+    const parent = () => rows.findLastIndex(({ level }, index) => index < at && level < row.level);
+    const hasChild = (rows[at + 1]?.level ?? 0) > row.level;
+    const keys: Record<string, () => void> = {
+      ArrowDown: () => moveTo(at + 1),
+      ArrowUp: () => moveTo(at - 1),
+      PageDown: () => moveTo(at + perPage),
+      PageUp: () => moveTo(at - perPage),
+      Home: () => moveTo(0),
+      End: () => moveTo(rows.length - 1),
+      ArrowRight: () => (row.isExpanded === false ? onToggle(row) : hasChild && moveTo(at + 1)),
+      ArrowLeft: () => (row.isExpanded ? onToggle(row) : row.level > 1 && moveTo(parent())),
+      Enter: () => activate(row),
+      " ": () => activate(row),
+    };
+    const handle = keys[event.key];
+    if (!handle && event.key.length > 1) return;
+    event.preventDefault();
+    if (!handle) return typeAhead(event.key, event.timeStamp);
+    typing.current.text = "";
+    handle();
+  }
+
+  // The list may have shrunk since it was last scrolled.
+  const first = Math.min(scrolled, Math.max(0, rows.length - perPage));
+  const [from, to] = [Math.max(0, first - SPARE), Math.min(rows.length, first + perPage + SPARE)];
+  const drawn = Array.from({ length: to - from }, (_, offset) => from + offset);
+  // A screen reader needs the cursor's row, even out of view.
+  if (at < from) drawn.unshift(at);
+  if (at >= to && rows[at]) drawn.push(at);
+  const elementId = ({ id }: Row) => prefix + encodeURIComponent(id);
+
+  return (
+    <div
+      ref={ref}
+      role="tree"
+      tabIndex={0}
+      aria-label={label}
+      aria-activedescendant={rows[at] && elementId(rows[at])}
+      onKeyDown={onKeyDown}
+      onScroll={({ currentTarget }) => setScrolled(Math.max(0, Math.floor(currentTarget.scrollTop / ROW_HEIGHT)))}
+      className="group min-h-0 flex-1 overflow-y-auto outline-none"
+    >
+      <div className="relative" style={{ height: rows.length * ROW_HEIGHT }}>
+        {drawn.map((index) => {
+          const row = rows[index]!;
+          return (
+            <div
+              key={row.id}
+              id={elementId(row)}
+              role="treeitem"
+              aria-level={row.level}
+              aria-posinset={row.position}
+              aria-setsize={row.size}
+              aria-expanded={row.isExpanded}
+              aria-selected={index === at}
+              onClick={({ detail }) => {
+                onCursor(row.id);
+                // The second click of a double one would close the folder again, or open the file twice.
+                if (detail < 2) activate(row);
+              }}
+              {...props.rowProps(row)}
+              style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT, paddingLeft: 4 + (row.level - 1) * INDENT }}
+              className={clsx(
+                "absolute inset-x-1 flex items-center gap-1.5 rounded-md pr-2 -outline-offset-1 outline-accent hover:bg-hover",
+                index === found && "bg-hover",
+                index === at && "group-focus:outline-1",
+              )}
+            >
+              {row.isExpanded !== undefined && (
+                <ChevronRight size={14} className={clsx("text-faint", row.isExpanded && "rotate-90")} />
+              )}
+              {props.children(row)}
+            </div>
+          );
+        })}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,42 @@
+// Every action that can have a shortcut, including those that are offered only at certain times.
+
+import { arrangeActions } from "../../canvas/arrange/actions";
+import { transferActions } from "../../canvas/transfer/actions";
+import type { Node } from "../../ipc";
+import type { Bindable } from "../../kit/bindings";
+import { t } from "../../locales";
+import { addActions } from "../../nodes/adding";
+import { screenCommands } from "../../nodes/terminal/screen/viewers";
+import { actionsOn, appActions, openWorkspaceAction, viewActions } from "../actions";
+import { paletteAction } from "../Palette";
+
+export type Entry = Bindable & { label: string };
+
+/** Stand-ins that are asked what could be done to them. */
+const BOX = { id: "", label: "", x: 0, y: 0, width: 0, height: 0 };
+const SAMPLES = [
+  { ...BOX, kind: "file", path: "" },
+  { ...BOX, kind: "specification", path: "" },
+  { ...BOX, kind: "note", text: "" },
+  { ...BOX, kind: "agent", driver: "opencode" },
+] satisfies Node[];
+
+export function listBindable(): (readonly [heading: string, entries: Entry[]])[] {
+  const whileRunning = [
+    { id: "stop", label: t("navigation.keys.labels.stop") },
+    { id: "keep-running", label: t("navigation.keys.labels.keepRunning") },
+    { id: "end-leftovers", label: t("navigation.keys.labels.endLeftovers") },
+    { id: "restart", label: t("terminal.restart") },
+  ];
+  const groups: [string, Entry[]][] = [
+    [t("palette.add"), addActions()],
+    [t("palette.view"), Object.values(viewActions())],
+    [t("navigation.keys.groups.canvas"), [...arrangeActions(), ...transferActions()]],
+    [t("palette.selection"), [...SAMPLES.flatMap(actionsOn), { id: "save", label: t("document.save") }]],
+    [t("navigation.keys.groups.terminal"), [...Object.values(screenCommands()), ...whileRunning]],
+    // A browser shares its settings with the desktop app, so it knows the workspace action too.
+    [t("palette.app"), [paletteAction(), ...appActions(), openWorkspaceAction()]],
+  ];
+  const seen = new Set<string>();
+  return groups.map(([heading, entries]) => [heading, entries.filter(({ id }) => !seen.has(id) && seen.add(id))]);
+}
