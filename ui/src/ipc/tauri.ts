@@ -28,6 +28,10 @@ export const desktop = {
   boot: () => invoke<DesktopBoot>("desktop_boot"),
   pickFolder: () => invoke<string | null>("desktop_pick_folder"),
   open: (path: string) => invoke<unknown>("desktop_open", { path }),
+  /** Without a path, the new window shows the welcome screen. A window that already has the folder is raised instead. */
+  openWindow: (path?: string) => invoke<unknown>("desktop_open_window", { path }),
+  /** Gives the folder `to` the canvas of `from`, which has moved. */
+  relink: (from: string, to: string) => invoke<unknown>("desktop_relink", { from, to }),
   reveal: (node: NodeId) => invoke<unknown>("desktop_reveal", { node }),
   openLink: (address: string) => invoke<unknown>("desktop_open_link", { address }),
   /** Shows a notification, unless the window has the keyboard. Both are plain text. */

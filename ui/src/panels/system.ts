@@ -1,8 +1,8 @@
 // Joins an open workspace to what happens around the page: closing, dropped files, alerts and the theme.
 
+import { dragOver, dropFromSystem, onBrowserDrag } from "../canvas/transfer/dropping";
 import { desktop, isDesktop, type WindowNotice } from "../ipc";
 import { attempt } from "../kit/toasts";
-import { dropPaths, refuseBrowserDrop, showDropTarget } from "../nodes/terminal/drop";
 import { reportColors } from "../nodes/terminal/screen/colors";
 import { alertOnPasswords } from "../nodes/terminal/sharing/passwords";
 import { answerCloseRequest } from "./closing";
@@ -12,11 +12,11 @@ function onNotice(notice: WindowNotice) {
     case "close_requested":
       return attempt(answerCloseRequest());
     case "drag_over":
-      return showDropTarget(notice.at);
+      return dragOver(notice.at);
     case "drag_left":
-      return showDropTarget(undefined);
+      return dragOver(undefined);
     case "dropped":
-      return dropPaths(notice.at, notice.paths);
+      return dropFromSystem(notice.at, notice.paths);
   }
 }
 
@@ -25,5 +25,6 @@ export function joinSystem() {
   alertOnPasswords();
   reportColors();
   if (isDesktop) attempt(desktop.listen(onNotice));
-  else for (const type of ["dragover", "drop"] as const) window.addEventListener(type, refuseBrowserDrop);
+  else
+    for (const type of ["dragover", "dragleave", "drop"] as const) window.addEventListener(type, onBrowserDrag, true);
 }

@@ -1,13 +1,36 @@
-// What the welcome screen and the workspace picker share: opening a folder, and a row for a recent one.
+// What the welcome screen and the workspace picker share: opening a folder, finding a moved one, and a row for a recent one.
 
 import clsx from "clsx";
 import { Folder, FolderX } from "lucide-react";
 import { desktop, type RecentWorkspace } from "../ipc";
+import { FormDialog } from "../kit/Dialog";
+import { openOverlay } from "../kit/overlay";
+import { baseName } from "../kit/paths";
 import { t } from "../locales";
 
 export async function openWorkspace(path: string) {
   await desktop.open(path);
   location.reload();
+}
+
+/** Asks where a moved folder is now, gives that folder its canvas, and calls `open` with it. */
+export async function locate(moved: RecentWorkspace, open: (path: string) => Promise<unknown>) {
+  const path = await desktop.pickFolder();
+  if (!path) return;
+  const relink = () => desktop.relink(moved.path, path).then(() => open(path));
+  const { recent } = await desktop.boot();
+  // A folder that is back where it was needs nothing.
+  if (path === moved.path) return void (await open(path));
+  if (!recent.some((it) => it.path === path)) return void (await relink());
+  const names = { from: moved.name, to: baseName(path), path };
+  openOverlay(
+    <FormDialog
+      title={t("transfer.window.replace.title", names)}
+      description={t("transfer.window.replace.description", names)}
+      action={t("transfer.window.replace.action")}
+      submit={relink}
+    />,
+  );
 }
 
 export function RecentRow({ recent: { name, path, exists } }: { recent: RecentWorkspace }) {
@@ -19,7 +42,12 @@ export function RecentRow({ recent: { name, path, exists } }: { recent: RecentWo
       <span title={path} className="flex-1 truncate text-left text-sm text-faint">
         {path}
       </span>
-      {!exists && <span className="shrink-0 text-sm text-faint">{t("workspace.missing")}</span>}
+      {!exists && (
+        <>
+          <span className="shrink-0 text-sm text-faint">{t("workspace.missing")}</span>
+          <span className="shrink-0 text-sm font-medium text-accent">{t("transfer.window.locate")}</span>
+        </>
+      )}
     </>
   );
 }

@@ -1,0 +1,24 @@
+// Tells where on the canvas a point of the window is, and whether the canvas itself has the keyboard.
+
+import { isOverlayOpen } from "../../kit/overlay";
+import { CANVAS_ID } from "../camera";
+import type { Point } from "../geometry";
+
+let toCanvas: ((point: Point) => Point) | undefined;
+
+export function mountPointer(convert: typeof toCanvas) {
+  toCanvas = convert;
+}
+
+/** Absent if something other than the canvas is there. */
+export function canvasPointAt({ x, y }: Point): Point | undefined {
+  const isOnCanvas = !isOverlayOpen() && document.elementFromPoint(x, y)?.closest(`#${CANVAS_ID}`);
+  return isOnCanvas ? toCanvas?.({ x, y }) : undefined;
+}
+
+const FRAMES = ".react-flow__node, .react-flow__nodesselection-rect, [data-group-frame], [data-selection-box]";
+
+export function canvasHasKeyboard(): boolean {
+  const focused = document.activeElement;
+  return !isOverlayOpen() && (!focused || focused === document.body || focused.matches(FRAMES));
+}

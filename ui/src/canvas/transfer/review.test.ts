@@ -1,0 +1,45 @@
+import { expect, test } from "vitest";
+import type { Block } from "./block";
+import { commandLine, isOutside, reviewOf, withConfinement, withinWorkspace } from "./review";
+
+const at = (id: string) => ({ id, label: id, x: 0, y: 0, width: 1, height: 1 });
+
+const BLOCK: Block = {
+  nodes: [
+    { ...at("shell"), kind: "terminal", confined: true, network: false },
+    { ...at("hosted"), kind: "agent", driver: "codex" },
+    { ...at("client"), kind: "agent", driver: "external" },
+    { ...at("key"), kind: "file", path: "~/key" },
+    { ...at("readme"), kind: "file", path: "README.md" },
+  ],
+  groups: [],
+  wires: [{ a: "key", b: "shell", env: "KEY" }],
+};
+
+test("a path is outside unless it plainly stays in the workspace", () => {
+  const outside = ["/etc/hosts", "~/key", "../x", "a/../../x", "/w/shop2/x", "/w/shop/../x", "C:\\x", "a\\..\\..\\x"];
+  const inside = ["a/b.md", "./a", "..a", "/w/shop", "/w/shop/a", "/w/shop/~a"];
+  expect([...outside, ...inside].filter((path) => isOutside(path, "/w/shop"))).toEqual(outside);
+});
+
+test("a dropped file in the workspace gets a relative path", () => {
+  const paths = ["/w/shop/a/b", "/w/shop/~", "/w/shop2/a"].map((path) => withinWorkspace(path, "/w/shop"));
+  expect(paths).toEqual(["a/b", "./~", "/w/shop2/a"]);
+});
+
+test("a review lists what starts with its variables, and outside files with their wires", () => {
+  expect(reviewOf(BLOCK, "/w/shop")).toMatchObject({
+    starts: [{ node: { id: "shell" }, variables: [{ name: "KEY", path: "~/key" }] }, { node: { id: "hosted" } }],
+    outside: [{ node: { id: "key" }, wiredTo: [{ id: "shell" }] }],
+  });
+});
+
+test("confinement is set on what Patchbay starts, and a Terminal without it has its network back", () => {
+  const confined = withConfinement(BLOCK, true).nodes.filter((node) => "confined" in node && node.confined);
+  expect(confined.map(({ id }) => id)).toEqual(["shell", "hosted"]);
+  expect(withConfinement(BLOCK, false).nodes[0]).toEqual({ ...at("shell"), kind: "terminal", confined: false });
+});
+
+test("a command shows where each argument ends", () => {
+  expect(commandLine(["sh", "-c", "echo it's", ""])).toBe(`sh -c 'echo it'\\''s' ''`);
+});

@@ -1,0 +1,59 @@
+// Finds what the human must see of a layout from elsewhere before it is added.
+
+import type { Node } from "../../ipc/generated";
+import { type Confinable, isConfinable } from "../../nodes/confinement/settings";
+import type { NodeOf } from "../../nodes/kinds";
+import type { Block } from "./block";
+
+/** A path inside the workspace, made relative to it. Any other is left whole. */
+export function withinWorkspace(path: string, workspace: string): string {
+  const rest = path.slice(workspace.length);
+  if (!path.startsWith(workspace) || !/^[\\/]./.test(rest)) return path;
+  // A file's own `~` must not come to mean the home folder.
+  return rest[1] === "~" ? `.${rest}` : rest.slice(1);
+}
+
+/** Any `..` counts, since after a link it can lead anywhere. */
+export function isOutside(path: string, workspace: string): boolean {
+  if (path === workspace) return false;
+  const rest = withinWorkspace(path, workspace);
+  return /^([\\/~]|[A-Za-z]:)/.test(rest) || rest.split(/[\\/]/).includes("..");
+}
+
+export interface Review {
+  /** What would start at once. */
+  starts: { node: Confinable; variables: { name: string; path: string }[] }[];
+  /** What would run later, in a version that runs it. */
+  dormant: NodeOf<"schedule" | "monitor">[];
+  outside: { node: NodeOf<"file" | "specification">; wiredTo: Node[] }[];
+}
+
+export function reviewOf({ nodes, wires }: Block, workspace: string): Review {
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  const wiresOf = ({ id }: Node) =>
+    wires.flatMap(({ a, b, env }) => (a === id || b === id ? { env, far: byId.get(a === id ? b : a)! } : []));
+  return {
+    starts: nodes.filter(isConfinable).map((node) => ({
+      node,
+      variables: wiresOf(node).flatMap(({ env, far }) => (env && "path" in far ? { name: env, path: far.path } : [])),
+    })),
+    dormant: nodes.filter((node) => node.kind === "schedule" || node.kind === "monitor"),
+    outside: nodes
+      .filter((node) => node.kind === "file" || node.kind === "specification")
+      .filter(({ path }) => isOutside(path, workspace))
+      .map((node) => ({ node, wiredTo: wiresOf(node).map(({ far }) => far) })),
+  };
+}
+
+/** Puts all that would start in a sandbox, or takes it out. Only a sandbox can cut the network. */
+export function withConfinement(block: Block, confined: boolean): Block {
+  const nodes = block.nodes.map((node): Node => {
+    if (!isConfinable(node)) return node;
+    return node.kind === "terminal" && !confined ? { ...node, confined, network: undefined } : { ...node, confined };
+  });
+  return { ...block, nodes };
+}
+
+/** A command as a shell would take it, so that the ends of each argument show. */
+export const commandLine = (words: string[]) =>
+  words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
