@@ -11,7 +11,7 @@ import { DIALOG, eventually, node, option, type User } from "./user";
 const MANY = 100_000;
 const TREE = "#explorer [role=tree]";
 const ROWS = "#explorer [role=treeitem]";
-const row = (name: string) => `${ROWS}[aria-label="${name}"]`;
+const row = (name: string) => `${ROWS}[title$="${name}"]`;
 
 const scene = new Scene();
 let user: User;
@@ -21,7 +21,12 @@ const git = (...args: string[]) =>
     cwd: scene.project,
     env: scene.env,
   });
-const cursor = async () => (await user.labels(`${ROWS}[aria-selected=true]`))[0];
+const titles = (selector = ROWS) =>
+  user.driver.executeScript<string[]>(
+    "return [...document.querySelectorAll(arguments[0])].map((it) => it.title)",
+    selector,
+  );
+const cursor = async () => (await titles(`${ROWS}[aria-selected=true]`))[0];
 
 test("the panel is closed until asked for, leaves out what git ignores, and marks what has changed", async () => {
   scene.write(".gitignore", "*.db\nbuild/\n");
@@ -41,7 +46,7 @@ test("the panel is closed until asked for, leaves out what git ignores, and mark
   await user.sees(".xterm:focus-within");
   await user.press("ctrl+shift+e");
   await user.sees(`${TREE}:focus`);
-  await eventually(() => user.labels(ROWS)).toEqual([
+  await eventually(() => titles()).toEqual([
     "notes, has changes",
     "src, has changes",
     ".gitignore",
@@ -62,7 +67,7 @@ test("the keys of a tree move through it, and Enter opens a file once", async ()
   await user.press("Right");
   await user.sees(row("cart.ts, modified"));
   await user.press("Right", "Down");
-  await eventually(cursor).toBe("cart.ts, modified");
+  await eventually(cursor).toBe("src/cart.ts, modified");
   await user.press("Left");
   await eventually(cursor).toBe("src, has changes");
   await user.press("Down", "Down", "Return");
@@ -101,11 +106,11 @@ test("a search lists lines under their files, and opens one at its match", async
   await user.press("ctrl+shift+r");
   await user.typeIn("#explorer [role=search]", "teapot\n");
   await user.sees(`${TREE}:focus`);
-  expect(await user.labels(ROWS)).toEqual([
+  expect(await titles()).toEqual([
     "README.md, 1 line",
-    "Line 3: It sells a teapot.",
+    "3: It sells a teapot.",
     "src/stock/orders.ts, 1 line",
-    'Line 201: const é = "<b>Teapot</b>";',
+    '201: const é = "<b>Teapot</b>";',
   ]);
   await scene.portray("search");
   await user.press("End", "Return");
@@ -151,7 +156,7 @@ test("with 100,000 files in one folder, only the rows in view are drawn, and any
   await user.click(row("big, has changes"));
   await user.sees(`${row("f000000.txt, untracked")}[aria-setsize="${MANY + 1}"]`);
   await user.type("f07777");
-  await eventually(cursor).toBe("f077770.txt, untracked");
+  await eventually(cursor).toBe("big/f077770.txt, untracked");
   await user.sees(row("f077769.txt, untracked"));
   expect(await user.count(ROWS)).toBeLessThan(80);
 
@@ -161,7 +166,7 @@ test("with 100,000 files in one folder, only the rows in view are drawn, and any
   expect(await user.count(ROWS)).toBeLessThan(80);
   await user.press("ctrl+a");
   await user.type("needle");
-  await eventually(() => user.labels(ROWS)).toEqual(["big/zebra.txt, 1 line", "Line 2: a needle"]);
+  await eventually(() => titles()).toEqual(["big/zebra.txt, 1 line", "2: a needle"]);
 
   await user.press("ctrl+shift+k");
   await user.typeIn("[cmdk-root]", "f099999");

@@ -34,9 +34,9 @@ export function Picker({ title, placeholder, query, onQuery, onEnter, empty, foo
           />
         </div>
         <Command.List className="max-h-[min(400px,56vh)] scroll-py-2 overflow-y-auto p-2 outline-none">
-          <Command.Empty className="px-2 py-6 text-center text-muted">{empty}</Command.Empty>
           {children}
         </Command.List>
+        <Command.Empty className="px-4 pt-4 pb-8 text-center text-muted">{empty}</Command.Empty>
         {footer && <div className="border-t px-4 py-2 text-sm text-faint">{footer}</div>}
       </Command>
     </Dialog>

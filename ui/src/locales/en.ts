@@ -68,7 +68,7 @@ export const en = {
   palette: {
     title: "Command palette",
     hint: "Commands",
-    placeholder: "Type a command or a node’s name…",
+    placeholder: "Type a command, a node or a file…",
     add: "Add",
     selection: "Selection",
     nodes: "Nodes",

@@ -2,7 +2,6 @@
 
 export const navigation = {
   searching: "Searching…",
-  palette: { placeholder: "Type a command, a node or a file…" },
   files: {
     title: "Files",
     toggle: "Show or hide files",
@@ -34,7 +33,6 @@ export const navigation = {
     found_one: "{{lines}} in {{count, number}} file",
     found_other: "{{lines}} in {{count, number}} files",
     truncated: "The first {{lines}}. Type more to narrow it.",
-    line: "Line {{line}}: {{text}}",
   },
   keys: {
     title: "Keyboard shortcuts",
@@ -44,7 +42,7 @@ export const navigation = {
     done: "Done",
     none: "None",
     press: "Press keys…",
-    change: "{{action}}: {{keys}}. Change",
+    change: "Change the keys of {{action}}:",
     unbind: "Remove the keys of {{action}}",
     reset: "Reset {{action}}",
     take: "Use it here",

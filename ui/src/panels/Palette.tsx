@@ -108,7 +108,7 @@ function Palette() {
   return (
     <Picker
       title={t("palette.title")}
-      placeholder={t("navigation.palette.placeholder")}
+      placeholder={t("palette.placeholder")}
       query={query}
       onQuery={(text) => {
         setQuery(text);

@@ -52,17 +52,17 @@ export function FileTree() {
     return folder.folders.length + folder.files.length === 0 ? t("navigation.files.emptyFolder") : undefined;
   }
 
-  function rowProps(row: EntryRow) {
-    const isFile = row.isExpanded === undefined;
-    const status = statusOf(row.id);
-    const change = status && t(isFile ? `navigation.files.status.${status}` : "navigation.files.holdsChanges");
-    const describe = (name: string) => [name, change, remark(row)].filter(Boolean).join(", ");
-    return {
-      "aria-label": describe(row.name),
-      title: describe(row.id),
-      onPointerDown: isFile ? (event: PointerEvent) => drag.start(event, row.id) : undefined,
-    };
+  function changeOf({ id, isExpanded }: EntryRow): string | undefined {
+    const status = statusOf(id);
+    return (
+      status && t(isExpanded === undefined ? `navigation.files.status.${status}` : "navigation.files.holdsChanges")
+    );
   }
+
+  const rowProps = (row: EntryRow) => ({
+    title: [row.id, changeOf(row), remark(row)].filter(Boolean).join(", "),
+    onPointerDown: (event: PointerEvent) => row.isExpanded === undefined && drag.start(event, row.id),
+  });
 
   return (
     <>
@@ -84,8 +84,9 @@ export function FileTree() {
               {isFile && <FileText size={14} className="text-faint" />}
               <span className={clsx("truncate", tone)}>{row.name}</span>
               <span className="min-w-0 flex-1 truncate text-sm text-faint">{remark(row)}</span>
+              <span className="sr-only">{changeOf(row)}</span>
               {status && (
-                <span className={clsx("flex w-3 shrink-0 justify-center text-xs font-semibold", tone)}>
+                <span aria-hidden className={clsx("flex w-3 shrink-0 justify-center text-xs font-semibold", tone)}>
                   {isFile ? t(`navigation.files.letter.${status}`) : <i className="size-1.5 rounded-full bg-current" />}
                 </span>
               )}

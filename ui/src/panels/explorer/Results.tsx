@@ -87,11 +87,11 @@ function Matches({ found }: { found: TextMatches }) {
     setCollapsed(next);
   }
 
-  function rowProps({ path, count = 0, match }: ResultRow) {
-    if (!match) return { title: path, "aria-label": `${path}, ${t("navigation.search.lines", { count })}` };
-    const text = (match.before + match.found + match.after).trim();
-    return { title: text, "aria-label": t("navigation.search.line", { line: match.line, text }) };
-  }
+  const rowProps = ({ path, count = 0, match }: ResultRow) => ({
+    title: match
+      ? `${match.line}: ${(match.before + match.found + match.after).trim()}`
+      : `${path}, ${t("navigation.search.lines", { count })}`,
+  });
 
   return (
     <Tree

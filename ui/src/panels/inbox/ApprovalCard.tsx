@@ -43,7 +43,7 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
   const answer = (label: string, reply: Reply, look?: "primary") => (
     <Button small look={look} aria-disabled={isBusy} onClick={() => submit(reply)}>
       {label}
-      {look && <kbd className="font-sans opacity-70">{isMac ? "⌘↵" : "Ctrl+↵"}</kbd>}
+      {look && <kbd className="font-sans font-normal">{isMac ? "⌘↵" : "Ctrl+↵"}</kbd>}
     </Button>
   );
 

@@ -177,7 +177,6 @@ function Row({ entry, others, recording, setRecording, save }: RowProps) {
   }
 
   const { clash } = recording ?? {};
-  const keys = binding ? writeChord(binding) : t("navigation.keys.none");
   return (
     <div
       data-action={id}
@@ -193,7 +192,6 @@ function Row({ entry, others, recording, setRecording, save }: RowProps) {
         <button
           ref={recorder}
           type="button"
-          aria-label={recording ? t("navigation.keys.press") : t("navigation.keys.change", { action: label, keys })}
           onClick={({ currentTarget }) => {
             // Safari does not give the keyboard to a button that is clicked.
             currentTarget.focus();
@@ -202,14 +200,15 @@ function Row({ entry, others, recording, setRecording, save }: RowProps) {
           onKeyDown={record}
           // Space presses a button as it comes up.
           onKeyUp={(event) => recording && event.preventDefault()}
-          className="flex h-6 min-w-16 items-center justify-end rounded-md border border-transparent px-0.5 text-sm text-faint hover:border-line-strong"
+          className="relative flex h-6 min-w-16 items-center justify-end rounded-md border border-transparent px-0.5 text-sm text-faint hover:border-line-strong"
         >
+          <span className="sr-only">{t("navigation.keys.change", { action: label })}</span>
           {recording ? (
             <span className="px-2 text-accent">{t("navigation.keys.press")}</span>
           ) : binding ? (
             <Keys chord={binding} />
           ) : (
-            <span className="px-1">{keys}</span>
+            <span className="px-1">{t("navigation.keys.none")}</span>
           )}
         </button>
         <span className="flex w-6">

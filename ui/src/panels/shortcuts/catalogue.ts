@@ -1,13 +1,13 @@
 // Every action that can have a shortcut, including those that are offered only at certain times.
 
 import { arrangeActions } from "../../canvas/arrange/actions";
-import { transferActions } from "../../canvas/transfer/actions";
+import { allTransferActions } from "../../canvas/transfer/actions";
 import type { Node } from "../../ipc";
 import type { Bindable } from "../../kit/bindings";
 import { t } from "../../locales";
 import { addActions } from "../../nodes/adding";
 import { screenCommands } from "../../nodes/terminal/screen/viewers";
-import { actionsOn, appActions, openWorkspaceAction, viewActions } from "../actions";
+import { actionsOn, appActions, viewActions } from "../actions";
 import { paletteAction } from "../Palette";
 
 export type Entry = Bindable & { label: string };
@@ -15,11 +15,14 @@ export type Entry = Bindable & { label: string };
 /** Stand-ins that are asked what could be done to them. */
 const BOX = { id: "", label: "", x: 0, y: 0, width: 0, height: 0 };
 const SAMPLES = [
-  { ...BOX, kind: "file", path: "" },
+  { ...BOX, kind: "file", path: "sample.md" },
   { ...BOX, kind: "specification", path: "" },
   { ...BOX, kind: "note", text: "" },
   { ...BOX, kind: "agent", driver: "opencode" },
 ] satisfies Node[];
+
+/** A browser does not have these, but shares its settings with the desktop app. */
+export const DESKTOP_ONLY = ["workspace", "new-window", "open-in-window", "locate-workspace", "reveal"];
 
 export function listBindable(): (readonly [heading: string, entries: Entry[]])[] {
   const whileRunning = [
@@ -31,11 +34,10 @@ export function listBindable(): (readonly [heading: string, entries: Entry[]])[]
   const groups: [string, Entry[]][] = [
     [t("palette.add"), addActions()],
     [t("palette.view"), Object.values(viewActions())],
-    [t("navigation.keys.groups.canvas"), [...arrangeActions(), ...transferActions()]],
+    [t("navigation.keys.groups.canvas"), [...arrangeActions(), ...allTransferActions()]],
     [t("palette.selection"), [...SAMPLES.flatMap(actionsOn), { id: "save", label: t("document.save") }]],
     [t("navigation.keys.groups.terminal"), [...Object.values(screenCommands()), ...whileRunning]],
-    // A browser shares its settings with the desktop app, so it knows the workspace action too.
-    [t("palette.app"), [paletteAction(), ...appActions(), openWorkspaceAction()]],
+    [t("palette.app"), [paletteAction(), ...appActions()]],
   ];
   const seen = new Set<string>();
   return groups.map(([heading, entries]) => [heading, entries.filter(({ id }) => !seen.has(id) && seen.add(id))]);

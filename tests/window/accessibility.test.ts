@@ -1,0 +1,151 @@
+// axe-core's findings on each screen, panel and dialog of the real window, in dark and in light.
+
+import axe from "axe-core";
+import { afterAll, expect, test } from "vitest";
+import { add, external, wire } from "../support/serve";
+import { type Agent, connectAs } from "./agent";
+import { Scene } from "./scene";
+import { button, DIALOG, node, type Target, type User } from "./user";
+
+const AUDIT = `
+  const [selector, options, done] = arguments;
+  const describe = ({ id, nodes }) =>
+    nodes.map((it) => id + ": " + it.html.slice(0, 160) + " " + it.failureSummary.replace(/\\s+/g, " "));
+  axe.run(selector, { resultTypes: ["violations"], ...options }).then(
+    ({ violations, passes }) =>
+      done(passes.length + violations.length === 0
+        ? ["Nothing was checked."]
+        : violations.filter(({ impact }) => impact === "serious" || impact === "critical").flatMap(describe)),
+    (error) => done([String(error)]),
+  );`;
+
+const scene = new Scene();
+let user: User;
+let agent: Agent;
+let hasWorkspace = false;
+
+afterAll(() => agent?.client.close());
+
+async function setTheme(theme: string) {
+  // The welcome screen has no settings, and follows the system.
+  const script = hasWorkspace
+    ? `__TAURI_INTERNALS__.invoke("settings_set", { theme: arguments[0] })`
+    : `document.documentElement.dataset.theme = arguments[0]`;
+  await user.driver.executeScript(script, theme);
+  await user.sees(`html[data-theme=${theme}]`);
+  await user.box("body");
+}
+
+/** Only colours differ between the themes, so the second is checked for those alone. */
+async function audit(name: string, selector = "html") {
+  if (await user.driver.executeScript("return !window.axe")) await user.driver.executeScript(axe.source);
+  const themes = (await user.count("html[data-theme=dark]")) ? ["dark", "light"] : ["light", "dark"];
+  for (const [index, theme] of themes.entries()) {
+    await setTheme(theme);
+    const options = index === 0 ? {} : { runOnly: ["color-contrast", "link-in-text-block"] };
+    const found = await user.driver.executeAsyncScript<string[]>(AUDIT, selector, options);
+    expect.soft(found.join("\n"), `${name}, ${theme}`).toBe("");
+  }
+}
+
+async function auditDialog(command: string, content: Target = DIALOG) {
+  await user.command(command);
+  await user.sees(content);
+  await audit(command, DIALOG);
+  await user.press("Escape");
+  await user.seesNo(DIALOG);
+}
+
+test("the welcome screen", async () => {
+  scene.write("../data/config.toml", "");
+  scene.write("plan.md", "---\nstatus: ready\n---\n\n# Plan\n\n- [ ] Find the orphans\n");
+  const small = (x: number, y: number) => ({ x, y, width: 340, height: 240 });
+  await scene.arrange(
+    add("t", "terminal", { label: "Terminal", ...small(20, 20) }),
+    { ...external("a", "Builder"), ...small(540, 20) },
+    add("f", "file", { label: "check.sql", path: "check.sql", ...small(20, 330) }),
+    add("s", "specification", { label: "Plan", path: "plan.md", ...small(380, 330) }),
+    add("n", "note", { label: "Note", text: "# Ask\n\n- [ ] See [this](https://example.com)", ...small(740, 330) }),
+    add("c", "schedule", { label: "Nightly", payload: "Check", cron: "0 3 * * *", paused: true, ...small(1090, 330) }),
+    add("m", "monitor", { label: "Log", path: "app.log", ...small(1090, 20) }),
+    wire("a", "t"),
+    { op: "connect", a: "f", b: "t", env: "CHECK_SQL" },
+    { op: "connect", a: "s", b: "a" },
+  );
+  user = await scene.openDesktop();
+  await user.sees(button(scene.project));
+  await audit("welcome");
+});
+
+test("a canvas with every kind of node, near and far", async () => {
+  await user.click(button(scene.project));
+  hasWorkspace = true;
+  await user.sees([`${node("Terminal")} [data-status]`, "Ready"]);
+  await user.sees([node("check.sql"), "SELECT"]);
+  await user.sees([node("Plan"), "Find the orphans"]);
+  agent = await connectAs(scene, "a");
+  await agent.ok("terminal_run", { node: "t", command: "ls" });
+  await audit("canvas");
+
+  await user.press("ctrl+shift+minus", "ctrl+shift+minus", "ctrl+shift+minus", "ctrl+shift+minus");
+  await user.sees("[data-detail=card]");
+  await user.box(node("Note"));
+  await audit("cards", "main");
+  await user.zoomTo("100%");
+});
+
+test("the panels", async () => {
+  await user.press("ctrl+shift+e");
+  await user.sees("[role=treeitem][title*=untracked]");
+  await audit("files", "#explorer");
+  await user.press("ctrl+shift+r");
+  await user.typeIn("#explorer [role=search]", "orders");
+  await user.sees("#explorer mark");
+  await audit("search", "#explorer");
+  await user.press("ctrl+shift+e", "ctrl+shift+l");
+  await user.click("#activity [role=option]");
+  await user.sees(["#activity pre", "check.sql"]);
+  await audit("activity", "#activity");
+  await user.press("ctrl+shift+l");
+  await user.seesNo("#activity");
+});
+
+test("the inbox, and the notice that leads to it", async () => {
+  await agent.ok("terminal_run", { node: "t", command: "touch new && cat .env", wait_ms: 0 });
+  await user.sees(["[data-inbox]", "1 needs you"]);
+  await audit("asking");
+  await auditDialog("Inbox", "article");
+  await user.press("ctrl+shift+h");
+  await user.sees(["[data-inbox]", "Inbox"]);
+});
+
+test("the palette, and the dialogs that it opens", async () => {
+  await user.press("ctrl+shift+k");
+  await user.sees("[role=option]");
+  await audit("palette", DIALOG);
+  await user.typeIn("[cmdk-root]", "qqqq");
+  await user.sees([DIALOG, "Nothing matches"]);
+  await audit("empty palette", DIALOG);
+  await user.press("Escape");
+
+  await auditDialog("Add Agent", "[role=option]");
+  await auditDialog("Add File", "[role=option]");
+  await auditDialog("Rules for agents", `${DIALOG} [role=radio]`);
+  await auditDialog("Limits and retention");
+  await auditDialog("Switch workspace", "[role=option]");
+  await auditDialog("Terminal font");
+  await auditDialog("Keyboard shortcuts");
+});
+
+test("a node's menu and dialogs, and a wire's settings", async () => {
+  await user.command("Go to Terminal");
+  await auditDialog("Confinement");
+  await auditDialog("Wire to Plan");
+  await auditDialog("Edit the wire to check.sql");
+  await auditDialog("Edit the wire to Builder");
+  await user.press("ctrl+shift+f");
+  await user.sees(`${node("Terminal")} input:focus`);
+  await user.click(`${node("Terminal")} [aria-label="More actions"]`);
+  await user.sees("[role=menu]");
+  await audit("menu and find", `[role=menu], ${node("Terminal")}`);
+});
