@@ -59,3 +59,21 @@ fn build(app: &AppHandle, page: WebviewUrl) -> tauri::Result<WebviewWindow> {
 fn is_embedded(url: &Url) -> bool {
     url.scheme() == "tauri" || (cfg!(windows) && url.host_str() == Some("tauri.localhost"))
 }
+
+/// Brings a window forward and gives it the keyboard.
+pub fn raise(window: &WebviewWindow) -> tauri::Result<()> {
+    window.unminimize().and_then(|()| window.set_focus())?;
+    // X11 ignores a request that is older than the last change of focus, and GTK dates its own by the window's last input.
+    #[cfg(target_os = "linux")]
+    window.run_on_main_thread({
+        use gtk::prelude::{Cast, GtkWindowExt, WidgetExt};
+        let window = window.clone();
+        move || {
+            let Ok(window) = window.gtk_window() else { return };
+            if let Some(Ok(x11)) = window.window().map(Cast::downcast::<gdkx11::X11Window>) {
+                window.present_with_time(gdkx11::functions::x11_get_server_time(&x11));
+            }
+        }
+    })?;
+    Ok(())
+}

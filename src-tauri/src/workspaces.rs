@@ -29,9 +29,7 @@ async fn start(home: Home, app: AppHandle, window: String, folder: PathBuf) -> R
     let server =
         Server::start(Options { home: home.clone(), folder, first_terminal: true, starts_in_turn: true }, 0).await?;
     let raise = move || {
-        if let Some(Err(error)) =
-            app.get_webview_window(&window).map(|it| it.unminimize().and_then(|()| it.set_focus()))
-        {
+        if let Some(Err(error)) = app.get_webview_window(&window).as_ref().map(crate::window::raise) {
             tracing::warn!(%error, "the window could not be raised");
         }
     };

@@ -1,4 +1,5 @@
 // The workspace's files: listing, searching, encodings, and text that must not be lost.
+import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, renameSync, rmSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -19,6 +20,17 @@ test("a folder is listed, and names are found, without what git ignores", async 
   expect(await app.ok("files/find", { query: "ordimp", fuzzy: true })).toEqual(["src/zoo/order_import.rs"]);
   expect(await app.ok("files/find", { query: "ordimp" })).toEqual([]);
 });
+
+test.each([[{}], [{ ".git/HEAD": "" }]])(
+  "rules from above the workspace, or from a pipe, hide nothing: %o",
+  async (more) => {
+    const rules = { "../.gitignore": "*\n", ".gitignore": "/src/out\n" };
+    const app = await serve(folders({ ...rules, "src/a": "", "src/out": "", "odd/b": "", ...more }));
+    execFileSync("mkfifo", [join(app.workspace, "odd/.gitignore")]);
+    expect(await app.ok("files/find", { query: "" })).toEqual(["src/a", ".gitignore"]);
+    expect(await app.ok("files/children", { path: "src" })).toEqual({ folders: [], files: ["a"] });
+  },
+);
 
 test("git's status is given from a subfolder, without running what the repository names", async () => {
   const box = folders({
@@ -45,7 +57,7 @@ test("git's status is given from a subfolder, without running what the repositor
   expect(await (await serve()).ok("files/git_status")).toEqual({ changes: [], truncated: false });
 });
 
-test("text is found literally or by pattern, in any encoding, but not in binary or ignored files", async () => {
+test("text is found literally or by pattern, in UTF-16 too, but not in binary or ignored files", async () => {
   const app = await serve(
     folders({
       ".gitignore": "skip",
@@ -138,6 +150,11 @@ test("the human's text is kept through an agent's replacements of a Note, until 
   expect(await kept()).toBeNull();
   for (const text of ["first", "second"]) await agent.ok("note_replace", { node: "n", text });
   expect(await kept()).toMatchObject({ actor: "a", text: "mine\n\nmore" });
+  const { version } = await app.ok("documents/read", { node: "n" });
+  await app.ok("documents/write", { node: "n", version, content: "second, and mine" });
+  await agent.ok("note_read", { node: "n" });
+  await agent.ok("note_replace", { node: "n", text: "third" });
+  expect(await kept()).toMatchObject({ text: "mine\n\nmore\n\n---\n\nsecond, and mine" });
   await app.ok("notes/dismiss_replacement", { node: "n" });
   expect(await kept()).toBeNull();
 });

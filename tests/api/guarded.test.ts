@@ -1,8 +1,10 @@
 // Guarded files against real processes in real sandboxes, and what a wire says of that.
+import { execFileSync } from "node:child_process";
 import { existsSync, linkSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { expectGaps, git, GIT_IDENTITY, ownTool, shellAgent, text, USERS } from "../support/confined";
+import { program } from "../support/programs";
 import { add, external, folders, serve, wire } from "../support/serve";
 
 const SPEC = "docs/plan/spec.md";
@@ -251,14 +253,20 @@ describe("while a wire is mediated", () => {
     expect(await app.ok("alerts/list")).toEqual([]);
   });
 
-  test("an alert outlasts the app, and restoring removes a link rather than writing through it", async () => {
+  test("an alert outlasts an undone removal, the app and a move of the folder, and restoring removes a link rather than writing through it", async () => {
     const { app, alert, file } = await mediated();
     rmSync(file);
     symlinkSync(join(app.home, ".bashrc"), file);
     await alert({ change: "modified" });
+    await app.apply({ op: "remove_node", id: "f" });
+    await app.ok("canvas/undo");
+    await alert({ change: "modified" });
     await app.stop();
-    const again = await serve(app);
+    const workspace = join(app.root, "moved");
+    renameSync(app.workspace, workspace);
+    execFileSync(program("patchbay"), ["relink", app.workspace, workspace], { env: app.env });
+    const again = await serve({ ...app, workspace });
     await again.ok("alerts/restore", await alert({ agents: ["a"] }, again));
-    expect([text(file), text(app.home, ".bashrc")]).toEqual(["one\ntwo\n", "PS1='$ '\n"]);
+    expect([text(workspace, SPEC), text(app.home, ".bashrc")]).toEqual(["one\ntwo\n", "PS1='$ '\n"]);
   });
 });

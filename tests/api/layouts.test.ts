@@ -12,6 +12,7 @@ const BOX = { x: 0, y: 0, width: 200, height: 100 };
 test("an export has relative paths and no secrets, and reads back elsewhere without starting anything", async () => {
   const app = await serve(folders({ "sql/check.sql": "" }));
   const command = ["sh", "-c", "touch started; cat", `${app.workspace}/tool`, "--api-key", "hush", "MY_TOKEN=hush"];
+  command.push("X-Api-Key: hush", `--config=${app.workspace}/a`);
   await app.apply(
     add("f", "file", { path: `${app.workspace}/sql/check.sql`, x: 0.4, y: 0 }),
     add("t", "terminal", { cwd: app.workspace, paths: [{ path: `${app.home}/out`, access: "write" }] }),
@@ -35,6 +36,8 @@ test("an export has relative paths and no secrets, and reads back elsewhere with
     edges: [{ fromNode: "f", toNode: "t", label: "SQL" }, { label: "file_read_only" }],
   });
   expect(await app.refused("layouts/export", { path: "team.canvas" })).toMatchObject({ code: "conflict" });
+  symlinkSync(join(app.home, ".bashrc"), join(app.workspace, "link"));
+  expect(await app.refused("layouts/export", { path: "link", overwrite: true })).toMatchObject({ code: "denied" });
   const part = JSON.parse((await app.ok("layouts/export", { nodes: ["f", "t"] })).content);
   expect([part.nodes.length, part.edges.length]).toEqual([2, 1]);
 
@@ -47,7 +50,15 @@ test("an export has relative paths and no secrets, and reads back elsewhere with
       { kind: "terminal", cwd: ".", paths: [{ path: "~/out" }] },
       {
         label: "Builder",
-        command: [...command.slice(0, 3), "./tool", "--api-key", "[redacted]", "MY_TOKEN=[redacted]"],
+        command: [
+          ...command.slice(0, 3),
+          "./tool",
+          "--api-key",
+          "[redacted]",
+          "MY_TOKEN=[redacted]",
+          "X-Api-Key:[redacted]",
+          "--config=./a",
+        ],
       },
       { kind: "note", color: "green" },
     ],
@@ -66,6 +77,7 @@ test("another program's canvas gives what can be had, and names what cannot", as
     { id: "5", type: "video", ...BOX },
     { id: "6", type: "text", text: "", patchbay: { kind: "schedule", payload: "x", paused: false }, ...BOX },
     { id: "7", type: "text", text: "", patchbay: { kind: "agent", driver: "external" }, ...BOX },
+    { id: "8", type: "text", text: "", patchbay: { kind: "terminal", shell: "no-such-shell" }, ...BOX },
   ];
   const edges = [
     { id: "a", fromNode: "1", toNode: "2" },
@@ -76,6 +88,7 @@ test("another program's canvas gives what can be had, and names what cannot", as
   const { changes, skipped } = await app.ok("layouts/read", { path: "theirs.canvas" });
   const reasons = [
     /^Node 5: .*video/,
+    /^Node 8: .*not found/,
     /^Edge 1: Note \+ File is not a pair/,
     /^Edge 2: .*group/,
     /^Edge 3: .*gaurdrail/,

@@ -56,10 +56,12 @@ impl Environment {
         self.variables.iter().find(|(key, _)| is_it(key)).map(|(_, value)| value.as_os_str())
     }
 
-    /// Finds a program by its name on `PATH`, or by a path that may be relative to `root`.
+    /// Finds a program by its name on `PATH`, or by a path that may be relative to `root` or start with `~`.
     pub fn find(&self, program: impl AsRef<OsStr>, root: &Path) -> Option<PathBuf> {
         let path = self.full_path.get().and_then(Option::as_deref).or(self.get("PATH"));
-        which::which_in(program, path, root).ok()
+        let in_home =
+            Path::new(&program).strip_prefix("~").ok().zip(dirs::home_dir()).map(|(rest, home)| home.join(rest));
+        which::which_in(in_home.as_deref().map_or(program.as_ref(), Path::as_os_str), path, root).ok()
     }
 
     /// The same for a program that Patchbay must be able to trust: nothing in `root` counts.

@@ -42,18 +42,21 @@ pub(crate) fn redact_json(value: &mut Value, redactor: &Redactor) {
     }
 }
 
-/// Redacts what a command line gives to an option or a variable such as `--api-key` or `MY_TOKEN`.
+/// Redacts what a command line gives to an option, a header or a variable such as `--api-key` or `MY_TOKEN`.
 pub(crate) fn redact_arguments(words: &mut [String]) {
-    let is_secret =
-        |name: &str| ["key", "token", "secret", "password"].iter().any(|it| name.to_lowercase().ends_with(it));
+    let is_secret = |name: &str| {
+        let endings =
+            ["key", "token", "secret", "pass", "passwd", "password", "passphrase", "auth", "authorization", "cookie"];
+        endings.iter().any(|it| name.to_lowercase().ends_with(it))
+    };
     let mut follows_one = false;
     for word in words {
         let is_value =
             std::mem::replace(&mut follows_one, word.starts_with('-') && !word.contains('=') && is_secret(word));
-        match word.split_once('=') {
+        match word.match_indices(['=', ':']).find(|(at, _)| is_secret(&word[..*at])) {
             _ if is_value => *word = REDACTED.to_owned(),
-            Some((name, _)) if is_secret(name) => *word = format!("{name}={REDACTED}"),
-            _ => {}
+            Some((at, _)) => *word = format!("{}{REDACTED}", &word[..=at]),
+            None => {}
         }
     }
 }

@@ -25,8 +25,10 @@ pub enum Change {
         id: Option<ConnectionId>,
         a: NodeId,
         b: NodeId,
+        #[serde(skip_serializing_if = "Option::is_none")]
         #[ts(optional)]
         env: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
         #[ts(optional)]
         guardrail: Option<Guardrail>,
     },
@@ -57,6 +59,7 @@ pub enum Change {
 #[ts(optional_fields)]
 pub struct NewNode {
     pub id: Option<NodeId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
     pub x: Option<f64>,
     pub y: Option<f64>,

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use crate::api::Layout;
@@ -103,9 +104,14 @@ fn edge(Connection { id, a, b, env, guardrail, .. }: &Connection) -> Value {
     edge
 }
 
+fn parse<T: DeserializeOwned>(value: Value) -> Result<T> {
+    serde_path_to_error::deserialize(value).map_err(|error| Error::invalid(format!("{error}.")))
+}
+
 impl Layout {
-    /// Whatever cannot be had is left out with its reason, and the rest is sure to fit together.
-    pub fn read(text: &str) -> Result<Self> {
+    /// Whatever cannot be had is left out with its reason, and the rest is sure to fit together. `vet` may adjust
+    /// a node's settings, or refuse them.
+    pub fn read(text: &str, vet: impl Fn(&NodeId, &mut NodeSettings) -> Result<()>) -> Result<Self> {
         let unreadable = |cause: &dyn std::fmt::Display| Error::invalid(format!("This is not JSON Canvas: {cause}."));
         let (items, edges) = match serde_json::from_str(text).map_err(|error| unreadable(&error))? {
             File { nodes: None, edges: None } => return Err(unreadable(&"it has neither `nodes` nor `edges`")),
@@ -128,10 +134,10 @@ impl Layout {
                 }
             };
         for (number, item) in (1..).zip(items) {
-            let (item, id) = (crate::parse::<Item>(item), NodeId::generate());
+            let (item, id) = (parse::<Item>(item), NodeId::generate());
             let theirs =
                 item.as_ref().ok().filter(|it| !matches!(it.content, Content::Group { .. })).map(|it| it.id.clone());
-            if add(format!("Node {number}"), item.and_then(|item| item.change(&id))) {
+            if add(format!("Node {number}"), item.and_then(|item| item.change(&id, &vet))) {
                 ids.extend(theirs.map(|theirs| (theirs, id)));
             }
         }
@@ -148,14 +154,14 @@ impl Layout {
                     guardrail,
                 })
             };
-            add(format!("Edge {number}"), crate::parse(edge).and_then(connect));
+            add(format!("Edge {number}"), parse(edge).and_then(connect));
         }
         Ok(layout)
     }
 }
 
 impl Item {
-    fn change(self, id: &NodeId) -> Result<Change> {
+    fn change(self, id: &NodeId, vet: impl Fn(&NodeId, &mut NodeSettings) -> Result<()>) -> Result<Change> {
         let Self { geometry, content, color, patchbay: mut own, .. } = self;
         let label = own.remove("label").and_then(|label| label.as_str().map(str::to_owned));
         let color = color.and_then(|color| COLORS.get(color.parse::<usize>().ok()?.checked_sub(1)?).copied());
@@ -167,14 +173,16 @@ impl Item {
             Content::File { file } => {
                 own.entry("kind").or_insert(json!("file"));
                 own.insert("path".to_owned(), json!(file));
-                crate::parse(own.into())?
+                parse(own.into())?
             }
-            Content::Text { .. } if own.contains_key("kind") => crate::parse(own.into())?,
+            Content::Text { .. } if own.contains_key("kind") => parse(own.into())?,
             Content::Text { text } | Content::Link { url: text } => NodeSettings::Note { text, color },
         };
         if let NodeSettings::Schedule { paused, .. } = &mut settings {
             *paused = true;
         }
+        settings.check()?;
+        vet(id, &mut settings)?;
         let Geometry { x, y, width, height } = geometry;
         let (x, y, width, height) = (Some(x), Some(y), Some(width), Some(height));
         Ok(Change::AddNode(NewNode { id: Some(id.clone()), label, x, y, width, height, settings }))

@@ -234,6 +234,15 @@ impl NodeSettings {
         }
     }
 
+    /// The program that it starts, and that program's arguments.
+    pub fn words_mut(&mut self) -> &mut [String] {
+        match self {
+            Self::Agent(agent) => agent.command.as_deref_mut().unwrap_or_default(),
+            Self::Terminal(terminal) => terminal.shell.as_mut_slice(),
+            _ => &mut [],
+        }
+    }
+
     pub(crate) fn default_label(&self) -> String {
         let label = match self {
             Self::Agent(agent) => agent.driver.name(),

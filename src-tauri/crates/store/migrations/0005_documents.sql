@@ -18,8 +18,10 @@ CREATE TABLE drafts (
 
 -- A Note's text from before an agent replaced it.
 CREATE TABLE note_replacements (
-    node  TEXT PRIMARY KEY REFERENCES nodes (id) ON DELETE CASCADE,
-    actor TEXT NOT NULL,
-    at    TEXT NOT NULL,
-    text  TEXT NOT NULL
+    node           TEXT PRIMARY KEY REFERENCES nodes (id) ON DELETE CASCADE,
+    actor          TEXT NOT NULL,
+    at             TEXT NOT NULL,
+    text           TEXT NOT NULL,
+    -- 1 if the human has written in the Note since.
+    has_more_input INTEGER NOT NULL DEFAULT 0
 ) STRICT;

@@ -74,6 +74,18 @@ impl Store {
         .await
     }
 
+    /// Moves the absolute paths that are kept beside the nodes from one folder to another.
+    pub async fn move_paths(&self, from: &str, to: &str) -> Result<()> {
+        for statement in [
+            "UPDATE alerts SET path = ?2 || substr(path, length(?1) + 1) WHERE instr(path, ?1 || ?3) = 1",
+            "UPDATE terminal_histories SET cwd = ?2 || substr(cwd, length(?1) + 1) WHERE instr(cwd || ?3, ?1 || ?3) = 1",
+        ] {
+            let update = query(statement).bind(from).bind(to).bind(std::path::MAIN_SEPARATOR_STR);
+            attempt("move the canvas's paths", update.execute(&self.pool)).await?;
+        }
+        Ok(())
+    }
+
     pub async fn viewport(&self) -> Result<Option<Viewport>> {
         let row = query_as("SELECT x, y, zoom FROM viewport").fetch_optional(&self.pool);
         Ok(attempt("load the viewport", row).await?.map(|(x, y, zoom)| Viewport { x, y, zoom }))

@@ -34,11 +34,20 @@ impl Store {
         attempt("load the Note's earlier text", found.fetch_optional(&self.pool)).await
     }
 
-    /// An earlier one that has not been dismissed stays.
+    /// An earlier one that has not been dismissed stays. If the human has written since, this text is kept below it.
     pub async fn add_replacement(&self, node: &NodeId, replacement: &Replacement) -> Result<()> {
-        let add = query("INSERT OR IGNORE INTO note_replacements VALUES (?, ?, ?, ?)").bind(node.as_str());
+        let add = query(
+            "INSERT INTO note_replacements VALUES (?, ?, ?, ?, 0) ON CONFLICT DO UPDATE
+             SET text = text || char(10, 10) || '---' || char(10, 10) || excluded.text, has_more_input = 0 WHERE has_more_input",
+        );
+        let add = add.bind(node.as_str());
         let add = add.bind(text(&replacement.actor)).bind(text(replacement.at)).bind(&replacement.text);
         attempt("keep the Note's earlier text", add.execute(&self.pool)).await.map(drop)
+    }
+
+    pub async fn note_human_input(&self, node: &NodeId) -> Result<()> {
+        let mark = query("UPDATE note_replacements SET has_more_input = 1 WHERE node = ?").bind(node.as_str());
+        attempt("save the Note", mark.execute(&self.pool)).await.map(drop)
     }
 
     pub async fn remove_replacement(&self, node: &NodeId) -> Result<()> {

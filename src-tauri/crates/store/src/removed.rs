@@ -6,12 +6,13 @@ use sqlx::{AssertSqlSafe, SqliteConnection, query};
 use crate::{Store, attempt};
 
 /// Each table, and its columns. The first names the node.
-const BELONGINGS: [(&str, &str); 5] = [
+const BELONGINGS: [(&str, &str); 6] = [
     ("rules", "agent, position, permission, pattern, action"),
     ("spec_outputs", "node, position, actor, text, at"),
     ("terminal_histories", "node, cols, rows, cwd, text"),
     ("drafts", "node, version, content"),
-    ("note_replacements", "node, actor, at, text"),
+    ("note_replacements", "node, actor, at, text, has_more_input"),
+    ("alerts", "node, path, agents, original"),
 ];
 
 /// The steps that a change to the canvas belongs to, by number.

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use patchbay_model::api::{ExportedLayout, Layout, LayoutExport, LayoutSource};
-use patchbay_model::{Canvas, Change, Code, Error, NodeSettings, Result};
+use patchbay_model::{Canvas, Code, Error, Geometry, Node, NodeId, NodeSettings, Result};
 
 use crate::documents::{read_text, replace_file};
 use crate::redaction::{redact_arguments, redact_json};
@@ -32,6 +33,7 @@ impl Engine {
         let content = format!("{clean:#}\n");
 
         if let Some(path) = export.path.map(|path| self.absolute(&path)) {
+            self.check_stays_inside(&path)?;
             if path.symlink_metadata().is_ok() && export.overwrite != Some(true) {
                 return Err(Error::new(Code::Conflict, format!("{} already exists.", path.display())));
             }
@@ -52,31 +54,42 @@ impl Engine {
             let in_home = || within(path, &dirs::home_dir()?, "~");
             *path = in_workspace.or_else(in_home).unwrap_or_else(|| path.clone());
         }
-        let words = match settings {
-            NodeSettings::Agent(agent) => agent.command.as_deref_mut().unwrap_or_default(),
-            NodeSettings::Terminal(terminal) => terminal.shell.as_mut_slice(),
-            _ => &mut [],
-        };
-        for word in words {
-            *word = within(word, &self.root, ".").unwrap_or_else(|| word.clone());
+        for (index, word) in settings.words_mut().iter_mut().enumerate() {
+            let (option, value) = word.split_at(word.find('=').map_or(0, |at| at + 1));
+            // Only for the program itself is there anything that would expand `~`.
+            let in_home = || within(value, &dirs::home_dir().filter(|_| index == 0)?, "~");
+            if let Some(path) = within(value, &self.root, ".").or_else(in_home) {
+                *word = format!("{option}{path}");
+            }
         }
     }
 
-    pub(crate) async fn layouts_read(&self, source: LayoutSource) -> Result<Layout> {
-        let mut layout = match (source.content, source.path.map(|path| self.resolve(&path))) {
-            (Some(content), None) => blocking(move || Layout::read(content.trim_start_matches('\u{feff}'))).await,
-            (None, Some(path)) => {
-                blocking(move || Layout::read(&read_text(&path)?).map_err(|it| it.within(path.display()))).await
+    pub(crate) async fn layouts_read(self: &Arc<Self>, source: LayoutSource) -> Result<Layout> {
+        self.environment.load_login_path().await;
+        let engine = self.clone();
+        blocking(move || {
+            let read = |text: &str| Layout::read(text.trim_start_matches('\u{feff}'), |id, it| engine.vet(id, it));
+            match (source.content, source.path.map(|path| engine.resolve(&path))) {
+                (Some(content), None) => read(&content),
+                (None, Some(path)) => read(&read_text(&path)?).map_err(|error| error.within(path.display())),
+                _ => Err(Error::invalid("Give either `content` or `path`.")),
             }
-            _ => Err(Error::invalid("Give either `content` or `path`.")),
-        }?;
-        // The human must see where a path really leads before agreeing to it.
-        for change in &mut layout.changes {
-            let Change::AddNode(node) = change else { continue };
-            for path in node.settings.paths_mut().into_iter().filter(|path| self.leads_outside(&self.absolute(path))) {
-                *path = self.resolve(path).to_string_lossy().into_owned();
+        })
+        .await
+    }
+
+    /// The human must see where a path really leads before agreeing, and one node that cannot work must not stop the rest.
+    fn vet(&self, id: &NodeId, settings: &mut NodeSettings) -> Result<()> {
+        for path in settings.paths_mut() {
+            let (named, real) = (self.absolute(path), self.resolve(path));
+            if named.starts_with(&self.root) && !real.starts_with(&self.root) || self.leads_outside(&named) {
+                *path = real.to_string_lossy().into_owned();
             }
         }
-        Ok(layout)
+        let geometry = Geometry { x: 0.0, y: 0.0, width: 1.0, height: 1.0 };
+        let checked =
+            self.check_node(&Node { id: id.clone(), label: String::new(), geometry, settings: settings.clone() });
+        self.agents.forget(id);
+        checked
     }
 }

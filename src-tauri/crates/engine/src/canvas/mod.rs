@@ -74,6 +74,11 @@ impl Engine {
                 tracing::warn!(node = %node.id, %error);
             }
         }
+        if steps.taken_back.is_some()
+            && let Err(error) = self.load_alerts().await
+        {
+            tracing::error!(%error);
+        }
         self.realise(&diff);
         self.look_at_guarded_files(editing).await;
         self.start_ptys(&diff.nodes).await;

@@ -55,7 +55,7 @@ impl Engine {
             let (original, suspects) =
                 (original.map_or(Snapshot::Missing, Snapshot::Bytes), agents.into_iter().collect());
             let watch = Watch { named, real: path.into(), original, stamp: None, suspects, alert: None };
-            self.confinement.watched.0.lock().insert(node, watch);
+            self.confinement.watched.0.lock().entry(node).or_insert(watch);
         }
         Ok(())
     }
@@ -265,7 +265,7 @@ fn diff(before: &Snapshot, after: &Snapshot) -> (String, bool) {
         return Default::default();
     };
     let mut diff =
-        similar::TextDiff::configure().timeout(DIFF_TIME).diff_lines(before, after).unified_diff().to_string();
+        similar::TextDiff::configure().timeout(DIFF_TIME).diff_lines(&before, &after).unified_diff().to_string();
     let is_long = diff.len() > MAX_DIFF_BYTES;
     diff.truncate(diff.floor_char_boundary(MAX_DIFF_BYTES));
     (diff, is_long)

@@ -15,6 +15,18 @@ impl Engine {
         !canonical(path).starts_with(&self.root) && links_on(path).iter().any(|link| link.starts_with(&self.root))
     }
 
+    /// For a file that the human is about to create: a repository's link must not decide where.
+    pub(crate) fn check_stays_inside(&self, path: &Path) -> Result<()> {
+        if self.leads_outside(path) {
+            let (named, real) = (path.display(), canonical(path));
+            return Err(Error::new(
+                Code::Denied,
+                format!("A link leads from {named} to {}, so nothing was written.", real.display()),
+            ));
+        }
+        Ok(())
+    }
+
     fn named_path(&self, document: &Node) -> PathBuf {
         self.absolute(document.settings.document_path().unwrap_or_default())
     }

@@ -89,7 +89,10 @@ pub fn write_file(path: &Path, bytes: &[u8], in_place: bool) -> io::Result<()> {
         return new.persist(directory.join(name)).map(drop).map_err(|error| error.error);
     }
     let mut file = exact::open(path, true)?;
-    file.write_all(bytes)?;
-    file.set_len(bytes.len() as u64)?;
-    file.sync_all()
+    let written = file.write_all(bytes).and_then(|()| file.set_len(bytes.len() as u64)).and_then(|()| file.sync_all());
+    written.map_err(|error| {
+        new.disable_cleanup(true);
+        let copy = new.path().file_name().unwrap_or_default().display();
+        io::Error::new(error.kind(), format!("{error}. The whole new text is in {copy}, beside it"))
+    })
 }

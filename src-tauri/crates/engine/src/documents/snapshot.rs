@@ -29,10 +29,10 @@ impl Snapshot {
     }
 
     /// A missing file counts as empty.
-    pub fn text(&self) -> Option<&str> {
+    pub fn text(&self) -> Option<String> {
         match self {
-            Self::Missing => Some(""),
-            _ => str::from_utf8(self.bytes()?).ok().filter(|text| !text.contains('\0')),
+            Self::Missing => Some(String::new()),
+            _ => super::Spelling::decode(self.bytes()?).map(|(text, _)| text),
         }
     }
 }

@@ -137,12 +137,7 @@ impl Engine {
         if named.trim().is_empty() || named.ends_with('/') || Path::new(&named).file_name().is_none() {
             return Err(Error::invalid("`path` must name a file."));
         }
-        if path.parent().is_some_and(|folder| self.leads_outside(folder)) {
-            return Err(Error::new(
-                Code::Denied,
-                format!("A link leads from {named} out of the workspace, so nothing was written."),
-            ));
-        }
+        path.parent().map_or(Ok(()), |folder| self.check_stays_inside(folder))?;
         blocking(move || {
             let bytes = BASE64_STANDARD
                 .decode(base64)

@@ -46,6 +46,12 @@ impl Engine {
         }
         let blanked = own.filter(|key| key.starts_with("filter.") || *key == "core.fsmonitor");
         let blanked: Vec<_> = blanked.map(str::to_owned).collect();
+        // Before version 2.31, git does not take settings from the environment.
+        if !blanked.is_empty()
+            && !self.git(&blanked, &["config", "--list", "--show-scope"]).await?.contains("command\t")
+        {
+            return None;
+        }
         let args = [
             "status",
             "--porcelain",

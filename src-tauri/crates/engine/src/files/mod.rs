@@ -21,10 +21,23 @@ pub(crate) struct Files {
     searches: AtomicU64,
 }
 
-/// Visits what git would see.
-pub(crate) fn walk(folder: &Path) -> WalkBuilder {
+/// Visits what git would see of `folder`, which is `root` or lies below it.
+pub(crate) fn walk(root: &Path, folder: &Path) -> WalkBuilder {
+    // Reading a pipe or a device in its place might never end.
+    let has_odd_rules = |folder: &Path| folder.join(".gitignore").metadata().is_ok_and(|found| !found.is_file());
+    let is_repository = root.ancestors().any(|above| above.join(".git").exists());
     let mut walk = WalkBuilder::new(folder);
-    walk.hidden(false).require_git(false).filter_entry(|entry| entry.file_name() != ".git");
+    walk.hidden(false).ignore(false).git_ignore(!folder.ancestors().any(has_odd_rules));
+    // Rules from above a repository, or above a workspace that is none, do not apply.
+    walk.require_git(is_repository).parents(is_repository);
+    for above in
+        folder.ancestors().skip(1).take_while(|it| !is_repository && it.starts_with(root) && !has_odd_rules(it))
+    {
+        walk.current_dir(above).add_ignore(above.join(".gitignore"));
+    }
+    walk.filter_entry(move |entry| {
+        entry.file_name() != ".git" && !(entry.file_type().is_some_and(|it| it.is_dir()) && has_odd_rules(entry.path()))
+    });
     walk
 }
 
@@ -35,11 +48,11 @@ fn relative(path: &Path, root: &Path) -> Option<String> {
 
 impl Engine {
     pub(crate) async fn files_children(&self, FilePath { path }: FilePath) -> Result<Folder> {
-        let folder = self.resolve(&path);
+        let (root, folder) = (self.root.clone(), self.resolve(&path));
         blocking(move || {
             std::fs::read_dir(&folder).map_err(|error| bytes::failure(&folder, &error))?;
             let (mut folders, mut files) = (Vec::new(), Vec::new());
-            for entry in walk(&folder).max_depth(Some(1)).build().flatten().filter(|entry| entry.depth() == 1) {
+            for entry in walk(&root, &folder).max_depth(Some(1)).build().flatten().filter(|entry| entry.depth() == 1) {
                 let is_folder =
                     entry.file_type().is_some_and(|it| it.is_dir() || (it.is_symlink() && entry.path().is_dir()));
                 if is_folder { &mut folders } else { &mut files }.extend(entry.file_name().to_str().map(str::to_owned));

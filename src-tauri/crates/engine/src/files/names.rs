@@ -24,8 +24,11 @@ const REUSE: u32 = 20;
 pub(super) struct Cache(Mutex<Option<(Arc<Vec<String>>, Instant)>>);
 
 fn list(root: &Path) -> Vec<String> {
-    let files =
-        walk(root).build().take(MAX_VISITED).flatten().filter(|it| it.file_type().is_some_and(|kind| !kind.is_dir()));
+    let files = walk(root, root)
+        .build()
+        .take(MAX_VISITED)
+        .flatten()
+        .filter(|it| it.file_type().is_some_and(|kind| !kind.is_dir()));
     let mut paths: Vec<_> = files.filter_map(|entry| relative(entry.path(), root)).collect();
     paths.sort_unstable_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
     paths

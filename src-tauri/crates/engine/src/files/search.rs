@@ -55,7 +55,7 @@ impl Engine {
     fn search(&self, matcher: &RegexMatcher, is_wanted: &(impl Fn() -> bool + Sync)) -> Vec<TextMatch> {
         let matches = Mutex::new(Vec::new());
         let goes_on = || matches.lock().len() <= MAX_MATCHES && is_wanted();
-        walk(&self.root).build_parallel().run(|| {
+        walk(&self.root, &self.root).build_parallel().run(|| {
             let mut searcher = SearcherBuilder::new();
             let mut searcher =
                 searcher.binary_detection(BinaryDetection::quit(0)).heap_limit(Some(MAX_LINE_BYTES)).build();

@@ -44,10 +44,15 @@ impl Home {
 async fn move_paths(store: &Store, from: &Path, to: &Path) -> Result<()> {
     let before = store.canvas().await?;
     let mut after = before.clone();
-    for path in after.nodes.iter_mut().flat_map(|node| node.settings.paths_mut()) {
+    let move_one = |path: &mut String| {
         if let Ok(rest) = Path::new(path).strip_prefix(from) {
             *path = to.join(rest).to_string_lossy().into_owned();
         }
+    };
+    for node in &mut after.nodes {
+        node.settings.paths_mut().into_iter().for_each(move_one);
+        node.settings.words_mut().iter_mut().for_each(move_one);
     }
+    store.move_paths(&from.to_string_lossy(), &to.to_string_lossy()).await?;
     store.apply(&before.diff(&after), Default::default()).await
 }

@@ -21,7 +21,9 @@ impl Engine {
         new: &str,
     ) -> Result<()> {
         let is_replaced = *actor != Actor::Human && !new.starts_with(old);
-        if is_replaced {
+        if *actor == Actor::Human {
+            self.store.note_human_input(node).await?;
+        } else if is_replaced {
             limits::check_bytes("The Note", new.len(), limits::NOTE_BYTES)?;
             self.store
                 .add_replacement(node, &Replacement { actor: actor.clone(), at: Utc::now(), text: old.to_owned() })

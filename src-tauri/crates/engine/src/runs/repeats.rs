@@ -46,7 +46,7 @@ impl Repeats {
 /// Whether anything that git would see has changed. A folder's time tells of a deletion.
 pub fn has_changed(root: &Path, since: SystemTime) -> bool {
     let mut times =
-        crate::files::walk(root).build().flatten().filter_map(|entry| entry.metadata().ok()?.modified().ok());
+        crate::files::walk(root, root).build().flatten().filter_map(|entry| entry.metadata().ok()?.modified().ok());
     // A time in the future would count as a change for ever.
     times.any(|time| time + FILE_CLOCK >= since && time <= SystemTime::now())
 }

@@ -50,7 +50,8 @@ pub struct DraftChange {
     pub draft: Option<Draft>,
 }
 
-/// A Note's text from before an agent replaced it. Further replacements leave it as it is, until it is dismissed.
+/// A Note's text from before an agent replaced it. Until it is dismissed, a further replacement adds to it only if the
+/// human has written in between.
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct Replacement {
     pub actor: Actor,
