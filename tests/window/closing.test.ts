@@ -27,7 +27,7 @@ test("text that is still being typed is saved, and with idle shells nothing is a
   expect(scene.read("check.sql")).toBe(`${CHECK_SQL}-- last words`);
 });
 
-test("a running command and text that cannot be saved are named first, and Cancel keeps both", async () => {
+test("a running command is named first, and text that cannot be saved is kept for the next start", async () => {
   const user = await scene.openTerminal();
   await user.run("sleep 7; echo outlived; sleep 600");
   await user.sees(button("Stop"));
@@ -38,8 +38,8 @@ test("a running command and text that cannot be saved are named first, and Cance
   await user.sees([FILE, "Conflict"]);
 
   await user.closeWindow();
-  await user.sees([DIALOG, "The unsaved changes in check.sql will be lost."]);
   await user.sees([DIALOG, "is still running in Terminal"]);
+  expect(await user.text(DIALOG)).not.toContain("check.sql");
   await scene.portray("close");
   await user.click(button("Cancel", DIALOG));
   // By then a window whose page had not answered would have been closed.
@@ -53,6 +53,7 @@ test("a running command and text that cannot be saved are named first, and Cance
 
 test("a page that hangs does not keep the window open", async () => {
   const user = await scene.openTerminal();
+  await user.sees([FILE, "mine"]);
   await user.run("sleep 600");
   await user.sees(button("Stop"));
   const hang = "for (const end = Date.now() + 15000; Date.now() < end; );";

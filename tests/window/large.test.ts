@@ -38,8 +38,8 @@ test("Tab goes on to a node that was not in the page, and brings it into view", 
   await user.sees(`${frame("Home")}:focus`);
   await user.press("ctrl+shift+x");
   await user.sees(frame("West"));
-  // Past the menu's button and into the Note, whose editor lets Tab go after Esc.
-  await user.press("Tab", "Tab", "Escape", "Tab");
+  // Past the header's buttons and into the Note, whose editor lets Tab go after Esc.
+  await user.press("Tab", "Tab", "Tab", "Escape", "Tab");
   await user.sees(`${frame("West")}:focus`);
   await user.sees([node("West"), "Copy"]);
 });

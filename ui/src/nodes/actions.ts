@@ -10,6 +10,7 @@ import type { Action } from "../kit/Menu";
 import { isMac, type Shortcut } from "../kit/shortcuts";
 import { t } from "../locales";
 import { confinementActions } from "./confinement/actions";
+import { documentActions } from "./document/actions";
 import { documentStatus, sessionOf } from "./document/sessions";
 import { terminalActions } from "./terminal/actions";
 
@@ -37,6 +38,7 @@ export function nodeActions(node: Node): Action[] {
       icon: Save,
       run: () => sessionOf(node).save(),
     },
+    ...documentActions(node),
     isOnDisk && { id: "copy-path", label: t("document.copyPath"), icon: Copy, run: () => copy(node.path) },
     isOnDisk &&
       isDesktop && { id: "reveal", label: t("document.reveal"), icon: FolderOpen, run: () => desktop.reveal(id) },

@@ -32,6 +32,7 @@ import { openOverlay } from "../kit/overlay";
 import { t } from "../locales";
 import { nodeActions, REMOVE_SHORTCUT } from "../nodes/actions";
 import { focusFrame } from "../nodes/focus";
+import { noteActions } from "../nodes/note/colors";
 import { statusActions } from "../nodes/specification/status";
 import { FontDialog } from "../nodes/terminal/FontDialog";
 import { limitsAction } from "./activity/LimitsDialog";
@@ -126,6 +127,7 @@ export function actionsOn(node: Node): Action[] {
     ...(node.kind === "agent" ? [rules] : []),
     leave,
     ...statuses.map((it) => ({ ...it, label: t("specification.mark", { status: it.label }) })),
+    ...noteActions(node),
   ];
 }
 

@@ -1,62 +1,74 @@
-// A document's content: the editor, or why there is none, and the choices after a conflict or a failed save.
+// The content of a File or a Specification: its editor, its preview or its viewer, or why there is none.
 
-import { CircleAlert, FileQuestion, FileX, GitCompare } from "lucide-react";
-import { useMemo } from "react";
-import { Button } from "../../kit/Button";
-import { Banner, Placeholder } from "../../kit/notices";
+import { FileX } from "lucide-react";
+import { lazy, Suspense, useMemo, useSyncExternalStore } from "react";
+import { Boundary } from "../../kit/Boundary";
+import { Placeholder } from "../../kit/notices";
 import { baseName } from "../../kit/paths";
 import { t } from "../../locales";
-import type { NodeOf } from "../kinds";
 import { Editor } from "./Editor";
+import { formatOf, type OnDisk } from "./formats";
+import { lineEndName } from "./lineEnds";
+import { Preview } from "./Preview";
+import { useIsPreviewed } from "./previewing";
+import type { DocumentSession } from "./session";
 import { sessionOf, useDocumentStatus } from "./sessions";
-import { templateFor } from "./template";
+import { Missing, Retry, Troubles } from "./troubles";
+import { ImageFile } from "./viewers/Picture";
+import { Blank, Footer } from "./viewers/parts";
+import { Uneditable } from "./viewers/Uneditable";
 
-export function DocumentView({ node }: { node: NodeOf<"file" | "specification" | "note"> }) {
-  const { id, kind } = node;
+const Pdf = lazy(() => import("./viewers/Pdf"));
+
+export function DocumentView({ node }: { node: OnDisk }) {
+  const { id, kind, path } = node;
   const session = useMemo(() => sessionOf({ id, kind }), [id, kind]);
   const status = useDocumentStatus(id);
-  if (!status) return <div className="flex-1" />;
+  const isPreviewed = useIsPreviewed(node);
+  if (!status) return <Blank />;
 
-  const { problem, saveError, hasConflict, isDirty } = status;
-  const isMissing = problem?.code === "not_found";
-  const remedy = (small: boolean) =>
-    isMissing && node.kind !== "note" ? (
-      <Button small={small} onClick={() => session.create(templateFor(node.kind, node.path))}>
-        {t("document.create")}
-      </Button>
-    ) : (
-      <Button small={small} onClick={() => session.refresh().then(() => session.save())}>
-        {t("common.retry")}
-      </Button>
-    );
-  const failure = saveError ?? problem;
-
+  const { problem, isDirty, encoding } = status;
+  const format = formatOf(node);
   // Unsaved text stays in sight whatever has happened to the file.
-  if (problem && !isDirty) {
-    return (
-      <Placeholder icon={isMissing ? FileQuestion : FileX} text={(saveError ?? problem).message}>
-        {remedy(false)}
-      </Placeholder>
-    );
+  if (!isDirty) {
+    if (problem?.code === "not_found") return <Missing key={path} node={node} status={status} />;
+    if (format === "image") return <ImageFile key={path} node={node} />;
+    if (format === "pdf") {
+      return (
+        <Suspense fallback={<Blank />}>
+          <Pdf key={path} node={node} />
+        </Suspense>
+      );
+    }
+    if (problem?.code === "unsupported" || problem?.code === "too_large") {
+      return <Uneditable key={path} node={node} problem={problem} />;
+    }
+    if (problem) {
+      return (
+        <Placeholder icon={FileX} text={problem.message}>
+          <Retry session={session} />
+        </Placeholder>
+      );
+    }
   }
   return (
     <>
-      <Editor node={id} session={session} fileName={node.kind === "file" ? baseName(node.path) : "text.md"} />
-      {failure && (
-        <Banner icon={CircleAlert} tone="danger" text={failure.message}>
-          {remedy(true)}
-        </Banner>
+      {isPreviewed && !problem ? (
+        <Boundary>
+          <Preview node={node} session={session} />
+        </Boundary>
+      ) : (
+        <>
+          <Editor node={id} session={session} fileName={kind === "file" ? baseName(path) : "text.md"} />
+          <Facts session={session} encoding={encoding} />
+        </>
       )}
-      {hasConflict && (
-        <Banner icon={GitCompare} tone="attention" text={t("document.conflict")}>
-          <Button small onClick={() => session.keepMine()}>
-            {t("document.keepMine")}
-          </Button>
-          <Button small onClick={() => session.loadTheirs()}>
-            {t("document.loadTheirs")}
-          </Button>
-        </Banner>
-      )}
+      <Troubles node={node} status={status} />
     </>
   );
+}
+
+function Facts({ session, encoding = "UTF-8" }: { session: DocumentSession; encoding?: string }) {
+  const ends = useSyncExternalStore(session.subscribe, () => lineEndName(session.state));
+  return <Footer facts={[encoding, ends === "mixed" ? t("viewers.mixedLineEnds") : ends]} />;
 }

@@ -1,12 +1,14 @@
 // Shows a document's session in CodeMirror.
 
-import type { StateEffect } from "@codemirror/state";
+import { searchPanelOpen } from "@codemirror/search";
+import type { Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
-import { useCallback, useEffect, useLayoutEffect, useRef } from "react";
+import { useCallback, useEffect, useLayoutEffect, useRef, useState, useSyncExternalStore } from "react";
 import type { NodeId } from "../../ipc";
 import { attempt } from "../../kit/toasts";
 import { useFocusRequest } from "../focus";
 import { languageSlot, loadLanguage } from "./extensions";
+import { FindBar } from "./FindBar";
 import { scrollPositions } from "./scroll";
 import type { DocumentSession } from "./session";
 
@@ -27,24 +29,48 @@ function unmount(session: DocumentSession, view: EditorView) {
   view.destroy();
 }
 
-export function Editor({ node, session, fileName }: { node: NodeId; session: DocumentSession; fileName: string }) {
+interface EditorProps {
+  node: NodeId;
+  session: DocumentSession;
+  fileName: string;
+  takesFocus?: boolean;
+}
+
+export function Editor({ node, session, fileName, takesFocus }: EditorProps) {
   const host = useRef<HTMLDivElement>(null);
-  const view = useRef<EditorView>(undefined);
+  const [view, setView] = useState<EditorView>();
 
   // A layout effect ends while the editor is still in the page, where its scroll position can be read.
   useLayoutEffect(() => {
-    const mounted = (view.current = mount(session, host.current!));
+    const mounted = mount(session, host.current!);
+    setView(mounted);
     return () => unmount(session, mounted);
   }, [session]);
 
+  useLayoutEffect(() => {
+    if (takesFocus && !host.current?.contains(document.activeElement)) session.view?.focus();
+  }, [session, takesFocus]);
+
   useEffect(() => {
-    const use = (effects: StateEffect<unknown>) => session.dispatch([session.state.update({ effects })]);
-    attempt(loadLanguage(fileName).then((language) => use(languageSlot.reconfigure(language))));
+    let isCurrent = true;
+    const use = (language: Extension) => isCurrent && session.update({ effects: languageSlot.reconfigure(language) });
+    attempt(loadLanguage(fileName).then(use));
+    return () => {
+      isCurrent = false;
+    };
   }, [session, fileName]);
 
   useFocusRequest(
     node,
-    useCallback(() => view.current?.focus(), []),
+    useCallback(() => session.view?.focus(), [session]),
   );
-  return <div ref={host} className="isolate min-h-0 flex-1" />;
+  const finding = useSyncExternalStore(session.subscribe, () =>
+    searchPanelOpen(session.state) ? session.state : null,
+  );
+  return (
+    <>
+      <div ref={host} className="isolate min-h-0 flex-1" />
+      {view && finding && <FindBar view={view} state={finding} />}
+    </>
+  );
 }

@@ -2,7 +2,8 @@
 
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching, HighlightStyle, LanguageDescription, syntaxHighlighting } from "@codemirror/language";
-import { Compartment, type Extension } from "@codemirror/state";
+import { search, searchKeymap } from "@codemirror/search";
+import { Compartment, EditorState, type Extension } from "@codemirror/state";
 import {
   drawSelection,
   EditorView,
@@ -22,7 +23,9 @@ export const languageSlot = new Compartment();
 export async function loadLanguage(fileName: string): Promise<Extension> {
   const { languages } = await import("@codemirror/language-data");
   const language = LanguageDescription.matchFilename(languages, fileName);
-  return language?.name === "Markdown" ? (await import("./markdown")).markdown : ((await language?.load()) ?? []);
+  return language?.name === "Markdown"
+    ? (await import("./markdownLanguage")).markdown
+    : ((await language?.load()) ?? []);
 }
 
 const highlighting = HighlightStyle.define([
@@ -51,7 +54,39 @@ const theme = EditorView.theme({
   ".cm-selectionBackground": { background: "var(--color-selection) !important" },
   "&.cm-focused .cm-matchingBracket": { background: "var(--color-selection)" },
   ".cm-placeholder": { color: "var(--color-faint)" },
+  ".cm-searchMatch": { background: "var(--color-match)", borderRadius: "2px" },
+  ".cm-searchMatch-selected": { background: "var(--color-match)", outline: "1px solid var(--color-accent)" },
+  ".cm-panels": { background: "var(--color-header)", color: "inherit", borderColor: "var(--color-line)" },
+  ".cm-textfield, .cm-button": {
+    border: "1px solid var(--color-line-strong)",
+    borderRadius: "6px",
+    background: "var(--color-surface) !important",
+    fontSize: "12px",
+  },
 });
+
+/** An empty panel, which `FindBar` fills. */
+function createPanel() {
+  const dom = document.createElement("div");
+  dom.dataset.find = "";
+  return { dom, top: true };
+}
+
+/** What every editor has, whether or not its text can be changed. */
+export const look = (label: string): Extension => [
+  theme,
+  syntaxHighlighting(highlighting),
+  highlightSpecialChars(),
+  // A blinking cursor would be an endless animation.
+  drawSelection({ cursorBlinkRate: 0 }),
+  EditorView.contentAttributes.of({ "aria-label": label }),
+];
+
+export const searching: Extension = [
+  search({ createPanel }),
+  keymap.of(searchKeymap),
+  EditorState.allowMultipleSelections.of(true),
+];
 
 export function editorExtensions(kind: Kind, save: () => void): Extension {
   const run = () => {
@@ -59,16 +94,12 @@ export function editorExtensions(kind: Kind, save: () => void): Extension {
     return true;
   };
   return [
-    theme,
-    syntaxHighlighting(highlighting),
+    look(t(`kinds.${kind}`)),
     languageSlot.of([]),
     history(),
-    highlightSpecialChars(),
-    // A blinking cursor would be an endless animation.
-    drawSelection({ cursorBlinkRate: 0 }),
+    searching,
     keymap.of([{ key: "Mod-s", run }, ...defaultKeymap, ...historyKeymap, indentWithTab]),
     EditorView.domEventObservers({ blur: save }),
-    EditorView.contentAttributes.of({ "aria-label": t(`kinds.${kind}`) }),
     kind === "file" ? [lineNumbers(), highlightActiveLine(), bracketMatching()] : EditorView.lineWrapping,
     kind === "note" ? placeholder(t("note.placeholder")) : [],
   ];

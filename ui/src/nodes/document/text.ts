@@ -1,20 +1,10 @@
-// Converts between a file's content and the editor's text, and works out the changes between two texts.
+// Works out the changes between two texts.
 
 import { diff } from "@codemirror/merge";
-import { ChangeSet, Text } from "@codemirror/state";
-
-export type LineEnd = "\n" | "\r\n";
+import { ChangeSet, type Text } from "@codemirror/state";
 
 /** Past this effort a diff turns coarse, instead of freezing the window. */
-const DIFF_LIMITS = { scanLimit: 2000, timeout: 100 };
-
-/** In a file with mixed line ends each carriage return stays in the text, so that saving changes none of them. */
-export function decode(content: string): { text: Text; lineEnd: LineEnd } {
-  const lineEnd = content.includes("\r\n") && !/(^|[^\r])\n/.test(content) ? "\r\n" : "\n";
-  return { text: Text.of(content.split(lineEnd)), lineEnd };
-}
-
-export const encode = (text: Text, lineEnd: LineEnd) => text.sliceString(0, text.length, lineEnd);
+export const DIFF_LIMITS = { scanLimit: 2000, timeout: 100 };
 
 export function changesBetween(from: Text, to: Text): ChangeSet {
   const changes = diff(from.toString(), to.toString(), DIFF_LIMITS);
