@@ -71,7 +71,7 @@ pub fn raise(window: &WebviewWindow) -> tauri::Result<()> {
         move || {
             let Ok(window) = window.gtk_window() else { return };
             if let Some(Ok(x11)) = window.window().map(Cast::downcast::<gdkx11::X11Window>) {
-                window.present_with_time(gdkx11::functions::x11_get_server_time(&x11));
+                window.present_with_time(gdkx11::x11_get_server_time(&x11));
             }
         }
     })?;
