@@ -38,7 +38,13 @@ async function openHome(box, display) {
 
 async function zoomToFit(window) {
   await window.user.press("ctrl+shift+1");
-  await window.user.sees("[data-card]");
+  await window.user.sees("[data-card], [data-overview]");
+  await settled(window);
+  // A large canvas fits only as one picture. Cards are the harder case, and they begin at 10%.
+  while (await window.user.count("[data-overview]")) {
+    await window.user.press("ctrl+shift+equal");
+    await settled(window);
+  }
   await settled(window);
 }
 

@@ -3,7 +3,7 @@
 import { expect, test } from "vitest";
 import { add } from "../support/serve";
 import { Scene } from "./scene";
-import { button, DIALOG, eventually, node, type User } from "./user";
+import { eventually, node, type User } from "./user";
 
 const TERMINAL = node("Terminal");
 
@@ -159,8 +159,7 @@ test("the first Terminal still draws after thirty others have come and gone", { 
     await user.press("ctrl+shift+t");
     await user.sees([`${other} .xterm:focus-within .xterm-rows`, "$"]);
     await user.press("ctrl+shift+x", "Delete");
-    await user.click(button("Remove", DIALOG));
-    await user.seesNo(`${other}, ${DIALOG}`);
+    await user.seesNo(other);
   }
   await user.command("Go to Terminal");
   await user.run("echo still here");

@@ -1,30 +1,34 @@
-// The canvas: joins React Flow's gestures to the view state and to the core.
+// The canvas: joins React Flow's camera and wires, and the gestures that arrange, to the view state and to the core.
 
 import "@xyflow/react/base.css";
 import "./canvas.css";
+import "./arrange/arrange.css";
 import {
   Background,
   ConnectionMode,
   type NodeMouseHandler,
   type OnConnectStart,
   type OnMove,
-  type OnNodesChange,
   ReactFlow,
   type ReactFlowInstance,
-  SelectionMode,
   useReactFlowStoreApi,
 } from "@xyflow/react";
-import { type FocusEvent, useEffect } from "react";
-import { core, type Viewport } from "../ipc";
+import { type FocusEvent, useEffect, useMemo } from "react";
+import type { Viewport } from "../ipc";
 import { useCore } from "../ipc/store";
-import { attempt } from "../kit/toasts";
 import { t } from "../locales";
 import { NodeView } from "../nodes/NodeView";
-import { CANVAS_ID, fitFirst, forgetGlide, MAX_ZOOM, MIN_ZOOM, mountCamera, noteMove } from "./camera";
-import { saveBoxes } from "./edits";
+import { GroupFrames } from "./arrange/GroupFrames";
+import { listenToKeys } from "./arrange/keys";
+import { Marks } from "./arrange/Marks";
+import { Overview } from "./arrange/Overview";
+import { listenToPointer } from "./arrange/pointer";
+import { HistoryToolbar, SelectionToolbar } from "./arrange/Toolbars";
+import { CANVAS_ID, fitFirst, forgetGlide, lowestZoom, MAX_ZOOM, mountCamera, noteMove, saveViewport } from "./camera";
+import { listenToPinch } from "./pinch";
 import { look, useSight } from "./sight";
 import { useDrawn } from "./useDrawn";
-import { updateReach, useView, type ViewNode } from "./view";
+import { useView, type ViewNode } from "./view";
 import { sumWheelByFrame } from "./wheel";
 import { DraftWire, useDropWire } from "./wires/DraftWire";
 import { Wire } from "./wires/Wire";
@@ -32,14 +36,11 @@ import { Wire } from "./wires/Wire";
 const NODE_TYPES = { node: NodeView };
 const EDGE_TYPES = { wire: Wire };
 const PRO_OPTIONS = { hideAttribution: true };
-
-const onNodesChange: OnNodesChange<ViewNode> = (changes) => {
-  useView.setState(({ nodes }) => ({ nodes: changes.applyTo(nodes) }));
-  if (changes.getByType("select").length > 0) updateReach();
-  // The end of a drag, a move by the arrow keys, or the end of a resize. Resizing from the left moves a node too.
-  const resized = changes.getByType("dimensions").filter((change) => change.resizing === false);
-  const moved = changes.getByType("position").filter((change) => change.dragging === false);
-  if (resized.length + moved.length > 0) saveBoxes(new Set([...resized, ...moved].map(({ id }) => id)));
+/** The middle and the right one. The left draws a marquee, unless Space is held. */
+const PAN_BUTTONS = [1, 2];
+const ARIA_LABELS = {
+  "node.a11yDescription.default": t("arrange.nodeKeys"),
+  "node.a11yDescription.keyboardDisabled": t("arrange.nodeKeys"),
 };
 
 const onConnectStart: OnConnectStart = (_, { nodeId }) => useView.setState({ wiringFrom: nodeId ?? undefined });
@@ -52,19 +53,26 @@ function onFocus({ target }: FocusEvent) {
   if (focused !== undefined) useView.setState({ focused });
 }
 
-const onSelectionStart = () => useSight.setState({ isSelecting: true });
-const onSelectionEnd = () => useSight.setState({ isSelecting: false });
-
 const onMove: OnMove = (gesture) => gesture && forgetGlide();
 
-const onMoveEnd: OnMove = (_, viewport) => {
-  if (!useCore.getState().outage) attempt(core.call("workspace_set_viewport", viewport));
-};
+function listen() {
+  const canvas = document.getElementById(CANVAS_ID)!;
+  const listening = new AbortController();
+  listenToPointer(canvas, listening.signal);
+  listenToKeys(listening.signal);
+  listenToPinch(canvas, listening.signal);
+  return () => listening.abort();
+}
 
 export function Canvas({ viewport }: { viewport?: Viewport }) {
   const { nodes, edges } = useDrawn();
   const detail = useSight((sight) => sight.detail);
   const isHandingOverFocus = useView((view) => view.wantsFocus !== undefined);
+  const isFilled = useView((view) => view.filled !== undefined);
+  const isPanning = useView((view) => view.isPanning);
+  const hasSeveral = useView((view) => view.nodes.filter((node) => node.selected).length > 1);
+  const [saved, savedGroups] = [useCore((state) => state.nodes), useCore((state) => state.groups)];
+  const minZoom = useMemo(() => lowestZoom([...saved.values(), ...savedGroups.values()]), [saved, savedGroups]);
   const { viewportStore } = useReactFlowStoreApi();
 
   // React Flow's own effects come first, and have set the size and the stored viewport.
@@ -77,6 +85,7 @@ export function Canvas({ viewport }: { viewport?: Viewport }) {
   }, [viewportStore]);
 
   useEffect(() => sumWheelByFrame(document.querySelector(`#${CANVAS_ID} .react-flow__pane`)!), []);
+  useEffect(listen, []);
 
   function onInit(flow: ReactFlowInstance<ViewNode>) {
     mountCamera(flow);
@@ -84,50 +93,63 @@ export function Canvas({ viewport }: { viewport?: Viewport }) {
   }
 
   return (
-    <ReactFlow
-      id={CANVAS_ID}
-      aria-label={t("canvas.name")}
-      data-detail={detail}
-      nodes={nodes}
-      edges={edges}
-      nodeTypes={NODE_TYPES}
-      edgeTypes={EDGE_TYPES}
-      onInit={onInit}
-      onNodesChange={onNodesChange}
-      onNodeMouseEnter={onNodeMouseEnter}
-      onFocus={onFocus}
-      // A closing palette gives the keyboard back for a moment, which must not call the camera back too.
-      autoPanOnNodeFocus={!isHandingOverFocus}
-      onSelectionStart={onSelectionStart}
-      onSelectionEnd={onSelectionEnd}
-      onEdgeClick={(_, { id }) => useView.setState({ openWire: id })}
-      edgesFocusable={false}
-      elevateEdgesOnSelect={false}
-      connectionMode={ConnectionMode.Loose}
-      connectionLineComponent={DraftWire}
-      connectionRadius={0}
-      connectOnClick={false}
-      onConnectStart={onConnectStart}
-      onConnectEnd={useDropWire()}
-      defaultViewport={viewport}
-      onMoveStart={onMove}
-      onMove={onMove}
-      onMoveEnd={onMoveEnd}
-      minZoom={MIN_ZOOM}
-      maxZoom={MAX_ZOOM}
-      panOnScroll
-      panOnScrollSpeed={1}
-      zoomOnDoubleClick={false}
-      selectionMode={SelectionMode.Partial}
-      // React Flow would listen for these keys on the whole page, terminals included.
-      deleteKeyCode={null}
-      panActivationKeyCode={null}
-      zoomActivationKeyCode={null}
-      proOptions={PRO_OPTIONS}
-    >
-      {detail === "content" && (
-        <Background gap={24} size={1.5} color="var(--color-dot)" bgColor="var(--color-canvas)" />
-      )}
-    </ReactFlow>
+    <>
+      <ReactFlow
+        id={CANVAS_ID}
+        aria-label={t("canvas.name")}
+        ariaLabelConfig={ARIA_LABELS}
+        data-detail={detail}
+        data-filled={isFilled || undefined}
+        data-panning={isPanning || undefined}
+        data-several={hasSeveral || undefined}
+        nodes={nodes}
+        edges={edges}
+        nodeTypes={NODE_TYPES}
+        edgeTypes={EDGE_TYPES}
+        onInit={onInit}
+        onNodeMouseEnter={onNodeMouseEnter}
+        onFocus={onFocus}
+        // A closing palette gives the keyboard back for a moment, which must not call the camera back too.
+        autoPanOnNodeFocus={!isHandingOverFocus}
+        nodesDraggable={false}
+        elementsSelectable={false}
+        onEdgeClick={(_, { id }) => useView.setState({ openWire: id })}
+        edgesFocusable={false}
+        elevateEdgesOnSelect={false}
+        connectionMode={ConnectionMode.Loose}
+        connectionLineComponent={DraftWire}
+        connectionRadius={0}
+        connectOnClick={false}
+        onConnectStart={onConnectStart}
+        onConnectEnd={useDropWire()}
+        defaultViewport={viewport}
+        onMoveStart={onMove}
+        onMove={onMove}
+        onMoveEnd={saveViewport}
+        minZoom={minZoom}
+        maxZoom={MAX_ZOOM}
+        panOnDrag={!isFilled && (isPanning || PAN_BUTTONS)}
+        panOnScroll={!isFilled}
+        zoomOnScroll={!isFilled}
+        zoomOnPinch={!isFilled}
+        panOnScrollSpeed={1}
+        zoomOnDoubleClick={false}
+        // React Flow would listen for these keys on the whole page, terminals included.
+        deleteKeyCode={null}
+        selectionKeyCode={null}
+        multiSelectionKeyCode={null}
+        panActivationKeyCode={null}
+        zoomActivationKeyCode={null}
+        proOptions={PRO_OPTIONS}
+      >
+        {detail === "content" && (
+          <Background gap={24} size={1.5} color="var(--color-dot)" bgColor="var(--color-canvas)" />
+        )}
+        {detail === "map" ? <Overview /> : !isFilled && <GroupFrames />}
+        <Marks />
+      </ReactFlow>
+      <SelectionToolbar />
+      <HistoryToolbar />
+    </>
   );
 }

@@ -1,17 +1,18 @@
 // The edits that the user makes to the canvas. Each is one batch, so it happens whole or not at all.
 
 import { type Change, core, type Kind, type NewNode, type Node, type NodeId } from "../ipc";
-import { useCore } from "../ipc/store";
+import { untilMirrored, useCore } from "../ipc/store";
 import { openOverlay } from "../kit/overlay";
 import { toastError } from "../kit/toasts";
 import { defaultSize } from "../nodes/kinds";
 import { reveal, viewCenter } from "./camera";
-import { type Box, center, freePlace, type Point, type Size } from "./geometry";
+import { type Box, center, freePlaceAmong, type Point, type Size } from "./geometry";
 import { pairOf } from "./graph";
-import { boxOf, sameBox, select, syncNodes, useView } from "./view";
+import { inOrder } from "./order";
+import { boxOf, select, useView } from "./view";
 import { VariableDialog } from "./wires/VariableDialog";
 
-export const apply = (...changes: Change[]) => core.call("canvas_apply", { changes });
+export const apply = (...changes: Change[]) => inOrder(() => core.call("canvas_apply", { changes }));
 
 /** Where a new node comes from. */
 export interface Origin {
@@ -52,29 +53,20 @@ export function addNode(settings: NewNode, origin: Origin = {}, prepare?: (id: N
   const { wireTo, beside = wireTo, staysBehind } = origin;
   async function add(env?: string) {
     const id = `node-${crypto.randomUUID().slice(-12)}`;
-    const box = freePlace(wantedBox(defaultSize(settings), origin), useView.getState().nodes.map(boxOf));
     const wires: Change[] = wireTo ? [{ op: "connect", a: id, b: wireTo.id, env }] : [];
-    await apply({ op: "add_node", ...settings, id, ...box }, ...wires, ...(origin.wires?.(id) ?? []));
+    // The place is chosen in turn, so that two nodes which are added at once see each other.
+    const box = await inOrder(async () => {
+      const { nodes, groups } = useView.getState();
+      const free = freePlaceAmong(wantedBox(defaultSize(settings), origin), nodes.map(boxOf), groups);
+      const changes: Change[] = [{ op: "add_node", ...settings, id, ...free }, ...wires, ...(origin.wires?.(id) ?? [])];
+      await core.call("canvas_apply", { changes });
+      await untilMirrored(() => useCore.getState().nodes.has(id));
+      return free;
+    });
     await prepare?.(id).catch(toastError);
     if (!staysBehind) select(id, { focus: true });
     if (staysBehind && beside) reveal(beside, box);
     else reveal(box, beside);
   }
   return wireTo ? withVariable(settings, wireTo, add) : add();
-}
-
-/** Saves the boxes of nodes that a gesture has finished with. */
-export function saveBoxes(ids: ReadonlySet<NodeId>) {
-  const { nodes } = useCore.getState();
-  const changes = useView.getState().nodes.flatMap((node): Change[] => {
-    const saved = ids.has(node.id) && nodes.get(node.id);
-    const { x, y, width, height } = boxOf(node);
-    const box = { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) };
-    return saved && !sameBox(saved, box) ? [{ op: "update_node", id: node.id, ...box }] : [];
-  });
-  if (changes.length === 0) return;
-  apply(...changes).catch((error) => {
-    toastError(error);
-    syncNodes({ revert: true });
-  });
 }

@@ -12,6 +12,10 @@ const MIN_GAP = 32;
 
 export const center = (box: Box): Point => ({ x: box.x + box.width / 2, y: box.y + box.height / 2 });
 
+export const area = ({ width, height }: Size) => width * height;
+
+export const dot = ({ x, y }: Point): Box => ({ x, y, width: 0, height: 0 });
+
 export function overlaps(a: Box, b: Box, margin = 0): boolean {
   const { x, y } = gaps(a, b);
   return x < margin && y < margin;
@@ -81,6 +85,13 @@ export function freePlace(wanted: Box, taken: Box[]): Box {
   return { x: Math.round(place!.x), y: Math.round(place!.y), width, height };
 }
 
+/** Like `freePlace`, and either wholly inside a group's frame or clear of it. */
+export function freePlaceAmong(wanted: Box, nodes: Box[], frames: Box[]): Box {
+  const place = freePlace(wanted, nodes);
+  const straddles = frames.some((frame) => overlaps(frame, place, MIN_GAP) && !contains(frame, place));
+  return straddles ? freePlace(wanted, [...nodes, ...frames]) : place;
+}
+
 export interface Route {
   start: Point;
   end: Point;
@@ -115,22 +126,22 @@ export function route(a: Box, b: Box): Route {
   return { start, end, middle, path: `M${from} C${curve.join(" ")}` };
 }
 
-/** The zoom at which `box` just fills `area`, a part of the screen. */
-export const zoomToFit = (box: Box, area: Size) => Math.min(area.width / box.width, area.height / box.height);
+/** The zoom at which `box` just fills `space`, a part of the screen. */
+export const zoomToFit = (box: Box, space: Size) => Math.min(space.width / box.width, space.height / box.height);
 
-export function centerOn(box: Box, area: Box, zoom: number): Viewport {
-  const [from, to] = [center(box), center(area)];
+export function centerOn(box: Box, space: Box, zoom: number): Viewport {
+  const [from, to] = [center(box), center(space)];
   // Whole pixels keep text sharp.
   return { x: Math.round(to.x - from.x * zoom), y: Math.round(to.y - from.y * zoom), zoom };
 }
 
-/** The smallest pan that puts `box` inside `area`. Of a box that is too large, the top left corner shows. */
-export function panTo(box: Box, area: Box, { x, y, zoom }: Viewport): Viewport {
-  const shift = (offset: number, start: number, size: number, areaStart: number, areaSize: number) =>
-    Math.round(Math.max(areaStart - start * zoom, Math.min(offset, areaStart + areaSize - (start + size) * zoom)));
+/** The smallest pan that puts `box` inside `space`. Of a box that is too large, the top left corner shows. */
+export function panTo(box: Box, space: Box, { x, y, zoom }: Viewport): Viewport {
+  const shift = (offset: number, start: number, size: number, spaceStart: number, spaceSize: number) =>
+    Math.round(Math.max(spaceStart - start * zoom, Math.min(offset, spaceStart + spaceSize - (start + size) * zoom)));
   return {
-    x: shift(x, box.x, box.width, area.x, area.width),
-    y: shift(y, box.y, box.height, area.y, area.height),
+    x: shift(x, box.x, box.width, space.x, space.width),
+    y: shift(y, box.y, box.height, space.y, space.height),
     zoom,
   };
 }

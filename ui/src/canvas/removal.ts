@@ -1,48 +1,58 @@
-// Removes nodes and wires, asking first when something would be lost for good.
+// Removes nodes and wires. It asks first only if work would end or a guardrail would go, and otherwise offers to undo.
 
-import type { Connection, Node } from "../ipc";
+import type { Change, Connection, Node } from "../ipc";
 import { useCore } from "../ipc/store";
 import { confirm, listLosses } from "../kit/Dialog";
 import { t } from "../locales";
-import { documentStatus } from "../nodes/document/sessions";
-import { isLive, workIn } from "../nodes/terminal/work";
+import { offerUndo } from "./arrange/history";
 import { apply } from "./edits";
-import { touches } from "./graph";
+import { contains } from "./geometry";
+import { flushText, lossesOf } from "./losses";
+import { applyAsOneStep, inOrder } from "./order";
+import { selectedGroups } from "./view";
 
-function lossOf(node: Node): string[] | string | undefined {
-  const { ptys, connections } = useCore.getState();
-  const { label } = node;
-  const work = workIn(node);
-  if (work.length > 0) return work;
-  const pty = ptys.get(node.id);
-  if (pty && isLive(pty)) return t("remove.loses.shell", { label });
-  if (documentStatus(node.id)?.isDirty) return t("remove.loses.unsaved", { label });
-  if (node.kind === "note" && node.text.trim() !== "") return t("remove.loses.note", { label });
-  if (node.kind === "specification") return t("remove.loses.outputs", { label });
-  if (node.kind === "agent" && node.driver === "external") return t("remove.loses.endpoint", { label });
-  const isGuarded = [...connections.values()].some((wire) => wire.guardrail && touches(wire, node.id));
-  return isGuarded ? t("remove.loses.guardrail", { label }) : undefined;
-}
-
+/** A selected group goes too, if none of its nodes stays. */
 export async function removeNodes(nodes: Node[]) {
-  const submit = () => apply(...nodes.map(({ id }) => ({ op: "remove_node" as const, id })));
-  const losses = nodes.flatMap((node) => lossOf(node) ?? []);
-  if (losses.length === 0) return void (await submit());
-  confirm({
-    title: t("remove.title", { count: nodes.length, label: nodes[0]!.label }),
-    description: listLosses(losses),
-    action: t("remove.action"),
-    submit,
-  });
+  const ids = nodes.map(({ id }) => id);
+  const leaving = new Set(ids);
+  const staying = [...useCore.getState().nodes.values()].filter(({ id }) => !leaving.has(id));
+  const groups = selectedGroups().filter((group) => !staying.some((node) => contains(group, node)));
+  const named = nodes.length > 0 ? nodes : groups;
+  if (named.length === 0) return;
+  const names = { count: named.length, label: named[0]!.label };
+
+  async function submit() {
+    await flushText(ids);
+    const changes = [
+      ...groups.map(({ id }): Change => ({ op: "remove_group", id })),
+      ...ids.map((id): Change => ({ op: "remove_node", id })),
+    ];
+    await inOrder(() => applyAsOneStep(changes));
+  }
+  const losses = lossesOf(ids);
+  if (losses.length > 0) {
+    return confirm({
+      title: t("remove.title", names),
+      description: listLosses(losses),
+      action: t("remove.action"),
+      submit,
+    });
+  }
+  await submit();
+  const part = nodes.length > 0 ? "nodes" : "groups";
+  await offerUndo(t(`arrange.removed.${part}`, names), (mirror) => !mirror[part].has(named.at(-1)!.id));
 }
 
 export async function disconnect({ id, guardrail }: Connection) {
   const submit = () => apply({ op: "disconnect", id });
-  if (!guardrail) return void (await submit());
-  confirm({
-    title: t("wire.disconnectGuarded.title"),
-    description: t("wire.disconnectGuarded.description"),
-    action: t("wire.disconnect"),
-    submit,
-  });
+  if (guardrail) {
+    return confirm({
+      title: t("wire.disconnectGuarded.title"),
+      description: t("wire.disconnectGuarded.description"),
+      action: t("wire.disconnect"),
+      submit,
+    });
+  }
+  await submit();
+  await offerUndo(t("arrange.removed.wire"), ({ connections }) => !connections.has(id));
 }

@@ -2,8 +2,8 @@
 
 import type { ViewportStore } from "@xyflow/react";
 import { create } from "zustand";
-import { CARD_ZOOM } from "./camera";
-import { type Box, contains, grow, union } from "./geometry";
+import { CARD_ZOOM, MAP_ZOOM } from "./camera";
+import { area, type Box, contains, grow, union } from "./geometry";
 
 /** How far the region reaches past the view when it is set, in pixels of the screen. */
 const SLACK = 240;
@@ -14,17 +14,15 @@ const MAX_TRAIL = 4;
 const TITLE_ZOOM = 0.2;
 
 /** How much of a node is drawn. */
-export type Detail = "content" | "card" | "title";
+export type Detail = "content" | "card" | "title" | "map";
 
 interface Sight {
   /** The view and some of its surroundings. Absent until the canvas has a size. */
   region?: Box;
   detail: Detail;
-  /** A selection's rectangle takes in only nodes that are drawn, so meanwhile the region never shrinks. */
-  isSelecting: boolean;
 }
 
-export const useSight = create<Sight>(() => ({ detail: "content", isSelecting: false }));
+export const useSight = create<Sight>(() => ({ detail: "content" }));
 
 /** Whether nodes are cards. */
 export const useIsFar = () => useSight((sight) => sight.detail !== "content");
@@ -35,18 +33,16 @@ export function viewOf({ transform: [x, y, zoom], width, height }: Camera): Box 
   return { x: -x / zoom, y: -y / zoom, width: width / zoom, height: height / zoom };
 }
 
-const area = ({ width, height }: Box) => width * height;
-
 export function look(camera: Camera) {
   if (camera.width === 0) return;
-  const { region, detail: before, isSelecting } = useSight.getState();
+  const { region, detail: before } = useSight.getState();
   const [view, zoom] = [viewOf(camera), camera.transform[2]];
-  const detail = zoom < TITLE_ZOOM ? "title" : zoom < CARD_ZOOM ? "card" : "content";
+  const detail = zoom < MAP_ZOOM ? "map" : zoom < TITLE_ZOOM ? "title" : zoom < CARD_ZOOM ? "card" : "content";
   if (region && detail === before && contains(region, view)) return;
 
   const wanted = grow(view, SLACK / zoom);
   const withTrail = union([region ?? wanted, wanted]);
   // Closing a terminal makes the page work out all its styles again, which is better left until the camera rests.
-  const keepsTrail = isSelecting || (detail === "content" && area(withTrail) < MAX_TRAIL * area(wanted));
+  const keepsTrail = detail === "content" && area(withTrail) < MAX_TRAIL * area(wanted);
   useSight.setState({ region: keepsTrail ? withTrail : wanted, detail });
 }

@@ -1,6 +1,6 @@
 // The nodes and edges for React Flow: those near the view, and those that a gesture or the keyboard still needs.
 
-import type { Edge } from "@xyflow/react";
+import { type Edge, useViewportStore } from "@xyflow/react";
 import { useMemo } from "react";
 import { useShallow } from "zustand/shallow";
 import type { Connection } from "../ipc";
@@ -33,20 +33,26 @@ export function useDrawn(): { nodes: ViewNode[]; edges: Edge[] } {
   const openWire = useView((view) => view.openWire);
   const inUse = useView(useShallow((view) => [view.pointedAt, view.wiringFrom, view.renaming, view.wantsFocus]));
   const connections = useCore((state) => state.connections);
-  const region = useSight((sight) => sight.region);
+  const region = useSight((sight) => (sight.detail === "map" ? undefined : sight.region));
+  const filled = useView((view) => view.filled);
+  const size = useViewportStore(useShallow(({ width, height }) => filled && { width, height }));
   const boxes = useMemo(() => new Map(nodes.map((node) => [node.id, boxOf(node)])), [nodes]);
 
   return useMemo(() => {
+    if (filled) {
+      const filling = { position: { x: filled.x, y: filled.y }, ...size, measured: size };
+      return { nodes: nodes.flatMap((node) => (node.id === filled.id ? { ...node, ...filling } : [])), edges: [] };
+    }
     if (!region) return { nodes: [], edges: [] };
     const { drawn, wires } = cull({ boxes, wires: connections.values(), region, focused, openWire });
     const ends = new Set(wires.flatMap(({ a, b }) => [a, b]));
     return {
       nodes: nodes.flatMap((node) => {
         if (drawn.has(node.id) || inUse.includes(node.id)) return node;
-        // A hidden node has no element, but it anchors its wires and moves with the selection.
-        return node.selected || ends.has(node.id) ? hidden(node) : [];
+        // A hidden node has no element, but it anchors its wires.
+        return ends.has(node.id) ? hidden(node) : [];
       }),
       edges: wires.map(edgeOf),
     };
-  }, [nodes, boxes, connections, region, focused, openWire, inUse]);
+  }, [nodes, boxes, connections, region, focused, openWire, inUse, filled, size]);
 }

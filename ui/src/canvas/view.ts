@@ -4,14 +4,14 @@ import { type Node as FlowNode, type NodeHandle, Position } from "@xyflow/react"
 import { create } from "zustand";
 import type { ConnectionId, Group, GroupId, Node, NodeId } from "../ipc";
 import { useCore } from "../ipc/store";
-import type { Box } from "./geometry";
+import type { Box, Point } from "./geometry";
 import { reach } from "./graph";
 
-/** `saved` is the box that the core last reported, which differs from the drawn one during a gesture. */
-export type ViewNode = FlowNode<{ saved: Box }, "node">;
+export type ViewNode = FlowNode<Record<string, never>, "node">;
 
 interface View {
   nodes: ViewNode[];
+  groups: Group[];
   selectedGroups: ReadonlySet<GroupId>;
   /** What the selected Agents reach; absent while none is selected. */
   reached?: ReadonlySet<NodeId>;
@@ -19,9 +19,16 @@ interface View {
   wiringFrom?: NodeId;
   /** The node under that wire's end. WebKit does not update `:hover` while a button is down. */
   wiringOver?: NodeId;
+  /** The agents that would gain access by that wire, and what they would gain. */
+  gaining?: ReadonlySet<NodeId>;
   /** The wire whose settings are shown. */
   openWire?: ConnectionId;
   renaming?: NodeId;
+  renamingGroup?: GroupId;
+  /** The node that fills the window in focus mode, and where its corner is drawn. */
+  filled?: Point & { id: NodeId };
+  /** Space is held, so that a drag pans. */
+  isPanning?: boolean;
   /** The node that takes the keyboard as soon as its content is there. */
   wantsFocus?: NodeId;
   /** The node that last had the keyboard. */
@@ -35,7 +42,10 @@ export const SIDES = [Position.Top, Position.Right, Position.Bottom, Position.Le
 /** React Flow draws no wire to a node until it knows its handles. Their places are unused: wires find their own. */
 const HANDLES = SIDES.map((side): NodeHandle => ({ id: side, type: "source", position: side, x: 0, y: 0 }));
 
-export const useView = create<View>(() => ({ nodes: [], selectedGroups: new Set() }));
+export const useView = create<View>(() => ({ nodes: [], groups: [], selectedGroups: new Set() }));
+
+/** Boxes that are drawn ahead of the core's: during a gesture, and until the core has reported its end. */
+export const ahead = { nodes: new Map<NodeId, Box>(), groups: new Map<GroupId, Box>() };
 
 /** Nodes that were selected before the core reported them. */
 let awaited = new Set<NodeId>();
@@ -43,6 +53,8 @@ let awaited = new Set<NodeId>();
 export function boxOf({ position, width = 0, height = 0 }: Pick<ViewNode, "position" | "width" | "height">): Box {
   return { ...position, width, height };
 }
+
+export const itemOf = (node: ViewNode) => ({ id: node.id, ...boxOf(node) });
 
 export const sameBox = (a: Box, b: Box) => a.x === b.x && a.y === b.y && a.width === b.width && a.height === b.height;
 
@@ -78,31 +90,48 @@ export function select(id: NodeId, { focus = false } = {}) {
   if (focus) useView.setState({ wantsFocus: id });
 }
 
-export function updateReach() {
+function updateReach() {
   const agents = selectedNodes().flatMap((node) => (node.kind === "agent" ? node.id : []));
   const reached = reach(agents, useCore.getState().connections.values());
   // An unwired Agent dims nothing: its next step is to be wired to one of the others.
   useView.setState({ reached: reached.size > agents.length ? reached : undefined });
 }
 
-/** Takes over the core's nodes. With `revert`, boxes that were moved but not saved go back too. */
-export function syncNodes({ revert = false } = {}) {
-  const { nodes } = useView.getState();
-  const drawn = new Map(nodes.map((node) => [node.id, node]));
-  const next = [...useCore.getState().nodes.values()].map(({ id, label, x, y, width, height }): ViewNode => {
-    const saved = { x, y, width, height };
-    // A node out of view has no element to measure.
-    const placed = { position: { x, y }, width, height, measured: { width, height }, data: { saved } };
-    const old = drawn.get(id) ?? { id, type: "node", handles: HANDLES, selected: awaited.delete(id), ...placed };
-    const keepsBox = old.dragging || old.resizing || (!revert && sameBox(old.data.saved, saved));
-    if (keepsBox) return old.ariaLabel === label ? old : { ...old, ariaLabel: label };
-    return { ...old, ariaLabel: label, ...placed };
+const NEW_NODE = { type: "node", className: "nopan", handles: HANDLES, data: {} } as const;
+
+/** Takes over the core's nodes and groups. What has not changed stays the same object. */
+export function syncView() {
+  const { nodes, groups } = useCore.getState();
+  const drawn = new Map(useView.getState().nodes.map((node) => [node.id, node]));
+  useView.setState({
+    nodes: [...nodes.values()].map((node): ViewNode => {
+      const { id, label } = node;
+      const box = ahead.nodes.get(id) ?? node;
+      const old = drawn.get(id);
+      if (old && old.ariaLabel === label && sameBox(boxOf(old), box)) return old;
+      const { x, y, width, height } = box;
+      // A node out of view has no element to measure.
+      const placed = { position: { x, y }, width, height, measured: { width, height } };
+      return { ...(old ?? { ...NEW_NODE, id, selected: awaited.delete(id) }), ariaLabel: label, ...placed };
+    }),
+    groups: [...groups.values()].map((group) => {
+      const box = ahead.groups.get(group.id);
+      return box ? { ...group, ...box, label: group.label } : group;
+    }),
   });
-  useView.setState({ nodes: next });
-  updateReach();
+}
+
+/** What has gone must not be selected, or be renamed, when an undo brings it back. */
+function forgetGroups(gone: GroupId[]) {
+  if (gone.length === 0) return;
+  useView.setState(({ selectedGroups, renamingGroup }) => ({
+    selectedGroups: new Set([...selectedGroups].filter((id) => !gone.includes(id))),
+    renamingGroup: gone.some((id) => id === renamingGroup) ? undefined : renamingGroup,
+  }));
 }
 
 useCore.subscribe((state, before) => {
-  if (state.nodes !== before.nodes) syncNodes();
-  else if (state.connections !== before.connections) updateReach();
+  if (state.groups !== before.groups) forgetGroups([...before.groups.keys()].filter((id) => !state.groups.has(id)));
+  if (state.nodes !== before.nodes || state.groups !== before.groups) syncView();
+  if (state.nodes !== before.nodes || state.connections !== before.connections) updateReach();
 });

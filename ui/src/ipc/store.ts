@@ -39,6 +39,23 @@ export const useCore = create<CoreState>(() => ({
 export const labelOf = (id: NodeId) => useCore.getState().nodes.get(id)?.label ?? id;
 export const useLabel = (id: NodeId) => useCore(() => labelOf(id));
 
+/** Someone else's edit may overtake the awaited one. */
+const MIRROR_PATIENCE_MS = 2000;
+
+/** Waits for the event of a command that has been answered, which may come after the answer. */
+export function untilMirrored(isThere: () => boolean): Promise<void> {
+  return new Promise((resolve) => {
+    if (isThere()) return resolve();
+    const timer = setTimeout(finish, MIRROR_PATIENCE_MS);
+    const stop = useCore.subscribe(() => isThere() && finish());
+    function finish() {
+      clearTimeout(timer);
+      stop();
+      resolve();
+    }
+  });
+}
+
 const documentWatchers = new Set<{ node: NodeId; changed(): void }>();
 
 /** Calls `changed` whenever the node's text may have changed. Returns what stops that. */

@@ -30,7 +30,9 @@ export function NodeFrame({ summary, cardStatus = "", children, ...header }: Fra
   const { node, traits, status } = header;
   const [hasFocus, setHasFocus] = useState(false);
   const isCard = useIsFar();
-  const isReached = useView(({ reached, wiringFrom }) => (wiringFrom ? undefined : reached?.has(node.id)));
+  const isReached = useView(({ reached, wiringFrom, gaining }) =>
+    wiringFrom ? gaining?.has(node.id) || undefined : reached?.has(node.id),
+  );
 
   return (
     <section
@@ -69,10 +71,10 @@ export function NodeFrame({ summary, cardStatus = "", children, ...header }: Fra
 
 function Content({ node, hasFocus, children }: { node: Node; hasFocus: boolean; children: ReactNode }) {
   const isOnScreen = useViewportStore((camera) => overlaps(node, viewOf(camera), OVERSCAN));
-  const wantsFocus = useView((view) => view.wantsFocus === node.id);
-  const isOpen = useInTurn(isOnScreen, hasFocus || wantsFocus);
+  const isWanted = useView((view) => view.wantsFocus === node.id || view.filled?.id === node.id);
+  const isOpen = useInTurn(isOnScreen, hasFocus || isWanted);
   return (
-    <div ref={routeWheel} className="nodrag nokey flex min-h-0 flex-1 cursor-auto flex-col">
+    <div ref={routeWheel} data-content className="nodrag nokey flex min-h-0 flex-1 cursor-auto flex-col">
       <Boundary>{isOpen && children}</Boundary>
     </div>
   );

@@ -3,10 +3,11 @@
 import clsx from "clsx";
 import { Ellipsis, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { focusModeAction } from "../canvas/arrange/focusMode";
 import { apply } from "../canvas/edits";
 import { useView } from "../canvas/view";
 import type { Node } from "../ipc";
-import { IconButton } from "../kit/Button";
+import { Button, IconButton, Tip } from "../kit/Button";
 import { Menu } from "../kit/Menu";
 import { type Tone, TONE_TEXT } from "../kit/notices";
 import { attempt } from "../kit/toasts";
@@ -65,8 +66,21 @@ export function NodeHeader({ node, detail, traits, status, controls }: HeaderPro
         <Menu actions={() => nodeActions(node)}>
           <IconButton small icon={Ellipsis} label={t("node.more")} />
         </Menu>
+        <LeaveFocusMode node={node} />
       </div>
     </header>
+  );
+}
+
+function LeaveFocusMode({ node }: { node: Node }) {
+  if (!useView((view) => view.filled?.id === node.id)) return null;
+  const { label, icon, shortcut, run } = focusModeAction(node);
+  return (
+    <Tip label={label} shortcut={shortcut}>
+      <Button small icon={icon} className="ml-1" onClick={run}>
+        {label}
+      </Button>
+    </Tip>
   );
 }
 

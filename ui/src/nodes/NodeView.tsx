@@ -1,7 +1,7 @@
 // Picks the component for a node's kind, and gives it edges to resize by and handles to wire from.
 
-import { NodeResizer } from "@xyflow/react";
 import { memo } from "react";
+import { Grips } from "../canvas/arrange/Grips";
 import { useIsFar } from "../canvas/sight";
 import { useView } from "../canvas/view";
 import { WireHandles } from "../canvas/wires/ends";
@@ -38,7 +38,7 @@ const ByKind = memo(function ByKind({ id }: { id: string }) {
 const Resizer = memo(function Resizer({ id }: { id: string }) {
   const isFar = useIsFar();
   const isPointedAt = useView((view) => view.pointedAt === id);
-  return (!isFar || isPointedAt) && <NodeResizer minWidth={280} minHeight={140} />;
+  return (!isFar || isPointedAt) && <Grips />;
 });
 
 /** Passes on no position, so that dragging a node does not render its content again. */

@@ -1,6 +1,7 @@
 // What can be done to one node, for its menu and for the palette.
 
 import { Copy, FolderOpen, Pencil, Save, Trash2 } from "lucide-react";
+import { focusModeAction } from "../canvas/arrange/focusMode";
 import { reveal } from "../canvas/camera";
 import { removeNodes } from "../canvas/removal";
 import { useView } from "../canvas/view";
@@ -24,12 +25,14 @@ export function nodeActions(node: Node): Action[] {
       id: "rename",
       label: t("node.rename"),
       icon: Pencil,
-      shortcut: { code: "F2", bare: true },
+      // F2 is the group's while one is selected.
+      shortcut: useView.getState().selectedGroups.size > 0 ? undefined : { code: "F2", bare: true },
       run() {
         reveal(node);
         useView.setState({ renaming: id });
       },
     },
+    focusModeAction(node),
     ...terminalActions(node),
     ...confinementActions(node),
     documentStatus(id)?.isDirty && {

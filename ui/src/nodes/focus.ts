@@ -25,6 +25,18 @@ export function focusFrame(node: NodeId) {
     ?.focus({ preventScroll: true });
 }
 
+/** For a node that may have yet to be drawn. */
+export function focusFrameSoon(node: NodeId) {
+  useView.setState({ focused: node });
+  let frames = 60;
+  function tryFocus() {
+    focusFrame(node);
+    const isThere = document.activeElement?.getAttribute("data-id") === node;
+    if (!isThere && frames-- > 0) requestAnimationFrame(tryFocus);
+  }
+  setTimeout(tryFocus);
+}
+
 // A request that no content has answered must not take the keyboard later, from wherever the user has moved on to.
 const forgetRequest = () => useView.getState().wantsFocus && useView.setState({ wantsFocus: undefined });
 window.addEventListener("pointerdown", forgetRequest, true);

@@ -1,4 +1,4 @@
-// Gives the wheel to a node's content while that has the keyboard, and to the canvas otherwise.
+// Gives the wheel to a node's content while that has the keyboard or fills the window, and to the canvas otherwise.
 
 /** A ref callback for the element around a node's content. */
 export function routeWheel(element: HTMLElement | null) {
@@ -6,7 +6,9 @@ export function routeWheel(element: HTMLElement | null) {
   const body = element;
 
   function toCanvas(event: WheelEvent) {
-    if (body.closest(".react-flow__node")?.contains(document.activeElement) && !event.ctrlKey) return;
+    const hasWheel =
+      body.closest("[data-filled]") ?? body.closest(".react-flow__node")?.contains(document.activeElement);
+    if (hasWheel && !event.ctrlKey) return;
     // A terminal would consume the event on its way up, so the canvas gets a copy instead.
     event.stopPropagation();
     event.preventDefault();

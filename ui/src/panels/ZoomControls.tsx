@@ -2,6 +2,8 @@
 
 import { useViewportStore } from "@xyflow/react";
 import { Minus, Plus } from "lucide-react";
+import { minimapAction } from "../canvas/arrange/actions";
+import { Minimap, useIsMinimapShown } from "../canvas/arrange/Minimap";
 import { Button, IconButton, Tip } from "../kit/Button";
 import type { Action } from "../kit/Menu";
 import { t } from "../locales";
@@ -10,7 +12,17 @@ import { viewActions } from "./actions";
 const control = ({ label, shortcut, icon, run }: Action) => ({ label, shortcut, icon, onClick: run });
 
 export function ZoomControls() {
-  const percent = useViewportStore(({ transform }) => Math.round(transform[2] * 100));
+  const hasMinimap = useIsMinimapShown();
+  return (
+    <>
+      {hasMinimap && <Minimap />}
+      <Buttons hasMinimap={hasMinimap} />
+    </>
+  );
+}
+
+function Buttons({ hasMinimap }: { hasMinimap: boolean }) {
+  const percent = useViewportStore(({ transform }) => Math.max(1, Math.round(transform[2] * 100)));
   const { zoomOut, zoomIn, actualSize, fit } = viewActions();
   return (
     <div role="toolbar" aria-label={t("palette.view")} className="floating absolute right-4 bottom-4 flex p-1">
@@ -22,6 +34,7 @@ export function ZoomControls() {
       </Tip>
       <IconButton {...control(zoomIn)} icon={Plus} />
       <IconButton {...control(fit)} />
+      <IconButton {...control(minimapAction())} aria-pressed={hasMinimap} />
     </div>
   );
 }

@@ -8,16 +8,15 @@ import { openOverlay } from "../../kit/overlay";
 import { attempt, toast } from "../../kit/toasts";
 import { CANVAS_ID } from "../camera";
 import { wire } from "../edits";
-import { overlaps, type Point, route } from "../geometry";
+import { dot, overlaps, type Point, route } from "../geometry";
 import { refusal } from "../graph";
 import { boxOf, useView, type ViewNode } from "../view";
 import { Cable } from "./Cable";
 import { DropMenu } from "./DropMenu";
+import { GainsPanel } from "./GainsPanel";
 
 /** Reaches just past a node's edge, so that its handles count as part of it. */
 const SLACK = 12;
-
-const dot = (point: Point) => ({ ...point, width: 0, height: 0 });
 
 function nodeAt(point: Point): Node | undefined {
   const under = useView.getState().nodes.filter((node) => overlaps(boxOf(node), dot(point), SLACK));
@@ -29,6 +28,7 @@ const refusalNow = (a: Node, b: Node) => refusal(a, b, useCore.getState().connec
 
 export function DraftWire({ fromNode, toX, toY }: ConnectionLineComponentProps<ViewNode>) {
   const from = useCore((state) => state.nodes.get(fromNode.id));
+  const flow = useReactFlow();
   const pointer = { x: toX, y: toY };
   const target = nodeAt(pointer);
   // Every drag starts at its own node's edge, which is no attempt to wire the node to itself.
@@ -40,11 +40,14 @@ export function DraftWire({ fromNode, toX, toY }: ConnectionLineComponentProps<V
   const fits = target && !refusalNow(from, target);
   const isRefused = target && !fits && target !== from;
   return (
-    <Cable
-      route={route(from, fits ? target : dot(pointer))}
-      isDashed={!fits}
-      className={isRefused ? "text-danger" : "text-accent"}
-    />
+    <>
+      <Cable
+        route={route(from, fits ? target : dot(pointer))}
+        isDashed={!fits}
+        className={isRefused ? "text-danger" : "text-accent"}
+      />
+      {fits && <GainsPanel from={from.id} to={target.id} onScreen={flow.flowToScreenPosition(pointer)} />}
+    </>
   );
 }
 

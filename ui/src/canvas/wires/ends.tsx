@@ -30,12 +30,16 @@ export function WireTarget({ node }: { node: Node }) {
 
 function Cover({ from, node }: { from: Node; node: Node }) {
   const isUnderWire = useView((view) => view.wiringOver === node.id);
+  const isConcerned = useView((view) => view.gaining?.has(node.id));
   const zoom = useViewportStore(({ transform }) => (isUnderWire ? transform[2] : 1));
   const { connections } = useCore.getState();
   const reason = refusal(from, node, connections.values());
-  const look = reason
-    ? from.id !== node.id && "bg-canvas/60"
-    : ["border-2 border-accent", isUnderWire && "bg-accent/10"];
+  const look =
+    isConcerned && !isUnderWire
+      ? "border-2 border-agent bg-agent/10"
+      : reason
+        ? from.id !== node.id && "bg-canvas/60"
+        : ["border-2 border-accent", isUnderWire && "bg-accent/10"];
   return (
     <div
       data-target={reason ? "invalid" : "valid"}
