@@ -4,14 +4,10 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { text } from "../support/confined";
+import { seedRuns, sql } from "../support/record";
 import { add, external, folders, serve, sharedShell, wire } from "../support/serve";
 
 const TOKEN = `ghp_${"aB3".repeat(12)}`;
-
-function sql(app, statement) {
-  const database = join(app.data, "workspaces", readdirSync(join(app.data, "workspaces"))[0], "workspace.db");
-  return execFileSync("sqlite3", [database, statement], { encoding: "utf8" }).trim();
-}
 
 test("a run is stopped at its limit of time or output, unless the human lifts them", async () => {
   const { app, agent, run } = await sharedShell();
@@ -66,15 +62,7 @@ test("runs are filtered and searched, and the search is only ever text", async (
 test("100,000 runs are paged, exported whole, and deleted only when the human sets a retention", async () => {
   const first = await serve();
   await first.stop();
-  sql(
-    first,
-    `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 100000)
-     INSERT INTO runs (id, actor, actor_label, terminal, cwd, command, status, exit_code, started_at)
-     SELECT 'r' || i, 'a', 'Builder', 't', '/', 'make ' || i, 'exited', i % 1000 = 0,
-            strftime('%Y-%m-%dT%H:%M:%SZ', 'now', iif(i > 99990, '-1 day', '-40 days')) FROM n;
-     UPDATE runs SET ended_at = started_at;
-     INSERT INTO run_outputs SELECT id, 0, 'ok' FROM runs`,
-  );
+  seedRuns(first, 100_000);
   const app = await serve(first);
   const page = await app.ok("runs/list", { outcome: "failed", before: "r3000" });
   expect(page.map((it) => it.id)).toEqual(["r2000", "r1000"]);
