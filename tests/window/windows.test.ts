@@ -1,6 +1,6 @@
 // Several workspaces in several real windows, and a folder that has moved.
 
-import { mkdirSync, renameSync } from "node:fs";
+import { mkdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { isAlive, program } from "../support/programs";
@@ -44,9 +44,10 @@ afterEach(async () => {
 });
 
 test("the welcome screen opens a recent workspace in a window of its own", async () => {
-  for (const name of ["blog", "old", "attic", "used"]) await workspace(name);
+  for (const name of ["blog", "old", "attic", "used", "cellar"]) await workspace(name);
   renameSync(folder("old"), folder("moved"));
   renameSync(folder("attic"), folder("gone"));
+  rmSync(folder("cellar"), { recursive: true });
   await scene.arrange();
   user = await scene.openDesktop();
   await user.sees(button("Locate…"));
@@ -84,6 +85,7 @@ test("a workspace that has a window is raised, not opened again", async () => {
   const settings = Object.entries(scene.env).map(([name, value]) => `${name}=${value}`);
   await scene.display.run("env", ...settings, program("patchbay-desktop"), folder("moved"));
   await eventually(topmostTitle).toBe("moved — Patchbay");
+  await eventually(focusedTitle).toBe("moved — Patchbay");
   expect(await windows()).toHaveLength(2);
 });
 
@@ -103,4 +105,13 @@ test("locating a folder that has a canvas of its own asks first", async () => {
   await user.click(button("Switch", DIALOG));
   await user.sees(node("Of attic"));
   expect(await user.text("header h1")).toBe("used");
+});
+
+test("the folder that the window shows can be given a moved one's canvas", async () => {
+  await user.command("Locate a moved workspace");
+  await scene.pickFolder(option("cellar"), folder("used"));
+  await user.sees([DIALOG, "The shells and agents in this window will end."]);
+  await user.click(button("Use the old canvas", DIALOG));
+  await user.sees(node("Of cellar"));
+  await user.seesNo(node("Of attic"));
 });

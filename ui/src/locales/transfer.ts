@@ -120,6 +120,8 @@ export const transfer = {
     replace: {
       title: "Give {{to}} the canvas of {{from}}?",
       description: "{{path}} has a canvas of its own. That one is set aside in Patchbay’s data folder, not deleted.",
+      openHere:
+        "The shells and agents in this window will end. Its canvas is set aside in Patchbay’s data folder, not deleted.",
       action: "Use the old canvas",
     },
   },

@@ -6,6 +6,7 @@ import { attempt } from "../kit/toasts";
 import { reportColors } from "../nodes/terminal/screen/colors";
 import { alertOnPasswords } from "../nodes/terminal/sharing/passwords";
 import { answerCloseRequest } from "./closing";
+import { reportRelinkFailure } from "./workspaces";
 
 function onNotice(notice: WindowNotice) {
   switch (notice.type) {
@@ -24,6 +25,7 @@ function onNotice(notice: WindowNotice) {
 export function joinSystem() {
   alertOnPasswords();
   reportColors();
+  reportRelinkFailure();
   if (isDesktop) attempt(desktop.listen(onNotice));
   else
     for (const type of ["dragover", "dragleave", "drop"] as const) window.addEventListener(type, onBrowserDrag, true);

@@ -7,19 +7,19 @@ import { Choice } from "../../kit/Choice";
 import { FormDialog } from "../../kit/Dialog";
 import { toast } from "../../kit/toasts";
 import { t } from "../../locales";
-import { saveNotes, selection } from "./copying";
+import { flushText } from "../losses";
+import { selection } from "./copying";
 
 export function ExportDialog() {
   const [part] = useState(selection);
   const [scope, setScope] = useState<"all" | "selection">("all");
   const [typed, setTyped] = useState(() => `${useCore.getState().workspace!.name}.canvas`);
-  /** The path that was found to exist. Submitting it again replaces the file. */
+  /** The path that was found to exist. Only its own button replaces it, never a second Enter. */
   const [taken, setTaken] = useState<string>();
   const path = typed.trim();
-  const overwrite = path === taken;
 
-  async function submit() {
-    await saveNotes();
+  async function write(overwrite: boolean) {
+    await flushText([...useCore.getState().nodes.keys()]);
     try {
       const { redacted } = await core.call("layouts_export", { ...(scope === "selection" && part), path, overwrite });
       toast(t(redacted ? "transfer.export.redacted" : "transfer.export.done", { path }));
@@ -34,10 +34,10 @@ export function ExportDialog() {
     <FormDialog
       title={t("transfer.export.title")}
       description={t("transfer.export.description")}
-      action={t(overwrite ? "transfer.export.replace" : "transfer.export.submit")}
-      isDestructive={overwrite}
+      action={t("transfer.export.submit")}
+      alternative={path === taken ? { action: t("transfer.export.replace"), submit: () => write(true) } : undefined}
       isIncomplete={path === ""}
-      submit={submit}
+      submit={() => write(false)}
     >
       <input
         aria-label={t("transfer.export.path")}

@@ -11,7 +11,7 @@ import { t } from "../../locales";
 import { isConfinable } from "../../nodes/confinement/settings";
 import { KindIcon } from "../../nodes/kinds";
 import type { Block } from "./block";
-import { commandLine, isOutside, type Review, reviewOf, withConfinement } from "./review";
+import { allConfined, commandLine, isOutside, type Review, reviewOf } from "./review";
 
 interface ImportProps {
   name?: string;
@@ -25,11 +25,8 @@ const MAX_SKIPPED = 50;
 
 export function ImportDialog({ name, block, skipped, sandbox, add }: ImportProps) {
   const workspace = useCore((state) => state.workspace!.path);
-  const [confines, setConfines] = useState(true);
-  const agreed = useMemo(() => {
-    if (!sandbox.available) return withConfinement(block, false);
-    return confines ? withConfinement(block, true) : block;
-  }, [block, confines, sandbox]);
+  const [confines, setConfines] = useState(sandbox.available);
+  const agreed = useMemo(() => (confines ? allConfined(block) : block), [block, confines]);
   const { starts, dormant, outside } = useMemo(() => reviewOf(agreed, workspace), [agreed, workspace]);
   const unconfined = block.nodes.filter((node) => isConfinable(node) && !node.confined).length;
   const contents = (["nodes", "wires", "groups"] as const)
@@ -50,7 +47,7 @@ export function ImportDialog({ name, block, skipped, sandbox, add }: ImportProps
           role="group"
           tabIndex={0}
           aria-label={t("transfer.import.review")}
-          className="-m-1 flex max-h-[50vh] flex-col gap-3 overflow-y-auto rounded-md p-1"
+          className="-mx-2 -my-1 flex max-h-[48vh] flex-col gap-3 overflow-y-auto rounded-md p-2"
         >
           <List title={t("transfer.import.outside")}>
             {outside.map(({ node, wiredTo }) => (

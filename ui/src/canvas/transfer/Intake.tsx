@@ -1,6 +1,5 @@
 // Takes what is pasted on the canvas, and shows when the canvas would take a drop.
 
-import { useReactFlow } from "@xyflow/react";
 import { FileDown } from "lucide-react";
 import { useEffect } from "react";
 import { isDesktop } from "../../ipc";
@@ -8,7 +7,7 @@ import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
 import { paste, readClipboard } from "./copying";
 import { useIsDropTarget } from "./dropping";
-import { canvasHasKeyboard, mountPointer } from "./pointer";
+import { canvasHasKeyboard } from "./pointer";
 
 function listenForPaste(): () => void {
   const listening = new AbortController();
@@ -48,8 +47,6 @@ function listenForPaste(): () => void {
 }
 
 export function Intake() {
-  const { screenToFlowPosition } = useReactFlow();
-  useEffect(() => mountPointer(screenToFlowPosition), [screenToFlowPosition]);
   useEffect(listenForPaste, []);
   if (!useIsDropTarget()) return null;
   return (

@@ -1,7 +1,7 @@
 // A block is nodes, groups and wires that arrive on the canvas together. This is its arithmetic.
 
 import type { Canvas, Change, Connection, Group, Node, NodeId } from "../../ipc/generated";
-import { type Box, freePlace, overlaps, type Point, type Size, union } from "../geometry";
+import { type Box, contains, freePlaceAmong, overlaps, type Point, type Size, union } from "../geometry";
 import { reach } from "../graph";
 
 export type Wire = Pick<Connection, "a" | "b" | "env" | "guardrail">;
@@ -69,8 +69,8 @@ export function movedTo(block: Block, corner: Point): Block {
   return { ...block, nodes: block.nodes.map(move), groups: block.groups.map(move) };
 }
 
-/** A free place that is centred on `at`, or else still under it, or else the nearest. */
-export function placeUnder(at: Point, { width, height }: Size, taken: Box[]): Box {
+/** A free place that is centred on `at`, or else still under it, or else the nearest. It crosses no frame. */
+export function placeUnder(at: Point, { width, height }: Size, taken: Box[], frames: Box[] = []): Box {
   const holding = (across: number, down: number) => ({
     x: Math.round(at.x - width * across),
     y: Math.round(at.y - height * down),
@@ -82,8 +82,12 @@ export function placeUnder(at: Point, { width, height }: Size, taken: Box[]): Bo
     .flatMap((across) => parts.map((down) => ({ across, down, shift: Math.hypot(across - 0.5, down - 0.5) })))
     .sort((a, b) => a.shift - b.shift)
     .map(({ across, down }) => holding(across, down))
-    .find((box) => !taken.some((other) => overlaps(box, other, CLEARANCE)));
-  return free ?? freePlace(holding(0.5, 0.5), taken);
+    .find(
+      (box) =>
+        !taken.some((other) => overlaps(box, other, CLEARANCE)) &&
+        frames.every((frame) => contains(frame, box) || !overlaps(box, frame, CLEARANCE)),
+    );
+  return free ?? freePlaceAmong(holding(0.5, 0.5), taken, frames);
 }
 
 /** What is wired together, as changes. A shell gets its variables only from wires in the batch that starts it. */

@@ -1,11 +1,11 @@
 // Duplicates the selection, and carries it through the clipboard as JSON Canvas.
 
 import { core } from "../../ipc";
-import { useCore } from "../../ipc/store";
 import { writeClipboard } from "../../kit/clipboard";
 import { toast } from "../../kit/toasts";
 import { t } from "../../locales";
-import { documentStatus, sessionOf } from "../../nodes/document/sessions";
+import { flushText } from "../losses";
+import { inOrder } from "../order";
 import { removeNodes } from "../removal";
 import { selectedGroups, selectedNodes } from "../view";
 import { type Block, excerpt, withNewIds } from "./block";
@@ -19,15 +19,14 @@ export const selection = () => ({
 });
 
 /** A Note is saved a moment after each key, and a copy must not miss that moment's text. */
-export function saveNotes() {
-  const notes = [...useCore.getState().nodes.values()].filter(({ kind }) => kind === "note");
-  return Promise.all(notes.filter(({ id }) => documentStatus(id)?.isDirty).map((note) => sessionOf(note).save()));
+async function blockOf(part: ReturnType<typeof selection>): Promise<Block> {
+  await flushText(part.nodes);
+  return excerpt(await core.call("canvas_get", {}), part);
 }
 
-export async function duplicate() {
+export function duplicate() {
   const part = selection();
-  await saveNotes();
-  await land(withNewIds(excerpt(await core.call("canvas_get", {}), part)), "beside");
+  return land(() => blockOf(part).then(withNewIds), "beside");
 }
 
 /** The clipboard has `content`, without secrets. This window alone has `block`, which is exact. */
@@ -35,12 +34,14 @@ let held: { content: string; block: Block } | undefined;
 /** A copy that has yet to reach the clipboard. */
 let underWay: Promise<unknown> | undefined;
 
-async function hold(): Promise<string> {
+function hold(): Promise<string> {
   const part = selection();
-  await saveNotes();
-  const [canvas, { content }] = await Promise.all([core.call("canvas_get", {}), core.call("layouts_export", part)]);
-  held = { content, block: excerpt(canvas, part) };
-  return content;
+  return inOrder(async () => {
+    const block = await blockOf(part);
+    const { content } = await core.call("layouts_export", part);
+    held = { content, block };
+    return content;
+  });
 }
 
 async function write() {

@@ -27,7 +27,7 @@ function blockOf(changes: Change[]): Block {
   for (const change of changes) {
     if (change.op === "add_node") {
       const { op: _, ...node } = change;
-      block.nodes.push(draft(node.kind === "schedule" ? { ...node, paused: true } : node));
+      block.nodes.push(draft(node));
     } else if (change.op === "put_group") {
       const { op: _, ...group } = change;
       block.groups.push(group);

@@ -1,15 +1,16 @@
 // Puts a block on the canvas: in a free place, selected, and as one step to undo.
 
 import { type Change, core, type NewNode, type Node } from "../../ipc";
-import { useCore } from "../../ipc/store";
+import { untilMirrored, useCore } from "../../ipc/store";
 import { baseName } from "../../kit/paths";
 import { t } from "../../locales";
-import { focusFrame } from "../../nodes/focus";
+import { focusFrameSoon } from "../../nodes/focus";
 import { defaultSize } from "../../nodes/kinds";
-import { reveal, viewCenter } from "../camera";
-import { type Box, contains, freePlace, type Point } from "../geometry";
+import { bringIntoView, viewCenter } from "../camera";
+import { type Box, contains, dot, freePlaceAmong, type Point } from "../geometry";
+import { inOrder } from "../order";
 import { boxOf, selectMany, useView } from "../view";
-import { batchesOf, type Block, boundsOf, movedTo, newId, placeUnder, withUniqueLabels } from "./block";
+import { batchesOf, type Block, boundsOf, isEmpty, movedTo, newId, placeUnder, withUniqueLabels } from "./block";
 import { canvasHasKeyboard } from "./pointer";
 
 /** A node for a block. What is not given has its default. */
@@ -32,11 +33,11 @@ export type Destination = { at?: Point } | "beside";
 
 function placeFor(block: Block, destination: Destination): Box {
   const bounds = boundsOf(block);
+  const { nodes, groups } = useView.getState();
   // Loose nodes may land in a group, but a group that overlapped another would claim its nodes.
-  const groups = block.groups.length > 0 ? useCore.getState().groups.values() : [];
-  const taken = [...useView.getState().nodes.map(boxOf), ...groups];
-  if (destination === "beside") return freePlace({ ...bounds, x: bounds.x + bounds.width }, taken);
-  return placeUnder(destination.at ?? viewCenter(), bounds, taken);
+  const taken = [...nodes.map(boxOf), ...(block.groups.length > 0 ? groups : [])];
+  if (destination === "beside") return freePlaceAmong({ ...bounds, x: bounds.x + bounds.width }, taken, groups);
+  return placeUnder(destination.at ?? viewCenter(), bounds, taken, groups);
 }
 
 /** If a batch is refused, what the earlier ones added is taken back. */
@@ -59,16 +60,13 @@ function removalOf(change: Change): Change[] {
   return change.op === "put_group" ? [{ op: "remove_group", id: change.id }] : [];
 }
 
-let previous: Promise<unknown> = Promise.resolve();
-
-/** Blocks land one after another, so that two quick pastes do not choose the same place and labels. */
-export function land(block: Block, destination: Destination = {}): Promise<void> {
-  const landing = previous.then(() => landNow(block, destination));
-  previous = landing.catch(() => {});
-  return landing;
+/** It waits its turn among the edits, so that two quick pastes see each other and an undo follows it. */
+export function land(block: Block | (() => Promise<Block>), destination: Destination = {}): Promise<void> {
+  return inOrder(async () => landNow(typeof block === "function" ? await block() : block, destination));
 }
 
 async function landNow(block: Block, destination: Destination) {
+  if (isEmpty(block)) return;
   const place = placeFor(block, destination);
   const { nodes, groups, wires } = movedTo(block, place);
   const present = useCore.getState();
@@ -79,35 +77,18 @@ async function landNow(block: Block, destination: Destination) {
       wires,
     }),
   );
-  const ids = (items: { id: string }[]) => items.map(({ id }) => id);
-  selectMany(ids(nodes), ids(groups));
-  await arrivalOf([...nodes, ...groups][0]!.id);
-
-  const at = destination !== "beside" && destination.at;
-  if (destination === "beside") reveal(place, boundsOf(block));
-  else if (!at || groups.length > 0 || !contains(place, { ...at, width: 0, height: 0 })) reveal(place);
-  // The arrow keys must not go on moving the node that was selected before.
-  if (canvasHasKeyboard() && document.activeElement instanceof HTMLElement) document.activeElement.blur();
-  if (nodes.length === 1) requestAnimationFrame(() => canvasHasKeyboard() && focusFrame(nodes[0]!.id));
-}
-
-/** For a node that is removed again before its event is heard. */
-const ARRIVAL_PATIENCE_MS = 2000;
-
-/** A command's reply can come before its event. */
-function arrivalOf(id: string): Promise<void> {
-  return new Promise((resolve) => {
-    const stop = useCore.subscribe(check);
-    const timer = setTimeout(finish, ARRIVAL_PATIENCE_MS);
-    function finish() {
-      stop();
-      clearTimeout(timer);
-      resolve();
-    }
-    function check() {
-      const { nodes, groups } = useCore.getState();
-      if (nodes.has(id) || groups.has(id)) finish();
-    }
-    check();
+  const [nodeIds, groupIds] = [nodes.map(({ id }) => id), groups.map(({ id }) => id)];
+  await untilMirrored(() => {
+    const mirror = useCore.getState();
+    return nodeIds.every((id) => mirror.nodes.has(id)) && groupIds.every((id) => mirror.groups.has(id));
   });
+  selectMany(nodeIds, groupIds);
+
+  // What was dropped stays under the pointer, even if part of it is then out of view.
+  const at = destination !== "beside" && destination.at;
+  bringIntoView(place, { onlyIfUnseen: !!at && groups.length === 0 && contains(place, dot(at)) });
+  if (!canvasHasKeyboard()) return;
+  // The keyboard must not stay on a node that is no longer selected.
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  if (nodes.length === 1) focusFrameSoon(nodeIds[0]!);
 }

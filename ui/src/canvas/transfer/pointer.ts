@@ -1,22 +1,16 @@
 // Tells where on the canvas a point of the window is, and whether the canvas itself has the keyboard.
 
 import { isOverlayOpen } from "../../kit/overlay";
-import { CANVAS_ID } from "../camera";
+import { CANVAS_ID, toCanvas } from "../camera";
 import type { Point } from "../geometry";
-
-let toCanvas: ((point: Point) => Point) | undefined;
-
-export function mountPointer(convert: typeof toCanvas) {
-  toCanvas = convert;
-}
 
 /** Absent if something other than the canvas is there. */
 export function canvasPointAt({ x, y }: Point): Point | undefined {
   const isOnCanvas = !isOverlayOpen() && document.elementFromPoint(x, y)?.closest(`#${CANVAS_ID}`);
-  return isOnCanvas ? toCanvas?.({ x, y }) : undefined;
+  return isOnCanvas ? toCanvas({ x, y }) : undefined;
 }
 
-const FRAMES = ".react-flow__node, .react-flow__nodesselection-rect, [data-group-frame], [data-selection-box]";
+const FRAMES = ".react-flow__node, [data-group-frame]";
 
 export function canvasHasKeyboard(): boolean {
   const focused = document.activeElement;

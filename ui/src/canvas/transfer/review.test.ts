@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Block } from "./block";
-import { commandLine, isOutside, reviewOf, withConfinement, withinWorkspace } from "./review";
+import { allConfined, commandLine, isOutside, reviewOf, withinWorkspace } from "./review";
 
 const at = (id: string) => ({ id, label: id, x: 0, y: 0, width: 1, height: 1 });
 
@@ -34,10 +34,9 @@ test("a review lists what starts with its variables, and outside files with thei
   });
 });
 
-test("confinement is set on what Patchbay starts, and a Terminal without it has its network back", () => {
-  const confined = withConfinement(BLOCK, true).nodes.filter((node) => "confined" in node && node.confined);
+test("only what Patchbay starts is confined", () => {
+  const confined = allConfined(BLOCK).nodes.filter((node) => "confined" in node && node.confined);
   expect(confined.map(({ id }) => id)).toEqual(["shell", "hosted"]);
-  expect(withConfinement(BLOCK, false).nodes[0]).toEqual({ ...at("shell"), kind: "terminal", confined: false });
 });
 
 test("a command shows where each argument ends", () => {

@@ -45,14 +45,11 @@ export function reviewOf({ nodes, wires }: Block, workspace: string): Review {
   };
 }
 
-/** Puts all that would start in a sandbox, or takes it out. Only a sandbox can cut the network. */
-export function withConfinement(block: Block, confined: boolean): Block {
-  const nodes = block.nodes.map((node): Node => {
-    if (!isConfinable(node)) return node;
-    return node.kind === "terminal" && !confined ? { ...node, confined, network: undefined } : { ...node, confined };
-  });
-  return { ...block, nodes };
-}
+/** Puts all that would start in a sandbox. */
+export const allConfined = (block: Block): Block => ({
+  ...block,
+  nodes: block.nodes.map((node) => (isConfinable(node) ? { ...node, confined: true } : node)),
+});
 
 /** A command as a shell would take it, so that the ends of each argument show. */
 export const commandLine = (words: string[]) =>

@@ -49,13 +49,12 @@ export function implementAndReview(driver: Driver) {
     path ??= await createSpecification();
     const builder = cell(1, 0, { ...agent(driver, confined), label: t("transfer.template.review.builder") });
     const reviewer = cell(1, 1, { ...agent(driver, confined), label: t("reviewer.name"), role: "reviewer" });
-    const terminal = cell(2, 0.5, { kind: "terminal", label: t("transfer.template.review.terminal"), confined });
-    const narrow = { x: CELL.width - 400, width: 400 };
-    const specification = cell(0, 0, { kind: "specification", path, ...narrow });
-    const findings = cell(0, 1, { ...note("review"), ...narrow });
+    const terminal = cell(2, 0, { kind: "terminal", label: t("transfer.template.review.terminal"), confined });
+    const specification = cell(0, 0.5, { kind: "specification", path, x: CELL.width - 400, width: 400 });
+    const findings = cell(2, 1, note("review"));
     // Messages that were not held would let the Reviewer have the Builder write for it.
-    const wires = [wire(builder, reviewer, "messages_held")];
-    for (const shared of [specification, terminal, findings]) wires.push(wire(builder, shared), wire(reviewer, shared));
+    const wires = [wire(builder, reviewer, "messages_held"), wire(reviewer, findings)];
+    for (const shared of [specification, terminal]) wires.push(wire(builder, shared), wire(reviewer, shared));
     await landAs("review", [specification, findings, terminal, builder, reviewer], wires);
   });
 }
@@ -74,7 +73,7 @@ export function diagnoseRunningApp(driver: Driver) {
 
 export function scheduledCheck() {
   return confinedByDefault("terminal", (confined) => {
-    const narrow = { x: CELL.width - 320, width: 320, height: 168 };
+    const narrow = { x: CELL.width - 400, width: 400, height: 160 };
     const clock = { cron: "0 9 * * 1-5", payload: "git status --short --branch", paused: true };
     const schedule = cell(0, 0, {
       kind: "schedule",
@@ -82,7 +81,7 @@ export function scheduledCheck() {
       ...clock,
       ...narrow,
     });
-    const about = cell(0, 0, { ...note("schedule"), ...narrow, y: CELL.height - narrow.height });
+    const about = cell(0, 0, { ...note("schedule"), ...narrow, y: CELL.height - 176, height: 176 });
     const terminal = cell(1, 0, { kind: "terminal", label: t("transfer.template.schedule.terminal"), confined });
     return landAs("schedule", [schedule, about, terminal], [wire(schedule, terminal)]);
   });
