@@ -57,6 +57,7 @@ const theme = EditorView.theme({
   ".cm-searchMatch": { background: "var(--color-match)", borderRadius: "2px" },
   ".cm-searchMatch-selected": { background: "var(--color-match)", outline: "1px solid var(--color-accent)" },
   ".cm-panels": { background: "var(--color-header)", color: "inherit", borderColor: "var(--color-line)" },
+  ".cm-textfield": { width: "72px" },
   ".cm-textfield, .cm-button": {
     border: "1px solid var(--color-line-strong)",
     borderRadius: "6px",
@@ -79,7 +80,7 @@ export const look = (label: string): Extension => [
   highlightSpecialChars(),
   // A blinking cursor would be an endless animation.
   drawSelection({ cursorBlinkRate: 0 }),
-  EditorView.contentAttributes.of({ "aria-label": label }),
+  EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
 ];
 
 export const searching: Extension = [

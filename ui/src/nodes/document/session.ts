@@ -117,6 +117,7 @@ export class DocumentSession {
 
   saveAsUtf8() {
     this.#wantsUtf8 = true;
+    this.#saveError = undefined;
     return this.save();
   }
 

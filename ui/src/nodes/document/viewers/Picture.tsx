@@ -8,7 +8,7 @@ import { Button } from "../../../kit/Button";
 import { Placeholder } from "../../../kit/notices";
 import { baseName } from "../../../kit/paths";
 import { t } from "../../../locales";
-import { decodedLength, describeSize } from "../bytes";
+import { decodedLength, describeSize, svgAddress } from "../bytes";
 import { imageType, type OnDisk } from "../formats";
 import { Blank, Failed, Footer, Pane, useBase64 } from "./parts";
 import "./viewers.css";
@@ -23,9 +23,27 @@ export function ImageFile({ node }: { node: OnDisk }) {
   return data === undefined ? <Blank /> : <Picture node={node} address={address} bytes={decodedLength(data)} />;
 }
 
-export function Picture({ node, address, bytes }: { node: OnDisk; address: string; bytes?: number }) {
+export function SvgPicture({ node, source }: { node: OnDisk; source: string }) {
+  const address = useMemo(() => svgAddress(source), [source]);
+  // WebKit measures an SVG as it was last drawn, and one that states no size has none.
+  const root = /<svg\b[^>]*>/.exec(source)?.[0] ?? "";
+  const side = (name: string) => Number(new RegExp(`\\s${name}=["']([\\d.]+)(?:px)?["']`).exec(root)?.[1]);
+  const [width, height] = [side("width"), side("height")];
+  return <Picture node={node} address={address} stated={width && height ? { width, height } : null} />;
+}
+
+interface PictureProps {
+  node: OnDisk;
+  address: string;
+  bytes?: number;
+  /** In place of the measured size. */
+  stated?: Size | null;
+}
+
+function Picture({ node, address, bytes, stated }: PictureProps) {
   const [isFitted, setFitted] = useState(true);
-  const [size, setSize] = useState<Size>();
+  const [measured, setSize] = useState<Size>();
+  const size = stated === undefined ? measured : stated;
   const [broken, setBroken] = useState<string>();
   const name = baseName(node.path);
   const isLarger = size && (size.width > node.width - CHROME.width || size.height > node.height - CHROME.height);
@@ -42,7 +60,12 @@ export function Picture({ node, address, bytes }: { node: OnDisk; address: strin
           className={clsx("chequered m-auto", isFitted ? "max-h-full object-contain" : "max-w-none shrink-0")}
         />
       </Pane>
-      <Footer facts={[size && `${size.width} × ${size.height}`, bytes === undefined ? undefined : describeSize(bytes)]}>
+      <Footer
+        facts={[
+          size ? `${size.width} × ${size.height}` : undefined,
+          bytes === undefined ? undefined : describeSize(bytes),
+        ]}
+      >
         {isLarger && (
           <Button small look="quiet" onClick={() => setFitted(!isFitted)}>
             {t(isFitted ? "viewers.image.actualSize" : "viewers.image.fit")}
