@@ -105,13 +105,9 @@ export const en = {
       command: "“{{command}}” is still running in {{label}}, and will be ended.",
       leftovers_one: "A process that an agent left running in {{label}} will be ended.",
       leftovers_other: "{{count}} processes that agents left running in {{label}} will be ended.",
-      shell: "The shell in {{label}} will end, and what it printed will be lost.",
       agent: "{{label}} will be stopped.",
       endpoint: "The client that uses {{label}} will lose its connection.",
       unsaved: "The unsaved changes in {{label}} will be lost.",
-      note: "The text of {{label}} will be lost.",
-      outputs: "Any outputs attached to {{label}} will be lost. The file stays on disk.",
-      guardrail: "The guardrails on the wires of {{label}} go with it.",
     },
   },
   wire: {
