@@ -1,6 +1,15 @@
 // The workspace's files: listing, searching, encodings, and text that must not be lost.
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, renameSync, rmSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { git } from "../support/confined";
@@ -122,6 +131,9 @@ test("a new file never replaces another, or goes through a link that leaves the 
   const create = (base64) => app.ok("files/create", { path: "pasted/a.png", base64 });
   expect([await create("AAE="), await create("AgM=")]).toEqual([{ path: "pasted/a.png" }, { path: "pasted/a 2.png" }]);
   expect(await app.ok("files/read", { path: "pasted/a.png" })).toEqual({ base64: "AAE=" });
+  writeFileSync(join(app.workspace, "private"), "", { mode: 0o600 });
+  await app.ok("files/create", { path: "private.mine", base64: "", like: "private" });
+  expect(statSync(join(app.workspace, "private.mine")).mode & 0o777).toBe(0o600);
   symlinkSync(app.home, join(app.workspace, "door"));
   expect(await app.refused("files/create", { path: "door/x", base64: "" })).toMatchObject({ code: "denied" });
 });

@@ -379,7 +379,7 @@ query: string,
 fuzzy?: boolean, };
 
 /**
- * About 256 KiB of a text file of any size, in whole lines unless one is longer than that.
+ * About 256 KiB of a text file of any size, in whole lines unless one is very long.
  */
 export type FileWindow = { text: string, start: number,
 /**
@@ -505,7 +505,11 @@ export type Leftover = { pid: number, command: string, run: RunId, };
 /**
  * Never replaces a file: a name that is taken gets a number. The result is the path that was used.
  */
-export type NewFile = { path: string, base64: string, };
+export type NewFile = { path: string, base64: string,
+/**
+ * A file whose permissions it gets, so that a copy is no more readable than its original.
+ */
+like?: string, };
 
 /**
  * A node to add. Without `x` and `y` it is put in a free place.
@@ -657,7 +661,8 @@ export type RecentWorkspace = { name: string, path: string,
 exists: boolean, };
 
 /**
- * A Note's text from before an agent replaced it. Further replacements leave it as it is, until it is dismissed.
+ * A Note's text from before an agent replaced it. Until it is dismissed, a further replacement adds to it only if the
+ * human has written in between.
  */
 export type Replacement = { actor: Actor, at: string, text: string, };
 

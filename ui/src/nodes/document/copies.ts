@@ -15,7 +15,7 @@ export type Side = "mine" | "theirs";
 
 /** The side is the name's last part, so that no build or test takes the copy for source. */
 export async function saveCopy({ path }: OnDisk, side: Side, content: string) {
-  const copy = await core.call("files_create", { path: `${path}.${side}`, base64: toBase64(content) });
+  const copy = await core.call("files_create", { path: `${path}.${side}`, base64: toBase64(content), like: path });
   toast(t(`viewers.copied.${side}`, { name: baseName(copy.path) }));
 }
 

@@ -76,7 +76,8 @@ impl Spelling {
         self.spell(text).map(|bytes| [self.bom(), bytes].concat()).ok_or_else(|| {
             let is_lacking = |(_, c): &(usize, char)| self.spell(c.encode_utf8(&mut [0; 4])).is_none();
             let (at, lacking) = text.char_indices().find(is_lacking).unwrap_or_default();
-            let (line, name) = (text[..at].matches('\n').count() + 1, self.encoding.name());
+            let (line, name) =
+                (text[..at].replace("\r\n", "\n").matches(['\n', '\r']).count() + 1, self.encoding.name());
             Error::unsupported(format!(
                 "The file is in {name}, which has no \"{lacking}\" (line {line}). Nothing was written."
             ))

@@ -87,7 +87,7 @@ fn window(path: &Path, offset: u64) -> Result<FileWindow> {
 }
 
 /// `name.png`, then `name 2.png`, and so on.
-pub(crate) fn numbered(path: &Path) -> impl Iterator<Item = PathBuf> {
+fn numbered(path: &Path) -> impl Iterator<Item = PathBuf> {
     let with_number = move |number| {
         let mut name = path.file_stem().unwrap_or_default().to_owned();
         name.push(format!(" {number}"));
@@ -96,10 +96,17 @@ pub(crate) fn numbered(path: &Path) -> impl Iterator<Item = PathBuf> {
     [path.to_owned()].into_iter().chain((2..).map(with_number))
 }
 
-fn create(path: &Path, bytes: &[u8]) -> io::Result<PathBuf> {
+fn create(path: &Path, bytes: &[u8], like: Option<PathBuf>) -> io::Result<PathBuf> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let mut options = File::options();
+    options.write(true).create_new(true);
+    #[cfg(unix)]
+    if let Some(original) = like.and_then(|like| like.metadata().ok()) {
+        use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+        options.mode(original.mode() & 0o666);
+    }
     for path in numbered(path) {
-        match File::create_new(&path) {
+        match options.open(&path) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
             file => return file?.write_all(bytes).map(|()| path),
         }
@@ -132,8 +139,9 @@ impl Engine {
         blocking(move || window(&path, offset)).await
     }
 
-    pub(crate) async fn files_create(&self, NewFile { path: named, base64 }: NewFile) -> Result<FilePath> {
+    pub(crate) async fn files_create(&self, NewFile { path: named, base64, like }: NewFile) -> Result<FilePath> {
         let (path, root) = (self.absolute(&named), self.root.clone());
+        let like = like.map(|like| self.resolve(&like));
         if named.trim().is_empty() || named.ends_with('/') || Path::new(&named).file_name().is_none() {
             return Err(Error::invalid("`path` must name a file."));
         }
@@ -142,7 +150,7 @@ impl Engine {
             let bytes = BASE64_STANDARD
                 .decode(base64)
                 .map_err(|error| Error::invalid(format!("`base64` is not valid: {error}")))?;
-            let made = create(&path, &bytes).map_err(|error| failure(&path, &error))?;
+            let made = create(&path, &bytes, like).map_err(|error| failure(&path, &error))?;
             Ok(FilePath { path: relative(&made, &root).unwrap_or_else(|| made.to_string_lossy().into_owned()) })
         })
         .await

@@ -113,4 +113,7 @@ pub struct FileWindow {
 pub struct NewFile {
     pub path: String,
     pub base64: String,
+    /// A file whose permissions it gets, so that a copy is no more readable than its original.
+    #[ts(optional)]
+    pub like: Option<String>,
 }
