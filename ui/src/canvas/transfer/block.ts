@@ -1,6 +1,6 @@
 // A block is nodes, groups and wires that arrive on the canvas together. This is its arithmetic.
 
-import type { Canvas, Change, Connection, Group, Node, NodeId } from "../../ipc/generated";
+import type { Canvas, Change, Connection, Group, Node, NodeId, Rule } from "../../ipc/generated";
 import { type Box, contains, freePlaceAmong, overlaps, type Point, type Size, union } from "../geometry";
 import { reach } from "../graph";
 
@@ -10,6 +10,8 @@ export interface Block {
   nodes: Node[];
   groups: Group[];
   wires: Wire[];
+  /** Agents' own rules, without which a copy could do more than its original. */
+  rules?: [NodeId, Rule[]][];
 }
 
 const MAX_LABEL = 200;
@@ -36,12 +38,13 @@ export function excerpt(canvas: Canvas, part: { nodes: string[]; groups: string[
   };
 }
 
-export function withNewIds({ nodes, groups, wires }: Block): Block {
+export function withNewIds({ nodes, groups, wires, rules }: Block): Block {
   const ids = new Map(nodes.map(({ id }) => [id, newId("node")]));
   return {
     nodes: nodes.map((node) => ({ ...node, id: ids.get(node.id)! })),
     groups: groups.map((group) => ({ ...group, id: newId("group") })),
     wires: wires.map((wire) => ({ ...wire, a: ids.get(wire.a)!, b: ids.get(wire.b)! })),
+    rules: rules?.map(([agent, own]) => [ids.get(agent)!, own]),
   };
 }
 

@@ -1,6 +1,7 @@
 // Duplicates the selection, and carries it through the clipboard as JSON Canvas.
 
 import { core } from "../../ipc";
+import type { NodeId, Rule } from "../../ipc/generated";
 import { writeClipboard } from "../../kit/clipboard";
 import { toast } from "../../kit/toasts";
 import { t } from "../../locales";
@@ -21,7 +22,13 @@ export const selection = () => ({
 /** A Note is saved a moment after each key, and a copy must not miss that moment's text. */
 async function blockOf(part: ReturnType<typeof selection>): Promise<Block> {
   await flushText(part.nodes);
-  return excerpt(await core.call("canvas_get", {}), part);
+  const block = excerpt(await core.call("canvas_get", {}), part);
+  const rulesOf = async (agent: NodeId): Promise<[NodeId, Rule[]]> => [
+    agent,
+    (await core.call("policy_get", { agent })).rules,
+  ];
+  const rules = await Promise.all(block.nodes.flatMap(({ id, kind }) => (kind === "agent" ? rulesOf(id) : [])));
+  return { ...block, rules: rules.filter(([, own]) => own.length > 0) };
 }
 
 export function duplicate() {

@@ -77,6 +77,7 @@ async function landNow(block: Block, destination: Destination) {
       wires,
     }),
   );
+  for (const [agent, rules] of block.rules ?? []) await core.call("policy_set", { agent, rules });
   const [nodeIds, groupIds] = [nodes.map(({ id }) => id), groups.map(({ id }) => id)];
   await untilMirrored(() => {
     const mirror = useCore.getState();
