@@ -9,16 +9,26 @@ export const isOverlayOpen = () => useOverlay.getState().content !== undefined;
 
 export const useIsOverlayOpen = () => useOverlay((state) => state.content !== undefined);
 
+/** From an overlay's closing until it has handed the keyboard back. */
+let isHandingBack = false;
+
+/** What has the keyboard, or is about to get it back. Whatever takes it now should return it there. */
+export const keyboardHolder = () =>
+  isHandingBack && document.activeElement === document.body ? useOverlay.getState().opener : document.activeElement;
+
 /** Replaces whatever is open. */
 export function openOverlay(content: ReactNode) {
   useOverlay.setState(({ key, opener }) => ({
     content,
     key: key + 1,
-    opener: isOverlayOpen() ? opener : document.activeElement,
+    opener: isOverlayOpen() ? opener : keyboardHolder(),
   }));
 }
 
-export const closeOverlay = () => useOverlay.setState({ content: undefined });
+export function closeOverlay() {
+  isHandingBack ||= isOverlayOpen();
+  useOverlay.setState({ content: undefined });
+}
 
 /** Closes the calling overlay after slow work, but not another that has replaced it meanwhile. */
 export function useCloseSelf(): () => void {
@@ -26,9 +36,10 @@ export function useCloseSelf(): () => void {
   return () => useOverlay.getState().key === mine && closeOverlay();
 }
 
-/** Also for Radix's `onCloseAutoFocus`. It leaves the keyboard alone if the chosen action has put it somewhere. */
-export function restoreFocus(event?: Event) {
-  event?.preventDefault();
+/** For Radix's `onCloseAutoFocus`. It leaves the keyboard alone if the chosen action has put it somewhere. */
+export function restoreFocus(event: Event) {
+  event.preventDefault();
+  isHandingBack = false;
   const { opener } = useOverlay.getState();
   if (isOverlayOpen() || document.activeElement !== document.body) return;
   if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });

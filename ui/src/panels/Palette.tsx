@@ -9,7 +9,7 @@ import { useCore } from "../ipc/store";
 import { FileRow } from "../kit/FileRow";
 import { type Action, ActionRow } from "../kit/Menu";
 import { ErrorText } from "../kit/notices";
-import { closeOverlay, openOverlay, restoreFocus } from "../kit/overlay";
+import { closeOverlay, openOverlay } from "../kit/overlay";
 import { Picker, PickerGroup, PickerItem } from "../kit/Picker";
 import { search } from "../kit/search";
 import { attempt } from "../kit/toasts";
@@ -58,11 +58,7 @@ function listGroups(): [heading: string, actions: Action[]][] {
 function choose(run: () => unknown) {
   closeOverlay();
   // The palette traps the keyboard until it has closed, and the action may need it.
-  setTimeout(() => {
-    // What the action opens then knows where to hand it back to.
-    restoreFocus();
-    attempt(run());
-  });
+  setTimeout(() => attempt(run()));
 }
 
 /** The latest answer, with the query that it is for. */

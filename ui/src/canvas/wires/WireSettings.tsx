@@ -6,6 +6,7 @@ import type { Connection, Guardrail, Node } from "../../ipc";
 import { useCore } from "../../ipc/store";
 import { Button } from "../../kit/Button";
 import { ErrorText } from "../../kit/notices";
+import { keyboardHolder } from "../../kit/overlay";
 import { Switch } from "../../kit/Switch";
 import { attempt } from "../../kit/toasts";
 import { useSubmit } from "../../kit/useSubmit";
@@ -21,9 +22,9 @@ import { VariableInput } from "./VariableDialog";
 
 const close = () => useView.setState({ openWire: undefined });
 
-let opener: Element | null = null;
+let opener: Element | null | undefined;
 useView.subscribe(({ openWire }, before) => {
-  if (openWire && !before.openWire) opener = document.activeElement;
+  if (openWire && !before.openWire) opener = keyboardHolder();
 });
 
 /** For Radix's `onCloseAutoFocus`: settings that were opened from a node hand the keyboard back to it. */

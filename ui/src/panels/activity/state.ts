@@ -4,6 +4,7 @@ import { History } from "lucide-react";
 import { create } from "zustand";
 import type { RunQuery } from "../../ipc";
 import type { Action } from "../../kit/Menu";
+import { keyboardHolder } from "../../kit/overlay";
 import { t } from "../../locales";
 
 export type RunFilter = Omit<RunQuery, "limit" | "before">;
@@ -41,5 +42,5 @@ export const activityAction = (): Action => ({
   run: () =>
     useActivity.getState().isOpen
       ? closeActivity()
-      : useActivity.setState({ isOpen: true, opener: document.activeElement }),
+      : useActivity.setState({ isOpen: true, opener: keyboardHolder() }),
 });

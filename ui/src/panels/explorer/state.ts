@@ -4,6 +4,7 @@ import { PanelLeft, TextSearch } from "lucide-react";
 import { create } from "zustand";
 import type { TextQuery } from "../../ipc/generated";
 import type { Action } from "../../kit/Menu";
+import { keyboardHolder } from "../../kit/overlay";
 import { t } from "../../locales";
 
 export const PANEL_ID = "explorer";
@@ -24,7 +25,7 @@ export const changeSearch = (change: Partial<TextQuery>) =>
 const hasKeyboard = () => document.getElementById(PANEL_ID)?.contains(document.activeElement);
 
 export function openExplorer(wantsFocus: Explorer["wantsFocus"]) {
-  useExplorer.setState({ isOpen: true, wantsFocus, ...(!hasKeyboard() && { opener: document.activeElement }) });
+  useExplorer.setState({ isOpen: true, wantsFocus, ...(!hasKeyboard() && { opener: keyboardHolder() }) });
 }
 
 /** Hands the keyboard back, unless it has already gone elsewhere. */
