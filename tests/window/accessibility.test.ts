@@ -4,6 +4,7 @@ import axe from "axe-core";
 import { afterAll, expect, test } from "vitest";
 import { add, external, wire } from "../support/serve";
 import { type Agent, connectAs } from "./agent";
+import { pdf, png } from "./samples";
 import { Scene } from "./scene";
 import { button, DIALOG, node, type Target, type User } from "./user";
 
@@ -18,6 +19,10 @@ const AUDIT = `
         : violations.filter(({ impact }) => impact === "serious" || impact === "critical").flatMap(describe)),
     (error) => done([String(error)]),
   );`;
+
+const FILES = ["guide.md", "logo.png", "report.pdf", "app.db", "gone.txt", "large.log"];
+const GUIDE =
+  "# Guide\n\n| Item | Total |\n| - | - |\n| Teapot | 24 |\n\n- [x] Count\n\n```sql\nSELECT 1; -- One\n```\n";
 
 const scene = new Scene();
 let user: User;
@@ -59,6 +64,10 @@ async function auditDialog(command: string, content: Target = DIALOG) {
 test("the welcome screen", async () => {
   scene.write("../data/config.toml", "");
   scene.write("plan.md", "---\nstatus: ready\n---\n\n# Plan\n\n- [ ] Find the orphans\n");
+  scene.write("guide.md", GUIDE);
+  scene.write("logo.png", png(40, 16));
+  scene.write("report.pdf", pdf(["Orders"]));
+  scene.write("large.log", `${"A line of the log. ".repeat(100)}\n`.repeat(12_000));
   const small = (x: number, y: number) => ({ x, y, width: 340, height: 240 });
   await scene.arrange(
     add("t", "terminal", { label: "Terminal", ...small(20, 20) }),
@@ -68,6 +77,9 @@ test("the welcome screen", async () => {
     add("n", "note", { label: "Note", text: "# Ask\n\n- [ ] See [this](https://example.com)", ...small(740, 330) }),
     add("c", "schedule", { label: "Nightly", payload: "Check", cron: "0 3 * * *", paused: true, ...small(1090, 330) }),
     add("m", "monitor", { label: "Log", path: "app.log", ...small(1090, 20) }),
+    ...FILES.map((path, index) =>
+      add(`d${index}`, "file", { label: path, path, ...small(20 + (index % 3) * 360, 2000 + (index > 2 ? 260 : 0)) }),
+    ),
     wire("a", "t"),
     { op: "connect", a: "f", b: "t", env: "CHECK_SQL" },
     { op: "connect", a: "s", b: "a" },
@@ -135,6 +147,18 @@ test("the palette, and the dialogs that it opens", async () => {
   await auditDialog("Switch workspace", "[role=option]");
   await auditDialog("Terminal font");
   await auditDialog("Keyboard shortcuts");
+  await auditDialog("Template: Implement and review", "[role=option]");
+
+  await user.command("Export as JSON Canvas");
+  await audit("export", DIALOG);
+  await user.press("Return");
+  await user.seesNo(DIALOG);
+  await user.command("Import a JSON Canvas");
+  await user.sees(["[role=option][aria-selected=true]", ".canvas"]);
+  await user.press("Return");
+  await user.sees([DIALOG, "Would start now"]);
+  await audit("import", DIALOG);
+  await user.press("Escape");
 });
 
 test("a node's menu and dialogs, and a wire's settings", async () => {
@@ -148,4 +172,39 @@ test("a node's menu and dialogs, and a wire's settings", async () => {
   await user.click(`${node("Terminal")} [aria-label="More actions"]`);
   await user.sees("[role=menu]");
   await audit("menu and find", `[role=menu], ${node("Terminal")}`);
+  await user.press("Escape");
+  await user.seesNo("[role=menu]");
+});
+
+test("focus mode, and a conflict with its comparison", async () => {
+  await user.command("Go to check.sql");
+  await user.typeIn(`${node("check.sql")} .cm-editor`, "-- Mine");
+  await user.sees([`${node("check.sql")} .cm-line`, "-- Mine"]);
+  scene.write("check.sql", "-- Theirs\n");
+  await user.sees(button("Compare"));
+  await user.press("ctrl+shift+3", "ctrl+f");
+  await user.sees(`${node("check.sql")} input:focus`);
+  await audit("focus mode");
+  await auditDialog("Compare with the file", `${DIALOG} .cm-line`);
+  await user.press("ctrl+shift+3");
+});
+
+test("each way of showing a file, with a group, the selection's toolbar and the minimap", async () => {
+  await user.command("Go to large.log");
+  await user.command("Go to guide.md");
+  await user.command("Show preview");
+  await user.sees(`${node("guide.md")} table`);
+  await user.sees(".pdf-text");
+  await user.sees([node("app.db"), "binary"]);
+  await user.sees([node("gone.txt"), "does not exist"]);
+  await user.sees(`${node("large.log")} .cm-line`);
+  await audit("files", "main");
+
+  await user.command("Minimap");
+  await user.command("Select all");
+  await user.command("Group the selection");
+  await user.sees("[data-group-frame]");
+  await user.press("Return", "ctrl+shift+1");
+  await user.sees("[data-card]");
+  await audit("arranging", "main");
 });

@@ -5,8 +5,7 @@ import type { LucideIcon } from "lucide-react";
 import { Tooltip } from "radix-ui";
 import type { ComponentProps, ReactElement } from "react";
 import type { Bindable } from "./bindings";
-import { ActionKeys, Keys } from "./Keys";
-import { chordOf, type Shortcut } from "./shortcuts";
+import { ActionKeys } from "./Keys";
 
 const LOOKS = {
   plain: "border border-line-strong hover:bg-hover",
@@ -42,13 +41,11 @@ interface TipProps {
   label: string;
   /** Shows the keys that it has now. */
   action?: Bindable;
-  /** Keys that belong to no action, and so cannot be changed. */
-  shortcut?: Shortcut;
 }
 
 /** Other props reach the child, so that a menu's trigger can wrap a tip. */
 export function Tip(props: TipProps & Pick<Tooltip.TooltipContentProps, "side"> & { children: ReactElement }) {
-  const { label, action, shortcut, side, children, ...trigger } = props;
+  const { label, action, side, children, ...trigger } = props;
   return (
     <Tooltip.Root>
       {/* A menu or dialog that closes hands focus back, which is no reason for a tip. */}
@@ -64,7 +61,6 @@ export function Tip(props: TipProps & Pick<Tooltip.TooltipContentProps, "side"> 
         >
           {label}
           {action && <ActionKeys action={action} />}
-          {shortcut && <Keys chord={chordOf(shortcut)} />}
         </Tooltip.Content>
       </Tooltip.Portal>
     </Tooltip.Root>
@@ -74,13 +70,12 @@ export function Tip(props: TipProps & Pick<Tooltip.TooltipContentProps, "side"> 
 export function IconButton({
   label,
   action,
-  shortcut,
   small,
   icon: Icon,
   ...rest
 }: ButtonProps & TipProps & { icon: LucideIcon }) {
   return (
-    <Tip label={label} action={action} shortcut={shortcut}>
+    <Tip label={label} action={action}>
       <button
         type="button"
         aria-label={label}

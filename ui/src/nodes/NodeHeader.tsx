@@ -74,9 +74,9 @@ export function NodeHeader({ node, detail, traits, status, controls }: HeaderPro
 
 function LeaveFocusMode({ node }: { node: Node }) {
   if (!useView((view) => view.filled?.id === node.id)) return null;
-  const { label, icon, shortcut, run } = focusModeAction(node);
+  const { label, icon, run, ...action } = focusModeAction(node);
   return (
-    <Tip label={label} shortcut={shortcut}>
+    <Tip label={label} action={action}>
       <Button small icon={icon} className="ml-1" onClick={run}>
         {label}
       </Button>

@@ -9,7 +9,7 @@ import type { Action } from "../kit/Menu";
 import { t } from "../locales";
 import { viewActions } from "./actions";
 
-const control = ({ label, shortcut, icon, run }: Action) => ({ label, shortcut, icon, onClick: run });
+const control = ({ label, icon, run, ...action }: Action) => ({ label, action, icon, onClick: run });
 
 export function ZoomControls() {
   const hasMinimap = useIsMinimapShown();
@@ -27,7 +27,7 @@ function Buttons({ hasMinimap }: { hasMinimap: boolean }) {
   return (
     <div role="toolbar" aria-label={t("palette.view")} className="floating absolute right-4 bottom-4 flex p-1">
       <IconButton {...control(zoomOut)} icon={Minus} />
-      <Tip label={actualSize.label} shortcut={actualSize.shortcut}>
+      <Tip label={actualSize.label} action={actualSize}>
         <Button look="quiet" onClick={actualSize.run} className="w-12 text-sm tabular-nums">
           {t("canvas.zoom", { percent })}
         </Button>

@@ -10,7 +10,7 @@ import { appActions, selectionActions, viewActions } from "./actions";
 import { paletteAction } from "./Palette";
 import { followChoices } from "./shortcuts/choices";
 
-const CANVAS_PARTS = ".react-flow__node, .react-flow__nodesselection-rect, [data-group-frame], [data-selection-box]";
+const CANVAS_PARTS = ".react-flow__node, [data-group-frame]";
 
 function onKeyDown(event: KeyboardEvent) {
   const { target } = event;

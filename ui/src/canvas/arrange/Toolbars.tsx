@@ -15,10 +15,10 @@ import { useGesture } from "./pointer";
 const keepKeyboard = (event: MouseEvent) => event.preventDefault();
 
 function Tool({ action, disabled }: { action: Action; disabled?: boolean }) {
-  const { label, icon, shortcut } = action;
+  const { label, icon } = action;
   return (
     <IconButton
-      {...{ label, icon, shortcut, disabled }}
+      {...{ label, icon, action, disabled }}
       onMouseDown={keepKeyboard}
       onClick={() => attempt(action.run())}
     />

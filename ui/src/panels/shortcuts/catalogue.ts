@@ -1,6 +1,6 @@
 // Every action that can have a shortcut, including those that are offered only at certain times.
 
-import { arrangeActions } from "../../canvas/arrange/actions";
+import { allArrangeActions } from "../../canvas/arrange/actions";
 import { allTransferActions } from "../../canvas/transfer/actions";
 import type { Node } from "../../ipc";
 import type { Bindable } from "../../kit/bindings";
@@ -31,11 +31,20 @@ export function listBindable(): (readonly [heading: string, entries: Entry[]])[]
     { id: "end-leftovers", label: t("navigation.keys.labels.endLeftovers") },
     { id: "restart", label: t("terminal.restart") },
   ];
+  const whileEditing = [
+    { id: "save", label: t("document.save") },
+    { id: "save-copy", label: t("viewers.saveCopy") },
+    { id: "save-as-utf8", label: t("viewers.saveAsUtf8") },
+    { id: "discard-changes", label: t("viewers.discard") },
+    { id: "find-in-document", label: t("viewers.find.action") },
+    { id: "compare", label: t("viewers.conflict.action") },
+    { id: "relink", label: t("viewers.relink.choose") },
+  ];
   const groups: [string, Entry[]][] = [
     [t("palette.add"), addActions()],
     [t("palette.view"), Object.values(viewActions())],
-    [t("navigation.keys.groups.canvas"), [...arrangeActions(), ...allTransferActions()]],
-    [t("palette.selection"), [...SAMPLES.flatMap(actionsOn), { id: "save", label: t("document.save") }]],
+    [t("navigation.keys.groups.canvas"), [...allArrangeActions(), ...allTransferActions()]],
+    [t("palette.selection"), [...SAMPLES.flatMap(actionsOn), ...whileEditing]],
     [t("navigation.keys.groups.terminal"), [...Object.values(screenCommands()), ...whileRunning]],
     [t("palette.app"), [paletteAction(), ...appActions()]],
   ];
