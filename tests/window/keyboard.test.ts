@@ -159,3 +159,12 @@ test("keys that a terminal needs stay with it, and work on the canvas", async ()
   await user.sees(`${node("Note")}:focus-within`);
   expect(await user.count("section[data-kind=note]")).toBe(1);
 });
+
+test("a key acts on the node that has the keyboard, and not on another that is selected", async () => {
+  await user.press("ctrl+shift+x");
+  await user.sees(onFrame("Note"));
+  await user.press("ctrl+shift+bracketleft");
+  await user.sees(`.react-flow__node:focus:not(.selected)`);
+  await user.press("F2");
+  await user.sees("section[data-kind]:not([data-kind=note]) header input:focus");
+});

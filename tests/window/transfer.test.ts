@@ -97,6 +97,8 @@ test("a duplicate has the wires, the group and the exact text, under labels of i
   );
   user = await scene.openDesktop(scene.project);
   await user.sees(node("Keys"));
+  const rules = [{ permission: "shell", pattern: "rm *", action: "deny" }];
+  await ask("policy_set", { agent: "a", rules });
   await toCanvas();
   await user.press("ctrl+a", "ctrl+d");
   await eventually(labels).toEqual(["Reader", "Keys", "Reader 2", "Keys 2"]);
@@ -104,6 +106,7 @@ test("a duplicate has the wires, the group and the exact text, under labels of i
   expect((await wires())[1]).toMatch(/^Reader 2, Keys 2, note_read_only/);
   expect((await canvas()).groups).toMatchObject([{ label: "Pair" }, { label: "Pair 2" }]);
   await eventually(selected).toEqual(["Reader 2", "Keys 2"]);
+  expect(await ask("policy_get", { agent: (await saved("Reader 2"))!.id })).toMatchObject({ rules });
   await expectNoOverlap();
   await scene.portray("transfer-duplicate");
   await undo();

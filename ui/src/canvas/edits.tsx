@@ -8,6 +8,7 @@ import { defaultSize } from "../nodes/kinds";
 import { reveal, viewCenter } from "./camera";
 import { type Box, center, freePlaceAmong, type Point, type Size } from "./geometry";
 import { pairOf } from "./graph";
+import { newId } from "./ids";
 import { inOrder } from "./order";
 import { boxOf, select, useView } from "./view";
 import { VariableDialog } from "./wires/VariableDialog";
@@ -52,7 +53,7 @@ function wantedBox(size: Size, { wireTo, at, beside = wireTo }: Origin): Box {
 export function addNode(settings: NewNode, origin: Origin = {}, prepare?: (id: NodeId) => Promise<unknown>) {
   const { wireTo, beside = wireTo, staysBehind } = origin;
   async function add(env?: string) {
-    const id = `node-${crypto.randomUUID().slice(-12)}`;
+    const id = newId("node");
     const wires: Change[] = wireTo ? [{ op: "connect", a: id, b: wireTo.id, env }] : [];
     // The place is chosen in turn, so that two nodes which are added at once see each other.
     const box = await inOrder(async () => {

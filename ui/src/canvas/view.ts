@@ -2,6 +2,7 @@
 
 import { type Node as FlowNode, type NodeHandle, Position } from "@xyflow/react";
 import { create } from "zustand";
+import { shallow } from "zustand/shallow";
 import type { ConnectionId, Group, GroupId, Node, NodeId } from "../ipc";
 import { useCore } from "../ipc/store";
 import type { Box, Point } from "./geometry";
@@ -75,12 +76,13 @@ export function selectMany(nodeIds: Iterable<NodeId>, groupIds: Iterable<GroupId
   const { nodes } = useView.getState();
   awaited = new Set(wanted);
   for (const { id } of nodes) awaited.delete(id);
-  useView.setState({
-    nodes: nodes.map((node) =>
-      !node.selected === !wanted.has(node.id) ? node : { ...node, selected: !node.selected },
-    ),
-    selectedGroups: new Set(groupIds),
-  });
+  const groups = new Set(groupIds);
+  const next = nodes.map((node) =>
+    !node.selected === !wanted.has(node.id) ? node : { ...node, selected: !node.selected },
+  );
+  // A marquee calls this at every frame.
+  if (shallow(next, nodes) && shallow(groups, useView.getState().selectedGroups)) return;
+  useView.setState({ nodes: next, selectedGroups: groups });
   updateReach();
 }
 
@@ -92,7 +94,7 @@ export function select(id: NodeId, { focus = false } = {}) {
 
 function updateReach() {
   const agents = selectedNodes().flatMap((node) => (node.kind === "agent" ? node.id : []));
-  const reached = reach(agents, useCore.getState().connections.values());
+  const reached = reach(agents, agents.length > 0 ? useCore.getState().connections.values() : []);
   // An unwired Agent dims nothing: its next step is to be wired to one of the others.
   useView.setState({ reached: reached.size > agents.length ? reached : undefined });
 }
@@ -102,8 +104,9 @@ const NEW_NODE = { type: "node", className: "nopan", handles: HANDLES, data: {} 
 /** Takes over the core's nodes and groups. What has not changed stays the same object. */
 export function syncView() {
   const { nodes, groups } = useCore.getState();
-  const drawn = new Map(useView.getState().nodes.map((node) => [node.id, node]));
-  useView.setState({
+  const before = useView.getState();
+  const drawn = new Map(before.nodes.map((node) => [node.id, node]));
+  const next = {
     nodes: [...nodes.values()].map((node): ViewNode => {
       const { id, label } = node;
       const box = ahead.nodes.get(id) ?? node;
@@ -118,7 +121,9 @@ export function syncView() {
       const box = ahead.groups.get(group.id);
       return box ? { ...group, ...box, label: group.label } : group;
     }),
-  });
+  };
+  // Typing in a Note changes no box, and must not have the canvas culled and painted again.
+  if (!shallow(next.nodes, before.nodes) || !shallow(next.groups, before.groups)) useView.setState(next);
 }
 
 /** What has gone must not be selected, or be renamed, when an undo brings it back. */

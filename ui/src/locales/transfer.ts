@@ -55,6 +55,7 @@ export const transfer = {
     review: "What the layout would do",
     wouldStart: "Would start now",
     dormant: "Added, but not run by this version",
+    access: "What agents would reach",
     outside: "Files outside this workspace",
     skipped: "Left out",
     confine_one: "Confine the one that the layout leaves unconfined",
@@ -76,6 +77,7 @@ export const transfer = {
     editsCanvas: "May edit the canvas",
     unconfined: "Not confined",
     path: "Path",
+    reaches: "Reaches",
     wiredTo: "Wired to",
   },
   template: {

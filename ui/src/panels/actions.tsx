@@ -101,31 +101,33 @@ export function appActions(): Action[] {
   ];
 }
 
-export function selectionActions(): Action[] {
+/** Unless several are selected, the node that has the keyboard counts rather than the selected one. */
+export function selectionActions(focused?: Node): Action[] {
   const selected = selectedNodes();
-  const [node] = selected;
-  if (!node) return [];
   if (selected.length > 1) {
     const label = t("remove.several", { count: selected.length });
-    return [{ id: "remove", label, icon: Trash2, shortcut: REMOVE_SHORTCUT, run: () => removeNodes(selected) }];
+    const remove = { id: "remove", label, icon: Trash2, shortcut: REMOVE_SHORTCUT, run: () => removeNodes(selected) };
+    return focused ? [remove, leaveAction(focused)] : [remove];
   }
-  return actionsOn(node);
+  const node = focused ?? selected[0];
+  return node ? actionsOn(node) : [];
 }
 
+const leaveAction = (node: Node): Action => ({
+  id: "leave",
+  label: t("actions.leave"),
+  icon: LogOut,
+  shortcut: { code: "KeyX", macShift: true },
+  run: () => focusFrame(node.id),
+});
+
 export function actionsOn(node: Node): Action[] {
-  const leave = {
-    id: "leave",
-    label: t("actions.leave"),
-    icon: LogOut,
-    shortcut: { code: "KeyX", macShift: true },
-    run: () => focusFrame(node.id),
-  };
   const statuses = node.kind === "specification" ? statusActions(node) : [];
   const rules = { id: "agent-rules", label: t("rules.openAgent"), icon: ShieldCheck, run: () => openRules(node.id) };
   return [
     ...nodeActions(node),
     ...(node.kind === "agent" ? [rules] : []),
-    leave,
+    leaveAction(node),
     ...statuses.map((it) => ({ ...it, label: t("specification.mark", { status: it.label }) })),
     ...noteActions(node),
   ];

@@ -1,5 +1,7 @@
 // Runs an action when its shortcut is pressed, before a terminal or an editor can see the key.
 
+import { canvasHasKeyboard } from "../canvas/keyboard";
+import { useCore } from "../ipc/store";
 import { bindingsOf, takerOf, useChoices } from "../kit/bindings";
 import { isOverlayOpen } from "../kit/overlay";
 import { pressed, sameChord } from "../kit/shortcuts";
@@ -10,11 +12,14 @@ import { appActions, selectionActions, viewActions } from "./actions";
 import { paletteAction } from "./Palette";
 import { followChoices } from "./shortcuts/choices";
 
-const CANVAS_PARTS = ".react-flow__node, [data-group-frame]";
+/** Tab moves the keyboard without selecting, and a key must not act on some other node. */
+function focusedNode() {
+  const id = document.activeElement?.closest<HTMLElement>(".react-flow__node")?.dataset.id;
+  return id === undefined ? undefined : useCore.getState().nodes.get(id);
+}
 
 function onKeyDown(event: KeyboardEvent) {
-  const { target } = event;
-  const isOnCanvas = target === document.body || (target instanceof Element && target.matches(CANVAS_PARTS));
+  const isOnCanvas = canvasHasKeyboard(event.target);
   const hasModifier = event.metaKey || (event.ctrlKey && event.shiftKey);
   if (isOverlayOpen() || !(isOnCanvas || hasModifier)) return;
 
@@ -25,7 +30,7 @@ function onKeyDown(event: KeyboardEvent) {
     ...addActions(),
     // The terminal that has the keyboard need not be the selected node.
     ...screenActions(screenAround(document.activeElement)),
-    ...selectionActions(),
+    ...selectionActions(focusedNode()),
     ...Object.values(viewActions()),
     ...appActions(),
   ].find((it) =>

@@ -6,6 +6,7 @@ import { t } from "../../locales";
 import { bringIntoView } from "../camera";
 import { apply } from "../edits";
 import { grow, union } from "../geometry";
+import { newId } from "../ids";
 import { inOrder } from "../order";
 import { useView } from "../view";
 import { selectedItems, selectItems } from "./selection";
@@ -30,7 +31,7 @@ export async function groupSelection() {
   const items = selectedItems();
   // The names of groups inside it need room too.
   const box = grow(union(everyItem(items)), GROUP_PADDING * (items.groups.length > 0 ? 1.5 : 1));
-  const group = { id: `group-${crypto.randomUUID().slice(-12)}`, label: freeName(), ...box };
+  const group = { id: newId("group"), label: freeName(), ...box };
   unnamed = group.id;
   await put(group);
   selectItems({ nodes: [], groups: [group] });

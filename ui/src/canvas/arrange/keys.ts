@@ -1,8 +1,8 @@
 // The keys that act on the selection while the canvas itself has the keyboard: arrows, Enter, Esc and Space.
 
-import { isOverlayOpen } from "../../kit/overlay";
 import { bringIntoView } from "../camera";
 import { type Point, union } from "../geometry";
+import { canvasHasKeyboard } from "../keyboard";
 import { useView } from "../view";
 import { MIN_GROUP, MIN_NODE, resize } from "./align";
 import { place } from "./boxes";
@@ -54,8 +54,8 @@ function nudge(event: KeyboardEvent, direction: Point) {
 
 function onKeyDown(event: KeyboardEvent) {
   const { target, key } = event;
-  if (!(target instanceof Element) || !target.matches("body, .react-flow__node, [data-group-frame]")) return;
-  if (event.ctrlKey || event.metaKey || event.defaultPrevented || isOverlayOpen() || useView.getState().filled) return;
+  if (!(target instanceof Element) || !canvasHasKeyboard(target)) return;
+  if (event.ctrlKey || event.metaKey || event.defaultPrevented || useView.getState().filled) return;
   const thing = thingAround(target);
   const direction = ARROWS[key];
   if (direction) {

@@ -27,7 +27,7 @@ export function ImportDialog({ name, block, skipped, sandbox, add }: ImportProps
   const workspace = useCore((state) => state.workspace!.path);
   const [confines, setConfines] = useState(sandbox.available);
   const agreed = useMemo(() => (confines ? allConfined(block) : block), [block, confines]);
-  const { starts, dormant, outside } = useMemo(() => reviewOf(agreed, workspace), [agreed, workspace]);
+  const { starts, dormant, access, outside } = useMemo(() => reviewOf(agreed, workspace), [agreed, workspace]);
   const unconfined = block.nodes.filter((node) => isConfinable(node) && !node.confined).length;
   const contents = (["nodes", "wires", "groups"] as const)
     .filter((part) => block[part].length > 0)
@@ -41,7 +41,7 @@ export function ImportDialog({ name, block, skipped, sandbox, add }: ImportProps
       action={t(starts.length > 0 ? "transfer.import.addAndStart" : "transfer.import.add", { count: starts.length })}
       submit={() => add(agreed)}
     >
-      {starts.length + dormant.length + outside.length + skipped.length > 0 && (
+      {starts.length + dormant.length + access.length + outside.length + skipped.length > 0 && (
         // It takes the keyboard first, so that an Enter meant for the picker agrees to nothing.
         <div
           role="group"
@@ -62,6 +62,16 @@ export function ImportDialog({ name, block, skipped, sandbox, add }: ImportProps
           <List title={t("transfer.import.wouldStart")}>
             {starts.map((start) => (
               <Start key={start.node.id} {...start} workspace={workspace} />
+            ))}
+          </List>
+          <List title={t("transfer.import.access")}>
+            {access.map(({ node, reached }) => (
+              <Entry key={node.id} node={node}>
+                <Fact
+                  name={t("transfer.fact.reaches")}
+                  text={reached.map((it) => ("path" in it ? it.path : it.label)).join(", ")}
+                />
+              </Entry>
             ))}
           </List>
           <List title={t("transfer.import.dormant")}>

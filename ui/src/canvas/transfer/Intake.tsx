@@ -7,7 +7,7 @@ import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
 import { paste, readClipboard } from "./copying";
 import { useIsDropTarget } from "./dropping";
-import { canvasHasKeyboard } from "./pointer";
+import { canvasHasKeyboard } from "../keyboard";
 
 function listenForPaste(): () => void {
   const listening = new AbortController();

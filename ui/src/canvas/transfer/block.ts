@@ -3,6 +3,7 @@
 import type { Canvas, Change, Connection, Group, Node, NodeId, Rule } from "../../ipc/generated";
 import { type Box, contains, freePlaceAmong, overlaps, type Point, type Size, union } from "../geometry";
 import { reach } from "../graph";
+import { newId } from "../ids";
 
 export type Wire = Pick<Connection, "a" | "b" | "env" | "guardrail">;
 
@@ -19,8 +20,6 @@ const MAX_CHANGES = 1000;
 /** Of JSON, where a character may take three bytes of a request's 16 MiB. */
 const MAX_CHARACTERS = 5_000_000;
 const CLEARANCE = 16;
-
-export const newId = (prefix: "node" | "group" | "gesture") => `${prefix}-${crypto.randomUUID().slice(-12)}`;
 
 export const boundsOf = ({ nodes, groups }: Block) => union([...nodes, ...groups]);
 

@@ -10,8 +10,9 @@ import { bringIntoView, viewCenter } from "../camera";
 import { type Box, contains, dot, freePlaceAmong, type Point } from "../geometry";
 import { inOrder } from "../order";
 import { boxOf, selectMany, useView } from "../view";
-import { batchesOf, type Block, boundsOf, isEmpty, movedTo, newId, placeUnder, withUniqueLabels } from "./block";
-import { canvasHasKeyboard } from "./pointer";
+import { newId } from "../ids";
+import { batchesOf, type Block, boundsOf, isEmpty, movedTo, placeUnder, withUniqueLabels } from "./block";
+import { canvasHasKeyboard } from "../keyboard";
 
 /** A node for a block. What is not given has its default. */
 export function draft(node: NewNode): Node {
@@ -40,8 +41,8 @@ function placeFor(block: Block, destination: Destination): Box {
   return placeUnder(destination.at ?? viewCenter(), bounds, taken, groups);
 }
 
-/** If a batch is refused, what the earlier ones added is taken back. */
-async function applyAll(batches: Change[][]) {
+/** If a batch is refused, or an agent cannot be given its rules, what was added is taken back. */
+async function applyAll(batches: Change[][], ownRules: Block["rules"] = []) {
   const gesture = newId("gesture");
   const removals: Change[][] = [];
   try {
@@ -49,6 +50,7 @@ async function applyAll(batches: Change[][]) {
       await core.call("canvas_apply", { changes, gesture });
       removals.push(changes.flatMap(removalOf));
     }
+    for (const [agent, rules] of ownRules) await core.call("policy_set", { agent, rules });
   } catch (error) {
     for (const changes of removals) await core.call("canvas_apply", { changes, gesture });
     throw error;
@@ -76,8 +78,8 @@ async function landNow(block: Block, destination: Destination) {
       groups: withUniqueLabels(groups, present.groups.values()),
       wires,
     }),
+    block.rules,
   );
-  for (const [agent, rules] of block.rules ?? []) await core.call("policy_set", { agent, rules });
   const [nodeIds, groupIds] = [nodes.map(({ id }) => id), groups.map(({ id }) => id)];
   await untilMirrored(() => {
     const mirror = useCore.getState();

@@ -1,4 +1,4 @@
-// Tells where on the canvas a point of the window is, and whether the canvas itself has the keyboard.
+// Tells where on the canvas a point of the window is.
 
 import { isOverlayOpen } from "../../kit/overlay";
 import { CANVAS_ID, toCanvas } from "../camera";
@@ -8,11 +8,4 @@ import type { Point } from "../geometry";
 export function canvasPointAt({ x, y }: Point): Point | undefined {
   const isOnCanvas = !isOverlayOpen() && document.elementFromPoint(x, y)?.closest(`#${CANVAS_ID}`);
   return isOnCanvas ? toCanvas({ x, y }) : undefined;
-}
-
-const FRAMES = ".react-flow__node, [data-group-frame]";
-
-export function canvasHasKeyboard(): boolean {
-  const focused = document.activeElement;
-  return !isOverlayOpen() && (!focused || focused === document.body || focused.matches(FRAMES));
 }

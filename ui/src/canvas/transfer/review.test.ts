@@ -34,6 +34,11 @@ test("a review lists what starts with its variables, and outside files with thei
   });
 });
 
+test("a review lists all that each wired agent would reach, an external one too", () => {
+  const { access } = reviewOf({ ...BLOCK, wires: [...BLOCK.wires, { a: "client", b: "shell" }] }, "/w/shop");
+  expect(access).toMatchObject([{ node: { id: "client" }, reached: [{ id: "shell" }, { id: "key" }] }]);
+});
+
 test("only what Patchbay starts is confined", () => {
   const confined = allConfined(BLOCK).nodes.filter((node) => "confined" in node && node.confined);
   expect(confined.map(({ id }) => id)).toEqual(["shell", "hosted"]);

@@ -3,6 +3,7 @@
 import type { Node } from "../../ipc/generated";
 import { type Confinable, isConfinable } from "../../nodes/confinement/settings";
 import type { NodeOf } from "../../nodes/kinds";
+import { reach } from "../graph";
 import type { Block } from "./block";
 
 /** A path inside the workspace, made relative to it. Any other is left whole. */
@@ -25,6 +26,8 @@ export interface Review {
   starts: { node: Confinable; variables: { name: string; path: string }[] }[];
   /** What would run later, in a version that runs it. */
   dormant: NodeOf<"schedule" | "monitor">[];
+  /** Each agent that has a wire, with all that it would reach. */
+  access: { node: NodeOf<"agent">; reached: Node[] }[];
   outside: { node: NodeOf<"file" | "specification">; wiredTo: Node[] }[];
 }
 
@@ -32,12 +35,20 @@ export function reviewOf({ nodes, wires }: Block, workspace: string): Review {
   const byId = new Map(nodes.map((node) => [node.id, node]));
   const wiresOf = ({ id }: Node) =>
     wires.flatMap(({ a, b, env }) => (a === id || b === id ? { env, far: byId.get(a === id ? b : a)! } : []));
+  const whole = wires.map((wire) => ({ ...wire, id: "" }));
   return {
     starts: nodes.filter(isConfinable).map((node) => ({
       node,
       variables: wiresOf(node).flatMap(({ env, far }) => (env && "path" in far ? { name: env, path: far.path } : [])),
     })),
     dormant: nodes.filter((node) => node.kind === "schedule" || node.kind === "monitor"),
+    access: nodes
+      .filter((node) => node.kind === "agent")
+      .map((node) => ({
+        node,
+        reached: [...reach([node.id], whole)].flatMap((id) => (id === node.id ? [] : byId.get(id)!)),
+      }))
+      .filter(({ reached }) => reached.length > 0),
     outside: nodes
       .filter((node) => node.kind === "file" || node.kind === "specification")
       .filter(({ path }) => isOutside(path, workspace))

@@ -5,7 +5,8 @@ import { t } from "../../locales";
 import { confinedByDefault } from "../../nodes/confinement/byDefault";
 import { templateFor } from "../../nodes/document/template";
 import { grow } from "../geometry";
-import { type Block, boundsOf, newId, type Wire } from "./block";
+import { newId } from "../ids";
+import { type Block, boundsOf, type Wire } from "./block";
 import { draft, land } from "./landing";
 
 export type Template = "review" | "diagnose" | "schedule";

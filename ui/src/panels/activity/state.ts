@@ -40,7 +40,5 @@ export const activityAction = (): Action => ({
   icon: History,
   shortcut: { code: "KeyL", macShift: true },
   run: () =>
-    useActivity.getState().isOpen
-      ? closeActivity()
-      : useActivity.setState({ isOpen: true, opener: keyboardHolder() }),
+    useActivity.getState().isOpen ? closeActivity() : useActivity.setState({ isOpen: true, opener: keyboardHolder() }),
 });

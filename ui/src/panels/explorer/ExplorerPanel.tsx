@@ -1,6 +1,6 @@
 // The side panel with the workspace's files, and the search through them. While it is closed, nothing of it loads.
 
-import { CaseSensitive, CopyMinus, type LucideIcon, Regex, Search, X } from "lucide-react";
+import { CaseSensitive, ChevronsDownUp, type LucideIcon, Regex, Search, X } from "lucide-react";
 import { type KeyboardEvent, useEffect, useRef } from "react";
 import { Boundary } from "../../kit/Boundary";
 import { IconButton } from "../../kit/Button";
@@ -69,7 +69,7 @@ function Panel() {
       <div className="flex h-10 shrink-0 items-center gap-1 pr-2 pl-3">
         <h2 className="flex-1 font-semibold">{t("navigation.files.title")}</h2>
         {!isSearching && (
-          <IconButton small icon={CopyMinus} label={t("navigation.files.collapse")} onClick={collapseAll} />
+          <IconButton small icon={ChevronsDownUp} label={t("navigation.files.collapse")} onClick={collapseAll} />
         )}
         <IconButton
           small
