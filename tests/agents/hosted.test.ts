@@ -121,3 +121,12 @@ describe.each([OPENCODE, CLAUDE_CODE])("$label", (cli) => {
     if (cli.state) await expect.poll(() => text(app.home, cli.state.file)).toContain(cli.state.saved);
   });
 });
+
+test("a second OpenCode waits for the first, since two that make its database at once collide", async () => {
+  const model = await scriptedModel("graph", {});
+  onTestFinished(model.close);
+  const app = await serve(folders(), opencodeEnv(model.url));
+  await app.apply(...["a", "b"].map((id) => add(id, "agent", { driver: "opencode", confined: true })));
+  expect((await app.ok("pty/list")).map((it) => it.process.state).toSorted()).toEqual(["running", "starting"]);
+  await expect.poll(() => app.ok("agents/activity"), STARTUP).toHaveLength(2);
+});

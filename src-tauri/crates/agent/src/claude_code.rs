@@ -29,6 +29,7 @@ pub const CLI: Cli = Cli {
         ("{XDG_STATE_HOME:.local/state}/claude/", Private),
     ],
     interrupt: &["\x1b"],
+    first_starts_alone: false,
     configure,
 };
 

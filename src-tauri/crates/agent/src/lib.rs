@@ -26,6 +26,8 @@ pub struct Cli {
     pub state: State,
     /// The keys that stop its turn, and do no harm when it has none.
     pub interrupt: &'static [&'static str],
+    /// Whether two that start at once can collide, as they set up their state or bring it up to date.
+    pub first_starts_alone: bool,
     configure: fn(&Session, &mut Invocation) -> Result<()>,
 }
 

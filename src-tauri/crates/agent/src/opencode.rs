@@ -21,6 +21,7 @@ pub const CLI: Cli = Cli {
         ("{XDG_DATA_HOME:.local/share}/opencode/snapshot/", Private),
     ],
     interrupt: &["\x1b", "\x1b"],
+    first_starts_alone: true,
     configure,
 };
 

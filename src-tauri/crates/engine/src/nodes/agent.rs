@@ -38,6 +38,10 @@ impl Agents {
         self.with(id, |agent| agent.token.clone())
     }
 
+    pub fn has_connected(&self, id: &NodeId) -> bool {
+        self.0.lock().get(id).is_some_and(|agent| agent.activity.is_some())
+    }
+
     pub fn allowances(&self, id: &NodeId) -> Vec<Allowance> {
         self.0.lock().get(id).map(|agent| agent.allowances.clone()).unwrap_or_default()
     }
@@ -77,7 +81,7 @@ impl Engine {
     pub(crate) fn is_running(&self, agent: &Node) -> bool {
         match self.known_pty(agent) {
             Ok(pty) => !pty.terminal.has_ended(),
-            Err(_) => self.agents.0.lock().get(&agent.id).is_some_and(|agent| agent.activity.is_some()),
+            Err(_) => self.agents.has_connected(&agent.id),
         }
     }
 

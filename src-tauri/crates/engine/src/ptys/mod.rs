@@ -29,6 +29,8 @@ pub(crate) struct Ptys {
     live: Mutex<HashMap<NodeId, Arc<Pty>>>,
     colors: Mutex<PtyColors>,
     keyboard: Keyboard,
+    /// By program, what fires once the first of a CLI that must start alone is up.
+    first_starts: Mutex<HashMap<&'static str, CancellationToken>>,
 }
 
 impl Ptys {

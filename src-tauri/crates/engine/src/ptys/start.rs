@@ -1,14 +1,16 @@
 //! Starts and restarts a node's process, and decides in what order a workspace's are started.
 
+use std::collections::hash_map::Entry;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
 use patchbay_model::api::{Empty, NodeRef, Viewport};
-use patchbay_model::{Error, Geometry, Kind, Node, Result};
+use patchbay_model::{Error, Geometry, Kind, Node, NodeSettings, Result};
 use patchbay_terminal::Launch;
-use tokio::time::{Instant, sleep_until, timeout};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
+use tokio_util::sync::CancellationToken;
 
 use super::{Pty, Started};
 use crate::{Engine, blocking};
@@ -23,6 +25,8 @@ const CARD_ZOOM: f64 = 0.45;
 const HEAD_START: Duration = Duration::from_secs(2);
 /// In the background, a shell has this long to reach its prompt before the next is started beside it.
 const TURN: Duration = Duration::from_millis(250);
+/// How long the first of a CLI may keep the others waiting.
+const FIRST_START: Duration = Duration::from_secs(30);
 
 impl Engine {
     /// Starts the nodes' processes, and waits until each has been.
@@ -65,12 +69,38 @@ impl Engine {
             self.tasks.spawn(self.clone().keep_history(pty.clone()));
         }
         self.closing.run_until_cancelled(self.prepare_launch(&node)).await;
+        if let Some(first) = self.first_of_its_cli(&node, &pty) {
+            // It shows as starting meanwhile, and nothing else waits for it.
+            pty.begun.cancel();
+            self.closing.run_until_cancelled(first.cancelled()).await;
+        }
         // The node stays, and shows the reason beside a restart button.
-        if let Err(error) = self.restart(pty.clone()).await {
+        if pty.started().is_none()
+            && let Err(error) = self.restart(pty.clone()).await
+        {
             pty.terminal.fail(&error);
             tracing::warn!(node = %node.id, %error, "a process could not be started");
         }
         self.spawn_until_closed(self.clone().publish_statuses(pty));
+    }
+
+    /// What to wait for, if the node's CLI must start alone and another is the first to.
+    fn first_of_its_cli(self: &Arc<Self>, node: &Node, pty: &Arc<Pty>) -> Option<CancellationToken> {
+        let NodeSettings::Agent(agent) = &node.settings else { return None };
+        let cli = patchbay_agent::cli(agent.driver).filter(|cli| cli.first_starts_alone)?;
+        let is_up = match self.ptys.first_starts.lock().entry(cli.program) {
+            Entry::Occupied(first) => return Some(first.get().clone()).filter(|first| !first.is_cancelled()),
+            Entry::Vacant(none) => none.insert(CancellationToken::new()).clone().drop_guard(),
+        };
+        let (engine, pty, deadline) = (self.clone(), pty.clone(), Instant::now() + FIRST_START);
+        self.spawn_until_closed(async move {
+            let _is_up = is_up;
+            let is_settled = || engine.agents.has_connected(&pty.node) || pty.terminal.has_ended() || pty.is_removed();
+            while !is_settled() && Instant::now() < deadline {
+                sleep(TURN).await;
+            }
+        });
+        None
     }
 
     /// Replaces the process. If the new one cannot even be planned, the old one is left running.
