@@ -207,7 +207,7 @@ test("a huge output and a huge command are drawn a part at a time", async () => 
   await search("long");
   await user.click([ROW, "long U+0001"]);
   await user.click(`${RUN} [aria-label="Last part"]`);
-  await user.sees([`${RUN} [data-command]`, "U+0001 tail"]);
+  await user.sees([`${RUN} [data-command]`, "⟨U+0001⟩  tail"]);
   expect(await user.count(`${PANEL} *`)).toBeLessThan(5000);
   await closeRun();
   await clearFilters();
@@ -246,7 +246,7 @@ test("a refused run says why, and one that asks leads to the inbox", async () =>
   const { message } = await agent.refused("terminal_run", { node: "t", command: "git push origin main" });
   await run("touch notes.txt", { wait_ms: 0 });
   await user.sees([ROW, "Needs your approval"]);
-  const toast = await user.box(["li", "Builder needs your approval."]);
+  const toast = await user.box(["li", "Builder needs your approval for Terminal."]);
   expect(toast.x + toast.width).toBeLessThan((await user.box(PANEL)).x);
 
   await user.click([ROW, "git push"]);
