@@ -9,7 +9,7 @@ import { afterAll, expect, test } from "vitest";
 import { add } from "../support/serve";
 import { pdf, png } from "./samples";
 import { Scene } from "./scene";
-import { button, DIALOG, eventually, node, type User } from "./user";
+import { button, DIALOG, eventually, node, option, type User } from "./user";
 
 const scene = new Scene();
 let user: User;
@@ -180,6 +180,7 @@ test("the viewers follow the disk, and an SVG's source can be edited", async () 
   await user.sees([".cm-line", '"150"']);
   await user.click(control("logo.svg", "Show preview"));
   await eventually(() => facts("logo.svg")).toBe("150 × 90");
+  await user.click(`${node("photo.png")} [data-pane]`);
   await eventually(() => scene.read("logo.svg")).toBe(svg(150));
 
   scene.write("report.pdf", "not a PDF");
@@ -282,12 +283,14 @@ test("a deleted file can be relinked to any other, which the editor then follows
   await eventually(() => user.lines("other.txt")).toEqual(["followed", ""]);
 });
 
-test("unsaved text comes back when its node's removal is undone", async () => {
+test("removing text that cannot be saved asks first, and an undo brings it back", async () => {
   await append("other.txt", "survivor");
   // The conflict keeps the text from being saved as the editor goes.
   scene.write("other.txt", "changed");
   await eventually(() => status("other.txt")).toBe("Conflict");
-  await show();
+  await user.command("Remove from canvas");
+  await user.sees([DIALOG, "The unsaved changes in other.txt will be lost."]);
+  await user.click(button("Remove", DIALOG));
   await user.seesNo(node("other.txt"));
   await call("canvas_undo", {});
   await eventually(() => user.lines("other.txt")).toEqual(["followed", "survivor"]);
@@ -314,4 +317,64 @@ test("unsaved text survives SIGKILL, and a conflict out of view still needs the 
   await user.click(button("Save", node("check.sql")));
   await eventually(() => call("drafts_list", {})).toEqual(["plan-txt"]);
   expect(scene.read("check.sql")).toBe(`${saved}-- never saved`);
+});
+
+const README = node("README.md");
+const PROSE = "A paragraph that is far too long for one line of a node. ".repeat(4);
+
+test("prose wraps, and its images are read only in view, or on a click outside the workspace", async () => {
+  scene.write("../beyond.png", png(24, 8));
+  scene.write("README.md", `![beyond](../beyond.png)\n\n${`${PROSE}\n\n`.repeat(12)}![last](photo.png)\n`);
+  await show("README.md", "mixed.txt");
+  await user.sees([`${README} .cm-line`, "paragraph"]);
+  expect(await look(`${README} .cm-scroller`, "it.scrollWidth - it.clientWidth")).toBe(0);
+
+  await user.click(control("README.md", "Show preview"));
+  await user.click(button("Load ../beyond.png from outside the workspace"));
+  await eventually(() => imageWidth(`${README} img[alt=beyond]`)).toBe(24);
+  expect(await user.count(`${README} img`)).toBe(1);
+  await user.click([`${README} p`, "paragraph"]);
+  await user.press("End");
+  await eventually(() => imageWidth(`${README} img[alt=last]`)).toBe(64);
+});
+
+test("edits can be discarded from the menu and the palette, and are saved on really leaving", async () => {
+  const saved = scene.read("mixed.txt");
+  const openMenu = () => user.click(`${node("mixed.txt")} header [aria-haspopup=menu]`);
+  await append("mixed.txt", "menu");
+  await openMenu();
+  await user.click(option("Discard changes"));
+  await user.seesNo([".cm-line", "menu"]);
+  await append("mixed.txt", "palette");
+  await user.command("Discard changes");
+  await user.seesNo([".cm-line", "palette"]);
+  expect(scene.read("mixed.txt")).toBe(saved);
+
+  await append("mixed.txt", "kept");
+  await openMenu();
+  await user.sees(option("Discard changes"));
+  await user.click(await user.emptySpot());
+  await eventually(() => scene.read("mixed.txt")).toBe(`${saved}kept`);
+});
+
+test("keys meant for an editor that has gone do not reach the canvas", async () => {
+  const PARKED = "[data-parked]:focus";
+  const ids = async () => ((await call("canvas_get", {})) as { nodes: { id: string }[] }).nodes.map(({ id }) => id);
+  const before = await ids();
+  await user.click(`${node("mixed.txt")} .cm-scroller`);
+  await user.sees(".cm-focused");
+  rmSync(join(scene.project, "mixed.txt"));
+  await user.sees(PARKED);
+  await user.press("Delete", "ctrl+d", "Escape");
+  await user.sees(".react-flow__node:focus");
+
+  await user.click([`${README} p:nth-last-child(2)`, "paragraph"]);
+  await user.wheel(README, "down", 9, { ctrl: true });
+  await user.sees(`${README} [data-card]`);
+  await user.sees(PARKED);
+  await user.press("Delete", "ctrl+d", "ctrl+shift+k");
+  await user.sees("[cmdk-root]:focus-within");
+  await user.press("Escape");
+  await user.sees(PARKED);
+  expect(await ids()).toEqual(before);
 });

@@ -1,4 +1,4 @@
-// Removes nodes and wires. It asks first only if work would end or a guardrail would go, and otherwise offers to undo.
+// Removes nodes and wires. It asks first only if work, text or a guardrail would be lost, and otherwise offers to undo.
 
 import type { Change, Connection, Node } from "../ipc";
 import { useCore } from "../ipc/store";
@@ -29,7 +29,7 @@ export async function removeNodes(nodes: Node[]) {
     ];
     await inOrder(() => applyAsOneStep(changes));
   }
-  const losses = lossesOf(ids);
+  const losses = await lossesOf(ids);
   if (losses.length > 0) {
     return confirm({
       title: t("remove.title", names),

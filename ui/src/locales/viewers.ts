@@ -11,6 +11,9 @@ export const viewers = {
   saveCopy: "Save a copy",
   discard: "Discard changes",
   discardTitle: "Discard your changes?",
+  notSaved: "{{label}} could not be saved. {{cause}}",
+  changedMeanwhile: "Something else has changed it meanwhile.",
+  parked: "Press Escape to go to the canvas.",
   noDraft: "The unsaved text would not survive a crash. {{cause}}",
   binary: "{{name}} is a binary file of {{size}}.",
   copied: {
@@ -66,6 +69,7 @@ export const viewers = {
     fit: "Fit",
     actualSize: "Actual size",
     broken: "{{name}} is not an image that can be shown.",
+    outside: "Load {{path}} from outside the workspace",
     remote: "Remote images are not loaded: {{address}}",
   },
   pdf: {

@@ -11,6 +11,7 @@ import type { Node } from "../ipc";
 import { Boundary } from "../kit/Boundary";
 import { NodeCard } from "./NodeCard";
 import { type HeaderProps, NodeHeader } from "./NodeHeader";
+import { keepKeyboard } from "./parking";
 import { useInTurn } from "./turns";
 import { routeWheel } from "./wheel";
 
@@ -39,7 +40,10 @@ export function NodeFrame({ summary, cardStatus = "", children, ...header }: Fra
       aria-label={node.label}
       data-kind={node.kind}
       data-reached={isReached}
-      onFocus={() => setHasFocus(true)}
+      onFocus={({ currentTarget, target }) => {
+        setHasFocus(true);
+        keepKeyboard(node.id, currentTarget, target);
+      }}
       onBlur={() => setHasFocus(false)}
       className={clsx(
         "flex size-full flex-col border-(length:--hairline)",

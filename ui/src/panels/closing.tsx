@@ -7,7 +7,7 @@ import { FormDialog, listLosses } from "../kit/Dialog";
 import { openOverlay } from "../kit/overlay";
 import { attempt } from "../kit/toasts";
 import { t } from "../locales";
-import { isAtRisk, saveAll } from "../nodes/document/sessions";
+import { saveAll, textAtRisk } from "../nodes/document/sessions";
 import { workIn } from "../nodes/terminal/work";
 
 /** Well inside the time after which the app closes a window that has not answered. */
@@ -16,8 +16,7 @@ const SAVE_PATIENCE_MS = 2000;
 export async function answerCloseRequest() {
   await Promise.race([saveAll(), new Promise((resolve) => setTimeout(resolve, SAVE_PATIENCE_MS))]);
   const nodes = [...useCore.getState().nodes.values()];
-  const unsaved = nodes.filter(({ id }) => isAtRisk(id));
-  const losses = [...unsaved.map(({ label }) => t("remove.loses.unsaved", { label })), ...nodes.flatMap(workIn)];
+  const losses = [...textAtRisk().map((label) => t("remove.loses.unsaved", { label })), ...nodes.flatMap(workIn)];
   if (losses.length === 0) await desktop.close();
   else openOverlay(<CloseDialog losses={losses} />);
 }

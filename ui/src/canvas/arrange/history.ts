@@ -85,7 +85,7 @@ export function step(direction: Direction) {
   return inOrder(async () => {
     const preview = await previewOf(direction);
     if (!preview) return toast(t(`arrange.${direction}.nothing`));
-    const losses = [...(preview.loosens ? [t("arrange.loosens")] : []), ...lossesOf(preview.removes)];
+    const losses = [...(preview.loosens ? [t("arrange.loosens")] : []), ...(await lossesOf(preview.removes))];
     if (losses.length === 0) return take(direction, preview);
     confirm({
       title: t(`arrange.${direction}.ask`),

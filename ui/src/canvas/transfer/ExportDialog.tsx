@@ -7,7 +7,7 @@ import { Choice } from "../../kit/Choice";
 import { FormDialog } from "../../kit/Dialog";
 import { toast } from "../../kit/toasts";
 import { t } from "../../locales";
-import { flushText } from "../losses";
+import { flushNotes } from "../losses";
 import { selection } from "./copying";
 
 export function ExportDialog() {
@@ -19,7 +19,7 @@ export function ExportDialog() {
   const path = typed.trim();
 
   async function write(overwrite: boolean) {
-    await flushText([...useCore.getState().nodes.keys()]);
+    await flushNotes(scope === "selection" ? part.nodes : [...useCore.getState().nodes.keys()]);
     try {
       const { redacted } = await core.call("layouts_export", { ...(scope === "selection" && part), path, overwrite });
       toast(t(redacted ? "transfer.export.redacted" : "transfer.export.done", { path }));

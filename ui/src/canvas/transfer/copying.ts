@@ -5,7 +5,7 @@ import type { NodeId, Rule } from "../../ipc/generated";
 import { writeClipboard } from "../../kit/clipboard";
 import { toast } from "../../kit/toasts";
 import { t } from "../../locales";
-import { flushText } from "../losses";
+import { flushNotes } from "../losses";
 import { inOrder } from "../order";
 import { removeNodes } from "../removal";
 import { selectedGroups, selectedNodes } from "../view";
@@ -21,7 +21,7 @@ export const selection = () => ({
 
 /** A Note is saved a moment after each key, and a copy must not miss that moment's text. */
 async function blockOf(part: ReturnType<typeof selection>): Promise<Block> {
-  await flushText(part.nodes);
+  await flushNotes(part.nodes);
   const block = excerpt(await core.call("canvas_get", {}), part);
   const rulesOf = async (agent: NodeId): Promise<[NodeId, Rule[]]> => [
     agent,

@@ -7,8 +7,9 @@ import { useCallback, useEffect, useLayoutEffect, useRef, useState, useSyncExter
 import type { NodeId } from "../../ipc";
 import { attempt } from "../../kit/toasts";
 import { useFocusRequest } from "../focus";
-import { languageSlot, loadLanguage } from "./extensions";
+import { languageSlot, loadLanguage, wrappingSlot } from "./extensions";
 import { FindBar } from "./FindBar";
+import { isProse } from "./formats";
 import { scrollPositions } from "./scroll";
 import type { DocumentSession } from "./session";
 
@@ -39,6 +40,10 @@ interface EditorProps {
 export function Editor({ node, session, fileName, takesFocus }: EditorProps) {
   const host = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<EditorView>();
+
+  useLayoutEffect(() => {
+    session.update({ effects: wrappingSlot.reconfigure(isProse(fileName) ? EditorView.lineWrapping : []) });
+  }, [session, fileName]);
 
   // A layout effect ends while the editor is still in the page, where its scroll position can be read.
   useLayoutEffect(() => {

@@ -3,6 +3,7 @@
 import { openSearchPanel } from "@codemirror/search";
 import { CopyPlus, GitCompare, Languages, Link2, Search, Undo2 } from "lucide-react";
 import { reveal } from "../../canvas/camera";
+import { select } from "../../canvas/view";
 import type { Node } from "../../ipc";
 import { confirm } from "../../kit/Dialog";
 import type { Action } from "../../kit/Menu";
@@ -22,7 +23,11 @@ export const saveMineAsCopy = (node: OnDisk) => saveCopy(node, "mine", encode(se
 
 function discard(node: OnDisk) {
   const submit = () => sessionOf(node).discard();
-  if (!documentStatus(node.id)?.problem) return submit();
+  if (!documentStatus(node.id)?.problem) {
+    // The editor gets the keyboard, so that an undo takes this back.
+    select(node.id, { focus: true });
+    return submit();
+  }
   // With no file to show there is no editor to undo it in.
   const description = t("remove.loses.unsaved", { label: node.label });
   return confirm({ title: t("viewers.discardTitle"), description, action: t("viewers.discard"), submit });

@@ -16,8 +16,10 @@ import {
 import { tags } from "@lezer/highlight";
 import type { Kind } from "../../ipc";
 import { t } from "../../locales";
+import { saveOnLeaving } from "./leaving";
 
 export const languageSlot = new Compartment();
+export const wrappingSlot = new Compartment();
 
 /** Loads the language for a file name, or nothing for plain text. */
 export async function loadLanguage(fileName: string): Promise<Extension> {
@@ -97,11 +99,12 @@ export function editorExtensions(kind: Kind, save: () => void): Extension {
   return [
     look(t(`kinds.${kind}`)),
     languageSlot.of([]),
+    wrappingSlot.of([]),
     history(),
     searching,
     keymap.of([{ key: "Mod-s", run }, ...defaultKeymap, ...historyKeymap, indentWithTab]),
-    EditorView.domEventObservers({ blur: save }),
-    kind === "file" ? [lineNumbers(), highlightActiveLine(), bracketMatching()] : EditorView.lineWrapping,
+    saveOnLeaving(save),
+    kind === "file" ? [lineNumbers(), highlightActiveLine(), bracketMatching()] : [],
     kind === "note" ? placeholder(t("note.placeholder")) : [],
   ];
 }

@@ -24,6 +24,12 @@ export function formatOf({ kind, path }: Pick<OnDisk, "kind" | "path">): Format 
   return IMAGE_TYPES.has(name) ? "image" : "text";
 }
 
+const PROSE =
+  /\.(md|mdx|markdown|txt|text|rst|adoc|asciidoc|org|tex)$|^(readme|licen[cs]e|copying|notice|authors|changelog|contributing|todo)(-\w+)?$/i;
+
+/** Its lines are paragraphs, which the editor wraps. */
+export const isProse = (fileName: string) => PROSE.test(fileName);
+
 /** Has a source and a rendered form. */
 export const hasPreview = (format: Format) => format === "markdown" || format === "mermaid" || format === "svg";
 

@@ -1,5 +1,6 @@
 // What the header of a File or a Specification says about its file.
 
+import { useEffect } from "react";
 import { useCore } from "../../ipc/store";
 import { Button, IconButton } from "../../kit/Button";
 import { baseName, displayPath } from "../../kit/paths";
@@ -9,7 +10,7 @@ import type { Status } from "../NodeHeader";
 import { type Format, formatOf, hasPreview, isMedia } from "./formats";
 import { previewAction, useIsPreviewed } from "./previewing";
 import type { DocumentStatus } from "./session";
-import { sessionOf, useDocumentStatus } from "./sessions";
+import { followWhileDrawn, sessionOf, useDocumentStatus } from "./sessions";
 
 function describe({ problem, saveError, hasConflict, isDirty }: DocumentStatus, format: Format): Status | undefined {
   if (hasConflict) return { text: t("document.status.conflict"), tone: "attention" };
@@ -23,6 +24,7 @@ function describe({ problem, saveError, hasConflict, isDirty }: DocumentStatus, 
 
 export function useFileHeader(node: NodeOf<"file" | "specification">) {
   const state = useDocumentStatus(node.id);
+  useEffect(() => followWhileDrawn(node.id), [node.id]);
   const path = useCore(({ workspace }) => displayPath(node.path, workspace?.path ?? ""));
   const hasAlert = useCore(({ alerts }) => [...alerts.values()].some((alert) => alert.node === node.id));
   const alerted: Status | undefined = hasAlert ? { text: t("alert.status"), tone: "attention" } : undefined;

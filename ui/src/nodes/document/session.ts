@@ -12,6 +12,9 @@ import { changesBetween, rebase } from "./text";
 /** How long after a key its text is saved or drafted. A long text takes time to send, so it waits longer. */
 const storeDelay = (length: number) => 400 + length / 4000;
 
+/** How often one save of a Note merges and tries again, while another writer keeps getting there first. */
+const MAX_MERGES = 4;
+
 export interface DocumentStatus {
   isDirty: boolean;
   /** Both the disk and the editor have changed, and the user has to choose. */
@@ -42,6 +45,8 @@ interface Options {
 /** Is given the side of a conflict that was not chosen. If it fails, nothing is replaced. */
 export type Preserve = (content: string) => Promise<unknown>;
 
+type Outcome = "written" | "overtaken" | "failed";
+
 export class DocumentSession {
   state: EditorState;
   view?: EditorView;
@@ -67,17 +72,17 @@ export class DocumentSession {
     this.#queue = this.#recover();
   }
 
-  get #isDirty() {
+  get isDirty() {
     return !this.#base.text?.eq(this.state.doc);
   }
 
   /** Whether some text is neither saved nor in a draft. */
   get isAtRisk() {
-    return this.#isDirty && this.#drafted?.text !== this.state.doc;
+    return this.isDirty && this.#drafted?.text !== this.state.doc;
   }
 
   get draft(): Draft | null {
-    return this.#isDirty ? { content: encode(this.state), version: this.#base.version } : null;
+    return this.isDirty ? { content: encode(this.state), version: this.#base.version } : null;
   }
 
   /** Calls `listener` whenever `state` is replaced. */
@@ -108,11 +113,17 @@ export class DocumentSession {
     return this.#enqueue(() => this.#read());
   }
 
-  save() {
-    return this.#enqueue(async () => {
-      const isWanted = this.#isDirty || this.#wantsUtf8;
-      if (isWanted && !this.#theirs && !this.#problem) await this.#write(this.#base.version);
+  /** Resolves to whether the text was stored. If it was not, the status says why. */
+  async save(): Promise<boolean> {
+    let outcome: Outcome | undefined;
+    await this.#enqueue(async () => {
+      for (let merges = 0; merges <= MAX_MERGES; merges++) {
+        if (!(this.isDirty || this.#wantsUtf8) || this.#theirs || this.#problem) return;
+        outcome = await this.#write(this.#base.version);
+        if (outcome !== "overtaken" || !this.options.isLive) return;
+      }
     });
+    return outcome === "written" || !this.isDirty;
   }
 
   saveAsUtf8() {
@@ -190,7 +201,7 @@ export class DocumentSession {
   async #keepDraft() {
     const { version } = this.#base;
     const text = this.state.doc;
-    const isWanted = this.#isDirty && (!this.options.isLive || this.#saveError !== undefined);
+    const isWanted = this.isDirty && (!this.options.isLive || this.#saveError !== undefined);
     const isCurrent = isWanted ? this.#drafted?.text === text && this.#drafted.version === version : !this.#drafted;
     try {
       if (!isCurrent) await this.options.writeDraft(isWanted ? this.draft : null);
@@ -220,7 +231,7 @@ export class DocumentSession {
     const { isLive } = this.options;
     // An append would land on the empty last line, where the user is about to type.
     const isAboutToType = isLive && this.view?.hasFocus && doc.lineAt(selection.main.head).from === doc.length;
-    if (!this.#isDirty && !isAboutToType) return this.#adopt(current);
+    if (!this.isDirty && !isAboutToType) return this.#adopt(current);
 
     const { text } = decode(current.content);
     if (text.eq(doc)) return this.#adopt(current);
@@ -231,7 +242,7 @@ export class DocumentSession {
     this.update({ changes, annotations: Transaction.addToHistory.of(false) });
   }
 
-  async #write(replaced: string | null) {
+  async #write(replaced: string | null): Promise<Outcome> {
     const text = this.state.doc;
     const toUtf8 = this.#wantsUtf8;
     try {
@@ -239,10 +250,12 @@ export class DocumentSession {
       this.#base = { text, version };
       this.#theirs = this.#problem = this.#saveError = undefined;
       if (toUtf8) [this.#wantsUtf8, this.#encoding] = [false, undefined];
+      return "written";
     } catch (cause) {
       const error = toApiError(cause);
       if (error.code === "conflict") await this.#read();
       else this.#saveError = error;
+      return error.code === "conflict" ? "overtaken" : "failed";
     }
   }
 
@@ -265,7 +278,7 @@ export class DocumentSession {
 
   #report() {
     if (this.#isClosed) return;
-    const isDirty = this.#isDirty;
+    const isDirty = this.isDirty;
     this.options.report({
       isDirty,
       hasConflict: this.#theirs !== undefined,

@@ -8,7 +8,7 @@ import { Button } from "../../kit/Button";
 import { TimeAgo } from "../../kit/TimeAgo";
 import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
-import { documentStatus, sessionOf } from "../document/sessions";
+import { sessionOf } from "../document/sessions";
 import { Strip } from "../document/troubles";
 import { useFollowing } from "../document/viewers/parts";
 
@@ -25,8 +25,7 @@ export function Replaced({ node }: { node: NodeId }) {
     const session = sessionOf({ id: node, kind: "note" });
     await session.refresh();
     session.replace(earlier);
-    await session.save();
-    if (!documentStatus(node)?.saveError) await dismiss();
+    if (await session.save()) await dismiss();
   }
 
   const text = t("viewers.note.replaced", { label: label ?? t("specification.removedAgent") });

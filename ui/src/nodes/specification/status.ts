@@ -4,7 +4,7 @@ import { Circle, CircleCheck, CircleDashed, CircleDot, CircleSlash, type LucideI
 import { core, type Node, type SpecStatus } from "../../ipc";
 import type { Action } from "../../kit/Menu";
 import { t } from "../../locales";
-import { sessionOf } from "../document/sessions";
+import { saveOrFail } from "../document/sessions";
 
 export const STATUSES: Record<SpecStatus, { icon: LucideIcon; iconClass: string }> = {
   draft: { icon: CircleDashed, iconClass: "text-muted" },
@@ -22,7 +22,7 @@ export function statusActions(node: Node, current?: SpecStatus): Action[] {
     isChecked: status === current,
     async run() {
       // The status is a line of the file, so changing it under unsaved text would be a conflict.
-      await sessionOf(node).save();
+      await saveOrFail(node);
       await core.call("specs_set_status", { node: node.id, status });
     },
   }));

@@ -1,18 +1,16 @@
 // Renders Markdown as elements. HTML in it stays text, and nothing remote is loaded. Loaded on first use.
 
-import { ImageOff } from "lucide-react";
-import { type ComponentProps, createContext, memo, type SyntheticEvent, use, useCallback, useMemo } from "react";
+import { type ComponentProps, createContext, memo, type SyntheticEvent, use, useMemo, useState } from "react";
 import ReactMarkdown, { type Components, type ExtraProps } from "react-markdown";
 import remarkGfm from "remark-gfm";
-import { core, type NodeId } from "../../../ipc";
+import type { NodeId } from "../../../ipc";
 import { openLink } from "../../../kit/links";
 import { attempt } from "../../../kit/toasts";
-import { useQuery } from "../../../kit/useQuery";
-import { t } from "../../../locales";
 import { openLinkedFile } from "../../file/open";
-import { imageType } from "../formats";
 import { Code } from "./Code";
 import { Diagram } from "./Diagram";
+import { Image } from "./Image";
+import { imageReader, type ReadImage } from "./images";
 import "./markdown.css";
 import { targetOf } from "./targets";
 import { annotate, splitFrontMatter, textOf } from "./tree";
@@ -25,7 +23,7 @@ interface Source {
   setTask(at: number, isDone: boolean): void;
 }
 
-const SourceContext = createContext<Source>(null!);
+const SourceContext = createContext<Source & { readImage: ReadImage }>(null!);
 
 function scrollToAnchor(from: Element, name: string) {
   const pane = from.closest("[data-pane]");
@@ -58,25 +56,9 @@ function Link({ href = "", id, children }: ComponentProps<"a">) {
   );
 }
 
-async function loadImage(address: string, from?: string): Promise<string> {
-  if (address.startsWith("data:image/")) return address;
-  const target = targetOf(address, from);
-  if (target.kind !== "file") throw new Error(t("viewers.image.remote", { address }));
-  const type = imageType(target.path);
-  if (!type) throw new Error(t("viewers.image.broken", { name: target.path }));
-  return `data:${type};base64,${(await core.call("files_read", { path: target.path })).base64}`;
-}
-
-function Image({ src = "", alt, title }: ComponentProps<"img">) {
-  const { path } = use(SourceContext);
-  const { data, error } = useQuery(useCallback(() => loadImage(src, path), [src, path]));
-  if (!error) return data && <img src={data} alt={alt} title={title} draggable={false} className="inline-block" />;
-  return (
-    <span data-unloaded title={error.message} className="rounded-sm bg-hover px-1.5 py-0.5 text-sm text-muted">
-      <ImageOff size={12} className="mr-1 inline align-[-1px]" />
-      {alt || src}
-    </span>
-  );
+function SourceImage({ src = "", alt, title }: ComponentProps<"img">) {
+  const { path, readImage } = use(SourceContext);
+  return <Image key={`${path} ${src}`} address={src} from={path} alt={alt} title={title} read={readImage} />;
 }
 
 function Task({ node, checked = false, "aria-label": label }: ComponentProps<"input"> & ExtraProps) {
@@ -105,13 +87,14 @@ function Block({ node }: ExtraProps) {
   );
 }
 
-const COMPONENTS: Components = { a: Link, img: Image, input: Task, pre: Block };
+const COMPONENTS: Components = { a: Link, img: SourceImage, input: Task, pre: Block };
 
 /** No address reaches the page: links and images go through `targetOf`. */
 const asWritten = (address: string) => address;
 
 export default memo(function Markdown({ text, node, path, setTask }: Source & { text: string }) {
-  const source = useMemo(() => ({ node, path, setTask }), [node, path, setTask]);
+  const [readImage] = useState(imageReader);
+  const source = useMemo(() => ({ node, path, setTask, readImage }), [node, path, setTask, readImage]);
   const isNote = path === undefined;
   const { matter, body } = isNote ? { body: text, matter: undefined } : splitFrontMatter(text);
   return (

@@ -1,7 +1,7 @@
 // Where the links and images of a document lead.
 
 import { expect, test } from "vitest";
-import { targetOf } from "./targets";
+import { isInWorkspace, targetOf } from "./targets";
 
 test.each([
   ["images/a%20b.png?raw=1", "docs/guide.md", { kind: "file", path: "docs/images/a b.png" }],
@@ -16,4 +16,17 @@ test.each([
   ["javascript:void(0)", "guide.md", { kind: "outside", address: "javascript:void(0)" }],
 ])("%s in %s", (address, from, target) => {
   expect(targetOf(address, from)).toEqual(target);
+});
+
+test.each([
+  ["docs/a.png", "/home/shop", true],
+  ["/home/shop/a.png", "/home/shop", true],
+  ["C:/shop/a.png", "C:\\shop", true],
+  ["../a.png", "/home/shop", false],
+  ["/home/shop/../a.png", "/home/shop", false],
+  ["/home/shopping/a.png", "/home/shop", false],
+  ["~/a.png", "/home/shop", false],
+  ["D:/a.png", "C:\\shop", false],
+])("%s is in the workspace %s: %s", (path, workspace, isInside) => {
+  expect(isInWorkspace(path, workspace)).toBe(isInside);
 });

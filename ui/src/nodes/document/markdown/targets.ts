@@ -1,5 +1,7 @@
 // Works out what the address of a link or an image in a document points to.
 
+import { absolutePath } from "../../../kit/paths";
+
 export type Target =
   | { kind: "outside"; address: string }
   | { kind: "anchor"; name: string }
@@ -28,4 +30,10 @@ export function targetOf(address: string, from = ""): Target {
   }
   const line = /#L(\d+)/.exec(address)?.[1];
   return { kind: "file", path: parts.join("/"), ...(line && { line: Number(line) }) };
+}
+
+/** Goes by the path's text, so it follows no symbolic link. */
+export function isInWorkspace(path: string, workspace: string): boolean {
+  const whole = absolutePath(path, workspace);
+  return whole.startsWith(absolutePath("", workspace)) && !whole.split("/").includes("..");
 }
