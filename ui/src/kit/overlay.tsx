@@ -9,6 +9,9 @@ export const isOverlayOpen = () => useOverlay.getState().content !== undefined;
 
 export const useIsOverlayOpen = () => useOverlay((state) => state.content !== undefined);
 
+export const onOverlayOpened = (heard: () => void) =>
+  useOverlay.subscribe(({ key }, before) => key !== before.key && heard());
+
 /** From an overlay's closing until it has handed the keyboard back. */
 let isHandingBack = false;
 

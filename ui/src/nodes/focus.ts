@@ -3,6 +3,7 @@
 import { useEffect } from "react";
 import { useView } from "../canvas/view";
 import type { NodeId } from "../ipc";
+import { onOverlayOpened } from "../kit/overlay";
 
 /** Calls `focus` when the node is asked to take the keyboard, or on mounting if it was asked before. */
 export function useFocusRequest(node: NodeId, focus: (node: NodeId) => void) {
@@ -39,5 +40,6 @@ export function focusFrameSoon(node: NodeId) {
 
 // A request that no content has answered must not take the keyboard later, from wherever the user has moved on to.
 const forgetRequest = () => useView.getState().wantsFocus && useView.setState({ wantsFocus: undefined });
+onOverlayOpened(forgetRequest);
 window.addEventListener("pointerdown", forgetRequest, true);
 window.addEventListener("keydown", ({ key }) => key === "Tab" && forgetRequest(), true);
