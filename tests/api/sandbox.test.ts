@@ -213,6 +213,14 @@ test("a confined agent reaches its endpoint, and Ctrl-C goes to it rather than e
   expect(await app.status("b")).toMatchObject({ process: { state: "running" } });
 });
 
+test("a program that is installed in a temporary folder keeps the files beside it", async () => {
+  const app = await serve(folders({ "../tool/lib/words": "from the library\n", "../tool/bin/x": "" }));
+  const tool = join(app.root, "tool/bin/run");
+  writeFileSync(tool, '#!/bin/sh\ncat "${0%/*}/../lib/words"\n', { mode: 0o755 });
+  await app.apply(shellAgent("a", { command: [tool] }));
+  await app.shows("a", /from the library/);
+});
+
 test("memory and the number of processes are limited", async () => {
   const box = folders();
   writeFileSync(join(box.data, "config.toml"), "sandbox_memory_mib = 200\nsandbox_processes = 20\n", { flag: "a" });

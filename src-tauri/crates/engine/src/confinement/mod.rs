@@ -128,11 +128,8 @@ impl Engine {
         let wired = canvas.variables_of(&node.id).into_values().map(|path| self.absolute(path));
         let around = Surroundings {
             guarded: &self.guarded_within(&canvas, node),
-            needed: arguments
-                .chain(wired)
-                .filter(|it| !self.leads_outside(it))
-                .chain([launch.program.clone()])
-                .collect(),
+            needed: arguments.chain(wired).filter(|it| !self.leads_outside(it)).collect(),
+            program: &launch.program,
             secret: &self.home.folders(),
             caches: &self.caches,
             processes: settings.sandbox_processes,

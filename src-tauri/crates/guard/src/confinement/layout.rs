@@ -50,7 +50,7 @@ pub fn lay_out(wish: Wish, around: &Surroundings, env: &Variables, git: Option<&
         plan.set(top, Access::Read);
     }
     trees.iter().for_each(|tree| plan.set(tree, in_tree.clone()));
-    keep_programs_in_sight(&mut plan, &around.needed, env);
+    keep_programs_in_sight(&mut plan, around, env);
     add_state(&mut plan, around, env)?;
 
     let added = wish.added.iter().filter(|(path, _)| path.exists());
@@ -92,17 +92,21 @@ fn single_files(plan: &Plan) -> impl Iterator<Item = &Path> {
 }
 
 /// Brings back, read-only, the programs and files that the temporary folders would have covered.
-fn keep_programs_in_sight(plan: &mut Plan, needed: &[PathBuf], env: &Variables) {
+fn keep_programs_in_sight(plan: &mut Plan, around: &Surroundings, env: &Variables) {
     let on_path = split_paths(env.get(OsStr::new("PATH")).map_or(OsStr::new(""), |path| path));
     let toolchains = ["CARGO_HOME", "RUSTUP_HOME"].into_iter().filter_map(|name| variable(env, name));
-    for folder in on_path.chain(toolchains).filter(|it| it.is_absolute() && it.is_dir()) {
+    for folder in on_path
+        .chain(toolchains)
+        .chain(around.program.parent().map(Path::to_owned))
+        .filter(|it| it.is_absolute() && it.is_dir())
+    {
         // A program needs the libraries beside its folder. In `/run`, what is beside anything may be a socket.
         if let Some((base, Access::Temporary)) = plan.entry(&folder).filter(|(base, _)| **base != folder) {
             let top = folder.ancestors().find(|it| it.parent() == Some(base)).filter(|_| base != Path::new("/run"));
             plan.set(top.unwrap_or(&folder), Access::Read);
         }
     }
-    let files = needed.iter().map(PathBuf::as_path).chain([Path::new("/etc/resolv.conf")]);
+    let files = around.needed.iter().map(PathBuf::as_path).chain([around.program, Path::new("/etc/resolv.conf")]);
     for file in files.map(canonical).filter(|file| file.is_file()) {
         if *plan.access(&file) == Access::Temporary {
             plan.set(file, Access::Read);

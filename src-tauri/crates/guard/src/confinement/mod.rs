@@ -37,7 +37,8 @@ pub struct Surroundings<'a> {
     pub guarded: &'a BTreeSet<PathBuf>,
     /// What the program keeps in the user's home.
     pub state: State,
-    /// Files that it must be able to read, even if they are in a temporary folder.
+    pub program: &'a Path,
+    /// Other files that it must be able to read, even if they are in a temporary folder.
     pub needed: Vec<PathBuf>,
     /// Patchbay's own folders.
     pub secret: &'a [PathBuf],

@@ -65,6 +65,7 @@ impl System {
         let around = Surroundings {
             guarded: &[guarded.clone()].into(),
             state: &[],
+            program: Path::new("/bin/sh"),
             needed: Vec::new(),
             secret: &[secret],
             caches: &base,
