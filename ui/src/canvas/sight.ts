@@ -2,7 +2,7 @@
 
 import type { ViewportStore } from "@xyflow/react";
 import { create } from "zustand";
-import { CARD_ZOOM, MAP_ZOOM } from "./camera";
+import { CARD_ZOOM, isCameraMoving, MAP_ZOOM } from "./camera";
 import { area, type Box, contains, grow, union } from "./geometry";
 
 /** How far the region reaches past the view when it is set, in pixels of the screen. */
@@ -33,11 +33,20 @@ export function viewOf({ transform: [x, y, zoom], width, height }: Camera): Box 
   return { x: -x / zoom, y: -y / zoom, width: width / zoom, height: height / zoom };
 }
 
+const RECHECK_MS = 50;
+let recheck: ReturnType<typeof setTimeout> | undefined;
+
 export function look(camera: Camera) {
+  clearTimeout(recheck);
   if (camera.width === 0) return;
   const { region, detail: before } = useSight.getState();
   const [view, zoom] = [viewOf(camera), camera.transform[2]];
   const detail = zoom < MAP_ZOOM ? "map" : zoom < TITLE_ZOOM ? "title" : zoom < CARD_ZOOM ? "card" : "content";
+  // Making every node again is slow, and a wheel that goes to and fro across the border would do it at each turn.
+  if (before === "map" && detail === "title" && isCameraMoving()) {
+    recheck = setTimeout(look, RECHECK_MS, camera);
+    return;
+  }
   if (region && detail === before && contains(region, view)) return;
 
   const wanted = grow(view, SLACK / zoom);
