@@ -12,10 +12,10 @@ import {
   useRef,
   useState,
 } from "react";
+import { rowsToDraw } from "./rows";
 
 const ROW_HEIGHT = 24;
 const INDENT = 12;
-/** Rows drawn beyond each edge, so that scrolling meets no blank. */
 const SPARE = 8;
 /** Letters typed within this time of each other spell one name. */
 const TYPING_MS = 1000;
@@ -111,11 +111,7 @@ export function Tree<Row extends TreeRow>(props: TreeProps<Row>) {
 
   // The list may have shrunk since it was last scrolled.
   const first = Math.min(scrolled, Math.max(0, rows.length - perPage));
-  const [from, to] = [Math.max(0, first - SPARE), Math.min(rows.length, first + perPage + SPARE)];
-  const drawn = Array.from({ length: to - from }, (_, offset) => from + offset);
-  // A screen reader needs the cursor's row, even out of view.
-  if (at < from) drawn.unshift(at);
-  if (at >= to && rows[at]) drawn.push(at);
+  const drawn = rowsToDraw({ count: rows.length, first, perPage, spare: SPARE, at });
   const elementId = ({ id }: Row) => prefix + encodeURIComponent(id);
 
   return (

@@ -2,8 +2,8 @@
 
 import clsx from "clsx";
 import { type KeyboardEvent, type ReactNode, type RefObject, useEffect, useId, useLayoutEffect, useState } from "react";
+import { rowsToDraw } from "./rows";
 
-/** Rows drawn beyond each edge, so that scrolling meets no blank. */
 const SPARE = 6;
 /** How many rows before the end more are asked for. */
 const LEAD = 30;
@@ -81,11 +81,7 @@ export function VirtualList<Item extends { id: string }>(props: ListProps<Item>)
     if (target < 0) props.onStart();
   }
 
-  const [from, to] = [Math.max(0, first - SPARE), Math.min(items.length, first + perPage + SPARE)];
-  const drawn = Array.from({ length: Math.max(0, to - from) }, (_, offset) => from + offset);
-  // A screen reader needs the cursor's row, even out of view.
-  if (at >= 0 && at < from) drawn.unshift(at);
-  if (at >= to) drawn.push(at);
+  const drawn = rowsToDraw({ count: items.length, first, perPage, spare: SPARE, at });
 
   return (
     <div
