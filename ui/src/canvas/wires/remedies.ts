@@ -1,5 +1,6 @@
 // Decides what would close each gap in a wire's guardrail.
 
+import { updateNode } from "../../ipc/changes";
 import type { Change, Connection, Gap, NodeId } from "../../ipc/generated";
 import type { Mirror } from "../../ipc/mirror";
 import { setSandbox } from "../../nodes/confinement/settings";
@@ -44,7 +45,7 @@ export function remedyFor(gap: Gap, wire: Connection, graph: Graph): Remedy | un
     case "file_replaced":
       return { name: "restart", restart: gap.node };
     case "symbolic_link":
-      return { name: "point", change: { op: "update_node", id: target, path: gap.real } as Change };
+      return { name: "point", change: updateNode(target, { path: gap.real }) };
     case "external_agent":
     case "hard_link":
       return undefined;

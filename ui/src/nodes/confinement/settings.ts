@@ -1,5 +1,6 @@
 // The settings that decide a node's sandbox.
 
+import { updateNode } from "../../ipc/changes";
 import type { Change, Node, NodeId, Role, SandboxPath } from "../../ipc/generated";
 import type { NodeOf } from "../kinds";
 
@@ -19,4 +20,4 @@ export const isConfinable = (node: Node): node is Confinable =>
 
 export const isReviewer = (node?: Node) => node?.kind === "agent" && node.role === "reviewer";
 
-export const setSandbox = (id: NodeId, settings: SandboxSettings): Change => ({ op: "update_node", id, ...settings });
+export const setSandbox = (id: NodeId, settings: SandboxSettings): Change => updateNode(id, settings);

@@ -4,6 +4,7 @@ import { FileQuestion, Link2 } from "lucide-react";
 import { useCallback, useState } from "react";
 import { apply } from "../../canvas/edits";
 import { core } from "../../ipc";
+import { updateNode } from "../../ipc/changes";
 import { ErrorText } from "../../kit/notices";
 import { useCloseSelf } from "../../kit/overlay";
 import { baseName } from "../../kit/paths";
@@ -17,8 +18,7 @@ import { useFollowing } from "./viewers/parts";
 /** A title that was only the file's name follows it. */
 export async function relink({ id, label, path: old }: OnDisk, path: string) {
   await core.call("files_inspect", { path });
-  const settings = { path, label: label === baseName(old) ? baseName(path) : label };
-  await apply({ op: "update_node", id, ...settings });
+  await apply(updateNode(id, { path, label: label === baseName(old) ? baseName(path) : label }));
 }
 
 /** Where the file has probably gone, likeliest first. */

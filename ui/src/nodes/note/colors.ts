@@ -3,6 +3,7 @@
 import { Circle, CircleOff } from "lucide-react";
 import { apply } from "../../canvas/edits";
 import type { Color, Node } from "../../ipc";
+import { updateNode } from "../../ipc/changes";
 import type { Action } from "../../kit/Menu";
 import { t } from "../../locales";
 import type { NodeOf } from "../kinds";
@@ -17,17 +18,14 @@ const SWATCHES: Record<Color, string> = {
 };
 
 export function colorActions(node: NodeOf<"note">): Action[] {
-  return [null, ...(Object.keys(SWATCHES) as Color[])].map((color) => {
-    const settings = { color };
-    return {
-      id: `color-${color ?? "none"}`,
-      label: t(`viewers.note.colors.${color ?? "none"}`),
-      icon: color ? Circle : CircleOff,
-      iconClass: color ? SWATCHES[color] : undefined,
-      isChecked: color === (node.color ?? null),
-      run: () => apply({ op: "update_node", id: node.id, ...settings }),
-    };
-  });
+  return [null, ...(Object.keys(SWATCHES) as Color[])].map((color) => ({
+    id: `color-${color ?? "none"}`,
+    label: t(`viewers.note.colors.${color ?? "none"}`),
+    icon: color ? Circle : CircleOff,
+    iconClass: color ? SWATCHES[color] : undefined,
+    isChecked: color === (node.color ?? null),
+    run: () => apply(updateNode(node.id, { color })),
+  }));
 }
 
 /** For the palette, where a colour's name alone would say too little. */
