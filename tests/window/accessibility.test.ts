@@ -1,24 +1,12 @@
 // axe-core's findings on each screen, panel and dialog of the real window, in dark and in light.
 
-import axe from "axe-core";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, test } from "vitest";
 import { add, external, wire } from "../support/serve";
 import { type Agent, connectAs } from "./agent";
+import { audit as auditPage } from "./audit";
 import { pdf, png } from "./samples";
 import { Scene } from "./scene";
 import { button, DIALOG, node, type Target, type User } from "./user";
-
-const AUDIT = `
-  const [selector, options, done] = arguments;
-  const describe = ({ id, nodes }) =>
-    nodes.map((it) => id + ": " + it.html.slice(0, 160) + " " + it.failureSummary.replace(/\\s+/g, " "));
-  axe.run(selector, { resultTypes: ["violations"], ...options }).then(
-    ({ violations, passes }) =>
-      done(passes.length + violations.length === 0
-        ? ["Nothing was checked."]
-        : violations.filter(({ impact }) => impact === "serious" || impact === "critical").flatMap(describe)),
-    (error) => done([String(error)]),
-  );`;
 
 const FILES = ["guide.md", "logo.png", "report.pdf", "app.db", "gone.txt", "large.log"];
 const GUIDE =
@@ -31,27 +19,7 @@ let hasWorkspace = false;
 
 afterAll(() => agent?.client.close());
 
-async function setTheme(theme: string) {
-  // The welcome screen has no settings, and follows the system.
-  const script = hasWorkspace
-    ? `__TAURI_INTERNALS__.invoke("settings_set", { theme: arguments[0] })`
-    : `document.documentElement.dataset.theme = arguments[0]`;
-  await user.driver.executeScript(script, theme);
-  await user.sees(`html[data-theme=${theme}]`);
-  await user.box("body");
-}
-
-/** Only colours differ between the themes, so the second is checked for those alone. */
-async function audit(name: string, selector = "html") {
-  if (await user.driver.executeScript("return !window.axe")) await user.driver.executeScript(axe.source);
-  const themes = (await user.count("html[data-theme=dark]")) ? ["dark", "light"] : ["light", "dark"];
-  for (const [index, theme] of themes.entries()) {
-    await setTheme(theme);
-    const options = index === 0 ? {} : { runOnly: ["color-contrast", "link-in-text-block"] };
-    const found = await user.driver.executeAsyncScript<string[]>(AUDIT, selector, options);
-    expect.soft(found.join("\n"), `${name}, ${theme}`).toBe("");
-  }
-}
+const audit = (name: string, selector?: string) => auditPage(user, name, selector, { hasWorkspace });
 
 async function auditDialog(command: string, content: Target = DIALOG) {
   await user.command(command);

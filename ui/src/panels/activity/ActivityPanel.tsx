@@ -2,7 +2,7 @@
 
 import "./activity.css";
 import { Gauge, History, X } from "lucide-react";
-import { type KeyboardEvent, useEffect, useRef, useState } from "react";
+import { type KeyboardEvent, useEffect, useRef } from "react";
 import type { RunId } from "../../ipc";
 import { Boundary } from "../../kit/Boundary";
 import { IconButton } from "../../kit/Button";
@@ -18,10 +18,12 @@ import { useFeed } from "./useFeed";
 
 export const ActivityPanel = () => useActivity((state) => state.isOpen) && <Panel />;
 
+const setOpened = (opened?: RunId) => useActivity.setState({ opened });
+
 function Panel() {
   const filter = useActivity((state) => state.filter);
   const shown = useFeed(filter);
-  const [opened, setOpened] = useState<RunId>();
+  const opened = useActivity((state) => state.opened);
   const field = useRef<HTMLInputElement>(null);
   const list = useRef<HTMLDivElement>(null);
   const isBusy = shown?.filter !== filter;

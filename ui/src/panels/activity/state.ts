@@ -1,8 +1,8 @@
-// Whether the activity panel is open, and its filter, which outlasts a closing.
+// Whether the activity panel is open, the run that it shows, and its filter, which outlasts a closing.
 
 import { History } from "lucide-react";
 import { create } from "zustand";
-import type { RunQuery } from "../../ipc";
+import type { RunId, RunQuery } from "../../ipc";
 import type { Action } from "../../kit/Menu";
 import { keyboardHolder } from "../../kit/overlay";
 import { t } from "../../locales";
@@ -11,10 +11,14 @@ export type RunFilter = Omit<RunQuery, "limit" | "before">;
 
 export const PANEL_ID = "activity";
 
-export const useActivity = create<{ isOpen: boolean; filter: RunFilter; opener?: Element | null }>(() => ({
-  isOpen: false,
-  filter: {},
-}));
+interface Activity {
+  isOpen: boolean;
+  filter: RunFilter;
+  opened?: RunId;
+  opener?: Element | null;
+}
+
+export const useActivity = create<Activity>(() => ({ isOpen: false, filter: {} }));
 
 export const changeFilter = (change: RunFilter) =>
   useActivity.setState(({ filter }) => ({ filter: { ...filter, ...change } }));
@@ -30,9 +34,13 @@ export const focusPanel = () => document.getElementById(PANEL_ID)?.focus();
 export function closeActivity() {
   const { opener } = useActivity.getState();
   const hasKeyboard = document.getElementById(PANEL_ID)?.contains(document.activeElement);
-  useActivity.setState({ isOpen: false, opener: undefined });
+  useActivity.setState({ isOpen: false, opened: undefined, opener: undefined });
   if (hasKeyboard && opener instanceof HTMLElement) opener.focus({ preventScroll: true });
 }
+
+/** Opens the panel at one run, whatever the filter shows. */
+export const showRun = (opened: RunId) =>
+  useActivity.setState(({ isOpen, opener }) => ({ isOpen: true, opened, opener: isOpen ? opener : keyboardHolder() }));
 
 export const activityAction = (): Action => ({
   id: "activity",
