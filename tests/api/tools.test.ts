@@ -31,7 +31,7 @@ describe.each(["http", "stdio"])("the official client over %s", (transport) => {
     expect(tools.map((tool) => tool.name)).toEqual(
       expect.arrayContaining([
         ...["graph", "terminal_read", "terminal_run", "terminal_wait", "terminal_cancel", "file_read", "file_write"],
-        ...["note_read", "note_append", "note_replace", "spec_read", "spec_update"],
+        ...["note_read", "note_append", "note_replace", "spec_read", "spec_update", "spec_verify"],
       ]),
     );
     expect(tools.filter((tool) => tool.description.length < 60)).toEqual([]);

@@ -36,8 +36,28 @@ export interface Commands {
   drafts_set: { body: DraftChange; result: Empty };
   notes_get_replacement: { body: NodeRef; result: Replacement | null };
   notes_dismiss_replacement: { body: NodeRef; result: Empty };
+  specs_list: { body: Empty; result: Array<SpecSummary> };
+  specs_get_roots: { body: Empty; result: SpecRoots };
+  specs_set_roots: { body: SpecRoots; result: SpecRoots };
   specs_get: { body: NodeRef; result: Spec };
   specs_set_status: { body: SpecStatusChange; result: Spec };
+  specs_give_id: { body: NodeRef; result: Spec };
+  specs_preview: { body: NodeRef; result: Array<string> };
+  specs_verify: { body: SpecVerify; result: Spec };
+  specs_cancel: { body: NodeRef; result: Empty };
+  specs_attest: { body: Attestation; result: Spec };
+  specs_accept: { body: SpecAcceptance; result: Spec };
+  specs_add_output: { body: NewOutput; result: Spec };
+  specs_remove_output: { body: OutputRef; result: Spec };
+  specs_report: { body: NodeRef; result: SpecReport };
+  specs_export: { body: SpecExport; result: FilePath };
+  schedules_list: { body: Empty; result: Array<ScheduleStatus> };
+  schedules_preview: { body: SchedulePreview; result: Array<string> };
+  schedules_resume: { body: ScheduleApproval; result: ScheduleStatus };
+  schedules_pause: { body: NodeRef; result: ScheduleStatus };
+  schedules_run: { body: ScheduleApproval; result: Attempt };
+  schedules_history: { body: AttemptQuery; result: Array<Attempt> };
+  schedules_dismiss: { body: NodeRef; result: ScheduleStatus };
   files_find: { body: FileQuery; result: Array<string> };
   files_children: { body: FilePath; result: Folder };
   files_git_status: { body: Empty; result: GitChanges };
@@ -200,6 +220,42 @@ reason?: string, };
 
 export type ApprovalId = string;
 
+export type Attempt = { id: number, state: AttemptState,
+/**
+ * The occurrence, or the first of those that were missed. Run now has none.
+ */
+due?: string,
+/**
+ * How many occurrences it stands for. Only `missed` has more than one, and counting stops at 10,000.
+ */
+count: number,
+/**
+ * When it was recorded.
+ */
+at: string, run?: RunId, exit_code?: number,
+/**
+ * Why it was blocked or interrupted.
+ */
+reason?: string, };
+
+export type AttemptQuery = { node: NodeId,
+/**
+ * 100 by default. A Schedule keeps its newest 1,000.
+ */
+limit?: number, };
+
+export type AttemptState = "waiting" | "running" | "needs_attention" | "completed" | "failed" | "interrupted" | "blocked" | "missed" | "coalesced";
+
+export type Attestation = { node: NodeId,
+/**
+ * The text of a criterion that has no check.
+ */
+text: string,
+/**
+ * False takes the attestation back.
+ */
+holds: boolean, note?: string, };
+
 export type Batch = { changes: Array<Change>,
 /**
  * A batch is one step to undo. Batches in a row that name the same gesture are one together.
@@ -228,11 +284,22 @@ connections: Array<Connection>, removed_nodes: Array<NodeId>, removed_connection
  */
 groups?: Array<Group>, removed_groups?: Array<GroupId>, };
 
+export type Cause = { "kind": "check", node: NodeId, label: string, criterion: string, } | { "kind": "schedule", node: NodeId, label: string, due: string | null, };
+
 export type Change = { "op": "add_node" } & NewNode | { "op": "update_node" } & NodeUpdate | { "op": "remove_node", id: NodeId, } | { "op": "connect", id?: ConnectionId, a: NodeId, b: NodeId, env?: string, guardrail?: Guardrail, } | { "op": "set_guardrail", id: ConnectionId,
 /**
  * Must be given, so that a forgotten field cannot lift a guardrail.
  */
 guardrail: Guardrail | null, } | { "op": "set_env", id: ConnectionId, env: string, } | { "op": "disconnect", id: ConnectionId, } | { "op": "put_group" } & Group | { "op": "remove_group", id: GroupId, };
+
+/**
+ * What a task-list item says.
+ */
+export type Claim = { text: string,
+/**
+ * The command that would prove it.
+ */
+check?: string, };
 
 /**
  * In the order of JSON Canvas's six.
@@ -261,13 +328,39 @@ export type ConnectionId = string;
 /**
  * `seq` rises by one with each event. A client that sees a gap, or a `hello`, loads its state afresh.
  */
-export type CoreEvent = { seq: number, } & ({ "type": "hello" } | { "type": "canvas", diff: CanvasDiff, } | { "type": "pty", status: PtyStatus, } | { "type": "document", node: NodeId, } | { "type": "run", run: Run, } | { "type": "approval", approval: Approval, } | { "type": "approval_ended", id: ApprovalId, } | { "type": "alert", alert: Alert, } | { "type": "alert_ended", id: AlertId, } | { "type": "agent", activity: AgentActivity, } | { "type": "settings", settings: Settings, });
+export type CoreEvent = { seq: number, } & ({ "type": "hello" } | { "type": "canvas", diff: CanvasDiff, } | { "type": "pty", status: PtyStatus, } | { "type": "document", node: NodeId, } | { "type": "spec", node: NodeId, } | { "type": "schedule", status: ScheduleStatus, } | { "type": "run", run: Run, } | { "type": "approval", approval: Approval, } | { "type": "approval_ended", id: ApprovalId, } | { "type": "alert", alert: Alert, } | { "type": "alert_ended", id: AlertId, } | { "type": "agent", activity: AgentActivity, } | { "type": "settings", settings: Settings, });
 
-export type Criterion = { text: string,
+export type Criterion = {
+/**
+ * In the file, from 1.
+ */
+line: number, state: CriterionState,
+/**
+ * The result that `state` rests on.
+ */
+evidence?: Evidence,
+/**
+ * If it is stale: some of the files that differ from when it was proven, where that is still known.
+ */
+changed_since?: Array<string>, text: string,
 /**
  * The command that would prove it.
  */
-check?: string, state: CriterionState, };
+check?: string, };
+
+export type CriterionChange = { before: Claim,
+/**
+ * Missing if it was removed.
+ */
+after?: Claim,
+/**
+ * The label of the agent that made it. After a change on disk, of each one that could have.
+ */
+agents: Array<string>,
+/**
+ * False after a change on disk, which may also have been the human's, from another editor.
+ */
+is_certain: boolean, at: string, };
 
 export type CriterionState = "unchecked" | "passed" | "failed" | "stale";
 
@@ -337,6 +430,23 @@ export type Enforcement = "enforced" | "mediated";
  * What a client can branch on.
  */
 export type ErrorCode = "not_reachable" | "guardrail" | "busy" | "denied" | "invalid" | "conflict" | "too_large" | "unsupported" | "not_found" | "unauthorized" | "internal";
+
+/**
+ * One run of a check, or the human's word for a criterion that has none.
+ */
+export type Evidence = { actor: Actor, actor_label: string, at: string,
+/**
+ * An attestation has no `run`, `terminal` or `exit_code`. The run may since have been deleted from the record.
+ */
+run?: RunId, terminal?: NodeId, exit_code?: number,
+/**
+ * What the human said with an attestation.
+ */
+note?: string, tree: WorkingTree,
+/**
+ * Some of the files that changed while the check ran. A pass with any is stale from the start.
+ */
+changed_during?: Array<string>, };
 
 export type ExportFormat = "csv" | "jsonl";
 
@@ -514,9 +624,19 @@ like?: string, };
 /**
  * A node to add. Without `x` and `y` it is put in a free place.
  */
-export type NewNode = { id?: NodeId, label?: string, x?: number, y?: number, width?: number, height?: number, } & ({ "kind": "terminal" } & TerminalSettings | { "kind": "agent" } & AgentSettings | { "kind": "file", path: string, } | { "kind": "specification", path: string, } | { "kind": "note", text: string, color?: Color, } | { "kind": "schedule", payload: string, cron?: string, at?: string, zone?: string, paused: boolean, } | { "kind": "monitor", path: string, });
+export type NewNode = { id?: NodeId, label?: string, x?: number, y?: number, width?: number, height?: number, } & ({ "kind": "terminal" } & TerminalSettings | { "kind": "agent" } & AgentSettings | { "kind": "file", path: string, } | { "kind": "specification", path: string, } | { "kind": "note", text: string, color?: Color, } | { "kind": "schedule" } & ScheduleSettings | { "kind": "monitor", path: string, });
 
-export type Node = { id: NodeId, label: string, x: number, y: number, width: number, height: number, } & ({ "kind": "terminal" } & TerminalSettings | { "kind": "agent" } & AgentSettings | { "kind": "file", path: string, } | { "kind": "specification", path: string, } | { "kind": "note", text: string, color?: Color, } | { "kind": "schedule", payload: string, cron?: string, at?: string, zone?: string, paused: boolean, } | { "kind": "monitor", path: string, });
+export type NewOutput = { node: NodeId,
+/**
+ * For a commit, anything that git takes for one, such as `HEAD`.
+ */
+text: string,
+/**
+ * By default it is the run, commit or file that `text` names, and otherwise a summary.
+ */
+kind?: OutputKind, };
+
+export type Node = { id: NodeId, label: string, x: number, y: number, width: number, height: number, } & ({ "kind": "terminal" } & TerminalSettings | { "kind": "agent" } & AgentSettings | { "kind": "file", path: string, } | { "kind": "specification", path: string, } | { "kind": "note", text: string, color?: Color, } | { "kind": "schedule" } & ScheduleSettings | { "kind": "monitor", path: string, });
 
 export type NodeId = string;
 
@@ -526,6 +646,10 @@ export type NodeRef = { node: NodeId, };
  * What changes in a node. Any setting of its kind may be given too, and `null` restores a setting's default.
  */
 export type NodeUpdate = { id: NodeId, label?: string, x?: number, y?: number, width?: number, height?: number, };
+
+export type OutputKind = "run" | "commit" | "file" | "summary";
+
+export type OutputRef = { node: NodeId, id: number, };
 
 /**
  * A row of the pair table.
@@ -679,7 +803,11 @@ export type Run = { id: RunId, actor: Actor,
 /**
  * The actor's label at the time.
  */
-actor_label: string, terminal: NodeId, cwd: string, command: string,
+actor_label: string,
+/**
+ * What it was run for, unless it was an agent's own call.
+ */
+cause?: Cause, terminal: NodeId, cwd: string, command: string,
 /**
  * Whether `command` is raw keys that were sent to a program, rather than a command line.
  */
@@ -721,7 +849,11 @@ truncated: boolean, id: RunId, actor: Actor,
 /**
  * The actor's label at the time.
  */
-actor_label: string, terminal: NodeId, cwd: string, command: string,
+actor_label: string,
+/**
+ * What it was run for, unless it was an agent's own call.
+ */
+cause?: Cause, terminal: NodeId, cwd: string, command: string,
 /**
  * Whether `command` is raw keys that were sent to a program, rather than a command line.
  */
@@ -834,6 +966,71 @@ export type SandboxSupport = { available: boolean,
  */
 problem?: string, };
 
+export type ScheduleApproval = { node: NodeId,
+/**
+ * The payload that the human was shown. If the Schedule has another by now, that is a `conflict`.
+ */
+payload?: string, };
+
+export type SchedulePreview = {
+/**
+ * Five fields. Give either this or `at`.
+ */
+cron?: string,
+/**
+ * One time: local to the zone, as in `2027-03-01T09:00`, or with an offset of its own.
+ */
+at?: string,
+/**
+ * An IANA name. The machine's by default.
+ */
+zone?: string,
+/**
+ * Now by default.
+ */
+after?: string,
+/**
+ * 5 by default.
+ */
+count?: number, };
+
+export type ScheduleSettings = {
+/**
+ * A command for a Terminal, or a prompt for an Agent.
+ */
+payload: string,
+/**
+ * Five fields.
+ */
+cron?: string,
+/**
+ * In place of `cron`, one time: local to the zone, or with an offset of its own.
+ */
+at?: string,
+/**
+ * An IANA name. The machine's is saved when a time is given without one.
+ */
+zone?: string, paused: boolean, };
+
+export type ScheduleStatus = { node: NodeId,
+/**
+ * When it fires next. A paused one has no such time.
+ */
+next?: string,
+/**
+ * Why it cannot be resumed as it is: no wire, no payload, or no time to come.
+ */
+problem?: string,
+/**
+ * The newest attempt.
+ */
+last?: Attempt,
+/**
+ * The newest attempt that the human should see: failed, blocked, missed, cut short by a crash, or at a prompt.
+ * `schedules_dismiss` and `schedules_run` clear it. A later success clears all but a missed one.
+ */
+trouble?: Attempt, };
+
 export type Scope = "conversation" | "workspace";
 
 /**
@@ -886,20 +1083,107 @@ export type SettingsChange = { theme?: Theme, history_lines?: number, font_famil
  */
 shortcuts?: { [key in string]: string }, };
 
-export type Spec = { status: SpecStatus,
+export type Spec = {
 /**
- * Why the front matter's status could not be read. `status` is then `draft`.
+ * The front matter's `id`, by which a node follows the file when it is moved.
  */
-problem?: string, criteria: Array<Criterion>, outputs: Array<SpecOutput>, };
+id?: string, status: SpecStatus,
+/**
+ * What is wrong with the front matter, and on which line. A status that cannot be read is `draft`.
+ */
+problem?: string, criteria: Array<Criterion>,
+/**
+ * What an agent changed or removed, and the human has yet to accept. Each one blocks `done`.
+ */
+changes: Array<CriterionChange>, outputs: Array<SpecOutput>,
+/**
+ * The one under way, or the last one since the workspace was opened.
+ */
+verification?: Verification, };
+
+export type SpecAcceptance = { node: NodeId,
+/**
+ * As they were shown. One that has changed again since is a `conflict`.
+ */
+changes: Array<CriterionChange>, };
+
+export type SpecExport = { node: NodeId,
+/**
+ * A file that does not exist yet. By default, a new one in the user's downloads folder.
+ */
+path?: string, };
 
 /**
- * A result that an agent attached to a Specification.
+ * A result that is attached to a Specification.
  */
-export type SpecOutput = { actor: Actor, text: string, at: string, };
+export type SpecOutput = { id: number, actor: Actor, kind: OutputKind,
+/**
+ * A run's id, a commit's hash, a path in the workspace, or the summary.
+ */
+text: string,
+/**
+ * The run's command, or the commit's subject.
+ */
+detail?: string, at: string, };
+
+export type SpecReport = {
+/**
+ * Markdown, with secrets taken out.
+ */
+content: string, };
+
+export type SpecRoots = {
+/**
+ * Folders, absolute or relative to the workspace. They need not exist yet. New Specifications go in the first.
+ */
+roots: Array<string>, };
 
 export type SpecStatus = "draft" | "ready" | "in_progress" | "blocked" | "done";
 
 export type SpecStatusChange = { node: NodeId, status: SpecStatus, };
+
+/**
+ * A Markdown file below one of the roots, or a Specification on the canvas.
+ */
+export type SpecSummary = {
+/**
+ * Relative to the workspace, if it is inside.
+ */
+path: string,
+/**
+ * Its first heading, or else its name.
+ */
+title: string, status: SpecStatus,
+/**
+ * Why the file or its front matter could not be read.
+ */
+problem?: string,
+/**
+ * Of each criterion.
+ */
+states: Array<CriterionState>,
+/**
+ * How many changes await the human.
+ */
+changes: number,
+/**
+ * A node that shows it.
+ */
+node?: NodeId, };
+
+export type SpecVerify = { node: NodeId, terminal: NodeId,
+/**
+ * Commands that the human has just been shown. Any that `specs_preview` lists and this lacks is a `conflict`.
+ */
+previewed?: Array<string>,
+/**
+ * Runs only the checks with this command.
+ */
+only?: string,
+/**
+ * How long to wait for the end. By default the answer comes at once, and `spec` events tell of the rest.
+ */
+wait_ms?: number, };
 
 export type StepPreview = {
 /**
@@ -963,6 +1247,24 @@ match_case?: boolean, };
 
 export type Theme = "system" | "dark" | "light" | "black";
 
+export type Verification = { actor: Actor, terminal: NodeId, is_running: boolean,
+/**
+ * How many of the `total` checks it is past.
+ */
+done: number, total: number,
+/**
+ * While it runs, whose turn it is.
+ */
+current?: Claim,
+/**
+ * The current one's run. It has none while it waits for the line.
+ */
+run?: RunId,
+/**
+ * Why a check was refused, or why it ended early.
+ */
+refusal?: ApiError, };
+
 export type Viewport = { x: number, y: number, zoom: number, };
 
 export type WindowQuery = { path: string,
@@ -970,6 +1272,23 @@ export type WindowQuery = { path: string,
  * A byte. The window starts at the first line that starts there or later.
  */
 offset: number, };
+
+/**
+ * A working tree at one moment.
+ */
+export type WorkingTree = {
+/**
+ * Its top folder: `.` or a path below the workspace, or else absolute.
+ */
+path: string,
+/**
+ * Names the contents of its tracked and unignored files, apart from the Specification.
+ */
+fingerprint: string, branch?: string,
+/**
+ * What was checked out. The files may have had changes on top of it.
+ */
+commit?: string, };
 
 export type Workspace = { name: string, path: string, branch?: string,
 /**

@@ -4,6 +4,7 @@ mod bridge;
 mod desktop;
 mod policy;
 mod serve;
+mod spec;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -48,6 +49,15 @@ enum Command {
     /// Try out rules about what agents may do
     #[command(subcommand)]
     Policy(Policy),
+    /// Work with Specifications
+    #[command(subcommand)]
+    Spec(Spec),
+}
+
+#[derive(Subcommand)]
+enum Spec {
+    /// Run a Specification's checks one by one, and exit with 1 if any fails
+    Verify(spec::Verify),
 }
 
 #[derive(Subcommand)]
@@ -73,6 +83,7 @@ fn main() -> ExitCode {
         Some(Command::Serve { dir, port, json }) => block_on(serve::run(dir, port.unwrap_or(0), json)),
         Some(Command::Mcp) => block_on(bridge::run()),
         Some(Command::Relink { from, to }) => block_on(async { Home::locate()?.relink(&from, &to).await }),
+        Some(Command::Spec(Spec::Verify(verify))) => block_on(spec::verify(verify)),
         Some(Command::Policy(Policy::Check { rules, workspace, command })) => {
             policy::check(&rules, &workspace, &command.join(" "))
         }

@@ -16,7 +16,7 @@ impl Engine {
         let canvas = self.canvas();
         let reach = match actor {
             Actor::Human => None,
-            Actor::Agent(agent) => Some(Reach::of(&canvas, agent)),
+            Actor::Node(agent) => Some(Reach::of(&canvas, agent)),
         };
         let node = match &reach {
             None => canvas.node(&name.into())?,
@@ -38,5 +38,18 @@ impl Engine {
             ));
         }
         Ok(node.clone())
+    }
+
+    pub(crate) fn as_agent(&self, actor: &Actor) -> Option<Node> {
+        let Actor::Node(id) = actor else { return None };
+        self.canvas().node(id).ok().filter(|node| node.kind() == Kind::Agent).cloned()
+    }
+
+    /// What the record calls the actor.
+    pub(crate) fn label_of(&self, actor: &Actor) -> Result<String> {
+        match actor {
+            Actor::Human => Ok("Human".to_owned()),
+            Actor::Node(id) => Ok(self.canvas().node(id)?.label.clone()),
+        }
     }
 }

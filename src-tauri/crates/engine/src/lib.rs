@@ -9,7 +9,9 @@ mod confinement;
 mod documents;
 mod environment;
 mod events;
+mod exports;
 mod files;
+mod git;
 mod home;
 mod nodes;
 mod policy;
@@ -18,6 +20,7 @@ mod redaction;
 mod runs;
 mod secret;
 pub mod tools;
+mod trees;
 mod workspace;
 
 use std::fs::File;
@@ -27,6 +30,7 @@ use std::sync::atomic::AtomicU64;
 
 pub use events::Subscription;
 pub use home::{Home, RaiseListener, read_rules};
+pub use nodes::{Check, Headless};
 use parking_lot::RwLock;
 use patchbay_model::api::*;
 use patchbay_model::{Canvas, Change, Code, Error, NodeId, NodeSettings, Result, command_table, parse};
@@ -73,6 +77,10 @@ pub struct Engine {
     confinement: confinement::Confinement,
     watcher: documents::Watcher,
     files: files::Files,
+    git: git::Git,
+    trees: trees::Trees,
+    specs: nodes::Specs,
+    schedules: nodes::Schedules,
     tasks: TaskTracker,
     closing: CancellationToken,
     /// The lock that keeps a second process out of this workspace.
@@ -89,10 +97,12 @@ impl Engine {
         let store = Store::open(&data.database).await?;
         store.lose_unfinished_runs().await?;
         let viewport = store.viewport().await?;
+        let (environment, closing) = (environment::Environment::inherit(), CancellationToken::new());
+        let git = git::Git::find(&environment, &root, closing.clone());
         let engine = Arc::new(Self {
             canvas: RwLock::new(Arc::new(store.canvas().await?)),
             settings: home.settings(),
-            environment: environment::Environment::inherit(),
+            trees: trees::Trees::new(root.clone(), git.clone()),
             scratch: data.scratch,
             caches: data.caches,
             ownership: data.lock,
@@ -108,7 +118,11 @@ impl Engine {
             past: Default::default(),
             files: Default::default(),
             tasks: Default::default(),
-            closing: Default::default(),
+            specs: Default::default(),
+            schedules: Default::default(),
+            closing,
+            environment,
+            git,
             root,
             home,
             mcp_url,
@@ -119,7 +133,9 @@ impl Engine {
         engine.refresh_enforcement();
         engine.realise(&Canvas::default().diff(&engine.canvas()));
         engine.look_at_guarded_files(&engine.begin_editing().await?).await;
+        engine.watch_specs().await;
         engine.watch_documents();
+        engine.start_schedules().await?;
         engine.spawn_until_closed(engine.clone().keep_looking_at_guarded_files());
         engine.spawn_until_closed(engine.clone().keep_pruning_runs());
         match starts_in_turn {

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs;
+use std::path::Path;
 
 use patchbay_guard::{REDACTED, Redactor};
 use serde_json::Value;
@@ -18,13 +19,17 @@ pub(crate) fn of_environment() -> Redactor {
     Redactor::default().knowing(variables)
 }
 
+/// Also knows those in the workspace's `.env` files, as they are now.
+pub(crate) fn of_workspace(root: &Path) -> Redactor {
+    let files = SECRET_FILES.iter().map(|name| root.join(name));
+    let files = files.filter(|file| file.metadata().is_ok_and(|it| it.is_file() && it.len() <= MAX_FILE_BYTES));
+    let texts = files.filter_map(|file| fs::read(file).ok());
+    texts.fold(of_environment(), |redactor, text| redactor.knowing_file(&String::from_utf8_lossy(&text)))
+}
+
 impl Engine {
-    /// Also knows those in the workspace's `.env` files, as they are now.
     pub(crate) fn redactor(&self) -> Redactor {
-        let files = SECRET_FILES.iter().map(|name| self.root.join(name));
-        let files = files.filter(|file| file.metadata().is_ok_and(|it| it.is_file() && it.len() <= MAX_FILE_BYTES));
-        let texts = files.filter_map(|file| fs::read(file).ok());
-        texts.fold(of_environment(), |redactor, text| redactor.knowing_file(&String::from_utf8_lossy(&text)))
+        of_workspace(&self.root)
     }
 }
 

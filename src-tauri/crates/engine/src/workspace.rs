@@ -21,6 +21,17 @@ pub(crate) fn folder_name(folder: &Path) -> String {
     folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy().into_owned()
 }
 
+/// Relative to `root` and with `/` if it is inside, and otherwise as it is.
+pub(crate) fn short_path(path: &Path, root: &Path) -> String {
+    match path.strip_prefix(root) {
+        Ok(rest) if rest.as_os_str().is_empty() => ".".to_owned(),
+        // That would be taken for the home folder.
+        Ok(rest) if rest.starts_with("~") => format!("./{}", rest.display()),
+        Ok(rest) => rest.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
+        Err(_) => path.to_string_lossy().into_owned(),
+    }
+}
+
 impl Engine {
     pub fn name(&self) -> String {
         folder_name(&self.root)
@@ -53,7 +64,7 @@ impl Engine {
 
     pub(crate) async fn workspace_get(&self, _: Empty) -> Result<Workspace> {
         let (name, path) = (self.name(), self.root.to_string_lossy().into_owned());
-        Ok(Workspace { name, path, branch: self.branch().await, viewport: self.store.viewport().await? })
+        Ok(Workspace { name, path, branch: self.git.branch(&self.root).await, viewport: self.store.viewport().await? })
     }
 
     pub(crate) async fn workspace_set_viewport(&self, viewport: Viewport) -> Result<Empty> {

@@ -103,8 +103,9 @@ impl Canvas {
         let count = changes.len();
         limits::check_count("changes in a batch", count, limits::BATCH_CHANGES)?;
         check_ids_are_not_reused(&changes)?;
-        let mut next = self.clone();
-        for (index, change) in changes.into_iter().enumerate() {
+        let (mut next, mut resumed) = (self.clone(), HashSet::new());
+        for (index, mut change) in changes.into_iter().enumerate() {
+            resumed.extend(change.resumes());
             next.apply(change).map_err(|error| match count {
                 1 => error,
                 _ => error.within(format_args!("Nothing was applied. Change {} of {count}", index + 1)),
@@ -112,6 +113,8 @@ impl Canvas {
         }
         limits::check_count("nodes on a canvas", next.nodes.len(), limits::CANVAS_NODES)?;
         limits::check_count("groups on a canvas", next.groups.len(), limits::CANVAS_NODES)?;
+        next.check_resumed(&resumed)?;
+        next.pause_unapproved(self, &resumed);
         Ok(next)
     }
 

@@ -52,8 +52,30 @@ macro_rules! command_table {
             drafts_set(DraftChange) -> Empty;
             notes_get_replacement(NodeRef) -> Option<Replacement>;
             notes_dismiss_replacement(NodeRef) -> Empty;
+
+            specs_list(Empty) -> Vec<SpecSummary>;
+            specs_get_roots(Empty) -> SpecRoots;
+            specs_set_roots(SpecRoots) -> SpecRoots;
             specs_get(NodeRef) -> Spec;
             specs_set_status(SpecStatusChange) -> Spec;
+            specs_give_id(NodeRef) -> Spec;
+            specs_preview(NodeRef) -> Vec<String>;
+            specs_verify(SpecVerify) -> Spec;
+            specs_cancel(NodeRef) -> Empty;
+            specs_attest(Attestation) -> Spec;
+            specs_accept(SpecAcceptance) -> Spec;
+            specs_add_output(NewOutput) -> Spec;
+            specs_remove_output(OutputRef) -> Spec;
+            specs_report(NodeRef) -> SpecReport;
+            specs_export(SpecExport) -> FilePath;
+
+            schedules_list(Empty) -> Vec<ScheduleStatus>;
+            schedules_preview(SchedulePreview) -> Vec<Timestamp>;
+            schedules_resume(ScheduleApproval) -> ScheduleStatus;
+            schedules_pause(NodeRef) -> ScheduleStatus;
+            schedules_run(ScheduleApproval) -> Attempt;
+            schedules_history(AttemptQuery) -> Vec<Attempt>;
+            schedules_dismiss(NodeRef) -> ScheduleStatus;
 
             files_find(FileQuery) -> Vec<String>;
             files_children(FilePath) -> Folder;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::api::{AgentActivity, Alert, Approval, PtyStatus, Run, Settings};
+use crate::api::{AgentActivity, Alert, Approval, PtyStatus, Run, ScheduleStatus, Settings};
 use crate::{AlertId, ApprovalId, CanvasDiff, NodeId};
 
 /// `seq` rises by one with each event. A client that sees a gap, or a `hello`, loads its state afresh.
@@ -29,6 +29,14 @@ pub enum EventBody {
     /// A File or a Specification may have changed: read it again.
     Document {
         node: NodeId,
+    },
+    /// A Specification's evidence, changes or verification may differ, though its text does not: get it again.
+    Spec {
+        node: NodeId,
+    },
+    /// Sent for each change to an attempt too.
+    Schedule {
+        status: Box<ScheduleStatus>,
     },
     Run {
         run: Box<Run>,

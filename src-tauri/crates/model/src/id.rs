@@ -61,18 +61,19 @@ pub(crate) fn check_chosen(id: &str) -> Result<()> {
 #[ts(as = "String")]
 pub enum Actor {
     Human,
-    Agent(NodeId),
+    /// An agent or a Schedule.
+    Node(NodeId),
 }
 
 impl Actor {
     pub fn is(&self, node: &NodeId) -> bool {
-        matches!(self, Self::Agent(agent) if agent == node)
+        matches!(self, Self::Node(id) if id == node)
     }
 }
 
 impl From<String> for Actor {
     fn from(name: String) -> Self {
-        if name == HUMAN { Self::Human } else { Self::Agent(NodeId(name)) }
+        if name == HUMAN { Self::Human } else { Self::Node(NodeId(name)) }
     }
 }
 
@@ -80,7 +81,7 @@ impl From<Actor> for String {
     fn from(actor: Actor) -> Self {
         match actor {
             Actor::Human => HUMAN.to_owned(),
-            Actor::Agent(id) => id.0,
+            Actor::Node(id) => id.0,
         }
     }
 }

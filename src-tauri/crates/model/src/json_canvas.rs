@@ -178,8 +178,8 @@ impl Item {
             Content::Text { .. } if own.contains_key("kind") => parse(own.into())?,
             Content::Text { text } | Content::Link { url: text } => NodeSettings::Note { text, color },
         };
-        if let NodeSettings::Schedule { paused, .. } = &mut settings {
-            *paused = true;
+        if let NodeSettings::Schedule(schedule) = &mut settings {
+            schedule.paused = true;
         }
         settings.check()?;
         vet(id, &mut settings)?;

@@ -12,8 +12,9 @@ pub(crate) fn default_size(settings: &NodeSettings) -> (f64, f64) {
         NodeSettings::Terminal(_) => (640.0, 400.0),
         NodeSettings::Agent(agent) if agent.driver == Driver::External => (400.0, 320.0),
         NodeSettings::Agent(_) => (640.0, 480.0),
-        NodeSettings::File { .. } | NodeSettings::Specification { .. } => (400.0, 320.0),
-        NodeSettings::Note { .. } | NodeSettings::Schedule { .. } | NodeSettings::Monitor { .. } => (320.0, 200.0),
+        NodeSettings::File { .. } | NodeSettings::Schedule { .. } => (400.0, 320.0),
+        NodeSettings::Specification { .. } => (480.0, 480.0),
+        NodeSettings::Note { .. } | NodeSettings::Monitor { .. } => (320.0, 200.0),
     }
 }
 

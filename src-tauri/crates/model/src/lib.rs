@@ -16,6 +16,7 @@ mod layout;
 pub mod limits;
 mod node;
 mod reach;
+mod schedule;
 mod step;
 pub mod variable;
 
@@ -28,6 +29,6 @@ pub use error::{Code, Error, Result};
 pub use event::{Event, EventBody};
 pub use group::Group;
 pub use id::{Actor, AlertId, ApprovalId, ConnectionId, GroupId, NodeId, RunId};
-pub use node::{AgentSettings, Color, Driver, Geometry, Kind, Node, NodeSettings, TerminalSettings};
+pub use node::{AgentSettings, Color, Driver, Geometry, Kind, Node, NodeSettings, ScheduleSettings, TerminalSettings};
 pub use reach::Reach;
 pub use step::Step;

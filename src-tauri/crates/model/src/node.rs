@@ -92,20 +92,7 @@ pub enum NodeSettings {
         #[ts(optional)]
         color: Option<Color>,
     },
-    Schedule {
-        payload: String,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        #[ts(optional)]
-        cron: Option<String>,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        #[ts(optional)]
-        at: Option<String>,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        #[ts(optional)]
-        zone: Option<String>,
-        #[serde(default = "yes")]
-        paused: bool,
-    },
+    Schedule(ScheduleSettings),
     Monitor {
         path: String,
     },
@@ -121,6 +108,25 @@ pub enum Color {
     Green,
     Cyan,
     Purple,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct ScheduleSettings {
+    /// A command for a Terminal, or a prompt for an Agent.
+    pub payload: String,
+    /// Five fields.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cron: Option<String>,
+    /// In place of `cron`, one time: local to the zone, or with an offset of its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at: Option<String>,
+    /// An IANA name. The machine's is saved when a time is given without one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub zone: Option<String>,
+    #[serde(default = "yes")]
+    pub paused: bool,
 }
 
 fn yes() -> bool {
@@ -270,7 +276,7 @@ impl NodeSettings {
             Self::Agent(agent) => agent.check(),
             Self::File { path } | Self::Specification { path } | Self::Monitor { path } => check_word("path", path),
             Self::Note { text, .. } => limits::check_bytes("The Note", text.len(), limits::NOTE_BYTES),
-            Self::Schedule { payload, .. } => limits::check_bytes("The payload", payload.len(), limits::COMMAND_BYTES),
+            Self::Schedule(it) => limits::check_bytes("The payload", it.payload.len(), limits::COMMAND_BYTES),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::{Canvas, Code, Connection, Error, Guardrail, Kind, Node, NodeId, Result};
 
-/// An agent's connected component at one moment.
+/// An agent's connected component at one moment. A Schedule reaches its target alone.
 pub struct Reach<'a> {
     canvas: &'a Canvas,
     agent: &'a NodeId,
@@ -19,14 +19,17 @@ impl<'a> Reach<'a> {
             neighbours.entry(&wire.a).or_default().push(&wire.b);
             neighbours.entry(&wire.b).or_default().push(&wire.a);
         }
-        let mut members = HashSet::new();
+        let (mut members, actor) = (HashSet::new(), canvas.node(agent).ok());
+        if actor.is_some_and(|node| node.kind() == Kind::Schedule) {
+            neighbours.retain(|id, _| *id == agent);
+        }
         let mut frontier = vec![agent];
         while let Some(id) = frontier.pop() {
             if members.insert(id) {
                 frontier.extend(neighbours.remove(id).unwrap_or_default());
             }
         }
-        Self { canvas, agent, is_reviewer: canvas.node(agent).is_ok_and(Node::is_reviewer), members }
+        Self { canvas, agent, is_reviewer: actor.is_some_and(Node::is_reviewer), members }
     }
 
     /// The nodes in reach, the agent among them.

@@ -1,12 +1,13 @@
 //! One change to the canvas, kept so that it can be taken back.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use crate::api::StepPreview;
 use crate::{Canvas, CanvasDiff, Node, NodeSettings, Role};
 
-/// Steps are taken back in the reverse of their order, so each finds the canvas as it left it, but for Notes' text.
+/// Steps are taken back in the reverse of their order, so each finds the canvas as it left it, but for the
+/// settings that change outside any step: a Note's text, a moved file's path, and whether a Schedule is paused.
 #[derive(Clone, Debug)]
 pub struct Step {
     /// What turns the canvas back.
@@ -20,23 +21,30 @@ impl Step {
         Self { back: after.diff(before), made: before.diff(after).nodes }
     }
 
-    /// The canvas without this step. What was written in a Note since then stays.
+    /// The canvas without this step. A setting that it did not change stays as it is now, and no Schedule resumes.
     pub fn taken_back(&self, now: &Canvas) -> Canvas {
-        let text =
-            |node: &Node| if let NodeSettings::Note { text, .. } = &node.settings { Some(text.clone()) } else { None };
         let mut nodes = self.back.nodes.clone();
-        for node in nodes.iter_mut().filter(|node| matches!(node.settings, NodeSettings::Note { .. })) {
-            let kept_text = self.made.iter().any(|made| made.id == node.id && text(made) == text(node));
-            let current = now.node(&node.id).ok().and_then(text).filter(|_| kept_text);
-            if let (NodeSettings::Note { text, .. }, Some(current)) = (&mut node.settings, current) {
-                *text = current;
+        let [made, current] =
+            [&self.made, &now.nodes].map(|all| all.iter().map(|it| (&it.id, &it.settings)).collect::<HashMap<_, _>>());
+        for node in &mut nodes {
+            let Some((&made, &current)) = made.get(&node.id).zip(current.get(&node.id)) else { continue };
+            match (&mut node.settings, made, current) {
+                (old, ..) if old == made => old.clone_from(current),
+                (
+                    NodeSettings::Note { text: old, .. },
+                    NodeSettings::Note { text: made, .. },
+                    NodeSettings::Note { text: current, .. },
+                ) if old == made => old.clone_from(current),
+                _ => {}
             }
         }
-        Canvas {
+        let mut next = Canvas {
             nodes: patched(&now.nodes, &nodes, &self.back.removed_nodes, |it| &it.id),
             connections: patched(&now.connections, &self.back.connections, &self.back.removed_connections, |it| &it.id),
             groups: patched(&now.groups, &self.back.groups, &self.back.removed_groups, |it| &it.id),
-        }
+        };
+        next.pause_unapproved(now, &HashSet::new());
+        next
     }
 
     pub fn preview(&self, now: &Canvas) -> StepPreview {

@@ -4,7 +4,7 @@ use patchbay_model::{NodeId, Result};
 use serde_json::json;
 use sqlx::{Row, query};
 
-use crate::columns::{parsed, undecodable};
+use crate::columns::{from_json, parsed};
 use crate::{Store, attempt};
 
 pub struct SavedAlert {
@@ -21,7 +21,7 @@ impl Store {
             Ok(SavedAlert {
                 node: parsed(&row, "node")?,
                 path: row.try_get("path")?,
-                agents: serde_json::from_str(row.try_get("agents")?).map_err(|error| undecodable("agents", error))?,
+                agents: from_json(&row, "agents")?,
                 original: row.try_get("original")?,
             })
         });

@@ -5,7 +5,7 @@ use patchbay_model::{Canvas, CanvasDiff, Connection, Geometry, Group, Node, Resu
 use sqlx::sqlite::SqliteRow;
 use sqlx::{Row, SqliteConnection, query, query_as, query_scalar};
 
-use crate::columns::{parsed, text, undecodable};
+use crate::columns::{from_json, parsed, text};
 use crate::{Steps, Store, attempt, removed};
 
 impl Store {
@@ -125,7 +125,7 @@ fn node(row: SqliteRow) -> sqlx::Result<Node> {
         id: parsed(&row, "id")?,
         label: row.try_get("label")?,
         geometry: geometry(&row)?,
-        settings: serde_json::from_str(row.try_get("settings")?).map_err(|error| undecodable("settings", error))?,
+        settings: from_json(&row, "settings")?,
     })
 }
 

@@ -20,6 +20,12 @@ pub fn parsed<T: DeserializeOwned>(row: &SqliteRow, column: &str) -> sqlx::Resul
     serde_json::from_value(text.into()).map_err(|error| undecodable(column, error))
 }
 
-pub fn undecodable(column: &str, error: serde_json::Error) -> sqlx::Error {
+/// Reads a column of JSON, in which NULL stands for `null`.
+pub fn from_json<T: DeserializeOwned>(row: &SqliteRow, column: &str) -> sqlx::Result<T> {
+    let json: Option<&str> = row.try_get(column)?;
+    serde_json::from_str(json.unwrap_or("null")).map_err(|error| undecodable(column, error))
+}
+
+fn undecodable(column: &str, error: serde_json::Error) -> sqlx::Error {
     sqlx::Error::ColumnDecode { index: column.to_owned(), source: error.into() }
 }

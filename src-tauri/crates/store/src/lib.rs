@@ -7,6 +7,7 @@ mod documents;
 mod policy;
 mod removed;
 mod runs;
+mod schedules;
 mod specs;
 mod terminals;
 
@@ -16,6 +17,7 @@ use std::time::Duration;
 pub use alerts::SavedAlert;
 use patchbay_model::{Error, Result};
 pub use removed::Steps;
+pub use specs::SavedSpec;
 use sqlx::SqlitePool;
 use sqlx::migrate::MigrateError;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};

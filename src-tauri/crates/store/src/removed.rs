@@ -6,9 +6,10 @@ use sqlx::{AssertSqlSafe, SqliteConnection, query};
 use crate::{Store, attempt};
 
 /// Each table, and its columns. The first names the node.
-const BELONGINGS: [(&str, &str); 6] = [
+const BELONGINGS: [(&str, &str); 7] = [
     ("rules", "agent, position, permission, pattern, action"),
-    ("spec_outputs", "node, position, actor, text, at"),
+    ("spec_outputs", "node, position, actor, kind, text, detail, at"),
+    ("schedule_attempts", "node, position, due, count, state, at, run, exit_code, reason, is_trouble"),
     ("terminal_histories", "node, cols, rows, cwd, text"),
     ("drafts", "node, version, content"),
     ("note_replacements", "node, actor, at, text, has_more_input"),

@@ -9,7 +9,7 @@ use sqlx::query::Query;
 use sqlx::sqlite::{SqliteArguments, SqliteRow};
 use sqlx::{Row, Sqlite, query};
 
-use crate::columns::{parsed, text, undecodable};
+use crate::columns::{from_json, parsed, text};
 use crate::{Store, attempt};
 
 /// What a filter asks, with the parameters that `filtered` binds.
@@ -32,8 +32,8 @@ impl Store {
     pub async fn put_run(&self, run: &Run) -> Result<()> {
         let put = query(
             "INSERT INTO runs (id, actor, actor_label, terminal, command, keys,
-                               cwd, host, status, verdict, approver, refusal, started_at, ended_at)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)
+                               cwd, host, status, verdict, approver, refusal, started_at, ended_at, cause)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)
              ON CONFLICT (id) DO UPDATE SET (cwd, host, status, verdict, approver, refusal, started_at, ended_at)
                                           = (?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)",
         );
@@ -47,7 +47,8 @@ impl Store {
             .bind(text(&run.approver))
             .bind(run.refusal.as_ref().map(|error| json!(error).to_string()))
             .bind(text(run.started_at))
-            .bind(text(run.ended_at));
+            .bind(text(run.ended_at))
+            .bind(run.cause.as_ref().map(|cause| json!(cause).to_string()));
         attempt("record the run", put.execute(&self.pool)).await.map(drop)
     }
 
@@ -154,8 +155,8 @@ fn run(row: &SqliteRow) -> sqlx::Result<Run> {
         exit_code: row.try_get("exit_code")?,
         verdict: parsed(row, "verdict")?,
         approver: parsed(row, "approver")?,
-        refusal: serde_json::from_str(row.try_get::<Option<_>, _>("refusal")?.unwrap_or("null"))
-            .map_err(|error| undecodable("refusal", error))?,
+        refusal: from_json(row, "refusal")?,
+        cause: from_json(row, "cause")?,
         deadline: None,
         stopped_by: parsed(row, "stopped_by")?,
         started_at: parsed(row, "started_at")?,

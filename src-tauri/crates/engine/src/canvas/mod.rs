@@ -41,7 +41,8 @@ impl Engine {
 
     /// The canvas after the changes, if they can work on this machine. `None` if they change nothing.
     async fn checked(&self, before: &Canvas, changes: Vec<Change>) -> Result<Option<Canvas>> {
-        let after = before.with_changes(changes)?;
+        let mut after = before.with_changes(changes)?;
+        crate::nodes::save_zones(before, &mut after);
         let diff = before.diff(&after);
         for node in &diff.nodes {
             // A node whose program has since been uninstalled can still be moved and renamed.
@@ -53,7 +54,7 @@ impl Engine {
         Ok((diff != CanvasDiff::default()).then_some(after))
     }
 
-    async fn commit(self: &Arc<Self>, editing: &Editing<'_>, after: Canvas, steps: Steps) -> Result<()> {
+    pub(crate) async fn commit(self: &Arc<Self>, editing: &Editing<'_>, after: Canvas, steps: Steps) -> Result<()> {
         let before = self.canvas();
         let diff = before.diff(&after);
         let is_redirected = |node: &&Node| {
@@ -80,7 +81,13 @@ impl Engine {
             tracing::error!(%error);
         }
         self.realise(&diff);
+        if let Err(error) = self.realise_schedules(editing, &before).await {
+            tracing::error!(%error);
+        }
         self.look_at_guarded_files(editing).await;
+        if diff.nodes.iter().any(|node| !before.node(&node.id).is_ok_and(|old| old.settings == node.settings)) {
+            self.look_at_specs(None).await;
+        }
         self.start_ptys(&diff.nodes).await;
         self.refresh_enforcement();
         Ok(())
@@ -90,6 +97,7 @@ impl Engine {
     pub(crate) fn realise(self: &Arc<Self>, diff: &CanvasDiff) {
         for id in &diff.removed_nodes {
             self.agents.forget(id);
+            self.forget_verification(id);
             self.close_pty(id);
         }
         self.end_lapsed_grants();

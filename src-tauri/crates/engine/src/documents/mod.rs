@@ -13,11 +13,12 @@ use std::sync::Arc;
 
 pub(crate) use disk::{is_hard_linked, read_text, replace_file, write_file};
 pub(crate) use encoding::Spelling;
+pub(crate) use exact::open as open_exact;
 use patchbay_model::api::{Document, DocumentVersion, DocumentWrite, NodeRef};
 use patchbay_model::{Actor, Code, Error, Kind, Node, NodeSettings, Result};
 pub(crate) use seen::Seen;
 use sha2::{Digest, Sha256};
-pub(crate) use snapshot::{Snapshot, Stamp, length_and_time};
+pub(crate) use snapshot::{Snapshot, Stamp, changed_at, length_and_time};
 pub(crate) use watcher::Watcher;
 
 use crate::access::Access;
@@ -79,7 +80,7 @@ impl Engine {
         if let NodeSettings::Note { text, .. } = &node.settings {
             return Ok(Opened { content: Some(Content::of(text.clone())), path: PathBuf::new(), node });
         }
-        let path = self.resolve(node.settings.document_path().unwrap_or_default());
+        let path = self.file_of(&node);
         if *actor != Actor::Human {
             self.check_links(&node, &path, access)?;
         }
@@ -121,7 +122,9 @@ impl Engine {
             _ => {
                 let (path, content) = (opened.path.clone(), written.clone());
                 let in_place = self.any_sandbox(|sandbox| sandbox.is_bound(&path));
+                let writing = self.begin_writing(actor, &opened, &written.text).await?;
                 let bytes = blocking(move || disk::write(&path, &content, in_place)).await?;
+                self.finish_writing(&opened.path, writing).await?;
                 if *actor == Actor::Human {
                     self.human_saved(&editing, &opened.path, Snapshot::Bytes(bytes)).await?;
                 }

@@ -47,7 +47,7 @@ pub(crate) struct Stamp {
 
 impl Stamp {
     pub fn of(file: &Path) -> Self {
-        Self { file: file.to_owned(), found: file.metadata().ok().and_then(|it| Some((it.len(), changed(&it)?))) }
+        Self { file: file.to_owned(), found: file.metadata().ok().and_then(|it| Some((it.len(), changed_at(&it)?))) }
     }
 
     pub fn exists(&self) -> bool {
@@ -67,12 +67,12 @@ pub(crate) fn length_and_time(file: &Path) -> Option<(u64, SystemTime)> {
 
 /// Unlike the time of modification, this cannot be set back.
 #[cfg(unix)]
-fn changed(file: &std::fs::Metadata) -> Option<SystemTime> {
+pub(crate) fn changed_at(file: &std::fs::Metadata) -> Option<SystemTime> {
     use std::os::unix::fs::MetadataExt;
     Some(SystemTime::UNIX_EPOCH + Duration::new(file.ctime().try_into().ok()?, file.ctime_nsec().try_into().ok()?))
 }
 
 #[cfg(not(unix))]
-fn changed(file: &std::fs::Metadata) -> Option<SystemTime> {
+pub(crate) fn changed_at(file: &std::fs::Metadata) -> Option<SystemTime> {
     file.modified().ok()
 }

@@ -62,6 +62,7 @@ impl Engine {
             loop {
                 let is_watching_all = watches.look(&engine);
                 engine.guarded_files_may_have_changed();
+                engine.specs_may_have_changed();
                 tokio::time::sleep(SETTLE).await;
                 tokio::select! {
                     () = engine.watcher.wake.notified() => {}

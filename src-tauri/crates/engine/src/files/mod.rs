@@ -23,9 +23,17 @@ pub(crate) struct Files {
 
 /// Visits what git would see of `folder`, which is `root` or lies below it.
 pub(crate) fn walk(root: &Path, folder: &Path) -> WalkBuilder {
+    walk_within(root, folder, root.ancestors().any(|above| above.join(".git").exists()))
+}
+
+/// The same with no regard for any repository above `root`.
+pub(crate) fn walk_alone(root: &Path) -> WalkBuilder {
+    walk_within(root, root, false)
+}
+
+fn walk_within(root: &Path, folder: &Path, is_repository: bool) -> WalkBuilder {
     // Reading a pipe or a device in its place might never end.
     let has_odd_rules = |folder: &Path| folder.join(".gitignore").metadata().is_ok_and(|found| !found.is_file());
-    let is_repository = root.ancestors().any(|above| above.join(".git").exists());
     let mut walk = WalkBuilder::new(folder);
     walk.hidden(false).ignore(false).git_ignore(!folder.ancestors().any(has_odd_rules));
     // Rules from above a repository, or above a workspace that is none, do not apply.

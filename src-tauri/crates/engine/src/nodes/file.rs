@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use patchbay_model::{Actor, Error, Kind, NodeId, Result};
+use patchbay_model::{Actor, Error, Kind, Node, NodeId, Result};
 
 use crate::Engine;
 use crate::access::Access;
@@ -20,6 +20,10 @@ impl Engine {
     /// Where a File or a Specification is.
     pub fn path_of(&self, node: &NodeId) -> Result<PathBuf> {
         let node = self.access(&Actor::Human, node.as_str(), &[Kind::File, Kind::Specification], Access::Read)?;
-        Ok(self.resolve(node.settings.document_path().unwrap_or_default()))
+        Ok(self.file_of(&node))
+    }
+
+    pub(crate) fn file_of(&self, document: &Node) -> PathBuf {
+        self.resolve(document.settings.document_path().unwrap_or_default())
     }
 }

@@ -3,13 +3,16 @@
 mod agent;
 mod file;
 mod note;
+mod schedule;
 mod specification;
 mod terminal;
 
 pub(crate) use agent::Agents;
-use patchbay_model::{Driver, Error, Node, NodeSettings, Result};
+use patchbay_model::{Driver, Node, NodeSettings, Result};
 use patchbay_terminal::Launch;
-pub(crate) use specification::SpecEdit;
+pub(crate) use schedule::{Schedules, save_zones};
+pub(crate) use specification::{AtWork, SpecEdit, Specs, Verify};
+pub use specification::{Check, Headless};
 
 use crate::Engine;
 use crate::environment::check_interpreter;
@@ -20,10 +23,8 @@ impl Engine {
         match &node.settings {
             NodeSettings::Terminal(_) | NodeSettings::Agent(_) => self.launch(node).map(drop),
             NodeSettings::File { path } | NodeSettings::Specification { path } => self.check_document_path(path),
-            NodeSettings::Schedule { paused: false, .. } => {
-                Err(Error::unsupported("This version keeps Schedules but does not run them, so one must stay paused."))
-            }
-            NodeSettings::Note { .. } | NodeSettings::Schedule { .. } | NodeSettings::Monitor { .. } => Ok(()),
+            NodeSettings::Schedule(schedule) => self.check_schedule(schedule),
+            NodeSettings::Note { .. } | NodeSettings::Monitor { .. } => Ok(()),
         }
     }
 

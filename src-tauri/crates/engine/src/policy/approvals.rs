@@ -152,7 +152,7 @@ impl Engine {
     pub(crate) fn end_lapsed_approvals(&self) {
         self.reject_approvals(|Approval { agent, node, .. }| match node {
             Some(node) => {
-                self.access(&Actor::Agent(agent.clone()), node.as_str(), &[Kind::Terminal], Access::Write).err()
+                self.access(&Actor::Node(agent.clone()), node.as_str(), &[Kind::Terminal], Access::Write).err()
             }
             None => self.canvas().node(agent).err(),
         });

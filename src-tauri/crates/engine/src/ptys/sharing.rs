@@ -14,7 +14,7 @@ impl Engine {
 
     /// The other Terminals in which the agent could run a command now.
     fn free_terminals(&self, agent: &Actor, except: &NodeId) -> Vec<Node> {
-        let (Actor::Agent(id), canvas) = (agent, self.canvas()) else { return Vec::new() };
+        let (Actor::Node(id), canvas) = (agent, self.canvas()) else { return Vec::new() };
         let reach = Reach::of(&canvas, id);
         let terminals = reach.nodes().filter(|node| node.kind() == Kind::Terminal && node.id != *except);
         let is_free = |node: &Node| {
@@ -47,14 +47,14 @@ impl Engine {
     /// A grant ends with the agent's right to write, and does not come back with it.
     pub(crate) fn end_lapsed_grants(&self) {
         for pty in self.ptys.all() {
-            pty.terminal.retain_grants(|agent| self.may_drive(&Actor::Agent(agent.clone()), &pty.node).is_ok());
+            pty.terminal.retain_grants(|agent| self.may_drive(&Actor::Node(agent.clone()), &pty.node).is_ok());
         }
     }
 
     pub(crate) async fn pty_grant(&self, Grant { node, agent, pid }: Grant) -> Result<Empty> {
         let pty = self.humans_pty(&node).await?;
         let grantee = self.access(&Actor::Human, agent.as_str(), &[Kind::Agent], Access::Read)?;
-        self.may_drive(&Actor::Agent(agent.clone()), &node)
+        self.may_drive(&Actor::Node(agent.clone()), &node)
             .map_err(|_| Error::invalid(format!("{grantee} needs a wire to this Terminal that is not read-only.")))?;
         pty.terminal.grant(agent.clone(), pid).await?;
         self.end_lapsed_grants();

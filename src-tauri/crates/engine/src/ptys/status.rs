@@ -83,8 +83,9 @@ impl Engine {
             };
             delay = if is_new { SOON } else { latest.min(2 * delay) };
             if published.as_ref().is_some_and(|old| old.process != status.process) {
-                // Whether an agent is running decides who may have changed a guarded file.
+                // Whether an agent is running decides who may have changed a guarded file, or a criterion.
                 self.guarded_files_may_have_changed();
+                self.specs_may_have_changed();
             }
             if is_new {
                 self.events.publish(EventBody::Pty { status: status.clone().into() });

@@ -1,22 +1,21 @@
 //! Writes the record to a file, with its secrets taken out.
 
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
 use std::sync::Arc;
 
-use chrono::Utc;
 use futures_util::TryStreamExt;
 use patchbay_guard::Redactor;
+use patchbay_model::Result;
 use patchbay_model::api::{ExportFormat, ExportedRuns, RunDetails, RunExport};
-use patchbay_model::{Code, Error, Result};
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
 use super::record::check_filter;
+use crate::exports::write_new;
 use crate::{Engine, blocking};
 
 const COLUMNS: &str = "id started_at ended_at duration_ms actor actor_label terminal host cwd command keys verdict \
-    approver status exit_code stopped_by refusal truncated output";
+    approver status exit_code stopped_by refusal truncated output cause";
 /// A spreadsheet's cell holds 32,767 characters.
 const CELL_BYTES: usize = 32_000;
 const QUEUED_RUNS: usize = 16;
@@ -27,7 +26,8 @@ impl Engine {
         RunExport { format, path, filter }: RunExport,
     ) -> Result<ExportedRuns> {
         check_filter(&filter)?;
-        let path = path.map_or_else(|| self.new_download(format), |path| self.absolute(&path));
+        let extension = if format == ExportFormat::Csv { "csv" } else { "jsonl" };
+        let path = self.export_path(path, &self.name(), "runs", extension);
         let (redactor, file, (queue, queued)) = (self.redactor(), path.clone(), mpsc::channel(QUEUED_RUNS));
         let write = blocking(move || write_new(&file, |to| write_runs(to, format, &redactor, queued)));
         let read = async {
@@ -42,33 +42,6 @@ impl Engine {
         let count = tokio::join!(write, read).0?;
         Ok(ExportedRuns { path: path.to_string_lossy().into_owned(), count })
     }
-
-    fn new_download(&self, format: ExportFormat) -> PathBuf {
-        let home = dirs::home_dir();
-        let folders = [dirs::download_dir(), home.as_ref().map(|home| home.join("Downloads")), home];
-        let folder = folders.into_iter().flatten().find(|it| it.is_dir()).unwrap_or_else(|| self.home.data_path(""));
-        let extension = if format == ExportFormat::Csv { "csv" } else { "jsonl" };
-        let name = format!("{:.60} runs {}", self.name().replace('/', ""), Utc::now().format("%Y-%m-%d"));
-        let numbered = (2..).map(|number| format!("{name} ({number})"));
-        let mut paths =
-            [name.clone()].into_iter().chain(numbered).map(|name| folder.join(format!("{name}.{extension}")));
-        paths.find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
-    }
-}
-
-/// The file appears whole or not at all, and never in another's place. Only its owner can read it.
-fn write_new(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<usize>) -> Result<usize> {
-    let failed = |error: io::Error| match error.kind() {
-        io::ErrorKind::AlreadyExists => Error::new(Code::Conflict, format!("{} already exists.", path.display())),
-        io::ErrorKind::NotFound => Error::invalid(format!("There is no folder for {}.", path.display())),
-        _ => Error::internal(format_args!("write {}", path.display()), error),
-    };
-    let file =
-        tempfile::Builder::new().prefix(".patchbay-").tempfile_in(path.parent().unwrap_or(path)).map_err(failed)?;
-    let mut buffered = BufWriter::new(file);
-    let count = write(&mut buffered).map_err(failed)?;
-    let file = buffered.into_inner().map_err(|error| failed(error.into_error()))?;
-    file.persist_noclobber(path).map(|_| count).map_err(|error| failed(error.error))
 }
 
 fn write_runs(
@@ -89,7 +62,8 @@ fn write_runs(
             let mut table = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(to);
             table.write_record(COLUMNS.split(' '))?;
             for row in rows {
-                let row = row?;
+                let mut row = row?;
+                row["cause"] = cause(&row["cause"]);
                 table.write_record(COLUMNS.split(' ').map(|column| cell(&row[column])))?;
             }
             table.flush()?;
@@ -105,6 +79,11 @@ fn row(details: RunDetails, redactor: &Redactor) -> Value {
     }
     crate::redaction::redact_json(&mut row, redactor);
     row
+}
+
+/// In words, such as `check: import.md: It keeps every row`.
+fn cause(cause: &Value) -> Value {
+    json!(["kind", "label", "criterion"].iter().filter_map(|part| cause[part].as_str()).collect::<Vec<_>>().join(": "))
 }
 
 fn cell(value: &Value) -> String {

@@ -1,4 +1,4 @@
-//! Follows agents' commands to their end, and keeps the record of them.
+//! Follows commands to their end, and keeps the record of them.
 
 mod export;
 mod limits;
@@ -15,9 +15,11 @@ use parking_lot::Mutex;
 use patchbay_model::api::{Empty, InputKind, RuleAction, Run, RunDetails, RunRef, RunStatus};
 use patchbay_model::{Actor, Code, Error, EventBody, Kind, NodeId, Result, RunId};
 use patchbay_terminal::{Outcome, RunHandle};
+pub(crate) use start::Order;
 use tokio_util::sync::CancellationToken;
 
 use crate::access::Access;
+use crate::nodes::AtWork;
 use crate::policy::Question;
 use crate::ptys::Pty;
 use crate::{Engine, blocking};
@@ -37,7 +39,7 @@ pub(crate) struct Runs {
 
 impl Runs {
     /// Fires at the next "stop everything".
-    fn stop_signal(&self) -> CancellationToken {
+    pub fn stop_signal(&self) -> CancellationToken {
         self.stop.lock().child_token()
     }
 }
@@ -98,14 +100,14 @@ impl LiveRun {
 }
 
 impl Engine {
-    async fn follow_run(self: &Arc<Self>, started: Run, handle: RunHandle, pty: Arc<Pty>) {
+    async fn follow_run(self: &Arc<Self>, started: Run, handle: RunHandle, pty: Arc<Pty>, at_work: Option<AtWork>) {
         let limits = limits::Limits::starting_now(&self.settings.get());
         let live =
             LiveRun { started, handle, pty, limits, reported: Arc::default(), recorded: CancellationToken::new() };
         self.runs.live.lock().insert(live.started.id.clone(), live.clone());
         live.pty.refresh_status();
         self.record(Run { deadline: live.limits.deadline(), ..live.started.clone() }).await;
-        self.tasks.spawn(self.clone().record_result(live));
+        self.tasks.spawn(self.clone().record_result(live, at_work));
     }
 
     /// Whether the command could end the Terminal's shell, and so runs apart from it.
@@ -122,7 +124,7 @@ impl Engine {
         keys: String,
         abandoned: &CancellationToken,
     ) -> Result<()> {
-        let actor = Actor::Agent(agent.clone());
+        let actor = Actor::Node(agent.clone());
         let node = self.access(&actor, node, &[Kind::Terminal], Access::Write)?;
         let terminal = self.pty(&node).await?.terminal.clone();
         let listener = terminal.listener(&actor, &keys)?;
@@ -147,7 +149,7 @@ impl Engine {
             verdict: Some(verdict),
             approver: (verdict == RuleAction::Ask).then_some(Actor::Human),
             ended_at: Some(Utc::now()),
-            ..self.new_run(agent, &node.id, keys)?
+            ..self.new_run(&actor, &node.id, keys)?
         })
         .await;
         Ok(())
@@ -161,12 +163,13 @@ impl Engine {
         }
     }
 
-    async fn record_result(self: Arc<Self>, live: LiveRun) {
+    async fn record_result(self: Arc<Self>, live: LiveRun, at_work: Option<AtWork>) {
         let _recorded = live.recorded.clone().drop_guard();
         let id = live.started.id.clone();
         self.keep_within_limits(&live).await;
         let Outcome { status, exit_code } = live.handle.finished().await;
         live.pty.run_finished();
+        self.finish_work(at_work).await;
         tracing::info!(run = %id, terminal = %live.started.terminal, ?status, ?exit_code, "a run ended");
         let record = async {
             let details = live.details().await?;
@@ -174,7 +177,7 @@ impl Engine {
         };
         match record.await {
             Ok(run) => {
-                if let Actor::Agent(agent) = &run.actor {
+                if let Actor::Node(agent) = &run.actor {
                     self.runs.repeats.note(agent, &run);
                 }
                 self.runs.live.lock().remove(&id);
@@ -227,6 +230,36 @@ impl Engine {
             self.access(actor, live.started.terminal.as_str(), &[Kind::Terminal], Access::Read)?;
         }
         live.details().await
+    }
+
+    /// Waits until a run is over, and stops it if `cancel` fires.
+    pub(crate) async fn see_to_end(&self, id: &RunId, cancel: &CancellationToken) -> Result<Run> {
+        if cancel.run_until_cancelled(self.end_of_run(id)).await.is_none() {
+            self.withdraw_run(id);
+            self.interrupt_run(id);
+            self.end_of_run(id).await;
+        }
+        let run = self.store.run(id).await?.filter(|run| run.status.is_over());
+        run.ok_or_else(|| Error::internal("record the run", "the database did not take it"))
+    }
+
+    pub(crate) async fn end_of_run(&self, id: &RunId) {
+        self.start_or_refusal(id).await;
+        if let Some(live) = self.live_run(id) {
+            live.recorded.cancelled().await;
+        }
+    }
+
+    /// Returns once the run no longer awaits approval.
+    pub(crate) async fn start_or_refusal(&self, id: &RunId) {
+        let pending = self.runs.pending.lock().get(id).cloned();
+        if let Some(pending) = pending {
+            pending.settled.cancelled().await;
+        }
+    }
+
+    pub(crate) fn is_at_prompt(&self, id: &RunId) -> bool {
+        self.live_run(id).is_some_and(|live| live.prompt().is_some())
     }
 
     /// Starts to stop a run. One that is already over is left as it is.

@@ -1,4 +1,4 @@
-//! Takes an agent's command past the rules and the human, to the shell.
+//! Takes a command past the rules and the human, to the shell.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use chrono::Utc;
 use patchbay_guard::canonical;
-use patchbay_model::api::{Judgement, Part, RuleAction, Run, RunStatus};
+use patchbay_model::api::{Cause, Judgement, Part, RuleAction, Run, RunStatus};
 use patchbay_model::{Actor, Code, Error, Kind, Node, NodeId, Result, RunId, variable};
 use patchbay_terminal::{Place, RunHandle, RunRequest, check_command};
 use tokio::sync::oneshot;
@@ -15,6 +15,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Pending, repeats, stopped};
 use crate::access::Access;
+use crate::nodes::AtWork;
 use crate::policy::{Question, denial};
 use crate::ptys::Pty;
 use crate::{Engine, blocking};
@@ -24,10 +25,22 @@ const WAIT_AFTER_APPROVAL: Duration = Duration::from_secs(30);
 
 const RESTART: &str = "Ask the human to click \"restart to apply\".";
 
+/// A command that someone wants run.
+pub(crate) struct Order<'a> {
+    pub actor: &'a Actor,
+    pub terminal: &'a str,
+    pub command: String,
+    pub cause: Option<Cause>,
+    /// For the line.
+    pub wait: Duration,
+}
+
 /// A command on its way.
 struct Start {
     engine: Arc<Engine>,
-    agent: NodeId,
+    /// Whose rules apply. None do to the human's checks and Schedules, whose exact commands the human has approved.
+    agent: Option<NodeId>,
+    at_work: Option<AtWork>,
     terminal: Node,
     pty: Arc<Pty>,
     run: Run,
@@ -53,21 +66,16 @@ enum Step {
 
 impl Engine {
     /// Returns once the command has started or awaits approval. If `abandoned` fires before then, it never runs.
-    pub(crate) async fn start_run(
-        self: &Arc<Self>,
-        agent: &NodeId,
-        terminal: &str,
-        command: String,
-        wait: Duration,
-        abandoned: &CancellationToken,
-    ) -> Result<RunId> {
-        let terminal = self.access(&Actor::Agent(agent.clone()), terminal, &[Kind::Terminal], Access::Write)?;
+    pub(crate) async fn start_run(self: &Arc<Self>, order: Order<'_>, abandoned: &CancellationToken) -> Result<RunId> {
+        let Order { actor, terminal, command, cause, wait } = order;
+        let terminal = self.access(actor, terminal, &[Kind::Terminal], Access::Write)?;
         check_command(&command)?;
-        let (pty, run) = (self.pty(&terminal).await?, self.new_run(agent, &terminal.id, command)?);
+        let (pty, run) = (self.pty(&terminal).await?, Run { cause, ..self.new_run(actor, &terminal.id, command)? });
         let (id, deadline, stop) = (run.id.clone(), Instant::now() + wait, self.runs.stop_signal());
         let mut start = Start {
             engine: self.clone(),
-            agent: agent.clone(),
+            agent: self.as_agent(actor).map(|agent| agent.id),
+            at_work: None,
             terminal,
             pty,
             run,
@@ -97,11 +105,12 @@ impl Engine {
         Ok(id)
     }
 
-    pub(super) fn new_run(&self, agent: &NodeId, terminal: &NodeId, command: String) -> Result<Run> {
+    pub(super) fn new_run(&self, actor: &Actor, terminal: &NodeId, command: String) -> Result<Run> {
         Ok(Run {
             id: RunId::generate(),
-            actor: Actor::Agent(agent.clone()),
-            actor_label: self.canvas().node(agent)?.label.clone(),
+            actor: actor.clone(),
+            actor_label: self.label_of(actor)?,
+            cause: None,
             terminal: terminal.clone(),
             cwd: String::new(),
             command,
@@ -129,7 +138,7 @@ impl Start {
             loop {
                 engine.record(self.run.clone()).await;
                 let question = Question {
-                    agent: &self.agent,
+                    agent: self.agent.as_ref().ok_or_else(cancelled)?,
                     tool: "terminal_run",
                     node: Some(&self.terminal.id),
                     text: &self.run.command,
@@ -161,13 +170,20 @@ impl Start {
 
     /// Judges the command and starts it. If what the judgement rests on changes while it waits, it is judged again.
     async fn advance(&mut self, cancel: &CancellationToken) -> Result<Step> {
-        let Run { id, actor, actor_label, command, .. } = self.run.clone();
-        let ticket = self.pty.terminal.join_queue(RunRequest { id, actor, actor_label, command });
+        let Run { id, actor, actor_label, command, cause, .. } = self.run.clone();
+        // In the Terminal, the human must be able to tell a check from what they typed.
+        let actor_label = if actor == Actor::Human { "Verify".to_owned() } else { actor_label };
+        let is_apart = cause.is_some();
+        let ticket = self.pty.terminal.join_queue(RunRequest { id, actor, actor_label, command, is_apart });
         loop {
             self.check(cancel)?;
             let judged = self.judge().await?;
+            if let (Some(Cause::Check { .. }), Some(host)) = (&cause, &judged.place.host) {
+                let message = format!("The Terminal is connected to {host}, whose files cannot be fingerprinted.");
+                return Err(Error::unsupported(message));
+            }
             (self.run.cwd, self.run.host) = (judged.place.cwd.clone(), judged.place.host.clone());
-            self.run.verdict = self.run.verdict.max(Some(judged.judgement.verdict));
+            self.run.verdict = self.run.verdict.max(self.agent.as_ref().map(|_| judged.judgement.verdict));
             match judged.judgement.verdict {
                 RuleAction::Deny => return Err(denial(&judged.judgement)),
                 RuleAction::Ask if !self.is_approved(&judged) => return Ok(Step::Ask(judged)),
@@ -176,14 +192,17 @@ impl Start {
             let engine = &self.engine;
             let is_current = || {
                 self.check(cancel)?;
-                Ok(engine.policy_version() == judged.policy_version
-                    && engine.guarded_files(&self.agent) == judged.guarded)
+                Ok(engine.policy_version() == judged.policy_version && self.guarded_files() == judged.guarded)
             };
+            let at_work = engine.set_to_work(&self.run.actor).await;
             let wait = self.deadline.saturating_duration_since(Instant::now());
             match self.pty.terminal.run(&ticket, &judged.place, wait, is_current).await {
-                Ok(Some(handle)) => return Ok(Step::Started(handle)),
+                Ok(Some(handle)) => {
+                    self.at_work = at_work;
+                    return Ok(Step::Started(handle));
+                }
                 Ok(None) => {}
-                Err(error) if error.code == Code::Busy && self.check(cancel).is_ok() => {
+                Err(error) if error.code == Code::Busy && self.agent.is_some() && self.check(cancel).is_ok() => {
                     return Err(engine.turn_away(&self.run.actor, &self.pty, error));
                 }
                 Err(error) => return Err(error),
@@ -220,13 +239,21 @@ impl Start {
         }
     }
 
+    fn guarded_files(&self) -> Vec<PathBuf> {
+        self.agent.as_ref().map(|agent| self.engine.guarded_files(agent)).unwrap_or_default()
+    }
+
     async fn judge(&self) -> Result<Judged> {
         let (engine, command) = (&self.engine, self.run.command.clone());
-        let (policy_version, guarded) = (engine.policy_version(), engine.guarded_files(&self.agent));
+        let (policy_version, guarded) = (engine.policy_version(), self.guarded_files());
         let place = self.pty.terminal.place(&self.run.actor)?;
-        let policy = engine.policy_for(&self.agent, place.host.as_deref()).await?;
+        let Some(agent) = &self.agent else {
+            let judgement = Judgement { verdict: RuleAction::Allow, parts: Vec::new() };
+            return Ok(Judged { judgement, place, policy_version, guarded });
+        };
+        let policy = engine.policy_for(agent, place.host.as_deref()).await?;
         let situation = engine.situation(&self.terminal.id, &place);
-        let failing_since = engine.runs.repeats.failing_since(&self.agent, &self.terminal.id, &command);
+        let failing_since = engine.runs.repeats.failing_since(agent, &self.terminal.id, &command);
         let has_moved = self.approved.as_ref().is_some_and(|(approved, _)| !is_same_place(approved, &place));
         blocking(move || {
             let mut judgement = policy.judge_command(&command, &situation)?;
@@ -261,9 +288,9 @@ impl Start {
         })
     }
 
-    async fn follow(&self, handle: RunHandle, cancel: &CancellationToken) {
+    async fn follow(&mut self, handle: RunHandle, cancel: &CancellationToken) {
         let started = Run { status: RunStatus::Running, started_at: Utc::now(), ..self.run.clone() };
-        self.engine.follow_run(started, handle, self.pty.clone()).await;
+        self.engine.follow_run(started, handle, self.pty.clone(), self.at_work.take()).await;
         // A cancel that came during the hand-over found nothing to interrupt.
         if cancel.is_cancelled() {
             self.engine.interrupt_run(&self.run.id);

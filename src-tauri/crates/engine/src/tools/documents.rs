@@ -1,7 +1,6 @@
-//! The tools that read and write Files, Notes and Specifications.
+//! The tools that read and write Files and Notes.
 
-use patchbay_model::api::SpecStatus;
-use patchbay_model::{Error, Kind, Result};
+use patchbay_model::{Kind, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -10,8 +9,6 @@ use super::Call;
 use super::page::Page;
 use crate::access::Access;
 use crate::documents::{Content, Opened, Seen};
-use crate::nodes::SpecEdit;
-use crate::to_json;
 
 /// Reads a File in your reach, as it is on disk now. Read a File before you write it.
 #[derive(Deserialize, JsonSchema)]
@@ -60,36 +57,13 @@ pub struct NoteReplace {
     text: String,
 }
 
-/// Reads a Specification, which says what to build: its Markdown `body`, its `status`, its acceptance `criteria` and
-/// the `outputs` attached so far. Read it before you start the work.
-#[derive(Deserialize, JsonSchema)]
-pub struct SpecRead {
-    /// The Specification's id or label.
-    node: String,
-    /// The `next_offset` of a truncated result, to read on from there.
-    offset: Option<usize>,
-}
-
-/// Updates a Specification; give only what changes. Set `in_progress` when you start and `blocked` when you are stuck,
-/// and attach results as `output`. Only the human can set `done` while criteria are unproven.
-#[derive(Deserialize, JsonSchema)]
-pub struct SpecUpdate {
-    /// The Specification's id or label.
-    node: String,
-    status: Option<SpecStatus>,
-    /// The complete new Markdown, without the front matter, which is kept.
-    body: Option<String>,
-    /// A short result to attach, such as a summary, a commit or a path.
-    output: Option<String>,
-}
-
 impl Call {
     fn seen<T>(&self, use_it: impl FnOnce(&mut Seen) -> T) -> T {
         self.engine.seen_by(&self.agent, use_it)
     }
 
     /// A page of the text, noted as read.
-    fn page(&self, opened: &Opened, content: &Content, offset: Option<usize>) -> Page {
+    pub(super) fn page(&self, opened: &Opened, content: &Content, offset: Option<usize>) -> Page {
         let page = Page::of(&content.text, offset);
         self.seen(|seen| seen.read(opened, content, page.range.clone()));
         page
@@ -130,18 +104,5 @@ impl Call {
 
     pub(super) async fn note_replace(&self, NoteReplace { node, text }: NoteReplace) -> Result<Value> {
         self.replace(Kind::Note, &node, text).await
-    }
-
-    pub(super) async fn spec_read(&self, SpecRead { node, offset }: SpecRead) -> Result<Value> {
-        let (spec, file, body) = self.engine.read_spec(&self.actor(), &node).await?;
-        Ok(self.page(&file, &body, offset).put("body", to_json(spec)?))
-    }
-
-    pub(super) async fn spec_update(&self, SpecUpdate { node, status, body, output }: SpecUpdate) -> Result<Value> {
-        if status.is_none() && body.is_none() && output.is_none() {
-            return Err(Error::invalid("There is nothing to update. Give `status`, `body` or `output`."));
-        }
-        self.engine.update_spec(&self.actor(), &node, SpecEdit { status, body, output }).await?;
-        self.spec_read(SpecRead { node, offset: None }).await
     }
 }

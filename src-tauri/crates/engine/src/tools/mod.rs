@@ -5,6 +5,7 @@
 mod documents;
 mod graph;
 mod page;
+mod specs;
 mod terminal;
 
 use std::sync::Arc;
@@ -43,7 +44,7 @@ struct Call {
 
 impl Call {
     fn actor(&self) -> Actor {
-        Actor::Agent(self.agent.clone())
+        Actor::Node(self.agent.clone())
     }
 
     /// Applies the rules that name the tool. Their patterns are matched with the label of the node that it is used on.
@@ -98,8 +99,9 @@ tools! {
     note_read(documents::NoteRead) reads;
     note_append(documents::NoteAppend) writes;
     note_replace(documents::NoteReplace) writes;
-    spec_read(documents::SpecRead) reads;
-    spec_update(documents::SpecUpdate) writes;
+    spec_read(specs::Read) reads;
+    spec_update(specs::Update) writes;
+    spec_verify(specs::Prove) writes;
 }
 
 impl Engine {

@@ -15,12 +15,13 @@ use super::Call;
 use super::page::Page;
 use crate::access::Access;
 use crate::blocking;
+use crate::runs::Order;
 
 /// Below the minute at which most clients give up.
 const DEFAULT_WAIT_MS: u64 = 30_000;
 const MAX_WAIT_MS: u64 = 600_000;
 
-fn wait(wait_ms: Option<u64>) -> Duration {
+pub(super) fn wait(wait_ms: Option<u64>) -> Duration {
     Duration::from_millis(wait_ms.unwrap_or(DEFAULT_WAIT_MS).min(MAX_WAIT_MS))
 }
 
@@ -147,7 +148,8 @@ impl Call {
 
     pub(super) async fn terminal_run(&self, Run { node, command, wait_ms }: Run) -> Result<Value> {
         let deadline = Instant::now() + wait(wait_ms);
-        let run = self.engine.start_run(&self.agent, &node, command, wait(wait_ms), &self.abandoned).await?;
+        let order = Order { actor: &self.actor(), terminal: &node, command, cause: None, wait: wait(wait_ms) };
+        let run = self.engine.start_run(order, &self.abandoned).await?;
         let report = self.report(&run, deadline.saturating_duration_since(Instant::now()), None);
         self.abandoned.run_until_cancelled(report).await.unwrap_or_else(|| {
             // The agent never learnt of the run, so it must not start later.

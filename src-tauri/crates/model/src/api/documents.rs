@@ -1,7 +1,6 @@
 //! The text of Files, Specifications and Notes.
 
 use chrono::{DateTime, Utc};
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -57,59 +56,4 @@ pub struct Replacement {
     pub actor: Actor,
     pub at: DateTime<Utc>,
     pub text: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
-pub struct Spec {
-    pub status: SpecStatus,
-    /// Why the front matter's status could not be read. `status` is then `draft`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
-    pub problem: Option<String>,
-    pub criteria: Vec<Criterion>,
-    pub outputs: Vec<SpecOutput>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum SpecStatus {
-    #[default]
-    Draft,
-    Ready,
-    InProgress,
-    Blocked,
-    Done,
-}
-
-#[derive(Clone, Debug, Deserialize, TS)]
-pub struct SpecStatusChange {
-    pub node: NodeId,
-    pub status: SpecStatus,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
-#[ts(optional_fields)]
-pub struct Criterion {
-    pub text: String,
-    /// The command that would prove it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub check: Option<String>,
-    pub state: CriterionState,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum CriterionState {
-    Unchecked,
-    Passed,
-    Failed,
-    Stale,
-}
-
-/// A result that an agent attached to a Specification.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
-pub struct SpecOutput {
-    pub actor: Actor,
-    pub text: String,
-    pub at: DateTime<Utc>,
 }

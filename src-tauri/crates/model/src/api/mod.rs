@@ -9,6 +9,8 @@ mod files;
 mod policy;
 mod pty;
 mod runs;
+mod schedules;
+mod specs;
 mod workspace;
 
 pub use agents::*;
@@ -20,7 +22,9 @@ pub use files::*;
 pub use policy::*;
 pub use pty::*;
 pub use runs::*;
+pub use schedules::*;
 use serde::{Deserialize, Serialize};
+pub use specs::*;
 use ts_rs::TS;
 pub use workspace::*;
 

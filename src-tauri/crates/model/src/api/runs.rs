@@ -1,4 +1,4 @@
-//! The record of commands that agents ran.
+//! The record of commands that agents, Schedules and checks ran.
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
@@ -14,6 +14,9 @@ pub struct Run {
     pub actor: Actor,
     /// The actor's label at the time.
     pub actor_label: String,
+    /// What it was run for, unless it was an agent's own call.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
     pub terminal: NodeId,
     pub cwd: String,
     pub command: String,
@@ -43,6 +46,15 @@ pub struct Run {
     pub started_at: DateTime<Utc>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ended_at: Option<DateTime<Utc>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Cause {
+    /// A criterion of the Specification `node`.
+    Check { node: NodeId, label: String, criterion: String },
+    /// An occurrence of the Schedule `node`, or Run now if `due` is null.
+    Schedule { node: NodeId, label: String, due: Option<DateTime<Utc>> },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

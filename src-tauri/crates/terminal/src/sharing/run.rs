@@ -19,6 +19,8 @@ pub struct RunRequest {
     pub actor: Actor,
     pub actor_label: String,
     pub command: String,
+    /// Whether it runs in a subshell whatever it is, so that it leaves the shell as it was.
+    pub is_apart: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,7 +86,7 @@ impl RunHandle {
     }
 
     pub(crate) fn summary(&self, needs: Option<InputKind>) -> ActiveRun {
-        let RunRequest { id, actor, actor_label, command } = self.request();
+        let RunRequest { id, actor, actor_label, command, .. } = self.request();
         let command = command.chars().take(SUMMARY_CHARS).collect();
         ActiveRun {
             id: id.clone(),

@@ -140,7 +140,7 @@ impl SharedShell {
 
     /// Offers the command to the line editor. The answer says whether it was taken.
     pub fn offer(&mut self, run: RunHandle, tag: &str, backend: &dyn Backend) -> Result<oneshot::Receiver<bool>> {
-        self.delivery.offer(self.dialect.offer(tag, &run.request().command))?;
+        self.delivery.offer(self.dialect.offer(tag, &run.request().command, run.request().is_apart))?;
         backend.write(TRIGGER.to_vec()).inspect_err(|_| {
             self.delivery.withdraw();
         })?;

@@ -63,8 +63,8 @@ impl Dialect {
     }
 
     /// What the script is given to run: where, under which tag, and the command.
-    pub fn offer(self, tag: &str, command: &str) -> String {
-        let place = if self.runs_apart(command) { "subshell" } else { "shell" };
+    pub fn offer(self, tag: &str, command: &str, is_apart: bool) -> String {
+        let place = if is_apart || self.runs_apart(command) { "subshell" } else { "shell" };
         format!("{place}\n{tag}\n{command}")
     }
 

@@ -1,115 +1,137 @@
 //! Reads and edits a Specification's text, leaving every byte alone that it was not asked to change.
 
-use std::ops::Range;
-
-use patchbay_model::api::{Criterion, CriterionState, SpecStatus};
+use patchbay_model::api::{Claim, SpecStatus};
 use patchbay_model::{Error, Result};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde_json::json;
 
+use super::front_matter::{FrontMatter, line_of, unclosed};
+
 pub struct SpecText<'a> {
     text: &'a str,
-    /// The lines between the fences, if there is front matter.
-    front: Option<Range<usize>>,
-    body_start: usize,
+    front: Option<FrontMatter<'a>>,
 }
 
-/// Each line with its offset, line end included.
-fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text.split_inclusive('\n').scan(0, |at, line| Some((std::mem::replace(at, *at + line.len()), line)))
+/// A task-list item.
+pub struct Item {
+    pub claim: Claim,
+    pub line: usize,
 }
 
 impl<'a> SpecText<'a> {
     pub fn new(text: &'a str) -> Self {
-        let mut lines = lines(text);
-        let opening = lines.next().filter(|(_, line)| line.trim_end() == "---");
-        match opening.zip(lines.find(|(_, line)| matches!(line.trim_end(), "---" | "..."))) {
-            Some(((_, open), (at, close))) => Self { text, front: Some(open.len()..at), body_start: at + close.len() },
-            None => Self { text, front: None, body_start: 0 },
-        }
+        Self { text, front: FrontMatter::of(text) }
     }
 
     pub fn whole(&self) -> &'a str {
         self.text
     }
 
-    pub fn body(&self) -> &'a str {
-        &self.text[self.body_start..]
+    fn body_start(&self) -> usize {
+        self.front.as_ref().map_or(0, |front| front.end)
     }
 
-    /// Where the value of the top-level `status` key is, without any comment after it.
-    fn status_value(&self) -> Option<Range<usize>> {
-        let front = self.front.clone()?;
-        lines(&self.text[front.clone()]).find_map(|(at, line)| {
-            let value = line.strip_prefix("status")?.trim_start_matches([' ', '\t']).strip_prefix(':')?;
-            let start = front.start + at + line.len() - value.len();
-            Some(start..start + value.split('#').next()?.trim_end().len())
-        })
+    pub fn body(&self) -> &'a str {
+        &self.text[self.body_start()..]
+    }
+
+    pub fn id(&self) -> Option<&'a str> {
+        self.front.as_ref()?.value_of("id")
     }
 
     pub fn status(&self) -> Result<SpecStatus> {
-        let Some(range) = self.status_value() else { return Ok(SpecStatus::Draft) };
-        let value = self.text[range.clone()].trim().trim_matches(['"', '\'']);
-        if value.is_empty() {
-            return Ok(SpecStatus::Draft);
-        }
+        let found = self.front.as_ref().and_then(|front| front.value_of("status").zip(front.place_of("status")));
+        let Some((value, place)) = found else { return Ok(SpecStatus::Draft) };
         serde_json::from_value(value.to_lowercase().replace([' ', '-'], "_").into()).map_err(|_| {
-            let line = self.text[..range.start].matches('\n').count() + 1;
+            let line = line_of(self.text, place.start);
             Error::invalid(format!(
                 "Line {line}: \"{value}\" is not a status. Use draft, ready, in_progress, blocked or done."
             ))
         })
     }
 
+    /// What is wrong with the front matter, with its line.
+    pub fn problem(&self) -> Option<Error> {
+        self.front.as_ref().map_or_else(|| unclosed(self.text), FrontMatter::problem).or(self.status().err())
+    }
+
     fn newline(&self) -> &'static str {
         if self.text.contains("\r\n") { "\r\n" } else { "\n" }
     }
 
-    pub fn with_status(&self, status: SpecStatus) -> String {
-        let (name, end) = (json!(status), self.newline());
-        let name = name.as_str().unwrap_or_default();
-        let (range, new) = match (self.status_value(), &self.front) {
-            _ if self.status() == Ok(status) => (0..0, String::new()),
-            (Some(value), _) => (value, format!(" {name}")),
-            (None, Some(front)) => (front.end..front.end, format!("status: {name}{end}")),
-            (None, None) => (0..0, format!("---{end}status: {name}{end}---{end}")),
+    pub fn with_status(&self, status: SpecStatus) -> Result<String> {
+        match self.status() == Ok(status) {
+            true => Ok(self.text.to_owned()),
+            false => self.with_value("status", json!(status).as_str().unwrap_or_default()),
+        }
+    }
+
+    /// Refuses rather than break the front matter, or bury a broken one under another.
+    pub fn with_value(&self, key: &str, value: &str) -> Result<String> {
+        let end = self.newline();
+        let (range, new) = match self.front.as_ref().map(|front| (front.place_of(key), front.lines.end)) {
+            Some((Some(place), _)) => (place, format!(" {value}")),
+            Some((None, last)) => (last..last, format!("{key}: {value}{end}")),
+            None => unclosed(self.text).map_or(Ok((0..0, format!("---{end}{key}: {value}{end}---{end}"))), Err)?,
         };
-        [&self.text[..range.start], &new, &self.text[range.end..]].concat()
+        let text = [&self.text[..range.start], &new, &self.text[range.end..]].concat();
+        let is_broken = |text: &str| FrontMatter::of(text).is_some_and(|front| front.problem().is_some());
+        if is_broken(&text) && !is_broken(self.text) {
+            let message = format!("The front matter is not one `key: value` a line, so set `{key}` in the text.");
+            return Err(Error::unsupported(message));
+        }
+        Ok(text)
     }
 
     /// Keeps the front matter, unless `body` brings its own.
     pub fn with_body(&self, body: &str) -> String {
-        let front = if SpecText::new(body).front.is_some() { "" } else { &self.text[..self.body_start] };
+        let front = if FrontMatter::of(body).is_some() { "" } else { &self.text[..self.body_start()] };
         let gap = if front.is_empty() || front.ends_with('\n') { "" } else { self.newline() };
         [front, gap, body].concat()
     }
 
+    /// The first heading.
+    pub fn title(&self) -> Option<String> {
+        let heading = Parser::new(self.body()).skip_while(|event| !matches!(event, Event::Start(Tag::Heading { .. })));
+        let words = heading.take_while(|event| !matches!(event, Event::End(TagEnd::Heading(_))));
+        let words =
+            words.filter_map(|event| if let Event::Text(it) | Event::Code(it) = event { Some(it) } else { None });
+        Some(words.map(|it| it.into_string()).collect::<String>()).filter(|title| !title.trim().is_empty())
+    }
+
+    pub fn claims(&self) -> Vec<Claim> {
+        self.items().into_iter().map(|item| item.claim).collect()
+    }
+
     /// Every task-list item. One that ends in a code span starting with `$ ` has that command as its check.
-    pub fn criteria(&self) -> Vec<Criterion> {
-        let mut events = Parser::new_ext(self.body(), Options::ENABLE_TASKLISTS);
-        let mut criteria = Vec::new();
-        while events.any(|event| matches!(event, Event::TaskListMarker(_))) {
-            let mut text = String::new();
-            let mut check = None;
-            for event in events.by_ref() {
+    pub fn items(&self) -> Vec<Item> {
+        let body = self.body();
+        let mut events = Parser::new_ext(body, Options::ENABLE_TASKLISTS).into_offset_iter();
+        let (mut items, mut line, mut counted) = (Vec::new(), line_of(self.text, self.body_start()), 0);
+        while let Some((_, marker)) = events.find(|(event, _)| matches!(event, Event::TaskListMarker(_))) {
+            line += body[std::mem::replace(&mut counted, marker.start)..marker.start].matches('\n').count();
+            let (mut text, mut check) = (String::new(), None);
+            for (event, _) in events.by_ref() {
                 let (piece, command) = match &event {
+                    // A comment is not shown, so a check before it is still the last thing that a reader sees.
+                    Event::InlineHtml(html) if html.starts_with("<!--") => continue,
                     Event::Text(piece) | Event::InlineHtml(piece) => (piece.to_string(), None),
-                    Event::Code(code) => (format!("`{code}`"), code.strip_prefix("$ ")),
+                    Event::Code(code) => (format!("`{code}`"), code.strip_prefix("$ ").map(str::trim)),
                     Event::SoftBreak | Event::HardBreak => (" ".to_owned(), None),
                     Event::Start(Tag::Emphasis | Tag::Strong | Tag::Link { .. } | Tag::Image { .. })
                     | Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image) => continue,
                     _ => break,
                 };
                 if !piece.trim().is_empty() {
-                    check = command.map(|command| (text.len(), command.trim().to_owned()));
+                    check = command.filter(|it| !it.is_empty()).map(|command| (text.len(), command.to_owned()));
                 }
                 text += &piece;
             }
             text.truncate(check.as_ref().map_or(text.len(), |(start, _)| *start));
-            let check = check.map(|(_, command)| command);
-            criteria.push(Criterion { text: text.trim().to_owned(), check, state: CriterionState::Unchecked });
+            let claim = Claim { text: text.trim().to_owned(), check: check.map(|(_, command)| command) };
+            items.push(Item { claim, line });
         }
-        criteria
+        items
     }
 }
 
@@ -129,7 +151,28 @@ mod tests {
             ("# A\r\n", "---\r\nstatus: ready\r\n---\r\n# A\r\n"),
             ("---\nstatus: 'Ready'\n---\n", "---\nstatus: 'Ready'\n---\n"),
         ] {
-            assert_eq!(SpecText::new(before).with_status(SpecStatus::Ready), after);
+            assert_eq!(SpecText::new(before).with_status(SpecStatus::Ready).unwrap(), after);
+        }
+        for unwritable in ["---\n{a: 1}\n---\n", "---\nowner: x\n# Title\n"] {
+            assert!(SpecText::new(unwritable).with_status(SpecStatus::Ready).is_err(), "{unwritable}");
+        }
+    }
+
+    #[test]
+    fn broken_front_matter_is_named_with_its_line() {
+        for (text, start) in [
+            ("---\na: 1\nb: c: d\n---\n", "Line 3: the front matter is not valid YAML"),
+            ("---\r\na: 1\r\nb: [1,\r\n---\r\n", "Line 3: the front matter is not valid YAML"),
+            ("---\nstatus: done\nx: {status: 1}\nstatus: draft\n---\n", "Line 4: the front matter has `status` twice"),
+            ("---\n\nJust words\n---\n", "Line 3: the front matter must be lines"),
+            ("---\nstatus: done\n\n# Title\n", "Line 1: the front matter is never closed"),
+        ] {
+            let problem = SpecText::new(text).problem().unwrap().message;
+            assert!(problem.starts_with(start), "{problem}");
+        }
+        for sound in ["---\n---\n", "---\n# note\n---\n", "---\na: a\nb: [a, a]\n...\n", "---\nSee this: a rule\n", ""]
+        {
+            assert_eq!(SpecText::new(sound).problem(), None, "{sound}");
         }
     }
 
@@ -144,9 +187,11 @@ mod tests {
     fn task_items_are_criteria_however_they_are_written() {
         let text = "- [ ] Keeps **every** row `$ ./check.sh`  \r\n  * [X] Nested `x` y\r\n\r\n\
                     1. [x] `$ not last` then words\r\n\r\n```\r\n- [ ] in a fence\r\n```\r\n";
-        let found: Vec<_> = SpecText::new(text).criteria().into_iter().map(|it| (it.text, it.check)).collect();
+        let found: Vec<_> = SpecText::new(text).claims().into_iter().map(|it| (it.text, it.check)).collect();
         let expected =
             [("Keeps every row", Some("./check.sh")), ("Nested `x` y", None), ("`$ not last` then words", None)];
         assert_eq!(found, expected.map(|(text, check)| (text.to_owned(), check.map(str::to_owned))));
+        let lines: Vec<_> = SpecText::new(&format!("---\n---\n{text}")).items().iter().map(|it| it.line).collect();
+        assert_eq!(lines, [3, 4, 6]);
     }
 }

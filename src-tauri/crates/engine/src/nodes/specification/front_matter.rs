@@ -1,0 +1,94 @@
+//! The YAML between the fences at the top of a Specification: its top-level values, and where each is written.
+
+use std::ops::Range;
+
+use patchbay_model::Error;
+use saphyr_parser::{Event, Parser};
+
+pub struct FrontMatter<'a> {
+    /// The whole file.
+    text: &'a str,
+    /// The lines between the fences.
+    pub lines: Range<usize>,
+    /// Where the body starts.
+    pub end: usize,
+}
+
+/// Each line with its offset, line end included.
+fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text.split_inclusive('\n').scan(0, |at, line| Some((std::mem::replace(at, *at + line.len()), line)))
+}
+
+pub fn line_of(text: &str, offset: usize) -> usize {
+    text[..offset].matches('\n').count() + 1
+}
+
+/// Front matter that is opened and never closed. A rule followed by prose is not that.
+pub fn unclosed(text: &str) -> Option<Error> {
+    let mut lines = text.lines();
+    lines.next().filter(|line| line.trim_end() == "---")?;
+    let (key, _) = lines.next()?.split_once(':')?;
+    let is_key = key.chars().all(|it| it.is_alphanumeric() || "_-".contains(it));
+    is_key.then(|| Error::invalid("Line 1: the front matter is never closed. End it with a line of `---`."))
+}
+
+impl<'a> FrontMatter<'a> {
+    pub fn of(text: &'a str) -> Option<Self> {
+        let mut lines = lines(text);
+        let (_, open) = lines.next().filter(|(_, line)| line.trim_end() == "---")?;
+        let (at, close) = lines.find(|(_, line)| matches!(line.trim_end(), "---" | "..."))?;
+        Some(Self { text, lines: open.len()..at, end: at + close.len() })
+    }
+
+    /// Where a top-level key's value is written, from just after the colon and without any comment.
+    pub fn place_of(&self, key: &str) -> Option<Range<usize>> {
+        lines(&self.text[self.lines.clone()]).find_map(|(at, line)| {
+            let rest = ["", "\"", "'"].iter().find_map(|quote| line.strip_prefix(&format!("{quote}{key}{quote}")))?;
+            let value = rest.trim_start_matches([' ', '\t']).strip_prefix(':')?;
+            let start = self.lines.start + at + line.len() - value.len();
+            let comment = [" #", "\t#"].iter().filter_map(|mark| value.find(mark)).min();
+            Some(start..start + value[..comment.unwrap_or(value.len())].trim_end().len())
+        })
+    }
+
+    pub fn value_of(&self, key: &str) -> Option<&'a str> {
+        let value = self.text[self.place_of(key)?].trim().trim_matches(['"', '\'']);
+        (!matches!(value, "" | "~" | "null")).then_some(value)
+    }
+
+    /// Why it is not a YAML mapping in which each key comes once.
+    pub fn problem(&self) -> Option<Error> {
+        // The opening fence is the first line.
+        let broken =
+            |line: usize, why: &str| Some(Error::invalid(format!("Line {}: the front matter {why}.", line + 1)));
+        let yaml = &self.text[self.lines.clone()];
+        let (mut depth, mut items, mut keys) = (0, 0, Vec::new());
+        for event in Parser::new_from_str(yaml) {
+            let (event, span) = match event {
+                Ok(event) => event,
+                Err(error) => {
+                    let line = error.marker().line().min(yaml.lines().count());
+                    return broken(line, &format!("is not valid YAML ({})", error.info()));
+                }
+            };
+            let is_item = matches!(
+                event,
+                Event::Scalar(..) | Event::Alias(_) | Event::MappingStart(..) | Event::SequenceStart(..)
+            );
+            if is_item && depth == 0 && !matches!(event, Event::MappingStart(..)) {
+                return broken(span.start.line(), "must be lines of `key: value`");
+            }
+            items += usize::from(is_item && depth == 1);
+            match event {
+                Event::Scalar(key, ..) if depth == 1 && items % 2 == 1 => match keys.contains(&key) {
+                    true => return broken(span.start.line(), &format!("has `{key}` twice")),
+                    false => keys.push(key),
+                },
+                Event::MappingStart(..) | Event::SequenceStart(..) => depth += 1,
+                Event::MappingEnd | Event::SequenceEnd => depth -= 1,
+                _ => {}
+            }
+        }
+        None
+    }
+}
