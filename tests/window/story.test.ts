@@ -72,9 +72,9 @@ test("the toolbar and the palette add an Agent, a File, a Specification and a No
   await user.sees([node("check.sql"), "SELECT id, item, total"]);
 
   await user.command("Add Specification");
-  await user.pick("specs/orphans.md");
+  await user.pick("orphans", "specs/orphans.md");
   await user.sees(button("Draft", node("orphans.md")));
-  expect(scene.read("specs/orphans.md")).toMatch(/^---\nstatus: draft\n---\n\n# Orphans\n[^]*- \[ \] /);
+  expect(scene.read("specs/orphans.md")).toMatch(/^---\nid: [\w-]{36}\nstatus: draft\n---\n\n# Orphans\n[^]*- \[ \] /);
 
   await user.command("Add Note");
   await user.typeIn(node("Note"), "<b>Ask</b> before deleting rows.");

@@ -5,6 +5,7 @@ import { create } from "zustand";
 import { type ApiError, core, type NodeId, type Workspace } from ".";
 import { byId, byNode, followEvents, type Mirror, reduce } from "./mirror";
 import { announceRun } from "./runs";
+import { announceSpec } from "./specs";
 
 interface CoreState extends Mirror {
   /** Absent until the first load. */
@@ -115,12 +116,14 @@ export function startMirror() {
         useCore.setState(state);
         announce(() => true);
         announceRun();
+        announceSpec();
       },
       apply(event) {
         const before = useCore.getState();
         useCore.setState(reduce(before, event));
         const after = useCore.getState();
         if (event.type === "run") announceRun(event.run);
+        if (event.type === "spec" || event.type === "document") announceSpec(event);
         if (event.type === "document") announce((node) => node === event.node);
         if (event.type === "canvas") announce((node) => documentSource(before, node) !== documentSource(after, node));
         if (event.type === "pty" && !event.status.foreground && before.ptys.get(event.status.node)?.foreground) {

@@ -486,7 +486,7 @@ export const en = {
     },
     pick: {
       file: "Search files, or type a path…",
-      specification: "Search Markdown files, or type a path such as specs/login.md…",
+      specification: "Search Markdown files, or type a name for a new one…",
       searching: "Searching…",
       empty: "No files found. Type a path to create one.",
       create: "Open or create {{path}}",
@@ -494,15 +494,6 @@ export const en = {
     },
   },
   note: { placeholder: "Write a note. Wired agents can read it and add to it." },
-  specification: {
-    setStatus: "Status",
-    mark: "Set status: {{status}}",
-    status: { draft: "Draft", ready: "Ready", in_progress: "In progress", blocked: "Blocked", done: "Done" },
-    outputs_one: "{{count}} output",
-    outputs_other: "{{count}} outputs",
-    removedAgent: "A removed agent",
-    template: "# {{title}}\n\nWhat should change, and why.\n\n## Done when\n\n- [ ] The first criterion holds\n",
-  },
   inactive: {
     status: "Inactive",
     schedule: "Schedules do not run in this version of Patchbay.",

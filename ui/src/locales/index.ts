@@ -5,10 +5,11 @@ import { activity } from "./activity";
 import { arrange } from "./arrange";
 import { en } from "./en";
 import { navigation } from "./navigation";
+import { specification } from "./specifications";
 import { transfer } from "./transfer";
 import { viewers } from "./viewers";
 
-const translation = { ...en, activity, arrange, navigation, transfer, viewers };
+const translation = { ...en, activity, arrange, navigation, specification, transfer, viewers };
 
 declare module "i18next" {
   interface CustomTypeOptions {

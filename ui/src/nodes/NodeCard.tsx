@@ -2,6 +2,7 @@
 // else could be read, the title has its kind's colour and only a status that stands out is added.
 
 import clsx from "clsx";
+import type { ReactNode } from "react";
 import { goTo } from "../canvas/camera";
 import { useSight } from "../canvas/sight";
 import type { Node } from "../ipc";
@@ -13,7 +14,7 @@ interface CardProps {
   node: Node;
   traits?: Trait[];
   status: Status;
-  summary: string;
+  summary: ReactNode;
 }
 
 export function NodeCard({ node, traits, status, summary }: CardProps) {

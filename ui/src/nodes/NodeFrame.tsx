@@ -20,7 +20,7 @@ const OVERSCAN = 160;
 
 interface FrameProps extends HeaderProps {
   /** The line of content that the card shows. */
-  summary: string;
+  summary: ReactNode;
   /** What the card says when there is no `status`, for a state that the header shows as a control. */
   cardStatus?: string;
   /** Mounted only while the node is on screen at a readable size. */

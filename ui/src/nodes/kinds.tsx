@@ -23,6 +23,7 @@ export function KindIcon({ kind, size = 14 }: { kind: Kind; size?: number | stri
 
 export function defaultSize(node: NewNode): Size {
   if (node.kind === "terminal") return { width: 640, height: 400 };
+  if (node.kind === "specification") return { width: 480, height: 480 };
   if (node.kind === "agent" && node.driver !== "external") return { width: 640, height: 480 };
   return node.kind === "note" ? { width: 320, height: 200 } : { width: 400, height: 320 };
 }

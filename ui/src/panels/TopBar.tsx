@@ -11,6 +11,7 @@ import { ActivityButton } from "./activity/ActivityButton";
 import { ExplorerButton } from "./explorer/ExplorerPanel";
 import { InboxButton } from "./inbox/InboxButton";
 import { paletteAction } from "./Palette";
+import { SpecificationsButton } from "./specifications/SpecificationsPanel";
 
 export function TopBar({ workspace: { name, path, branch } }: { workspace: Workspace }) {
   const [switching, palette] = [openWorkspaceAction(), paletteAction()];
@@ -22,8 +23,9 @@ export function TopBar({ workspace: { name, path, branch } }: { workspace: Works
   return (
     <header className="flex h-10 shrink-0 items-center gap-1 border-b bg-surface px-2">
       <img src={logo} alt="" className="ml-1 size-5" />
-      <span className="ml-1 flex">
+      <span className="ml-1 flex gap-0.5">
         <ExplorerButton />
+        <SpecificationsButton />
       </span>
       {isDesktop ? (
         <Tip label={switching.label} action={switching}>

@@ -16,6 +16,7 @@ import { ActivityPanel } from "./activity/ActivityPanel";
 import { ExplorerPanel } from "./explorer/ExplorerPanel";
 import { FirstAgent } from "./FirstAgent";
 import { listenForShortcuts } from "./keyboard";
+import { SpecificationsPanel } from "./specifications/SpecificationsPanel";
 import { Toolbar } from "./Toolbar";
 import { TopBar } from "./TopBar";
 import { ZoomControls } from "./ZoomControls";
@@ -32,6 +33,7 @@ export function Workbench() {
       <TopBar workspace={workspace} />
       <div className="flex min-h-0 flex-1">
         <ExplorerPanel />
+        <SpecificationsPanel />
         <main className="relative min-w-0 flex-1">
           <Canvas viewport={workspace.viewport} />
           <Intake />

@@ -42,6 +42,7 @@ import { explorerActions } from "./explorer/state";
 import { inboxAction, openInbox, stopAllAction } from "./inbox/Inbox";
 import { openRules } from "./rules/RulesDialog";
 import { shortcutsAction } from "./shortcuts/ShortcutsDialog";
+import { specificationsActions } from "./specifications/actions";
 import { WorkspacePicker } from "./WorkspacePicker";
 
 export const viewActions = () =>
@@ -89,6 +90,7 @@ export function appActions(): Action[] {
     ...arrangeActions(),
     ...transferActions(),
     ...explorerActions(),
+    ...specificationsActions(),
     inboxAction(),
     activityAction(),
     stopAllAction(),

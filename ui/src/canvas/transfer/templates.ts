@@ -4,6 +4,7 @@ import { core, type Driver, type NewNode, type Node } from "../../ipc";
 import { t } from "../../locales";
 import { confinedByDefault } from "../../nodes/confinement/byDefault";
 import { templateFor } from "../../nodes/document/template";
+import { newSpecPath } from "../../nodes/specification/create";
 import { grow } from "../geometry";
 import { newId } from "../ids";
 import { type Block, boundsOf, type Wire } from "./block";
@@ -38,7 +39,7 @@ function landAs(template: Template, nodes: Node[], wires: Wire[]) {
 }
 
 async function createSpecification(): Promise<string> {
-  const path = "specs/task.md";
+  const path = await newSpecPath("task");
   const bytes = new TextEncoder().encode(templateFor("specification", path));
   return (await core.call("files_create", { path, base64: btoa(String.fromCharCode(...bytes)) })).path;
 }

@@ -12,6 +12,7 @@ import { useQuery } from "../../kit/useQuery";
 import { useSubmit } from "../../kit/useSubmit";
 import { t } from "../../locales";
 import { KindIcon } from "../kinds";
+import { newSpecPath } from "../specification/create";
 import { templateFor } from "./template";
 
 export function PathPicker({ kind, origin }: { kind: "file" | "specification"; origin: Origin }) {
@@ -19,8 +20,12 @@ export function PathPicker({ kind, origin }: { kind: "file" | "specification"; o
   const typed = query.trim();
   const found = useQuery(
     useCallback(async () => {
-      const paths = await core.call("files_find", { query: kind === "file" ? typed : `${typed} .md` });
-      return { typed, paths };
+      if (kind === "file") return { typed, paths: await core.call("files_find", { query: typed }), created: typed };
+      const [paths, created] = await Promise.all([
+        core.call("files_find", { query: `${typed} .md` }),
+        newSpecPath(typed),
+      ]);
+      return { typed, paths, created };
     }, [kind, typed]),
   );
 
@@ -39,6 +44,7 @@ export function PathPicker({ kind, origin }: { kind: "file" | "specification"; o
   const paths = (found.data?.paths ?? []).filter(
     (path) => isCurrent || words.every((word) => path.toLowerCase().includes(word)),
   );
+  const created = found.data?.created ?? typed;
   const failure = error ?? found.error;
   return (
     <Picker
@@ -59,10 +65,10 @@ export function PathPicker({ kind, origin }: { kind: "file" | "specification"; o
           <span className="flex-1 truncate text-sm text-faint">{path.slice(0, -baseName(path).length)}</span>
         </PickerItem>
       ))}
-      {isCurrent && typed !== "" && !paths.includes(typed) && (
-        <PickerItem key="typed" value="create" onSelect={() => submit(typed, true)}>
+      {isCurrent && typed !== "" && !paths.includes(typed) && !paths.includes(created) && (
+        <PickerItem key="typed" value="create" onSelect={() => submit(created, true)}>
           <FilePlus size={14} className="text-muted" />
-          <span className="truncate">{t("document.pick.create", { path: typed })}</span>
+          <span className="truncate">{t("document.pick.create", { path: created })}</span>
         </PickerItem>
       )}
     </Picker>

@@ -9,6 +9,7 @@ import { confirm } from "../../kit/Dialog";
 import type { Action } from "../../kit/Menu";
 import { openOverlay } from "../../kit/overlay";
 import { t } from "../../locales";
+import { specificationActions } from "../specification/actions";
 import { Comparison } from "./Comparison";
 import { saveCopy } from "./copies";
 import { formatOf, hasPreview, isMedia, type OnDisk } from "./formats";
@@ -77,6 +78,7 @@ export function documentActions(node: Node): Action[] {
       icon: Link2,
       run: () => pickNewPath(node),
     },
+    ...(node.kind === "specification" && !status?.problem ? specificationActions(node) : []),
   ];
   return actions.filter((action) => !!action);
 }

@@ -3,11 +3,14 @@
 import { baseName } from "../../kit/paths";
 import { t } from "../../locales";
 
-export function templateFor(kind: "file" | "specification", path: string): string {
-  if (kind === "file") return "";
+function titleOf(path: string): string {
   const words = baseName(path)
     .replace(/\.[^.]*$/, "")
     .replace(/[-_]+/g, " ");
-  const title = words.charAt(0).toUpperCase() + words.slice(1);
-  return `---\nstatus: draft\n---\n\n${t("specification.template", { title })}`;
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+export function templateFor(kind: "file" | "specification", path: string, title = titleOf(path)): string {
+  if (kind === "file") return "";
+  return `---\nid: ${crypto.randomUUID()}\nstatus: draft\n---\n\n${t("specification.template", { title })}`;
 }

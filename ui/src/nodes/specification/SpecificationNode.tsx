@@ -1,77 +1,84 @@
-// The Specification node: a Markdown file with a status, and the outputs that agents attached to it.
+// The Specification node: a Markdown file with a status, and below it the proof of its criteria.
 
-import { ChevronRight, CircleAlert } from "lucide-react";
-import { useCallback, useEffect } from "react";
-import { core, type Node, type SpecOutput, type SpecStatus } from "../../ipc";
-import { useCore, watchDocument } from "../../ipc/store";
+import clsx from "clsx";
+import { CircleAlert } from "lucide-react";
+import { useIsFar } from "../../canvas/sight";
+import type { Node } from "../../ipc";
 import { Button } from "../../kit/Button";
 import { Menu } from "../../kit/Menu";
 import { Banner } from "../../kit/notices";
-import { TimeAgo } from "../../kit/TimeAgo";
-import { useQuery } from "../../kit/useQuery";
 import { t } from "../../locales";
 import { DocumentView } from "../document/DocumentView";
 import { useFileHeader } from "../document/header";
+import { useDocumentStatus } from "../document/sessions";
 import type { NodeOf } from "../kinds";
 import { NodeFrame } from "../NodeFrame";
-import { statusActions, STATUSES } from "./status";
+import type { Status } from "../NodeHeader";
+import { isDoneUnproven, progressText, type Standing, standingOf, statusText } from "./progress";
+import { Proof } from "./Proof";
+import { ProgressBar } from "./states";
+import { statusActions, StatusIcon } from "./status";
+import { reloadSpec, useSpec } from "./store";
+
+/** What stands out. From near, the header's menu tells of an unproven `done`, and the drawer of the rest. */
+function notable(standing: Standing, isVerifying: boolean, isFar: boolean): Status | undefined {
+  const isUnproven = isFar && isDoneUnproven(standing);
+  if (standing.changes > 0) {
+    const changes = t("specification.changes.status", { count: standing.changes });
+    return { text: isUnproven ? statusText(standing) : changes, tone: "attention" };
+  }
+  if (isUnproven) return { text: statusText(standing), tone: "danger" };
+  return isFar && isVerifying ? { text: t("specification.verify.busy"), tone: "active" } : undefined;
+}
 
 export function SpecificationNode({ node }: { node: NodeOf<"specification"> }) {
-  const { id } = node;
-  // When this fails the file cannot be read, which the editor's place already explains.
-  const { data: spec, reload } = useQuery(useCallback(() => core.call("specs_get", { node: id }), [id]));
-  useEffect(() => watchDocument(id, reload), [id, reload]);
-
+  const { spec, error } = useSpec(node.id);
+  const standing = spec && standingOf(spec);
   const header = useFileHeader(node);
+  const file = useDocumentStatus(node.id);
+  const isFar = useIsFar();
+  const own = standing && notable(standing, spec.verification?.is_running === true, isFar);
   return (
     <NodeFrame
       {...header}
-      cardStatus={spec && t(`specification.status.${spec.status}`)}
+      status={!header.status || header.status.tone === "neutral" ? (own ?? header.status) : header.status}
+      cardStatus={standing && statusText(standing)}
+      summary={standing?.states.length ? <CardProgress standing={standing} /> : header.summary}
       controls={
         <>
           {header.controls}
-          {spec && <StatusMenu node={node} status={spec.status} />}
+          {standing && <StatusMenu node={node} standing={standing} />}
         </>
       }
     >
       <DocumentView node={node} />
-      {spec?.problem && <Banner icon={CircleAlert} tone="danger" text={spec.problem} />}
-      {spec && spec.outputs.length > 0 && <Outputs outputs={spec.outputs} />}
+      {spec && <Proof node={node} spec={spec} />}
+      {/* If the file cannot be read, the editor's place already explains that. */}
+      {error && error.code !== "not_found" && file && !file.problem && (
+        <Banner icon={CircleAlert} tone="danger" text={error.message}>
+          <Button small onClick={() => reloadSpec(node.id)}>
+            {t("common.retry")}
+          </Button>
+        </Banner>
+      )}
     </NodeFrame>
   );
 }
 
-function StatusMenu({ node, status }: { node: Node; status: SpecStatus }) {
-  const { icon: Icon, iconClass } = STATUSES[status];
+const CardProgress = ({ standing: { states } }: { standing: Standing }) => (
+  <>
+    <span className="block truncate font-sans">{progressText(states)}</span>
+    <ProgressBar states={states} className="mt-[0.4em] h-[0.5em] gap-[0.12em]" />
+  </>
+);
+
+function StatusMenu({ node, standing }: { node: Node; standing: Standing }) {
   return (
-    <Menu heading={t("specification.setStatus")} actions={() => statusActions(node, status)}>
-      <Button small look="quiet">
-        <Icon size={12} className={iconClass} />
-        {t(`specification.status.${status}`)}
+    <Menu heading={t("specification.setStatus")} actions={() => statusActions(node, standing.status)}>
+      <Button small look="quiet" className={clsx(isDoneUnproven(standing) && "text-danger!")}>
+        <StatusIcon standing={standing} size={12} />
+        {statusText(standing)}
       </Button>
     </Menu>
-  );
-}
-
-function Outputs({ outputs }: { outputs: SpecOutput[] }) {
-  const nodes = useCore((state) => state.nodes);
-  return (
-    <details open className="group max-h-2/5 shrink-0 overflow-y-auto border-t bg-header text-sm">
-      <summary className="flex h-7 cursor-default list-none items-center gap-1 px-2 font-medium text-muted">
-        <ChevronRight size={12} className="group-open:rotate-90" />
-        {t("specification.outputs", { count: outputs.length })}
-      </summary>
-      <ul className="flex flex-col gap-2 px-3 pb-2">
-        {outputs.toReversed().map(({ actor, text, at }, index) => (
-          <li key={outputs.length - index}>
-            <p className="flex justify-between gap-2 text-faint">
-              <span className="truncate text-agent">{nodes.get(actor)?.label ?? t("specification.removedAgent")}</span>
-              <TimeAgo at={at} />
-            </p>
-            <p className="wrap-anywhere whitespace-pre-wrap select-text">{text}</p>
-          </li>
-        ))}
-      </ul>
-    </details>
   );
 }

@@ -40,11 +40,16 @@ export function listBindable(): (readonly [heading: string, entries: Entry[]])[]
     { id: "compare", label: t("viewers.conflict.action") },
     { id: "relink", label: t("viewers.relink.choose") },
   ];
+  const whileProving = [
+    { id: "stop-verifying", label: t("specification.verify.stopAction") },
+    { id: "review-changes", label: t("specification.changes.action") },
+    { id: "follow-file", label: t("specification.follow") },
+  ];
   const groups: [string, Entry[]][] = [
     [t("palette.add"), addActions()],
     [t("palette.view"), Object.values(viewActions())],
     [t("navigation.keys.groups.canvas"), [...allArrangeActions(), ...allTransferActions()]],
-    [t("palette.selection"), [...SAMPLES.flatMap(actionsOn), ...whileEditing]],
+    [t("palette.selection"), [...SAMPLES.flatMap(actionsOn), ...whileEditing, ...whileProving]],
     [t("navigation.keys.groups.terminal"), [...Object.values(screenCommands()), ...whileRunning]],
     [t("palette.app"), [paletteAction(), ...appActions()]],
   ];
