@@ -32,6 +32,16 @@ describe.each(SHELLS)("$name", (shell) => {
     expect((await run(`echo "${shell.variable("SQL")}"; ls`)).output).toBe(`${app.workspace}/sub/a b.sql\n'a b.sql'\n`);
   });
 
+  test("gives a check its own exit code, and stays where it was whatever the check does", async () => {
+    const checks = ["cd sub; sh -c 'exit 3'", "sh -c 'test -d sub'", "no-such-program", "cd nowhere", "exit 0"];
+    const spec = checks.map((check) => `- [ ] It works \`$ ${check}\`\n`).join("");
+    const { app, agent } = await start([], { "spec.md": spec, "sub/a": "" });
+    await app.apply(add("s", "specification", { path: "spec.md" }), wire("a", "s"));
+    const { criteria } = await agent.ok("spec_verify", { node: "s", terminal: "t" });
+    expect(criteria.map((it) => it.state)).toEqual(["failed", "passed", "failed", "failed", "passed"]);
+    expect(criteria[0].evidence.exit_code).toBe(3);
+  });
+
   test("delivers a command byte for byte", async () => {
     const { run } = await start();
     const script = `sh -c 'printf %s "$1" | od -An -tx1' -`;

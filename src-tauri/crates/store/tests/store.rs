@@ -71,3 +71,23 @@ async fn runs_and_rules_from_before_verdicts_open_whole() {
     assert_eq!(json!(store.runs(10, None, &Default::default()).await.unwrap()), json!([run]));
     assert_eq!(json!((store.preset().await.unwrap(), store.rules(None).await.unwrap().len())), json!(["careful", 1]));
 }
+
+#[tokio::test]
+async fn outputs_and_schedules_from_before_evidence_open_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("db");
+    let mut database = SqliteConnection::connect(&format!("{}?mode=rwc", path.display())).await.unwrap();
+    sqlx::migrate!().run_to(5, &mut database).await.unwrap();
+    let rows = r#"
+        INSERT INTO nodes VALUES (1, 's', 'Plan', 0, 0, 9, 9, '{"kind":"specification","path":"a.md"}'),
+            (2, 'c', 'Clock', 0, 0, 9, 9, '{"kind":"schedule","payload":"make","cron":"soon","at":"x","paused":true}');
+        INSERT INTO spec_outputs (node, actor, text, at) VALUES ('s', 'a', 'Done', '2026-01-01T00:00:00Z')"#;
+    sqlx::raw_sql(rows).execute(&mut database).await.unwrap();
+    database.close().await.unwrap();
+
+    let store = Store::open(&path).await.unwrap();
+    let output = json!({"id": 1, "actor": "a", "kind": "summary", "text": "Done", "at": "2026-01-01T00:00:00Z"});
+    assert_eq!(json!(store.spec_outputs(&"s".into()).await.unwrap()), json!([output]));
+    let schedule = json!({"kind": "schedule", "payload": "make", "cron": "soon", "at": "x", "paused": true});
+    assert_eq!(json!(store.canvas().await.unwrap().nodes[1].settings), schedule);
+}

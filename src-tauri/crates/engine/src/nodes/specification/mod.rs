@@ -143,11 +143,11 @@ impl Engine {
                 .to_owned(),
             (None, []) => return Ok(()),
             (None, [first, ..]) => format!(
-                "{} of {} criteria are unproven, the first on line {}. Call `spec_verify` after your last edit; only \
+                "{} of {} criteria are unproven, such as \"{:.200}\". Call `spec_verify` after your last edit; only \
                  the human can attest one that has no check.",
                 unproven.len(),
                 criteria.len(),
-                first.line
+                first.claim.text
             ),
         };
         Err(Error::new(Code::Denied, format!("`done` was not set, and nothing was written. {refusal}")))

@@ -10,6 +10,8 @@ $global:__patchbay = @{
     # The command that the trigger took, and the variables to put back after it.
     Offer = $null
     Saved = @{}
+    # Where to return to after a command that runs apart.
+    Location = $null
     # The exit code from before the last line, which PowerShell keeps until another program runs.
     OldCode = $null
 }
@@ -39,6 +41,8 @@ function global:__patchbay_prompt_starts([bool] $Succeeded) {
 
     foreach ($name in $__patchbay.Saved.Keys) { Set-Item "env:$name" $__patchbay.Saved[$name] }
     $__patchbay.Saved = @{}
+    if ($__patchbay.Location) { Set-Location -LiteralPath $__patchbay.Location -ErrorAction Ignore }
+    $__patchbay.Location = $null
     if ([IO.File]::Exists("$($__patchbay.Directory)/discard")) { __patchbay_discard }
     $__patchbay.Prompted = $true
     $directory = $ExecutionContext.SessionState.Path.CurrentFileSystemLocation.ProviderPath -replace '\p{Cc}', '?'
@@ -73,7 +77,10 @@ function global:__patchbay_take {
     $null = [Management.Automation.Language.Parser]::ParseInput($command, [ref] $null, [ref] $errors)
     if ($place -eq 'subshell' -or $errors) {
         $file = "$($__patchbay.Directory)/command.ps1"
+        # A script succeeds unless it says otherwise, even if its last command has failed.
+        if (-not $errors) { $command += "`n`n" + 'if (-not $?) { exit $(if ($LASTEXITCODE) { $LASTEXITCODE } else { 1 }) }' }
         [IO.File]::WriteAllText($file, $command, [Text.Encoding]::UTF8)
+        $__patchbay.Location = $PWD.Path
         $command = "& '$($file -replace "'", "''")'"
     }
     __patchbay_mark begin
