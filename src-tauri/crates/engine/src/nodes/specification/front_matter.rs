@@ -14,18 +14,27 @@ pub struct FrontMatter<'a> {
     pub end: usize,
 }
 
+pub fn line_end(text: &str) -> &'static str {
+    match text.find(['\r', '\n']).map(|at| &text[at..]) {
+        Some(rest) if rest.starts_with("\r\n") => "\r\n",
+        Some(rest) if rest.starts_with('\r') => "\r",
+        _ => "\n",
+    }
+}
+
 /// Each line with its offset, line end included.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text.split_inclusive('\n').scan(0, |at, line| Some((std::mem::replace(at, *at + line.len()), line)))
+    let lines = text.split_inclusive(if line_end(text) == "\r" { '\r' } else { '\n' });
+    lines.scan(0, |at, line| Some((std::mem::replace(at, *at + line.len()), line)))
 }
 
 pub fn line_of(text: &str, offset: usize) -> usize {
-    text[..offset].matches('\n').count() + 1
+    lines(text).take_while(|(at, _)| *at <= offset).count().max(1)
 }
 
 /// Front matter that is opened and never closed. A rule followed by prose is not that.
 pub fn unclosed(text: &str) -> Option<Error> {
-    let mut lines = text.lines();
+    let mut lines = lines(text).map(|(_, line)| line);
     lines.next().filter(|line| line.trim_end() == "---")?;
     let (key, _) = lines.next()?.split_once(':')?;
     let is_key = key.chars().all(|it| it.is_alphanumeric() || "_-".contains(it));
@@ -67,7 +76,7 @@ impl<'a> FrontMatter<'a> {
             let (event, span) = match event {
                 Ok(event) => event,
                 Err(error) => {
-                    let line = error.marker().line().min(yaml.lines().count());
+                    let line = error.marker().line().min(lines(yaml).count());
                     return broken(line, &format!("is not valid YAML ({})", error.info()));
                 }
             };

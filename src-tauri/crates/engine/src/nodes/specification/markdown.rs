@@ -5,7 +5,7 @@ use patchbay_model::{Error, Result};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde_json::json;
 
-use super::front_matter::{FrontMatter, line_of, unclosed};
+use super::front_matter::{FrontMatter, line_end, line_of, unclosed};
 
 pub struct SpecText<'a> {
     text: &'a str,
@@ -55,10 +55,6 @@ impl<'a> SpecText<'a> {
         self.front.as_ref().map_or_else(|| unclosed(self.text), FrontMatter::problem).or(self.status().err())
     }
 
-    fn newline(&self) -> &'static str {
-        if self.text.contains("\r\n") { "\r\n" } else { "\n" }
-    }
-
     pub fn with_status(&self, status: SpecStatus) -> Result<String> {
         match self.status() == Ok(status) {
             true => Ok(self.text.to_owned()),
@@ -68,7 +64,7 @@ impl<'a> SpecText<'a> {
 
     /// Refuses rather than break the front matter, or bury a broken one under another.
     pub fn with_value(&self, key: &str, value: &str) -> Result<String> {
-        let end = self.newline();
+        let end = line_end(self.text);
         let (range, new) = match self.front.as_ref().map(|front| (front.place_of(key), front.lines.end)) {
             Some((Some(place), _)) => (place, format!(" {value}")),
             Some((None, last)) => (last..last, format!("{key}: {value}{end}")),
@@ -86,7 +82,7 @@ impl<'a> SpecText<'a> {
     /// Keeps the front matter, unless `body` brings its own.
     pub fn with_body(&self, body: &str) -> String {
         let front = if FrontMatter::of(body).is_some() { "" } else { &self.text[..self.body_start()] };
-        let gap = if front.is_empty() || front.ends_with('\n') { "" } else { self.newline() };
+        let gap = if front.is_empty() || front.ends_with(['\n', '\r']) { "" } else { line_end(self.text) };
         [front, gap, body].concat()
     }
 
@@ -105,8 +101,9 @@ impl<'a> SpecText<'a> {
 
     /// Every task-list item. One that ends in a code span starting with `$ ` has that command as its check.
     pub fn items(&self) -> Vec<Item> {
-        let body = self.body();
-        let mut events = Parser::new_ext(body, Options::ENABLE_TASKLISTS).into_offset_iter();
+        // A no-break space comes with text that was pasted, and would silently make an item or a check into prose.
+        let body = self.body().replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
+        let mut events = Parser::new_ext(&body, Options::ENABLE_TASKLISTS).into_offset_iter();
         let (mut items, mut line, mut counted) = (Vec::new(), line_of(self.text, self.body_start()), 0);
         while let Some((_, marker)) = events.find(|(event, _)| matches!(event, Event::TaskListMarker(_))) {
             line += body[std::mem::replace(&mut counted, marker.start)..marker.start].matches('\n').count();
@@ -148,6 +145,7 @@ mod tests {
             ),
             ("---\r\nstatus:\r\n---\r\n", "---\r\nstatus: ready\r\n---\r\n"),
             ("---\nmeta:\n  status: x\n---\n", "---\nmeta:\n  status: x\nstatus: ready\n---\n"),
+            ("---\ra: b\r---\r", "---\ra: b\rstatus: ready\r---\r"),
             ("# A\r\n", "---\r\nstatus: ready\r\n---\r\n# A\r\n"),
             ("---\nstatus: 'Ready'\n---\n", "---\nstatus: 'Ready'\n---\n"),
         ] {
