@@ -54,7 +54,7 @@ test("the page runs a Terminal through a tunnel, survives a reload, and catches 
   await app.apply(add("s", "schedule", { payload: "make test", cron: "0 9 * * *" }));
   await user.sees(node("Schedule"));
   await user.command("Zoom to fit");
-  await user.sees([node("Schedule"), "Schedules do not run in this version"]);
+  await user.sees([node("Schedule"), "Every day at"]);
 
   const before = await user.screen("Terminal");
   await user.driver.navigate().refresh();

@@ -82,7 +82,7 @@ test("processes that runs left behind are counted, named before a removal, and e
   for (const seconds of [601, 602, 603]) await run(`sleep ${seconds} &`);
   await user.sees("button[aria-label^='3 processes']");
   await user.command("Remove from canvas");
-  await user.sees([DIALOG, "3 processes that agents left running in Terminal will be ended."]);
+  await user.sees([DIALOG, "3 processes that were left running in Terminal will be ended."]);
   await user.click(button("Cancel", DIALOG));
 
   await user.click("button[aria-label^='3 processes']");
@@ -160,7 +160,7 @@ test("a grant that the remote shell cannot take says why, and leaves nothing gra
 
 test("lost integration is restored in a click", async () => {
   await user.run("exec sh");
-  await user.sees([TERMINAL, "agents cannot run commands here"]);
+  await user.sees([TERMINAL, "no longer reports its prompt"]);
   await scene.portray("lost");
   await user.click(button("Restart to restore"));
   await user.click(button("Restart", DIALOG));

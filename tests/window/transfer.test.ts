@@ -308,9 +308,9 @@ test("the other templates confine the Terminals that are not the human's own", a
   await undo({ endsWork: true });
 
   await user.command("Template: A scheduled check");
-  await eventually(wires).toContain("Weekdays at 9:00, Check");
-  expect([await saved("Weekdays at 9:00"), await saved("Check")]).toMatchObject([{ paused: true }, { confined: true }]);
-  await user.sees([node("About this check"), "does not run Schedules"]);
+  await eventually(wires).toContain("Morning check, Check");
+  expect([await saved("Morning check"), await saved("Check")]).toMatchObject([{ paused: true }, { confined: true }]);
+  await user.sees([node("Morning check"), "Weekdays at 9:00"]);
   await scene.portray("transfer-schedule");
   await undo({ endsWork: true });
 });

@@ -14,8 +14,15 @@ export const touches = (wire: Connection, node: NodeId) => wire.a === node || wi
 export function refusal(a: Node, b: Node, connections: Iterable<Connection>): string | undefined {
   if (a.id === b.id) return t("wire.refusal.self");
   if (!pairOf(a.kind, b.kind)) return t("wire.refusal.pair", { a: t(`kinds.${a.kind}`), b: t(`kinds.${b.kind}`) });
-  for (const wire of connections) if (touches(wire, a.id) && touches(wire, b.id)) return t("wire.refusal.duplicate");
-  return undefined;
+  const wires = [...connections];
+  if (wires.some((wire) => touches(wire, a.id) && touches(wire, b.id))) return t("wire.refusal.duplicate");
+  return whyFull(a, wires) ?? whyFull(b, wires);
+}
+
+/** Why a node can take no further wire, if it cannot. */
+export function whyFull({ id, kind, label }: Node, wires: Connection[]): string | undefined {
+  const isFull = kind === "schedule" && wires.some((wire) => touches(wire, id));
+  return isFull ? t("schedules.oneTarget", { label }) : undefined;
 }
 
 /** The connected components of `starts`, themselves included. */

@@ -12,6 +12,7 @@ import type {
   Node,
   NodeId,
   PtyStatus,
+  ScheduleStatus,
   Settings,
 } from "./generated";
 import { type EventSink, toApiError } from "./transport";
@@ -24,6 +25,7 @@ export interface Mirror {
   activity: ReadonlyMap<NodeId, AgentActivity>;
   approvals: ReadonlyMap<string, Approval>;
   alerts: ReadonlyMap<string, Alert>;
+  schedules: ReadonlyMap<NodeId, ScheduleStatus>;
   settings: Settings;
 }
 
@@ -50,12 +52,15 @@ export function reduce(mirror: Mirror, event: CoreEvent): Partial<Mirror> {
         groups: patch(mirror.groups, byId(groups), removed_groups),
         ptys: patch(mirror.ptys, [], removed_nodes),
         activity: patch(mirror.activity, [], removed_nodes),
+        schedules: patch(mirror.schedules, [], removed_nodes),
       };
     }
     case "pty":
       return { ptys: patch(mirror.ptys, byNode([event.status])) };
     case "agent":
       return { activity: patch(mirror.activity, byNode([event.activity])) };
+    case "schedule":
+      return { schedules: patch(mirror.schedules, byNode([event.status])) };
     case "approval":
       return { approvals: patch(mirror.approvals, byId([event.approval])) };
     case "approval_ended":

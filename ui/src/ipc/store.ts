@@ -22,6 +22,7 @@ export const useCore = create<CoreState>(() => ({
   activity: new Map(),
   approvals: new Map(),
   alerts: new Map(),
+  schedules: new Map(),
   settings: {
     theme: "system",
     history_lines: 0,
@@ -76,13 +77,14 @@ function documentSource({ nodes }: Mirror, id: NodeId) {
 }
 
 async function load(): Promise<CoreState> {
-  const [workspace, canvas, ptys, activity, approvals, alerts, settings] = await Promise.all([
+  const [workspace, canvas, ptys, activity, approvals, alerts, schedules, settings] = await Promise.all([
     core.call("workspace_get", {}),
     core.call("canvas_get", {}),
     core.call("pty_list", {}),
     core.call("agents_activity", {}),
     core.call("approvals_list", {}),
     core.call("alerts_list", {}),
+    core.call("schedules_list", {}),
     core.call("settings_get", {}),
   ]);
   return {
@@ -95,6 +97,7 @@ async function load(): Promise<CoreState> {
     activity: new Map(byNode(activity)),
     approvals: new Map(byId(approvals)),
     alerts: new Map(byId(alerts)),
+    schedules: new Map(byNode(schedules)),
     outage: undefined,
   };
 }

@@ -7,9 +7,12 @@ import { attempt } from "./toasts";
 const said = new Set<string>();
 window.addEventListener("focus", () => said.clear());
 
-/** A notification may show on a locked screen and stay in a log, so it must never hold a command's text. */
-export function notifyDesktop(title: string, body: string) {
-  if (!isDesktop || said.has(body)) return;
-  if (!document.hasFocus()) said.add(body);
+/**
+ * A notification may show on a locked screen and stay in a log, so it must never hold a command's text. `subject` tells
+ * apart two that have the same words.
+ */
+export function notifyDesktop(title: string, body: string, subject = body) {
+  if (!isDesktop || said.has(subject)) return;
+  if (!document.hasFocus()) said.add(subject);
   attempt(desktop.requestAttention(title, body));
 }

@@ -103,8 +103,8 @@ export const en = {
     more: "And {{count}} more.",
     loses: {
       command: "“{{command}}” is still running in {{label}}, and will be ended.",
-      leftovers_one: "A process that an agent left running in {{label}} will be ended.",
-      leftovers_other: "{{count}} processes that agents left running in {{label}} will be ended.",
+      leftovers_one: "A process that was left running in {{label}} will be ended.",
+      leftovers_other: "{{count}} processes that were left running in {{label}} will be ended.",
       agent: "{{label}} will be stopped.",
       endpoint: "The client that uses {{label}} will lose its connection.",
       unsaved: "The unsaved changes in {{label}} will be lost.",
@@ -264,12 +264,15 @@ export const en = {
   terminal: {
     stop: "Stop",
     stopRun: "Stop the agent’s command",
+    stopCheck: "Stop the check",
+    stopScheduled: "Stop the Schedule’s command",
+    yourCheck: "Your check",
     stopOwn: "Stop your command with Ctrl-C",
     restart: "Restart",
     restore: "Restart to restore",
     restartToApply: "Restart to apply",
     stale: "{{names, list}} changed since this shell started.",
-    lost: "The shell no longer reports its prompt, so agents cannot run commands here.",
+    lost: "The shell no longer reports its prompt, so agents, Schedules and checks cannot run here.",
     exited: "The process exited with code {{code}}.",
     confirmRestart: "Restart {{labels, list}}?",
     deadline: {
@@ -335,6 +338,7 @@ export const en = {
     password: {
       alert: "{{agent}}’s command in {{label}} asks for a password.",
       how: "Type the password in this Terminal. {{agent}} will not see it.",
+      plain: "Type the password in this Terminal.",
     },
     sibling: { text: "{{agent}} found this Terminal busy.", add: "Add a Terminal for it" },
     grant: {
@@ -352,8 +356,8 @@ export const en = {
       revokeFrom: "Revoke {{agent}}’s access to {{target}}",
     },
     leftovers: {
-      title_one: "{{count}} process left running by an agent",
-      title_other: "{{count}} processes left running by agents",
+      title_one: "{{count}} process left running",
+      title_other: "{{count}} processes left running",
       action_one: "End the leftover process",
       action_other: "End {{count}} leftover processes",
       pid: "pid {{pid}}",
@@ -496,7 +500,6 @@ export const en = {
   note: { placeholder: "Write a note. Wired agents can read it and add to it." },
   inactive: {
     status: "Inactive",
-    schedule: "Schedules do not run in this version of Patchbay.",
     monitor: "Monitors do not run in this version of Patchbay.",
   },
 } as const;

@@ -5,11 +5,12 @@ import { activity } from "./activity";
 import { arrange } from "./arrange";
 import { en } from "./en";
 import { navigation } from "./navigation";
+import { schedules } from "./schedules";
 import { specification } from "./specifications";
 import { transfer } from "./transfer";
 import { viewers } from "./viewers";
 
-const translation = { ...en, activity, arrange, navigation, specification, transfer, viewers };
+const translation = { ...en, activity, arrange, navigation, schedules, specification, transfer, viewers };
 
 declare module "i18next" {
   interface CustomTypeOptions {

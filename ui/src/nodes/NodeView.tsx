@@ -10,6 +10,7 @@ import { AgentNode } from "./agent/AgentNode";
 import { FileNode } from "./file/FileNode";
 import { InactiveNode } from "./inactive/InactiveNode";
 import { NoteNode } from "./note/NoteNode";
+import { ScheduleNode } from "./schedule/ScheduleNode";
 import { SpecificationNode } from "./specification/SpecificationNode";
 import { TerminalNode } from "./terminal/TerminalNode";
 
@@ -27,6 +28,7 @@ const ByKind = memo(function ByKind({ id }: { id: string }) {
     case "note":
       return <NoteNode node={node} />;
     case "schedule":
+      return <ScheduleNode node={node} />;
     case "monitor":
       return <InactiveNode node={node} />;
     case undefined:

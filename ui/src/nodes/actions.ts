@@ -13,6 +13,7 @@ import { t } from "../locales";
 import { confinementActions } from "./confinement/actions";
 import { documentActions } from "./document/actions";
 import { documentStatus, sessionOf } from "./document/sessions";
+import { scheduleActions } from "./schedule/actions";
 import { terminalActions } from "./terminal/actions";
 
 export const REMOVE_SHORTCUT: Shortcut = { code: isMac ? "Backspace" : "Delete", bare: true };
@@ -33,6 +34,7 @@ export function nodeActions(node: Node): Action[] {
       },
     },
     focusModeAction(node),
+    ...(node.kind === "schedule" ? Object.values(scheduleActions(node)) : []),
     ...terminalActions(node),
     ...confinementActions(node),
     documentStatus(id)?.isDirty && {

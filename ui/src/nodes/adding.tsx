@@ -9,6 +9,7 @@ import { AgentPicker } from "./agent/AgentPicker";
 import { confinedByDefault } from "./confinement/byDefault";
 import { PathPicker } from "./document/PathPicker";
 import { KINDS } from "./kinds";
+import { AddSchedule } from "./schedule/ScheduleDialog";
 
 /** One that is made for an agent is confined, and one that the human adds for themselves is not. */
 function addTerminal(origin: Origin) {
@@ -17,12 +18,12 @@ function addTerminal(origin: Origin) {
 }
 
 export function addActions(origin: Origin = {}) {
-  const action = <K extends keyof typeof KINDS>(kind: K, code: string, run: Action["run"]) => ({
+  const action = <K extends keyof typeof KINDS>(kind: K, code: string | undefined, run: Action["run"]) => ({
     ...KINDS[kind],
     id: `add-${kind}`,
     kind,
     label: t("canvas.add", { kind: t(`kinds.${kind}`) }),
-    shortcut: { code, macShift: true },
+    shortcut: code ? { code, macShift: true } : undefined,
     run,
   });
   // Browsers keep T and N for their tabs and windows, and F finds in a terminal.
@@ -32,5 +33,6 @@ export function addActions(origin: Origin = {}) {
     action("file", "KeyD", () => openOverlay(<PathPicker kind="file" origin={origin} />)),
     action("specification", "KeyS", () => openOverlay(<PathPicker kind="specification" origin={origin} />)),
     action("note", isDesktop ? "KeyN" : "KeyM", () => addNode({ kind: "note", text: "" }, origin)),
+    action("schedule", undefined, () => openOverlay(<AddSchedule origin={origin} />)),
   ];
 }

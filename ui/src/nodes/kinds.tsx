@@ -12,7 +12,7 @@ export const KINDS: Record<Kind, { icon: LucideIcon; iconClass: string }> = {
   file: { icon: FileText, iconClass: "text-file" },
   specification: { icon: ListChecks, iconClass: "text-specification" },
   note: { icon: StickyNote, iconClass: "text-note" },
-  schedule: { icon: Clock, iconClass: "text-muted" },
+  schedule: { icon: Clock, iconClass: "text-schedule" },
   monitor: { icon: Activity, iconClass: "text-muted" },
 };
 

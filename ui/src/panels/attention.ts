@@ -9,6 +9,7 @@ import { useCore } from "../ipc/store";
 import { toast } from "../kit/toasts";
 import { t } from "../locales";
 import { documentStatus, useDocuments } from "../nodes/document/sessions";
+import { useTroubles } from "../nodes/schedule/troubles";
 import { processStatus, staleStatus, terminalStatus } from "../nodes/terminal/status";
 
 /** What a Terminal or an Agent needs the human for, if anything. */
@@ -26,7 +27,7 @@ function isInNeed(node: Node, pty?: PtyStatus): boolean {
   return judged.get(pty)!;
 }
 
-/** Those whose own content needs the human. An approval or an alert is answered in the inbox. */
+/** Those whose own content needs the human. An approval, an alert or a Schedule's trouble is answered in the inbox. */
 export const useNodesInNeed = create<Node[]>(() => []);
 
 function update() {
@@ -40,7 +41,7 @@ useDocuments.subscribe(update);
 
 export function goToNextInNeed(openInbox: () => void) {
   const { approvals, alerts } = useCore.getState();
-  if (approvals.size + alerts.size > 0) return openInbox();
+  if (approvals.size + alerts.size + useTroubles.getState().length > 0) return openInbox();
   const inNeed = useNodesInNeed.getState();
   const [current] = selectedNodes();
   const next = inNeed[(inNeed.findIndex((node) => node === current) + 1) % inNeed.length];

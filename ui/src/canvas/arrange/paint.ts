@@ -13,7 +13,7 @@ const COLOURS = {
   file: "file",
   specification: "specification",
   note: "note",
-  schedule: "muted",
+  schedule: "schedule",
   monitor: "muted",
 };
 /** A narrower group goes without its name. */

@@ -10,6 +10,7 @@ import { Switch } from "../../kit/Switch";
 import { t } from "../../locales";
 import { isConfinable } from "../../nodes/confinement/settings";
 import { KindIcon } from "../../nodes/kinds";
+import { timingText } from "../../nodes/schedule/words";
 import type { Block } from "./block";
 import { allConfined, commandLine, isOutside, type Review, reviewOf } from "./review";
 
@@ -27,7 +28,7 @@ export function ImportDialog({ name, block, skipped, sandbox, add }: ImportProps
   const workspace = useCore((state) => state.workspace!.path);
   const [confines, setConfines] = useState(sandbox.available);
   const agreed = useMemo(() => (confines ? allConfined(block) : block), [block, confines]);
-  const { starts, dormant, access, outside } = useMemo(() => reviewOf(agreed, workspace), [agreed, workspace]);
+  const { starts, paused, dormant, access, outside } = useMemo(() => reviewOf(agreed, workspace), [agreed, workspace]);
   const unconfined = block.nodes.filter((node) => isConfinable(node) && !node.confined).length;
   const contents = (["nodes", "wires", "groups"] as const)
     .filter((part) => block[part].length > 0)
@@ -41,7 +42,7 @@ export function ImportDialog({ name, block, skipped, sandbox, add }: ImportProps
       action={t(starts.length > 0 ? "transfer.import.addAndStart" : "transfer.import.add", { count: starts.length })}
       submit={() => add(agreed)}
     >
-      {starts.length + dormant.length + access.length + outside.length + skipped.length > 0 && (
+      {starts.length + paused.length + dormant.length + access.length + outside.length + skipped.length > 0 && (
         // It takes the keyboard first, so that an Enter meant for the picker agrees to nothing.
         <div
           role="group"
@@ -74,10 +75,22 @@ export function ImportDialog({ name, block, skipped, sandbox, add }: ImportProps
               </Entry>
             ))}
           </List>
+          <List title={t("transfer.import.paused")}>
+            {paused.map(({ node, target }) => (
+              <Entry key={node.id} node={node}>
+                <Fact
+                  name={t(`transfer.fact.${target?.kind === "agent" ? "prompt" : "command"}`)}
+                  text={node.payload}
+                />
+                <Fact name={t("transfer.fact.when")} text={timingText(node)} />
+                {target && <Fact name={t("transfer.fact.wiredTo")} text={target.label} />}
+              </Entry>
+            ))}
+          </List>
           <List title={t("transfer.import.dormant")}>
             {dormant.map((node) => (
               <Entry key={node.id} node={node}>
-                <Fact name={t("transfer.fact.command")} text={node.kind === "schedule" ? node.payload : node.path} />
+                <Fact name={t("transfer.fact.command")} text={node.path} />
               </Entry>
             ))}
           </List>

@@ -39,6 +39,14 @@ test("a review lists all that each wired agent would reach, an external one too"
   expect(access).toMatchObject([{ node: { id: "client" }, reached: [{ id: "shell" }, { id: "key" }] }]);
 });
 
+test("a review lists each Schedule with its target", () => {
+  const nodes: Block["nodes"] = [...BLOCK.nodes, { ...at("clock"), kind: "schedule", payload: "make", paused: true }];
+  expect(reviewOf({ ...BLOCK, nodes, wires: [{ a: "shell", b: "clock" }] }, "/w/shop")).toMatchObject({
+    paused: [{ node: { id: "clock" }, target: { id: "shell" } }],
+    dormant: [],
+  });
+});
+
 test("only what Patchbay starts is confined", () => {
   const confined = allConfined(BLOCK).nodes.filter((node) => "confined" in node && node.confined);
   expect(confined.map(({ id }) => id)).toEqual(["shell", "hosted"]);

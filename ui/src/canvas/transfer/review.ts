@@ -24,8 +24,10 @@ export function isOutside(path: string, workspace: string): boolean {
 export interface Review {
   /** What would start at once. */
   starts: { node: Confinable; variables: { name: string; path: string }[] }[];
+  /** What would run once the human has resumed it. */
+  paused: { node: NodeOf<"schedule">; target?: Node }[];
   /** What would run later, in a version that runs it. */
-  dormant: NodeOf<"schedule" | "monitor">[];
+  dormant: NodeOf<"monitor">[];
   /** Each agent that has a wire, with all that it would reach. */
   access: { node: NodeOf<"agent">; reached: Node[] }[];
   outside: { node: NodeOf<"file" | "specification">; wiredTo: Node[] }[];
@@ -41,7 +43,8 @@ export function reviewOf({ nodes, wires }: Block, workspace: string): Review {
       node,
       variables: wiresOf(node).flatMap(({ env, far }) => (env && "path" in far ? { name: env, path: far.path } : [])),
     })),
-    dormant: nodes.filter((node) => node.kind === "schedule" || node.kind === "monitor"),
+    paused: nodes.filter((node) => node.kind === "schedule").map((node) => ({ node, target: wiresOf(node)[0]?.far })),
+    dormant: nodes.filter((node) => node.kind === "monitor"),
     access: nodes
       .filter((node) => node.kind === "agent")
       .map((node) => ({

@@ -75,7 +75,7 @@ export function diagnoseRunningApp(driver: Driver) {
 
 export function scheduledCheck() {
   return confinedByDefault("terminal", (confined) => {
-    const narrow = { x: CELL.width - 400, width: 400, height: 160 };
+    const narrow = { x: CELL.width - 400, width: 400 };
     const clock = { cron: "0 9 * * 1-5", payload: "git status --short --branch", paused: true };
     const schedule = cell(0, 0, {
       kind: "schedule",
@@ -83,7 +83,7 @@ export function scheduledCheck() {
       ...clock,
       ...narrow,
     });
-    const about = cell(0, 0, { ...note("schedule"), ...narrow, y: CELL.height - 176, height: 176 });
+    const about = cell(0, 0, { ...note("schedule"), ...narrow, y: CELL.height + PADDING, height: 176 });
     const terminal = cell(1, 0, { kind: "terminal", label: t("transfer.template.schedule.terminal"), confined });
     return landAs("schedule", [schedule, about, terminal], [wire(schedule, terminal)]);
   });

@@ -9,7 +9,7 @@ import { attempt, toast } from "../../kit/toasts";
 import { CANVAS_ID } from "../camera";
 import { wire } from "../edits";
 import { dot, overlaps, type Point, route } from "../geometry";
-import { refusal } from "../graph";
+import { refusal, whyFull } from "../graph";
 import { boxOf, useView, type ViewNode } from "../view";
 import { Cable } from "./Cable";
 import { DropMenu } from "./DropMenu";
@@ -64,7 +64,10 @@ export function useDropWire(): OnConnectEnd {
       if (!document.elementFromPoint(onScreen.x, onScreen.y)?.closest(`#${CANVAS_ID}`)) return;
       const at = flow.screenToFlowPosition(onScreen);
       const target = nodeAt(at);
-      if (!target) return openOverlay(<DropMenu from={from} at={at} onScreen={onScreen} />);
+      if (!target) {
+        const full = whyFull(from, [...useCore.getState().connections.values()]);
+        return full ? toast(full, true) : openOverlay(<DropMenu from={from} at={at} onScreen={onScreen} />);
+      }
       // Letting go where the drag began is how one changes one's mind.
       if (target === from) return;
       const reason = refusalNow(from, target);

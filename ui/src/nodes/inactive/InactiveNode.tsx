@@ -1,4 +1,4 @@
-// A Schedule or a Monitor. The API can add them, but this version does not run them.
+// A Monitor. The API can add one, but this version does not run it.
 
 import { Placeholder } from "../../kit/notices";
 import { t } from "../../locales";
@@ -6,12 +6,16 @@ import { focusFrame, useFocusRequest } from "../focus";
 import { KINDS, type NodeOf } from "../kinds";
 import { NodeFrame } from "../NodeFrame";
 
-export function InactiveNode({ node }: { node: NodeOf<"schedule" | "monitor"> }) {
+export function InactiveNode({ node }: { node: NodeOf<"monitor"> }) {
   useFocusRequest(node.id, focusFrame);
-  const summary = node.kind === "schedule" ? node.payload : node.path;
   return (
-    <NodeFrame node={node} detail={summary} summary={summary} status={{ text: t("inactive.status"), tone: "neutral" }}>
-      <Placeholder icon={KINDS[node.kind].icon} text={t(`inactive.${node.kind}`)} />
+    <NodeFrame
+      node={node}
+      detail={node.path}
+      summary={node.path}
+      status={{ text: t("inactive.status"), tone: "neutral" }}
+    >
+      <Placeholder icon={KINDS[node.kind].icon} text={t("inactive.monitor")} />
     </NodeFrame>
   );
 }

@@ -1,7 +1,7 @@
 // What can be done to a node that has a terminal.
 
 import { CircleStop, Cpu, RotateCw } from "lucide-react";
-import { core, type Node, type PtyStatus } from "../../ipc";
+import { type Actor, core, type Node, type PtyStatus } from "../../ipc";
 import { useCore } from "../../ipc/store";
 import type { Action } from "../../kit/Menu";
 import { t } from "../../locales";
@@ -13,10 +13,15 @@ import { grantActions } from "./sharing/grants";
 
 const CTRL_C = "\x03";
 
+function stopLabel(actor: Actor): string {
+  if (actor === "human") return t("terminal.stopCheck");
+  return t(useCore.getState().nodes.get(actor)?.kind === "schedule" ? "terminal.stopScheduled" : "terminal.stopRun");
+}
+
 /** Absent at the prompt. */
 export function stopAction({ node, run, foreground }: PtyStatus): Action | undefined {
   const stop = { id: "stop", icon: CircleStop };
-  if (run) return { ...stop, label: t("terminal.stopRun"), run: () => core.call("runs_cancel", { id: run.id }) };
+  if (run) return { ...stop, label: stopLabel(run.actor), run: () => core.call("runs_cancel", { id: run.id }) };
   return foreground ? { ...stop, label: t("terminal.stopOwn"), run: () => memoryOf(node).send(CTRL_C) } : undefined;
 }
 

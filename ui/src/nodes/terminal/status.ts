@@ -1,10 +1,14 @@
 // Puts the state of a Terminal, or of an Agent's process, into words.
 
-import type { Actor, PtyStatus } from "../../ipc/generated";
+import type { ActiveRun, Actor, PtyStatus } from "../../ipc/generated";
 import { t } from "../../locales";
 import type { Status } from "../NodeHeader";
 
 type LabelOf = (actor: Actor) => string;
+
+/** The human is an actor only through a check that they started. */
+export const runnerName = ({ actor, actor_label }: Pick<ActiveRun, "actor" | "actor_label">) =>
+  actor === "human" ? t("terminal.yourCheck") : actor_label;
 
 /** Absent while the process runs. */
 export function processStatus(pty: PtyStatus | undefined): Status | undefined {
@@ -29,13 +33,14 @@ export function terminalStatus(pty: PtyStatus | undefined, labelOf: LabelOf, thw
 function busyStatus({ run, waiting, foreground, guest }: PtyStatus, labelOf: LabelOf): Status | undefined {
   // While another agent's command runs, those in the queue wait for that and not for the human.
   if (run) {
-    const text = t(`terminal.status.${run.needs ?? "run"}`, { agent: run.actor_label, command: run.command });
-    // Over ssh an agent cannot answer any prompt.
-    const needsHuman = run.needs === "password" || (run.needs && guest?.host);
+    const text = t(`terminal.status.${run.needs ?? "run"}`, { agent: runnerName(run), command: run.command });
+    // Over ssh an agent cannot answer any prompt, and the human's own check has nobody else to.
+    const needsHuman = run.needs === "password" || (run.needs && (guest?.host || run.actor === "human"));
     return { text, tone: needsHuman ? "attention" : "active" };
   }
   if (waiting[0]) {
-    const names = { agent: labelOf(waiting[0]), count: waiting.length, others: waiting.length - 1 };
+    const agent = runnerName({ actor: waiting[0], actor_label: labelOf(waiting[0]) });
+    const names = { agent, count: waiting.length, others: waiting.length - 1 };
     return { text: t("terminal.status.waiting", names), tone: "attention" };
   }
   if (guest && guest.granted.length > 0 && !guest.suspended) {

@@ -26,13 +26,16 @@ export function Filters({ field, listed, onDown, onClear }: FiltersProps) {
   const nodes = useCore((state) => state.nodes);
   const hint = t(filter.in_output ? "activity.filter.searchBoth" : "activity.filter.search");
 
-  function known(kind: Kind, key: "actor" | "terminal") {
-    const onCanvas = [...nodes.values()].filter((node) => node.kind === kind).map(({ id }) => id);
+  function known(kinds: Kind[], key: "actor" | "terminal") {
+    const onCanvas = [...nodes.values()]
+      .filter(({ kind }) => kinds.includes(kind))
+      // The runs of a Specification's checks are the human's, or an agent's.
+      .map(({ id, kind }) => (kind === "specification" ? "human" : id));
     const chosen = filter[key];
     return [...new Set([...onCanvas, ...listed().map((run) => run[key]), ...(chosen ? [chosen] : [])])];
   }
   const nameOf = (id: string) =>
-    nodes.get(id)?.label ??
+    (id === "human" ? t("activity.human") : nodes.get(id)?.label) ??
     t("activity.removed", { label: listed().find(({ actor }) => actor === id)?.actor_label ?? id });
 
   return (
@@ -69,14 +72,14 @@ export function Filters({ field, listed, onDown, onClear }: FiltersProps) {
         <FilterMenu
           name={t("activity.filter.actor")}
           value={filter.actor}
-          values={() => known("agent", "actor")}
+          values={() => known(["agent", "schedule", "specification"], "actor")}
           textOf={nameOf}
           onChange={(actor) => changeFilter({ actor })}
         />
         <FilterMenu
           name={t("activity.filter.terminal")}
           value={filter.terminal}
-          values={() => known("terminal", "terminal")}
+          values={() => known(["terminal"], "terminal")}
           textOf={nameOf}
           onChange={(terminal) => changeFilter({ terminal })}
         />

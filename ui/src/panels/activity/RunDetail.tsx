@@ -3,7 +3,7 @@
 import { CircleAlert, History, Square, SquareTerminal, X } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { goTo } from "../../canvas/camera";
-import { core, type Run, type RunId } from "../../ipc";
+import { type ApiError, core, type Run, type RunId } from "../../ipc";
 import { labelOf, useCore } from "../../ipc/store";
 import { Button, IconButton } from "../../kit/Button";
 import { Exact } from "../../kit/Exact";
@@ -11,15 +11,23 @@ import { ErrorText, Placeholder } from "../../kit/notices";
 import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
 import { openInbox } from "../inbox/Inbox";
+import { CauseLink } from "./Cause";
 import { Command } from "./Command";
 import { openLimits } from "./LimitsDialog";
 import { Output } from "./Output";
-import { isOver, momentText, verdictText } from "./run";
+import { actorText, isByAgent, isOver, momentText, verdictText } from "./run";
 import { Duration, RunStatus } from "./RunStatus";
 import { useRun } from "./useRun";
 
 /** A refusal may quote the command. */
 const MAX_REFUSAL_CHARS = 2000;
+
+function refusalOf(run: Run): ApiError | undefined {
+  if (!run.refusal) return undefined;
+  const message = run.refusal.message.slice(0, MAX_REFUSAL_CHARS);
+  const told = t("activity.run.refusal", { actor: run.actor_label, message });
+  return { ...run.refusal, message: isByAgent(run) ? told : message };
+}
 
 export function RunDetail({ id, sought, onClose }: { id: RunId; sought?: string; onClose(isByKey: boolean): void }) {
   const { run, error, reload } = useRun(id);
@@ -68,17 +76,7 @@ export function RunDetail({ id, sought, onClose }: { id: RunId; sought?: string;
             </Remark>
           )}
           {run.status === "lost" && <Remark text={t("activity.run.lost")} />}
-          <ErrorText
-            error={
-              run.refusal && {
-                ...run.refusal,
-                message: t("activity.run.refusal", {
-                  actor: run.actor_label,
-                  message: run.refusal.message.slice(0, MAX_REFUSAL_CHARS),
-                }),
-              }
-            }
-          />
+          <ErrorText error={refusalOf(run)} />
           <Command run={run} />
           <Facts run={run} />
           {!run.keys && !run.refusal && run.status !== "awaiting_approval" && (
@@ -128,7 +126,8 @@ function Remark({ text, children }: { text: string; children?: ReactNode }) {
 function Facts({ run }: { run: Run }) {
   const terminal = useCore((state) => state.nodes.get(run.terminal)?.label);
   const facts = [
-    ["actor", run.actor_label],
+    ["actor", actorText(run)],
+    ["cause", run.cause && <CauseLink cause={run.cause} />],
     ["terminal", terminal ?? t("activity.removed", { label: run.terminal })],
     ["host", run.host && <Exact text={run.host} />],
     ["directory", run.cwd && <Exact text={run.cwd} />],

@@ -5,7 +5,8 @@ import type { Run } from "../../ipc";
 import { labelOf, useCore } from "../../ipc/store";
 import { Exact } from "../../kit/Exact";
 import { t } from "../../locales";
-import { momentText, verdictText } from "./run";
+import { CauseIcon } from "./Cause";
+import { actorText, momentText, verdictText } from "./run";
 import { Duration, RunStatus } from "./RunStatus";
 
 export const ROW_HEIGHT = 52;
@@ -13,10 +14,13 @@ export const ROW_HEIGHT = 52;
 const MAX_CHARS = 120;
 
 export const RunRow = memo(function RunRow({ run }: { run: Run }) {
-  const { actor_label: actor, host, keys, command, started_at } = run;
+  const { cause, host, keys, command, started_at } = run;
+  const actor = actorText(run);
   const terminal = useCore((state) => state.nodes.get(run.terminal)?.label) ?? t("activity.removedTerminal");
   const start = command.length > MAX_CHARS ? `${command.slice(0, MAX_CHARS)}…` : command;
-  const place = host ? t("activity.placeOnHost", { actor, terminal, host }) : t("activity.place", { actor, terminal });
+  const where = host ? t("activity.placeOnHost", { actor, terminal, host }) : t("activity.place", { actor, terminal });
+  const place =
+    cause && cause.node !== run.actor ? t("activity.cause.place", { label: cause.label, place: where }) : where;
   return (
     <div className="flex h-full flex-col justify-center gap-0.5 px-3 text-sm">
       <div className="flex items-center gap-2">
@@ -27,8 +31,9 @@ export const RunRow = memo(function RunRow({ run }: { run: Run }) {
         <RunStatus run={run} />
       </div>
       <div className="flex gap-2 text-xs whitespace-nowrap text-faint tabular-nums">
-        <span title={place} className="truncate text-muted">
-          {place}
+        <span title={place} className="flex min-w-0 items-center gap-1 text-muted">
+          {cause && <CauseIcon cause={cause} />}
+          <span className="truncate">{place}</span>
         </span>
         <span className="flex-1">{verdictText(run, labelOf)}</span>
         <Duration run={run} />

@@ -18,6 +18,11 @@ export function statusText({ status, keys, exit_code: code, refusal, stopped_by 
   return code === undefined ? t("activity.status.ended") : t("activity.status.exited", { code });
 }
 
+export const actorText = ({ actor, actor_label }: Run) => (actor === "human" ? t("activity.human") : actor_label);
+
+/** Neither the human's own check, nor a Schedule that acts for itself. */
+export const isByAgent = ({ actor, cause }: Run) => actor !== "human" && actor !== cause?.node;
+
 export function verdictText({ verdict, approver }: Run, nameOf: (actor: Actor) => string): string | undefined {
   if (approver)
     return t("activity.approved", { approver: approver === "human" ? t("activity.you") : nameOf(approver) });

@@ -12,9 +12,11 @@ import { Placeholder } from "../../kit/notices";
 import { closeOverlay, openOverlay } from "../../kit/overlay";
 import { attempt, toast } from "../../kit/toasts";
 import { t } from "../../locales";
+import { useTroubles } from "../../nodes/schedule/troubles";
 import { needOf, useNodesInNeed } from "../attention";
 import { AlertCard } from "./AlertCard";
 import { ApprovalCard } from "./ApprovalCard";
+import { TroubleCard } from "./TroubleCard";
 
 /** After the list has shifted, a click this soon was aimed at something else. */
 const SHIFT_MS = 400;
@@ -40,8 +42,9 @@ export const stopAllAction = (): Action => ({
 function Inbox({ first }: { first?: string }) {
   const approvals = [...useCore((state) => state.approvals).values()];
   const alerts = [...useCore((state) => state.alerts).values()];
+  const troubles = useTroubles();
   const nodes = useNodesInNeed();
-  const isEmpty = approvals.length + alerts.length + nodes.length === 0;
+  const isEmpty = approvals.length + alerts.length + troubles.length + nodes.length === 0;
   const list = useRef<HTMLDivElement>(null);
   const items = () => [...list.current!.querySelectorAll<HTMLElement>("[data-item]")];
 
@@ -58,7 +61,17 @@ function Inbox({ first }: { first?: string }) {
       useCore.subscribe(({ approvals, alerts }, before) => {
         const hasShrunk = approvals.size < before.approvals.size || alerts.size < before.alerts.size;
         const pushesAlerts = approvals.size > before.approvals.size && alerts.size > 0;
-        if (hasShrunk || pushesAlerts) shiftedAt.current = performance.now();
+        const hasGrown = approvals.size + alerts.size > before.approvals.size + before.alerts.size;
+        const pushesTroubles = hasGrown && useTroubles.getState().length > 0;
+        if (hasShrunk || pushesAlerts || pushesTroubles) shiftedAt.current = performance.now();
+      }),
+    [],
+  );
+  useEffect(
+    () =>
+      useTroubles.subscribe((now, before) => {
+        const hasMoved = before.some(({ node }, at) => now[at]?.node.id !== node.id);
+        if (hasMoved) shiftedAt.current = performance.now();
       }),
     [],
   );
@@ -99,6 +112,9 @@ function Inbox({ first }: { first?: string }) {
         ))}
         {alerts.map((alert) => (
           <AlertCard key={alert.id} alert={alert} />
+        ))}
+        {troubles.map((trouble) => (
+          <TroubleCard key={trouble.node.id} trouble={trouble} />
         ))}
         {nodes.map((node) => (
           <NodeInNeed key={node.id} node={node} />

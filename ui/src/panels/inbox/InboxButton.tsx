@@ -4,13 +4,17 @@ import { Inbox } from "lucide-react";
 import { useCore } from "../../ipc/store";
 import { Button, Tip } from "../../kit/Button";
 import { t } from "../../locales";
+import { useTroubles } from "../../nodes/schedule/troubles";
 import { useNodesInNeed } from "../attention";
 import { useArrivals } from "./arrivals";
 import { inboxAction } from "./Inbox";
 
 export function InboxButton() {
   const { label, run, ...action } = inboxAction();
-  const count = useCore(({ approvals, alerts }) => approvals.size + alerts.size) + useNodesInNeed((all) => all.length);
+  const count =
+    useCore(({ approvals, alerts }) => approvals.size + alerts.size) +
+    useTroubles((all) => all.length) +
+    useNodesInNeed((all) => all.length);
   useArrivals();
 
   return (

@@ -1,12 +1,14 @@
-// Tells the human when a question or an alert comes into the inbox.
+// Tells the human when a question, an alert or a Schedule's trouble comes into the inbox.
 
 import { useEffect } from "react";
-import type { Approval } from "../../ipc";
+import type { Approval, NodeId } from "../../ipc";
 import { labelOf, useCore } from "../../ipc/store";
 import { notifyDesktop } from "../../kit/desktopNotice";
 import { useIsOverlayOpen } from "../../kit/overlay";
 import { summon } from "../../kit/toasts";
 import { t } from "../../locales";
+import { type Trouble, useTroubles } from "../../nodes/schedule/troubles";
+import { attemptTime, troubleText } from "../../nodes/schedule/words";
 import { describeAlert } from "./AlertCard";
 import { openInbox } from "./Inbox";
 
@@ -25,13 +27,29 @@ const notifyOfArrivals = () =>
     for (const it of added(alerts, before.alerts)) notifyDesktop(t("notify.alert"), describeAlert(it));
   });
 
+const describeTrouble = ({ node, attempt }: Trouble) =>
+  t("schedules.notice", { trouble: troubleText(node, attempt), time: attemptTime(attempt, node) });
+
+/** What was there at the start is not news, and neither is a trouble that comes back with an undo or a second prompt. */
+function notifyOfTroubles() {
+  const told = new Map<NodeId, string>(useTroubles.getState().map(({ id, node }) => [node.id, id]));
+  return useTroubles.subscribe((troubles) => {
+    for (const trouble of troubles) {
+      if (told.get(trouble.node.id) === trouble.id) continue;
+      told.set(trouble.node.id, trouble.id);
+      notifyDesktop(t("schedules.notify"), describeTrouble(trouble), trouble.id);
+    }
+  });
+}
+
 /** Keeps a notice up for an item, unless a dialog covers the canvas. */
 function useSummons<T extends { id: string }>(item: T | undefined, describe: (item: T) => string) {
   const isCovered = useIsOverlayOpen();
+  const [id, text] = [item?.id, item && describe(item)];
   useEffect(() => {
-    if (!item || isCovered) return;
-    return summon(describe(item), { label: t("inbox.review"), run: () => openInbox(item.id) });
-  }, [item, describe, isCovered]);
+    if (!text || isCovered) return;
+    return summon(text, { label: t("inbox.review"), run: () => openInbox(id) });
+  }, [id, text, isCovered]);
 }
 
 export function useArrivals() {
@@ -39,5 +57,7 @@ export function useArrivals() {
   const alerts = useCore((state) => state.alerts);
   useSummons([...approvals.values()].at(-1), describeApproval);
   useSummons([...alerts.values()].at(-1), describeAlert);
+  useSummons(useTroubles().at(-1), describeTrouble);
   useEffect(() => notifyOfArrivals(), []);
+  useEffect(() => notifyOfTroubles(), []);
 }

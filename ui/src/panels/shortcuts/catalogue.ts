@@ -18,6 +18,8 @@ const SAMPLES = [
   { ...BOX, kind: "file", path: "sample.md" },
   { ...BOX, kind: "specification", path: "" },
   { ...BOX, kind: "note", text: "" },
+  { ...BOX, kind: "schedule", payload: "", paused: true },
+  { ...BOX, kind: "schedule", payload: "", paused: false },
   { ...BOX, kind: "agent", driver: "opencode" },
 ] satisfies Node[];
 

@@ -1,4 +1,4 @@
-// A mark beside each command. Its glyph gives the result, and a box around the glyph says that an agent ran it.
+// A mark beside each command. Its glyph gives the result, and a box around the glyph says that it was a run, not typed.
 
 import clsx from "clsx";
 import { Check, Copy, Ellipsis, X } from "lucide-react";

@@ -2,7 +2,7 @@
 
 import { LockKeyhole, Plus, Split, Unplug, Variable, X } from "lucide-react";
 import type { NodeId, PtyStatus } from "../../../ipc";
-import { useLabel } from "../../../ipc/store";
+import { useCore, useLabel } from "../../../ipc/store";
 import { Button, IconButton } from "../../../kit/Button";
 import { Banner } from "../../../kit/notices";
 import { toastError } from "../../../kit/toasts";
@@ -21,8 +21,10 @@ interface AdviceProps {
 export function Advice({ node, pty }: AdviceProps) {
   const { run, stale_variables: names, integration } = pty;
   const turnedAway = useTurnedAway(pty);
+  const isAgents = useCore(({ nodes }) => run && nodes.get(run.actor)?.kind === "agent");
   if (run?.needs === "password") {
-    return <Banner icon={LockKeyhole} tone="attention" text={t("sharing.password.how", { agent: run.actor_label })} />;
+    const text = t(`sharing.password.${isAgents ? "how" : "plain"}`, { agent: run.actor_label });
+    return <Banner icon={LockKeyhole} tone="attention" text={text} />;
   }
   if (turnedAway) return <SiblingOffer node={node} pty={pty} agent={turnedAway} />;
   if (names.length > 0) {

@@ -1,4 +1,4 @@
-// The header's count of the processes that agents left running, and the list that ends them.
+// The header's count of the processes that runs left running, and the list that ends them.
 
 import { Cpu } from "lucide-react";
 import { Popover } from "radix-ui";

@@ -1,4 +1,4 @@
-// Calls the human to a Terminal where an agent's command has stopped at a password prompt.
+// Calls the human to a Terminal where a run has stopped at a password prompt.
 
 import { goTo } from "../../../canvas/camera";
 import type { NodeId } from "../../../ipc";
@@ -6,6 +6,7 @@ import { labelOf, useCore } from "../../../ipc/store";
 import { notifyDesktop } from "../../../kit/desktopNotice";
 import { summon } from "../../../kit/toasts";
 import { t } from "../../../locales";
+import { runnerName } from "../status";
 
 function call(id: NodeId, agent: string): () => void {
   const label = labelOf(id);
@@ -30,7 +31,7 @@ export function alertOnPasswords() {
       withdrawals.delete(node);
     }
     for (const { node, run } of ptys.values()) {
-      if (run?.needs === "password" && !withdrawals.has(node)) withdrawals.set(node, call(node, run.actor_label));
+      if (run?.needs === "password" && !withdrawals.has(node)) withdrawals.set(node, call(node, runnerName(run)));
     }
   });
 }

@@ -1,0 +1,39 @@
+// The Specification or the Schedule that a run was for, and the way there.
+
+import { goTo } from "../../canvas/camera";
+import type { Cause } from "../../ipc";
+import { useCore } from "../../ipc/store";
+import { t } from "../../locales";
+import { KindIcon } from "../../nodes/kinds";
+import { momentText } from "./run";
+
+export const CauseIcon = ({ cause }: { cause: Cause }) => (
+  <KindIcon kind={cause.kind === "check" ? "specification" : "schedule"} size={12} />
+);
+
+export function CauseLink({ cause }: { cause: Cause }) {
+  const node = useCore((state) => state.nodes.get(cause.node));
+  return (
+    <span data-cause>
+      {node ? (
+        <button
+          type="button"
+          aria-label={t("activity.run.goTo", { label: node.label })}
+          onClick={() => goTo(node)}
+          className="inline-flex items-center gap-1 rounded-sm text-left align-top text-accent hover:underline"
+        >
+          <CauseIcon cause={cause} />
+          {node.label}
+        </button>
+      ) : (
+        t("activity.removed", { label: cause.label })
+      )}
+      {" · "}
+      {cause.kind === "check"
+        ? cause.criterion
+        : cause.due
+          ? t("activity.cause.due", { time: momentText(cause.due) })
+          : t("activity.cause.byHand")}
+    </span>
+  );
+}
