@@ -10,6 +10,7 @@ import { toast } from "../kit/toasts";
 import { t } from "../locales";
 import { documentStatus, useDocuments } from "../nodes/document/sessions";
 import { useTroubles } from "../nodes/schedule/troubles";
+import { changesIn, useSpecs } from "../nodes/specification/store";
 import { processStatus, staleStatus, terminalStatus } from "../nodes/terminal/status";
 
 /** What a Terminal or an Agent needs the human for, if anything. */
@@ -22,7 +23,7 @@ export function needOf({ kind }: Node, pty: PtyStatus, labelOf: (id: string) => 
 const judged = new WeakMap<PtyStatus, boolean>();
 
 function isInNeed(node: Node, pty?: PtyStatus): boolean {
-  if (!pty) return documentStatus(node.id)?.hasConflict ?? false;
+  if (!pty) return documentStatus(node.id)?.hasConflict || changesIn(node.id) > 0;
   if (!judged.has(pty)) judged.set(pty, needOf(node, pty, String) !== undefined);
   return judged.get(pty)!;
 }
@@ -38,6 +39,7 @@ function update() {
 
 useCore.subscribe(({ nodes, ptys }, before) => (nodes !== before.nodes || ptys !== before.ptys) && update());
 useDocuments.subscribe(update);
+useSpecs.subscribe(update);
 
 export function goToNextInNeed(openInbox: () => void) {
   const { approvals, alerts } = useCore.getState();

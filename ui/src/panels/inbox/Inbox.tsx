@@ -12,7 +12,9 @@ import { Placeholder } from "../../kit/notices";
 import { closeOverlay, openOverlay } from "../../kit/overlay";
 import { attempt, toast } from "../../kit/toasts";
 import { t } from "../../locales";
+import { useDocumentStatus } from "../../nodes/document/sessions";
 import { useTroubles } from "../../nodes/schedule/troubles";
+import { changesIn, useSpecs } from "../../nodes/specification/store";
 import { needOf, useNodesInNeed } from "../attention";
 import { AlertCard } from "./AlertCard";
 import { ApprovalCard } from "./ApprovalCard";
@@ -131,6 +133,9 @@ function Inbox({ first }: { first?: string }) {
 
 function NodeInNeed({ node }: { node: Node }) {
   const pty = useCore((state) => state.ptys.get(node.id));
+  const hasConflict = useDocumentStatus(node.id)?.hasConflict;
+  const count = useSpecs(() => changesIn(node.id));
+  const documentNeed = hasConflict ? t("inbox.conflict") : t("specification.changes.status", { count });
   return (
     <button
       data-item
@@ -142,7 +147,7 @@ function NodeInNeed({ node }: { node: Node }) {
       className="flex w-full gap-2 border-t px-4 py-3 text-left hover:bg-hover"
     >
       <span className="max-w-48 shrink-0 truncate font-semibold">{node.label}</span>
-      <span className="truncate text-muted">{pty ? needOf(node, pty, labelOf) : t("inbox.conflict")}</span>
+      <span className="truncate text-muted">{pty ? needOf(node, pty, labelOf) : documentNeed}</span>
     </button>
   );
 }
