@@ -54,7 +54,10 @@ const preset = (name: string): Target => [`${DIALOG} [role=radio]`, name];
 
 test("the form previews a preset in both zones, and says what is wrong", async () => {
   scene.write("check", '#!/bin/sh\necho ran >> runs\necho "checked $((6 * 7))"\n! test -e broken || exit 3\n', 0o755);
-  await scene.arrange(add("t", "terminal", { label: "Terminal", x: 20, y: 40, width: 420, height: 300 }));
+  await scene.arrange(
+    add("t", "terminal", { label: "Terminal", x: 20, y: 40, width: 420, height: 300 }),
+    add("n", "note", { label: "Far", text: "", x: 0, y: 9000 }),
+  );
   bus = await startBus(scene.folders.root);
   user = await open();
 
@@ -113,8 +116,8 @@ test("Resume shows the command, the clock fires it, and the attempt leads to its
 
 test("each failure notifies once and reaches the inbox, also from far out of view", async () => {
   scene.write("broken", "");
-  await user.wheel(await user.emptySpot(), "down", 40);
-  await user.seesNo(SCHEDULE);
+  await user.command("Go to Far");
+  await user.seesNo(NEXT);
   await user.setFocus(false);
   for (const day of [2, 3]) {
     setClock(`2027-03-0${day}T08:00:01Z`);
@@ -140,7 +143,8 @@ test("each failure notifies once and reaches the inbox, also from far out of vie
       body: expect.stringMatching(`^Schedule: Failed with exit 3 \\(.*Mar ${day}`),
     })),
   );
-  await user.command("Zoom to fit");
+  await user.command("Go to Terminal");
+  await user.command("Go to Schedule");
   await eventually(() => user.count(attempts("failed"))).toBe(2);
 });
 

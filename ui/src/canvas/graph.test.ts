@@ -15,6 +15,12 @@ test("a refused wire has a reason, in either direction", () => {
   expect(refusal(file, agent, [wire("a", "f")])).toMatch(/already/);
 });
 
+test("a Schedule takes one wire, though its target may have many", () => {
+  const [schedule, terminal] = [node("s", "schedule"), node("t", "terminal")];
+  expect(refusal(schedule, terminal, [wire("x", "t")])).toBeUndefined();
+  expect(refusal(terminal, schedule, [wire("x", "s")])).toMatch(/one target/);
+});
+
 test("reach is the connected component, loops included", () => {
   const wires = [wire("b", "a"), wire("b", "c"), wire("c", "a"), wire("d", "c"), wire("x", "y")];
   expect(reach(["a"], wires)).toEqual(new Set(["a", "b", "c", "d"]));

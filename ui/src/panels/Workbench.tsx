@@ -46,7 +46,7 @@ export function Workbench() {
             </div>
           </div>
           <div className="@container absolute inset-x-0 bottom-0">
-            <div className="@max-[660px]:hidden">
+            <div className="@max-[680px]:hidden">
               <ZoomControls />
             </div>
           </div>

@@ -19,7 +19,7 @@ type Settings = When & { payload: string; zone?: string };
 export const AddSchedule = ({ origin }: { origin: Origin }) => (
   <Form
     title={t("canvas.add", { kind: t("kinds.schedule") })}
-    description={t("schedules.form.startsPaused")}
+    description={t(`schedules.form.${origin.wireTo ? "staysPaused" : "startsPaused"}`)}
     action={t("schedules.form.add")}
     target={origin.wireTo}
     saved={{ payload: "" }}

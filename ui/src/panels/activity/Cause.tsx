@@ -5,7 +5,6 @@ import type { Cause } from "../../ipc";
 import { useCore } from "../../ipc/store";
 import { t } from "../../locales";
 import { KindIcon } from "../../nodes/kinds";
-import { momentText } from "./run";
 
 export const CauseIcon = ({ cause }: { cause: Cause }) => (
   <KindIcon kind={cause.kind === "check" ? "specification" : "schedule"} size={12} />
@@ -32,7 +31,7 @@ export function CauseLink({ cause }: { cause: Cause }) {
       {cause.kind === "check"
         ? cause.criterion
         : cause.due
-          ? t("activity.cause.due", { time: momentText(cause.due) })
+          ? t("activity.cause.due", { time: new Date(cause.due).toLocaleString() })
           : t("activity.cause.byHand")}
     </span>
   );
