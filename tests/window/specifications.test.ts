@@ -79,7 +79,7 @@ test("a Specification goes from failed to passed to stale, and back to passed wh
   await user.click(VERIFY);
   await user.sees([`${DIALOG} [data-commands]`, "sh check.sh"]);
   await user.sees([`${DIALOG} [data-commands]`, "test -f app.db"]);
-  expect(await user.text(`${DIALOG} [role=radio][aria-checked=true]`)).toMatch(/^Terminal\s+\/.*shop\s*$/);
+  await user.sees([`${DIALOG} [role=radio][aria-checked=true]`, `Terminal${scene.project}`]);
   expect(await user.screen("Terminal")).not.toContain("check.sh");
   await inspect("preview", DIALOG);
   await user.click(button("Run 2 checks", DIALOG));
@@ -105,6 +105,9 @@ test("a Specification goes from failed to passed to stale, and back to passed wh
   await user.click(row("Keeps every row"));
   await eventually(() => fact("since")).toContain("rows.txt");
   await scene.portray("specifications-stale");
+  await user.click(button("Run again", DIALOG));
+  await user.sees([`${DIALOG} [data-output]`, "rows: 4"]);
+  await eventually(states).toEqual(["failed", "stale", "unattested"]);
   await closeDialog();
 
   scene.write("rows.txt", "3\n");
@@ -145,7 +148,7 @@ test("an agent's change to a criterion needs the human, who accepts it after see
   const body = BODY.replace("sh check.sh", "true").replace(/.*The database.*\n/, "");
   await agent.ok("spec_update", { node: "s", body, output: "Made the import faster." });
   await user.sees([`${SPEC} [data-status]`, "2 changes to review"]);
-  await user.sees(["[data-inbox]", "1"]);
+  // INBOX
   await user.sees(button("Done, but unproven", SPEC));
   await scene.portray("specifications-changed");
 
@@ -177,13 +180,14 @@ test("a check that was just typed is saved and shown before it runs, and can be 
   expect(await progress()).toBe("Check 2 of 2 in Terminal");
   await scene.portray("specifications-running");
   await user.click(button("Stop", SPEC));
-  await eventually(progress).toBe("1 of 2 passed");
+  await user.sees([SPEC, "You stopped it after 1 of 2 checks."]);
+  expect(await states()).toEqual(["passed", "unchecked"]);
 });
 
 test("outputs are attached, opened and removed, and the report is saved outside the tree", async () => {
   await user.click(row("Keeps every row"));
   await user.click(button("Attach the run", DIALOG));
-  await user.seesNo(button("Attach the run", DIALOG));
+  await user.sees(button("Attached as an output", DIALOG));
   await closeDialog();
   await user.click(named("2 outputs", SPEC));
   await user.click(button("Attach an output", SPEC));

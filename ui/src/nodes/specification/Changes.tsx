@@ -45,7 +45,7 @@ function Changes({ node }: { node: Node }) {
 
   return (
     <Dialog wide title={t("specification.changes.title")}>
-      <div className="flex max-h-[76vh] flex-col gap-3 p-4">
+      <div className="proof flex max-h-[76vh] flex-col gap-3 p-4">
         <div>
           <p aria-hidden className="text-lg font-semibold">
             {t("specification.changes.title")}

@@ -52,7 +52,7 @@ function EvidenceDialog({ node, first }: { node: Node; first: Criterion }) {
 
   return (
     <Dialog wide title={t("specification.evidence.title")}>
-      <div className="flex max-h-[78vh] flex-col">
+      <div className="proof flex max-h-[78vh] flex-col">
         <div className="flex h-10 shrink-0 items-center gap-1 border-b pr-2 pl-4 text-sm text-faint">
           <span className="min-w-0 flex-1 truncate">{node.label}</span>
           {criterion && criteria.length > 1 && (
@@ -88,8 +88,14 @@ function Details({ node, spec, criterion }: { node: Node; spec: Spec; criterion:
   const hasTurn = look === "running" || look === "waiting";
   const run = hasTurn ? verification?.run : evidence?.run;
   const [note, setNote] = useState("");
+  const [hasStarted, setStarted] = useState(false);
   const body = useRef<HTMLDivElement>(null);
   const { submit, error } = useSubmit((work: () => Promise<unknown>) => work());
+
+  async function runOrStop() {
+    await (verification?.is_running ? stopVerifying(node) : verify(node, { only: check }));
+    setStarted(!verification?.is_running);
+  }
 
   async function attest(holds: boolean) {
     await saveOrFail(node);
@@ -141,7 +147,7 @@ function Details({ node, spec, criterion }: { node: Node; spec: Spec; criterion:
           submit(() => attest(true));
         }}
       >
-        <ErrorText error={error ?? (verification?.is_running ? undefined : verification?.refusal)} />
+        <ErrorText error={error ?? (hasStarted && !verification?.is_running ? verification?.refusal : undefined)} />
         <div className="flex justify-end gap-2">
           <Button look="quiet" icon={TextCursorInput} className="mr-auto" onClick={() => attempt(goToLine(node, line))}>
             {t("specification.evidence.line", { line })}
@@ -151,9 +157,7 @@ function Details({ node, spec, criterion }: { node: Node; spec: Spec; criterion:
             <Button
               look={verification?.is_running ? "plain" : "primary"}
               icon={verification?.is_running ? Square : Play}
-              onClick={() =>
-                submit(() => (verification?.is_running ? stopVerifying(node) : verify(node, { only: check })))
-              }
+              onClick={({ detail }) => detail < 2 && submit(runOrStop)}
             >
               {verification?.is_running
                 ? t("specification.verify.stopAction")

@@ -1,6 +1,6 @@
 // The record behind a criterion's state: who, when and on which tree, what has changed since, and the run's output.
 
-import { History, Paperclip } from "lucide-react";
+import { Check, History, Paperclip } from "lucide-react";
 import type { ReactNode } from "react";
 import { core, type Criterion, type Evidence, type Node, type RunId } from "../../ipc";
 import { useCore } from "../../ipc/store";
@@ -10,7 +10,7 @@ import { ErrorText } from "../../kit/notices";
 import { closeOverlay } from "../../kit/overlay";
 import { baseName } from "../../kit/paths";
 import { TimeAgo } from "../../kit/TimeAgo";
-import { attempt, toast } from "../../kit/toasts";
+import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
 import { Output } from "../../panels/activity/Output";
 import { isOver } from "../../panels/activity/run";
@@ -102,10 +102,7 @@ export function RunOutput({ node, id, isAttached }: { node: Node; id: RunId; isA
     // The dialog traps the keyboard until it has closed.
     setTimeout(() => showRun(id));
   }
-  async function attach() {
-    await core.call("specs_add_output", { node: node.id, kind: "run", text: id });
-    toast(t("specification.evidence.attached"));
-  }
+  const attach = () => attempt(core.call("specs_add_output", { node: node.id, kind: "run", text: id }));
 
   // Its room is kept while it loads, so that the buttons below stay in place.
   return (
@@ -117,9 +114,16 @@ export function RunOutput({ node, id, isAttached }: { node: Node; id: RunId; isA
             <Button small look="quiet" icon={History} onClick={show}>
               {t("specification.evidence.openRun")}
             </Button>
-            {isOver(run) && !isAttached && (
-              <Button small look="quiet" icon={Paperclip} onClick={() => attempt(attach())}>
-                {t("specification.evidence.attach")}
+            {isOver(run) && (
+              <Button
+                small
+                look="quiet"
+                icon={isAttached ? Check : Paperclip}
+                aria-disabled={isAttached}
+                className="aria-disabled:pointer-events-none"
+                onClick={({ detail }) => isAttached || detail > 1 || attach()}
+              >
+                {t(isAttached ? "specification.evidence.attached" : "specification.evidence.attach")}
               </Button>
             )}
           </div>

@@ -4,6 +4,7 @@ import clsx from "clsx";
 import {
   ChevronRight,
   CircleAlert,
+  CircleStop,
   FileCheck,
   GitCompare,
   Paperclip,
@@ -13,7 +14,7 @@ import {
   X,
 } from "lucide-react";
 import { useMemo, useRef, useState } from "react";
-import type { ApiError, Node, Spec, Verification } from "../../ipc";
+import type { Node, Spec, Verification } from "../../ipc";
 import { useCore, useLabel } from "../../ipc/store";
 import { Button, IconButton, Tip } from "../../kit/Button";
 import { Menu } from "../../kit/Menu";
@@ -23,7 +24,7 @@ import { VirtualList } from "../../kit/VirtualList";
 import { t } from "../../locales";
 import { useDocumentStatus } from "../document/sessions";
 import { changesText, reviewChanges } from "./Changes";
-import { type DrawerList, showInDrawer, useDrawerList } from "./drawer";
+import { dismissRefusal, type DrawerList, showInDrawer, useDismissedRefusal, useDrawerList } from "./drawer";
 import { openEvidence } from "./EvidenceDialog";
 import { Outputs } from "./Outputs";
 import { checksOf, progressText, standingOf } from "./progress";
@@ -57,8 +58,8 @@ export function Proof({ node, spec }: Props) {
           </Button>
         </Banner>
       )}
-      {verification?.refusal && !verification.is_running && <Refusal refusal={verification.refusal} />}
-      <div className="flex max-h-1/2 min-h-9 flex-col bg-header">
+      {verification && !verification.is_running && <Refusal node={node} verification={verification} />}
+      <div className="proof flex max-h-1/2 min-h-9 flex-col bg-header">
         {states.length > 0 ? <ProgressBar states={states} className="h-0.75 gap-px" /> : <hr />}
         <div className="flex h-8 shrink-0 items-center gap-1 px-1">
           <Button small look="quiet" className="min-w-0 shrink! not-hover:bg-transparent!" {...toggle("criteria")}>
@@ -102,12 +103,20 @@ function Running({ verification: { actor, terminal: id, done, total, run } }: { 
   );
 }
 
-function Refusal({ refusal: { message } }: { refusal: ApiError }) {
-  const [dismissed, setDismissed] = useState<string>();
-  if (dismissed === message) return null;
+/** The core's words for a Stop, which agents read too. It is the one early end that is no trouble. */
+const STOPPED = "The human stopped it.";
+
+function Refusal({ node, verification: { refusal, done, total } }: { node: Node; verification: Verification }) {
+  const dismissed = useDismissedRefusal(node.id);
+  if (!refusal || dismissed === refusal.message) return null;
+  const { message } = refusal;
+  const look =
+    message === STOPPED
+      ? { icon: CircleStop, text: t("specification.verify.stopped", { done, total }) }
+      : ({ icon: CircleAlert, tone: "danger", text: message } as const);
   return (
-    <Banner icon={CircleAlert} tone="danger" text={message}>
-      <IconButton small icon={X} label={t("common.dismiss")} onClick={() => setDismissed(message)} />
+    <Banner {...look}>
+      <IconButton small icon={X} label={t("common.dismiss")} onClick={() => dismissRefusal(node.id, message)} />
     </Banner>
   );
 }

@@ -1,5 +1,6 @@
 // The Specification node: a Markdown file with a status, and below it the proof of its criteria.
 
+import "./specification.css";
 import clsx from "clsx";
 import { CircleAlert } from "lucide-react";
 import { useIsFar } from "../../canvas/sight";
@@ -73,11 +74,13 @@ const CardProgress = ({ standing: { states } }: { standing: Standing }) => (
 );
 
 function StatusMenu({ node, standing }: { node: Node; standing: Standing }) {
+  const isUnproven = isDoneUnproven(standing);
   return (
     <Menu heading={t("specification.setStatus")} actions={() => statusActions(node, standing.status)}>
-      <Button small look="quiet" className={clsx(isDoneUnproven(standing) && "text-danger!")}>
+      <Button small look="quiet" className={clsx(isUnproven && "text-danger!")}>
         <StatusIcon standing={standing} size={12} />
-        {statusText(standing)}
+        <span className={clsx(isUnproven && "@max-md:hidden")}>{statusText(standing)}</span>
+        {isUnproven && <span className="@md:hidden">{t("specification.unprovenShort")}</span>}
       </Button>
     </Menu>
   );

@@ -1,4 +1,4 @@
-// Which list a Specification shows below its text. It outlasts the node leaving the screen.
+// What a Specification shows below its text. It outlasts the node leaving the screen.
 
 import type { NodeId } from "../../ipc";
 import { createMapStore } from "../../kit/mapStore";
@@ -9,3 +9,8 @@ const useLists = createMapStore<DrawerList>();
 
 export const useDrawerList = (node: NodeId) => useLists((lists) => lists.get(node) ?? "criteria");
 export const showInDrawer = (node: NodeId, list: DrawerList) => useLists.set(node, list);
+
+const useDismissed = createMapStore<string>();
+
+export const useDismissedRefusal = (node: NodeId) => useDismissed((messages) => messages.get(node));
+export const dismissRefusal = (node: NodeId, message: string | undefined) => useDismissed.set(node, message);

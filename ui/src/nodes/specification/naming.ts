@@ -17,5 +17,5 @@ export function inRoot([root = "."]: string[], name: string): string {
 /** What was typed with a folder is a path as it stands. Anything else is a name, which goes in the first root. */
 export function pathFor(roots: string[], typed: string): string {
   if (/[\\/]/.test(typed)) return typed;
-  return inRoot(roots, /\.(md|markdown)$/i.test(typed) ? typed : fileNameFor(typed));
+  return inRoot(roots, /\.(md|markdown|mdx)$/i.test(typed) ? typed : fileNameFor(typed));
 }

@@ -3,7 +3,7 @@
 import { RadioGroup } from "radix-ui";
 import { useMemo, useState } from "react";
 import { addNode } from "../../canvas/edits";
-import { core, type Node, type NodeId, type Spec, toApiError } from "../../ipc";
+import { core, type Node, type NodeId, type Spec, type SpecVerify, toApiError } from "../../ipc";
 import { useCore } from "../../ipc/store";
 import { Button } from "../../kit/Button";
 import { FormDialog, Section } from "../../kit/Dialog";
@@ -14,6 +14,7 @@ import { t } from "../../locales";
 import { saveOrFail } from "../document/sessions";
 import { KINDS } from "../kinds";
 import { processStatus } from "../terminal/status";
+import { dismissRefusal } from "./drawer";
 import { checksOf } from "./progress";
 import { rankTerminals } from "./terminals";
 
@@ -23,9 +24,14 @@ interface Plan {
   unseen: string[];
 }
 
-async function planFor({ id: node }: Node): Promise<Plan> {
+async function planFor({ id: node }: Node, only?: string): Promise<Plan> {
   const [spec, unseen] = await Promise.all([core.call("specs_get", { node }), core.call("specs_preview", { node })]);
-  return { spec, unseen };
+  return { spec, unseen: unseen.filter((check) => only === undefined || check === only) };
+}
+
+function start(request: SpecVerify) {
+  dismissRefusal(request.node, undefined);
+  return core.call("specs_verify", request);
 }
 
 interface Wish {
@@ -38,14 +44,14 @@ interface Wish {
 export async function verify(node: Node, { only, asks }: Wish = {}) {
   // Checks run from the file on disk.
   await saveOrFail(node);
-  const plan = await planFor(node);
+  const plan = await planFor(node, only);
   if (checksOf(plan.spec).length === 0) throw new Error(t("specification.verify.noChecks", { label: node.label }));
 
   const { nodes, connections } = useCore.getState();
   const { terminals, isGuess } = rankTerminals(node, plan.spec, nodes.values(), [...connections.values()]);
   const [best] = terminals;
   if (!best || isGuess || asks || plan.unseen.length > 0) openOverlay(<VerifyDialog {...{ node, plan, only }} />);
-  else await core.call("specs_verify", { node: node.id, terminal: best.id, only });
+  else await start({ node: node.id, terminal: best.id, only });
 }
 
 export const stopVerifying = ({ id }: Node) => core.call("specs_cancel", { node: id });
@@ -69,9 +75,9 @@ function VerifyDialog({ node, only, ...first }: { node: Node; plan: Plan; only?:
 
   async function submit() {
     try {
-      await core.call("specs_verify", { node: node.id, terminal: terminal!, previewed: unseen, only });
+      await start({ node: node.id, terminal: terminal!, previewed: unseen, only });
     } catch (error) {
-      if (toApiError(error).code === "conflict") setPlan(await planFor(node));
+      if (toApiError(error).code === "conflict") setPlan(await planFor(node, only));
       throw error;
     }
   }
@@ -88,8 +94,8 @@ function VerifyDialog({ node, only, ...first }: { node: Node; plan: Plan; only?:
       submit={submit}
     >
       <Section title={t("specification.verify.commands")}>
-        {/* It never scrolls by itself, so no command is hidden while the button that runs it is in view. */}
-        <ol data-commands className="divide-y rounded-md border bg-surface text-sm">
+        {/* It has no scrollbar of its own, so the way to the button leads past every command. */}
+        <ol data-commands className="proof divide-y rounded-md border bg-surface text-sm">
           {shown.map((command, index) => (
             <li key={index} className="flex gap-2 px-2 py-1.5">
               <span aria-hidden className="font-mono text-faint">
@@ -99,12 +105,7 @@ function VerifyDialog({ node, only, ...first }: { node: Node; plan: Plan; only?:
             </li>
           ))}
         </ol>
-        {known > 0 && only === undefined && (
-          <p className="text-sm text-faint">{t("specification.verify.known", { count: known })}</p>
-        )}
-        {shown.some((command) => !checks.includes(command)) && (
-          <p className="text-sm text-faint">{t("specification.verify.onlyOne")}</p>
-        )}
+        {known > 0 && <p className="text-sm text-faint">{t("specification.verify.known", { count: known })}</p>}
       </Section>
       <Section title={t("specification.verify.terminal")}>
         {terminal === undefined ? (
@@ -126,7 +127,7 @@ function VerifyDialog({ node, only, ...first }: { node: Node; plan: Plan; only?:
             onKeyDown={({ key, repeat, currentTarget }) =>
               key === "Enter" && !repeat && currentTarget.closest("form")?.requestSubmit()
             }
-            className="relative flex max-h-44 flex-col overflow-y-auto rounded-md border bg-surface p-1"
+            className="proof relative flex max-h-44 flex-col overflow-y-auto rounded-md border bg-surface p-1"
           >
             {terminals.map((it) => (
               <TerminalChoice key={it.id} terminal={it} />
