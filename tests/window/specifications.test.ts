@@ -148,7 +148,7 @@ test("an agent's change to a criterion needs the human, who accepts it after see
   const body = BODY.replace("sh check.sh", "true").replace(/.*The database.*\n/, "");
   await agent.ok("spec_update", { node: "s", body, output: "Made the import faster." });
   await user.sees([`${SPEC} [data-status]`, "2 changes to review"]);
-  // INBOX
+  await user.sees(["[data-inbox]", "1"]);
   await user.sees(button("Done, but unproven", SPEC));
   await scene.portray("specifications-changed");
 
@@ -203,6 +203,8 @@ test("outputs are attached, opened and removed, and the report is saved outside 
   await user.click(button("Remove", DIALOG));
   await user.seesNo(`${SPEC} [data-output-kind=file]`);
 
+  await user.seesNo(DIALOG);
+  await user.click(button("1 of 2 passed", SPEC));
   await user.click(named("Evidence report", SPEC));
   await user.click(option("Save the evidence report"));
   await user.sees(["li", "The report is saved"]);
@@ -210,6 +212,14 @@ test("outputs are attached, opened and removed, and the report is saved outside 
   expect(path.startsWith(scene.folders.home)).toBe(true);
   expect(readFileSync(path, "utf8")).toMatch(/Keeps every row[^]*Made the import faster/);
   expect(await progress()).toBe("1 of 2 passed");
+
+  await user.click(named("Evidence report", SPEC));
+  await user.click(option("Copy the evidence report"));
+  await user.sees(["li", "Copied"]);
+  await user.run("cat > ../pasted.md", "Other");
+  await eventually(() => scene.read("../pasted.md")).toBe("");
+  await user.press("ctrl+shift+v");
+  await eventually(() => scene.read("../pasted.md")).toContain("Keeps every row");
 });
 
 test("a small node reaches the last of 200 criteria by keyboard, and follows its file once that has an id", async () => {
@@ -265,7 +275,33 @@ test("the panel lists, filters and opens Specifications, and makes a new one in 
   await user.sees([`${node("refunds-within-a-day.md")} [data-progress]`, "0 of 2 passed"]);
   await user.sees(row("Refunds: within a day", PANEL));
   expect(scene.read("plans/refunds-within-a-day.md")).toMatch(/^---\nid: /);
+  await user.typeIn(`${node("refunds-within-a-day.md")} .cm-editor`, "Be quick.");
+  await user.sees([`${node("refunds-within-a-day.md")} .cm-line`, "Be quick."]);
+  expect((await user.lines("refunds-within-a-day.md")).slice(5, 8)).toEqual([
+    "# Refunds: within a day",
+    "",
+    "Be quick.",
+  ]);
   await scene.portray("specifications-new");
+});
+
+test("an agent's verification is shown as it goes, and a check that writes to the tree is explained", async () => {
+  await user.press("ctrl+s");
+  await eventually(() => scene.read("plans/refunds-within-a-day.md")).toContain("Be quick.");
+  scene.write("specs/import.md", "- [ ] Builds `$ sh build.sh`\n");
+  scene.write("build.sh", "until [ -e ../go ]; do sleep 0.1; done; echo built > out.txt\n");
+  await user.click(row("import.md", PANEL));
+  await user.sees(row("Builds"));
+  const verified = agent.ok("spec_verify", { node: "s", terminal: "t" });
+  await eventually(progress).toBe("Builder: check 1 of 1 in Terminal");
+  await eventually(states).toEqual(["running"]);
+  scene.write("../go", "");
+  await verified;
+
+  await user.click(row("Builds"));
+  await eventually(() => fact("during")).toMatch(/out\.txt[^]*\.gitignore/);
+  expect([await fact("who"), await states()]).toEqual(["Builder, in Terminal", ["stale"]]);
+  await scene.portray("specifications-during");
 });
 
 test("in a new workspace the panel says what to do, and Verify offers to add a Terminal", async () => {

@@ -166,7 +166,8 @@ test("a second agent, added by dropping a wire and made read-only, can read and 
   await rename("External agent", "Reviewer");
   await user.command("Zoom to fit");
 
-  await user.click("[data-wire]:last-child button");
+  // The wire's label may be behind another node.
+  await user.command("Edit the wire to Terminal");
   await user.click("[role=switch]");
   await user.sees([DIALOG, "The agent’s own shell and edit tools are not stopped."]);
   await user.press("Escape");

@@ -12,7 +12,7 @@ import { useQuery } from "../../kit/useQuery";
 import { useSubmit } from "../../kit/useSubmit";
 import { t } from "../../locales";
 import { KindIcon } from "../kinds";
-import { newSpecPath } from "../specification/create";
+import { newSpecPath, startWriting } from "../specification/create";
 import { templateFor } from "./template";
 
 export function PathPicker({ kind, origin }: { kind: "file" | "specification"; origin: Origin }) {
@@ -34,6 +34,7 @@ export function PathPicker({ kind, origin }: { kind: "file" | "specification"; o
     const create = (node: NodeId) =>
       core
         .call("documents_write", { node, content: templateFor(kind, path), version: null })
+        .then(() => (kind === "specification" ? startWriting(node) : undefined))
         .catch((cause) => toApiError(cause).code === "conflict" || Promise.reject(cause));
     return addNode({ kind, path }, origin, mayCreate ? create : undefined);
   }, useCloseSelf());

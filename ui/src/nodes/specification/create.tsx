@@ -2,11 +2,12 @@
 
 import { useState } from "react";
 import { addNode } from "../../canvas/edits";
-import { core } from "../../ipc";
+import { core, type NodeId } from "../../ipc";
 import { FormDialog } from "../../kit/Dialog";
 import { openOverlay } from "../../kit/overlay";
 import { useQuery } from "../../kit/useQuery";
 import { t } from "../../locales";
+import { sessionOf } from "../document/sessions";
 import { templateFor } from "../document/template";
 import { fileNameFor, inRoot, pathFor } from "./naming";
 
@@ -16,12 +17,21 @@ export const newSpecPath = async (typed: string) => pathFor(await loadRoots(), t
 
 export const newSpecification = () => openOverlay(<NewSpecification />);
 
+/** Selects the template's first sentence. At the top of the file, typing would break the front matter. */
+export async function startWriting(id: NodeId) {
+  const session = sessionOf({ id, kind: "specification" });
+  await session.refresh();
+  const prompt = t("specification.prompt");
+  const anchor = session.state.doc.toString().lastIndexOf(prompt);
+  if (anchor >= 0) session.update({ selection: { anchor, head: anchor + prompt.length } });
+}
+
 async function create(title: string) {
   const wanted = inRoot(await loadRoots(), fileNameFor(title));
   const bytes = new TextEncoder().encode(templateFor("specification", wanted, title));
   // If the name is taken, the core numbers it.
   const { path } = await core.call("files_create", { path: wanted, base64: btoa(String.fromCharCode(...bytes)) });
-  await addNode({ kind: "specification", path });
+  await addNode({ kind: "specification", path }, {}, startWriting);
 }
 
 function NewSpecification() {

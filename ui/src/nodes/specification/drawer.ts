@@ -13,4 +13,10 @@ export const showInDrawer = (node: NodeId, list: DrawerList) => useLists.set(nod
 const useDismissed = createMapStore<string>();
 
 export const useDismissedRefusal = (node: NodeId) => useDismissed((messages) => messages.get(node));
-export const dismissRefusal = (node: NodeId, message: string | undefined) => useDismissed.set(node, message);
+export const dismissRefusal = (node: NodeId, message: string) => useDismissed.set(node, message);
+
+/** For a verification that the human starts. A list that they have folded away stays so. */
+export function makeWayForResults(node: NodeId) {
+  useDismissed.set(node, undefined);
+  if (useLists.get(node) === "outputs") showInDrawer(node, "criteria");
+}

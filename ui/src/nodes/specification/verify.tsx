@@ -14,7 +14,7 @@ import { t } from "../../locales";
 import { saveOrFail } from "../document/sessions";
 import { KINDS } from "../kinds";
 import { processStatus } from "../terminal/status";
-import { dismissRefusal } from "./drawer";
+import { makeWayForResults } from "./drawer";
 import { checksOf } from "./progress";
 import { rankTerminals } from "./terminals";
 
@@ -30,7 +30,7 @@ async function planFor({ id: node }: Node, only?: string): Promise<Plan> {
 }
 
 function start(request: SpecVerify) {
-  dismissRefusal(request.node, undefined);
+  makeWayForResults(request.node);
   return core.call("specs_verify", request);
 }
 
