@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { clock } from "../support/clock";
 import { text } from "../support/confined";
+import { sql } from "../support/record";
 import { add, careful, external, serve, wire } from "../support/serve";
 
 const START = "2027-03-01T08:59:00Z";
@@ -142,6 +143,21 @@ describe("the human's approval", () => {
 });
 
 describe("an attempt", () => {
+  test("outlasts its Schedule's one time, until the human pauses it", async () => {
+    const { app, set, reaches, settings } = await running({ cron: null, at: minute(0) });
+    await app.type("t", "draft");
+    await app.ok("schedules/run", { node: "s" });
+    set(minute(0));
+    await reaches("waiting", "coalesced");
+    await expect.poll(settings).toMatchObject({ paused: true });
+    await app.type("t", "\x15");
+    await reaches("completed", "coalesced");
+    await app.type("t", "draft");
+    await app.ok("schedules/run", { node: "s" });
+    await app.ok("schedules/pause", { node: "s" });
+    await reaches("completed", "coalesced", "interrupted");
+  });
+
   test("waits for the human's line, alone, and is withdrawn by a pause", async () => {
     const { app, set, reaches, ticks } = await running();
     await app.type("t", "echo mi");
@@ -227,6 +243,26 @@ describe("nothing runs by itself", () => {
     await app.ok("schedules/run", { node: "s" });
     await reaches("missed", "completed", "completed");
     expect(await status()).not.toHaveProperty("trouble");
+  });
+
+  test("after sleep, not even an attempt that was waiting", async () => {
+    const { app, set, reaches, ticks } = await running();
+    await app.type("t", "draft");
+    set(minute(0));
+    await reaches("waiting");
+    set(minute(30));
+    await reaches("interrupted", "missed");
+    expect(ticks()).toBe(0);
+  });
+
+  test("after a clock that was a year ahead, and it then goes on", async () => {
+    const { app, set, reaches } = await running();
+    set("2028-03-01T09:00:00Z");
+    await reaches("missed");
+    set("2027-03-01T09:04:30Z");
+    await expect.poll(() => sql(app, "SELECT through FROM schedule_cursors")).toBe("2027-03-01T09:04:30Z");
+    set(minute(5));
+    await reaches("missed", "completed");
   });
 
   test("after downtime, however short, and the saved zone holds when the machine's changes", async () => {

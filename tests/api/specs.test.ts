@@ -27,6 +27,27 @@ describe("done", () => {
     write("it", "");
     await verify();
     expect((await done()).status).toBe("done");
+    write("it", "changed");
+    expect((await notDone()).code).toBe("denied");
+  });
+
+  test("needs an agent's checks to have run in the project, or in one of its worktrees", async () => {
+    const box = folders({ "spec.md": EASY, "src/a": "", "../elsewhere/a": "" });
+    for (const args of [["init"], ["add", "."], ["commit", "-m", "One"], ["worktree", "add", "../twin"]]) {
+      git(box, box.workspace, ...args);
+    }
+    const { run, verify, done, notDone } = await withSpec(box);
+    for (const [folder, evidence] of [
+      ["src", { folder: "src" }],
+      ["../../elsewhere", { tree: { path: join(box.root, "elsewhere") } }],
+    ]) {
+      await run(`cd ${folder}`);
+      expect((await verify()).criteria).toMatchObject([{ state: "passed", evidence }]);
+      expect((await notDone()).message).toContain("verify again");
+    }
+    await run("cd ../twin");
+    await verify();
+    expect((await done()).status).toBe("done");
   });
 
   test.each([
@@ -41,6 +62,15 @@ describe("done", () => {
       },
     ],
     ["a run", false, ({ run }) => run("sed -i /Hard/d spec.md")],
+    [
+      "what a run left behind",
+      false,
+      async ({ run, write, disk }) => {
+        await run("sh -c 'until [ -e ../go ]; do sleep 0.05; done; sed -i /Hard/d spec.md; exec sleep 600' &");
+        write("../go", "");
+        await expect.poll(disk).toBe(EASY);
+      },
+    ],
     ["a link in its place", false, ({ run }) => run("grep -v Hard spec.md > b.md; ln -sf b.md spec.md")],
     [
       "its own tools",
@@ -157,6 +187,15 @@ describe("the file", () => {
     const again = await serve(box);
     await expect.poll(() => path(again)).toBe("archive/renamed.md");
     expect(statesOf(await again.ok("specs/get", { node: "s" }))).toEqual(["passed"]);
+  });
+
+  test("keeps its own record when another's node is pointed at it", async () => {
+    const { app, agent, get, at } = await withSpec(folders({ "spec.md": SPEC, "old.md": EASY }));
+    await agent.ok("spec_update", { node: "s", body: EASY });
+    await app.apply(add("old", "specification", { path: "old.md" }));
+    rmSync(at("old.md"));
+    await app.apply({ op: "update_node", id: "old", path: "spec.md" });
+    expect((await get()).changes).toHaveLength(1);
   });
 
   test("is not followed to one of two copies, and a move hides no change", async () => {

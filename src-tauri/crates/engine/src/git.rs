@@ -48,6 +48,12 @@ impl Git {
         self.text(folder, &["branch", "--show-current"]).await.filter(|branch| !branch.is_empty())
     }
 
+    /// What the worktrees of one repository share, for the top of a tree.
+    pub async fn repository(&self, root: &Path) -> Option<PathBuf> {
+        root.join(".git").exists().then_some(())?;
+        Some(patchbay_guard::canonical(&root.join(self.text(root, &["rev-parse", "--git-common-dir"]).await?)))
+    }
+
     /// The hash of the commit that `name` stands for.
     pub async fn commit(&self, folder: &Path, name: &str) -> Option<String> {
         self.text(folder, &["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{commit}}")])

@@ -14,14 +14,12 @@ pub struct Reach<'a> {
 
 impl<'a> Reach<'a> {
     pub fn of(canvas: &'a Canvas, agent: &'a NodeId) -> Self {
-        let mut neighbours: HashMap<_, Vec<_>> = HashMap::new();
-        for wire in &canvas.connections {
+        let actor = canvas.node(agent).ok();
+        let is_schedule = actor.is_some_and(|node| node.kind() == Kind::Schedule);
+        let (mut neighbours, mut members) = (HashMap::<_, Vec<_>>::new(), HashSet::new());
+        for wire in canvas.connections.iter().filter(|wire| !is_schedule || wire.other(agent).is_some()) {
             neighbours.entry(&wire.a).or_default().push(&wire.b);
             neighbours.entry(&wire.b).or_default().push(&wire.a);
-        }
-        let (mut members, actor) = (HashSet::new(), canvas.node(agent).ok());
-        if actor.is_some_and(|node| node.kind() == Kind::Schedule) {
-            neighbours.retain(|id, _| *id == agent);
         }
         let mut frontier = vec![agent];
         while let Some(id) = frontier.pop() {

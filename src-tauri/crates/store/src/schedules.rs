@@ -12,14 +12,16 @@ use crate::{Store, attempt};
 const KEPT_ATTEMPTS: u32 = 1000;
 
 impl Store {
-    /// The instant up to which occurrences have been dealt with. With a new `timing` that is `now`.
-    pub async fn schedule_cursor(&self, node: &NodeId, timing: &str, now: Timestamp) -> Result<Timestamp> {
-        let cursor = query(
-            "INSERT INTO schedule_cursors VALUES (?1, ?2, ?3)
-             ON CONFLICT (node) DO UPDATE SET timing = ?2, through = iif(timing = ?2, through, ?3) RETURNING through",
-        );
-        let cursor = cursor.bind(node.as_str()).bind(timing).bind(text(now)).try_map(|row| parsed(&row, "through"));
-        attempt("load the Schedule's progress", cursor.fetch_one(&self.pool)).await
+    /// The instant up to which the occurrences of this `timing` have been dealt with.
+    pub async fn schedule_cursor(&self, node: &NodeId, timing: &str) -> Result<Option<Timestamp>> {
+        let cursor = query("SELECT through FROM schedule_cursors WHERE node = ? AND timing = ?");
+        let cursor = cursor.bind(node.as_str()).bind(timing).try_map(|row| parsed(&row, "through"));
+        attempt("load the Schedule's progress", cursor.fetch_optional(&self.pool)).await
+    }
+
+    pub async fn set_schedule_cursor(&self, node: &NodeId, timing: &str, through: Timestamp) -> Result<()> {
+        let set = query("REPLACE INTO schedule_cursors VALUES (?, ?, ?)").bind(node.as_str()).bind(timing);
+        attempt("save the Schedule's progress", set.bind(text(through)).execute(&self.pool)).await.map(drop)
     }
 
     pub async fn keep_schedule_cursors(&self, running: &[&NodeId]) -> Result<()> {
@@ -39,10 +41,11 @@ impl Store {
                  ON CONFLICT DO NOTHING RETURNING position",
             );
             let add = add.bind(node).bind(text(new.due)).bind(new.count).bind(text(new.state)).bind(text(new.at));
-            let id = add.bind(new.state.is_trouble()).fetch_optional(&mut *transaction).await?;
+            let id = add.bind(new.state == AttemptState::Missed).fetch_optional(&mut *transaction).await?;
             let prune = query(
                 "DELETE FROM schedule_attempts WHERE state NOT IN ('waiting', 'running', 'needs_attention') AND position IN (
-                     SELECT position FROM schedule_attempts WHERE node = ? ORDER BY position DESC LIMIT -1 OFFSET ?)",
+                     SELECT position FROM schedule_attempts WHERE node = ?1 ORDER BY position DESC LIMIT -1 OFFSET ?2)
+                 AND position IS NOT (SELECT max(position) FROM schedule_attempts WHERE node = ?1 AND is_trouble)",
             );
             prune.bind(node).bind(KEPT_ATTEMPTS).execute(&mut *transaction).await?;
             transaction.commit().await.map(|()| id)
@@ -50,7 +53,7 @@ impl Store {
         .await
     }
 
-    pub async fn update_attempt(&self, node: &NodeId, now: &Attempt) -> Result<()> {
+    pub async fn update_attempt(&self, node: &NodeId, now: &Attempt, is_trouble: bool) -> Result<()> {
         attempt("record the Schedule's attempt", async {
             let mut transaction = self.pool.begin().await?;
             query("UPDATE schedule_attempts SET (state, run, exit_code, reason, is_trouble) = (?, ?, ?, ?, ?) WHERE position = ?")
@@ -58,7 +61,7 @@ impl Store {
                 .bind(text(&now.run))
                 .bind(now.exit_code)
                 .bind(&now.reason)
-                .bind(now.state.is_trouble())
+                .bind(is_trouble)
                 .bind(now.id)
                 .execute(&mut *transaction)
                 .await?;

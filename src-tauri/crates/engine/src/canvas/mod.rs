@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 pub(crate) use history::Past;
 use patchbay_model::api::Empty;
-use patchbay_model::{Canvas, CanvasDiff, Change, Code, Error, Node, Result};
+use patchbay_model::{Canvas, CanvasDiff, Change, Code, Error, Kind, Node, Result};
 use patchbay_store::Steps;
 use tokio::sync::MutexGuard;
 
@@ -81,11 +81,18 @@ impl Engine {
             tracing::error!(%error);
         }
         self.realise(&diff);
-        if let Err(error) = self.realise_schedules(editing, &before).await {
+        let reset =
+            diff.nodes.iter().filter(|node| !before.node(&node.id).is_ok_and(|old| old.settings == node.settings));
+        let reset: Vec<_> = reset.map(Node::kind).collect();
+        let is_rewired =
+            !(diff.connections.is_empty() && diff.removed_connections.is_empty() && diff.removed_nodes.is_empty());
+        if (is_rewired || reset.contains(&Kind::Schedule))
+            && let Err(error) = self.realise_schedules(editing, &before).await
+        {
             tracing::error!(%error);
         }
         self.look_at_guarded_files(editing).await;
-        if diff.nodes.iter().any(|node| !before.node(&node.id).is_ok_and(|old| old.settings == node.settings)) {
+        if reset.contains(&Kind::Specification) || reset.contains(&Kind::Agent) {
             self.look_at_specs(None).await;
         }
         self.start_ptys(&diff.nodes).await;

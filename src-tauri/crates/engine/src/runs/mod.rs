@@ -169,7 +169,7 @@ impl Engine {
         self.keep_within_limits(&live).await;
         let Outcome { status, exit_code } = live.handle.finished().await;
         live.pty.run_finished();
-        self.finish_work(at_work).await;
+        self.finish_work(at_work, live.pty.clone()).await;
         tracing::info!(run = %id, terminal = %live.started.terminal, ?status, ?exit_code, "a run ended");
         let record = async {
             let details = live.details().await?;
@@ -244,17 +244,12 @@ impl Engine {
     }
 
     pub(crate) async fn end_of_run(&self, id: &RunId) {
-        self.start_or_refusal(id).await;
-        if let Some(live) = self.live_run(id) {
-            live.recorded.cancelled().await;
-        }
-    }
-
-    /// Returns once the run no longer awaits approval.
-    pub(crate) async fn start_or_refusal(&self, id: &RunId) {
         let pending = self.runs.pending.lock().get(id).cloned();
         if let Some(pending) = pending {
             pending.settled.cancelled().await;
+        }
+        if let Some(live) = self.live_run(id) {
+            live.recorded.cancelled().await;
         }
     }
 

@@ -194,9 +194,14 @@ impl Start {
                 self.check(cancel)?;
                 Ok(engine.policy_version() == judged.policy_version && self.guarded_files() == judged.guarded)
             };
-            let at_work = engine.set_to_work(&self.run.actor).await;
+            if self.agent.is_some() {
+                // What was changed until now is not this command's doing.
+                engine.look_at_specs(None).await;
+            }
+            let mut at_work = None;
+            let offered = || at_work = engine.set_to_work(&self.run.actor);
             let wait = self.deadline.saturating_duration_since(Instant::now());
-            match self.pty.terminal.run(&ticket, &judged.place, wait, is_current).await {
+            match self.pty.terminal.run(&ticket, &judged.place, wait, is_current, offered).await {
                 Ok(Some(handle)) => {
                     self.at_work = at_work;
                     return Ok(Step::Started(handle));

@@ -59,15 +59,19 @@ impl Trees {
 
     /// As the tree is now. Callers that wait together share one look.
     pub async fn contents(&self, root: &Path) -> Result<Arc<Contents>> {
-        let (known, asked) = (self.known(root), Instant::now());
-        let mut latest = known.latest.lock().await;
-        if let Some((_, contents)) = latest.as_ref().filter(|(began, _)| *began > asked) {
-            return Ok(contents.clone());
-        }
-        let (began, earlier) = (Instant::now(), latest.as_ref().map(|(_, contents)| contents.clone()));
-        let contents = Arc::new(Contents::read(&self.git, root, earlier).await?);
-        *latest = Some((began, contents.clone()));
-        Ok(contents)
+        let (known, asked, git, root) = (self.known(root), Instant::now(), self.git.clone(), root.to_owned());
+        // The first look at a large tree is slow, and is not lost if the caller gives up.
+        crate::to_end(async move {
+            let mut latest = known.latest.lock().await;
+            if let Some((_, contents)) = latest.as_ref().filter(|(began, _)| *began > asked) {
+                return Ok(contents.clone());
+            }
+            let (began, earlier) = (Instant::now(), latest.as_ref().map(|(_, contents)| contents.clone()));
+            let contents = Arc::new(Contents::read(&git, &root, earlier).await?);
+            *latest = Some((began, contents.clone()));
+            Ok(contents)
+        })
+        .await
     }
 
     /// Names a state of a tree for evidence about the Specification in `spec`, and keeps it to compare with.

@@ -35,14 +35,20 @@ struct News {
 }
 
 impl Engine {
-    /// Sends `spec` events for the node whenever the tree has come to differ from `seen`.
-    pub(crate) fn watch_tree(self: &Arc<Self>, node: &NodeId, seen: &Arc<Contents>) {
-        let known = self.trees.known(seen.root());
-        let mut nodes = known.watch.0.lock();
-        if nodes.is_none() {
-            self.spawn_until_closed(self.clone().keep_watching(known.clone(), seen.clone()));
+    /// Sends `spec` events for the node whenever one of these trees, and no other, has changed.
+    pub(crate) fn watch_trees(self: &Arc<Self>, node: &NodeId, trees: Vec<&Arc<Contents>>) {
+        for (root, known) in self.trees.known.lock().iter() {
+            let mut nodes = known.watch.0.lock();
+            match trees.iter().find(|tree| tree.root() == root) {
+                Some(&seen) => {
+                    if nodes.is_none() {
+                        self.spawn_until_closed(self.clone().keep_watching(known.clone(), seen.clone()));
+                    }
+                    nodes.get_or_insert_default().insert(node.clone());
+                }
+                None => nodes.iter_mut().for_each(|nodes| nodes.retain(|it| it != node)),
+            }
         }
-        nodes.get_or_insert_default().insert(node.clone());
     }
 
     async fn keep_watching(self: Arc<Self>, known: Arc<Known>, seen: Arc<Contents>) {
@@ -62,7 +68,7 @@ impl Engine {
                 let (canvas, mut nodes) = (self.canvas(), known.watch.0.lock());
                 nodes.iter_mut().for_each(|nodes| nodes.retain(|node| canvas.node(node).is_ok()));
                 if nodes.take_if(|nodes| nodes.is_empty()).is_some() {
-                    return;
+                    break;
                 }
                 let told = nodes.iter().flatten().filter(|_| !is_same);
                 told.for_each(|node| self.events.publish(EventBody::Spec { node: node.clone() }));
@@ -75,6 +81,8 @@ impl Engine {
             }
             sleep(SETTLE).await;
         }
+        known.proven.lock().clear();
+        known.latest.lock().await.take();
     }
 }
 

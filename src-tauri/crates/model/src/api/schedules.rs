@@ -36,7 +36,7 @@ pub struct ScheduleStatus {
     /// The newest attempt.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub last: Option<Attempt>,
-    /// The newest attempt that the human should see: failed, blocked, missed, cut short by a crash, or at a prompt.
+    /// The newest attempt that the human should see: failed, blocked, missed, at a prompt, or interrupted unasked.
     /// `schedules_dismiss` and `schedules_run` clear it. A later success clears all but a missed one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trouble: Option<Attempt>,
@@ -80,13 +80,6 @@ pub enum AttemptState {
     Missed,
     /// Another attempt was already waiting.
     Coalesced,
-}
-
-impl AttemptState {
-    /// Whether the human should hear of it.
-    pub fn is_trouble(self) -> bool {
-        matches!(self, Self::NeedsAttention | Self::Failed | Self::Blocked | Self::Missed)
-    }
 }
 
 #[derive(Clone, Debug, Deserialize, TS)]

@@ -97,6 +97,9 @@ pub struct Evidence {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
     pub tree: Tree,
+    /// Where in the tree the check started, unless that was its top.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
     /// Some of the files that changed while the check ran. A pass with any is stale from the start.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[ts(as = "Option<Vec<String>>")]

@@ -72,6 +72,7 @@ impl Terminal {
     /// `None`, which says that the shell is no longer at `place` or that `is_current` was false.
     ///
     /// `is_current` is asked throughout the wait and last just before the hand-over, since permission can be withdrawn.
+    /// `offered` is told each time that the shell is offered the command.
     /// The future must be driven to its end: it is what releases the human's keys if the shell never answers.
     pub async fn run(
         &self,
@@ -79,6 +80,7 @@ impl Terminal {
         place: &Place,
         wait: Duration,
         is_current: impl Fn() -> Result<bool>,
+        mut offered: impl FnMut(),
     ) -> Result<Option<RunHandle>> {
         let deadline = Instant::now() + wait.max(SHORTEST_WAIT);
         let mut changes = self.changes();
@@ -91,6 +93,7 @@ impl Terminal {
             match attempt {
                 Attempt::Moved => return Ok(None),
                 Attempt::Offered(run, answer) => {
+                    offered();
                     if self.is_taken(answer).await {
                         return Ok(Some(run));
                     }

@@ -31,6 +31,11 @@ fn busy(message: &str) -> Error {
 }
 
 impl Terminal {
+    pub fn granted(&self) -> Vec<NodeId> {
+        let session = self.session();
+        session.program().and_then(|program| program.guest.as_ref()).map(|it| it.granted.clone()).unwrap_or_default()
+    }
+
     /// Lets an agent into the foreground program, if that is still `expected`. Must be driven to its end.
     pub async fn grant(&self, agent: NodeId, expected: Option<Pid>) -> Result<()> {
         let (pid, installed) = self.update(|session| session.process.running()?.invite(expected, &session.screen))?;

@@ -1,6 +1,8 @@
 //! The processes that agents' runs left behind in a terminal.
 
-use patchbay_model::{Error, Result};
+use std::collections::BTreeSet;
+
+use patchbay_model::{Error, Result, RunId};
 
 use crate::Terminal;
 use crate::os::{leftovers, processes};
@@ -20,6 +22,11 @@ impl Terminal {
             found.retain(|leftover| leftover.run != run.request().id);
         }
         session.leftovers = Some(found);
+    }
+
+    /// As of the last look.
+    pub fn runs_with_leftovers(&self) -> BTreeSet<RunId> {
+        self.session().leftovers.iter().flatten().map(|leftover| leftover.run.clone()).collect()
     }
 
     /// Ends one leftover with its descendants, or all of them. Blocks until they are gone.

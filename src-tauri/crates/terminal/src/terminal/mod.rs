@@ -208,6 +208,11 @@ impl Terminal {
         matches!(self.session().process, Process::Exited { .. } | Process::Failed { .. })
     }
 
+    /// How long its process has had no input or output, if it is running.
+    pub fn still_for(&self) -> Option<std::time::Duration> {
+        Some(self.session().program()?.active_at.elapsed())
+    }
+
     pub fn is_closed(&self) -> bool {
         self.session().is_closed
     }

@@ -1,14 +1,15 @@
 //! Takes one attempt to its target, and records what became of it.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use parking_lot::Mutex;
 use patchbay_model::api::{Attempt, AttemptState, Cause, Run, RunLimit, RunStatus, Timestamp};
-use patchbay_model::{Actor, Canvas, Error, Kind, Node, NodeId, Result};
+use patchbay_model::{Actor, Canvas, Error, Kind, Node, NodeId, Result, RunId, ScheduleSettings};
 use tokio_util::sync::CancellationToken;
 
+use super::clock;
 use crate::Engine;
 use crate::canvas::Editing;
 use crate::runs::Order;
@@ -24,7 +25,26 @@ pub(super) struct Attempts(Mutex<HashMap<u32, Followed>>);
 struct Followed {
     schedule: NodeId,
     /// Until it has the line.
-    withdraw: Option<CancellationToken>,
+    waiting: Option<Arc<Waiting>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Withdrawal {
+    ByHuman,
+    /// Nothing may run by itself once the machine wakes.
+    BySleep,
+}
+
+struct Waiting {
+    withdrawn: CancellationToken,
+    why: OnceLock<Withdrawal>,
+}
+
+impl Waiting {
+    fn withdraw(&self, why: Withdrawal) {
+        self.why.get_or_init(|| why);
+        self.withdrawn.cancel();
+    }
 }
 
 struct Delivery {
@@ -32,7 +52,7 @@ struct Delivery {
     schedule: Node,
     target: Node,
     attempt: Attempt,
-    withdrawn: CancellationToken,
+    waiting: Arc<Waiting>,
 }
 
 impl Engine {
@@ -57,8 +77,9 @@ impl Engine {
         due: Option<Timestamp>,
         through: Option<Timestamp>,
     ) -> Result<Option<Attempt>> {
-        let is_waiting =
-            |it: &Followed| it.schedule == *schedule && it.withdraw.as_ref().is_some_and(|it| !it.is_cancelled());
+        let is_waiting = |it: &Followed| {
+            it.schedule == *schedule && it.waiting.as_ref().is_some_and(|it| !it.withdrawn.is_cancelled())
+        };
         let has_waiting = self.schedules.attempts.0.lock().values().any(is_waiting);
         let attempt = self.new_attempt(if has_waiting { AttemptState::Coalesced } else { AttemptState::Waiting }, due);
         Ok(self.store.add_attempt(schedule, &attempt, through).await?.map(|id| Attempt { id, ..attempt }))
@@ -68,33 +89,44 @@ impl Engine {
     pub(super) async fn deliver(self: &Arc<Self>, _: &Editing<'_>, schedule: &NodeId, attempt: Attempt) -> Result<()> {
         self.publish_schedule(schedule).await;
         if attempt.state == AttemptState::Waiting {
-            let (canvas, withdrawn) = (self.canvas(), self.runs.stop_signal());
+            let (canvas, waiting) =
+                (self.canvas(), Arc::new(Waiting { withdrawn: self.runs.stop_signal(), why: OnceLock::new() }));
             let node = canvas.node(schedule)?;
             let target = canvas.target_of(node)?.clone();
-            let followed = Followed { schedule: schedule.clone(), withdraw: Some(withdrawn.clone()) };
+            let followed = Followed { schedule: schedule.clone(), waiting: Some(waiting.clone()) };
             self.schedules.attempts.0.lock().insert(attempt.id, followed);
             self.tasks
-                .spawn(Delivery { engine: self.clone(), schedule: node.clone(), target, attempt, withdrawn }.follow());
+                .spawn(Delivery { engine: self.clone(), schedule: node.clone(), target, attempt, waiting }.follow());
         }
         Ok(())
     }
 
-    /// An attempt that still waits goes when its Schedule is paused, or gets another payload or target.
+    pub(super) fn withdraw_attempts(&self, schedule: &NodeId, why: Withdrawal) {
+        let attempts = self.schedules.attempts.0.lock();
+        let waiting = attempts.values().filter(|it| it.schedule == *schedule).filter_map(|it| it.waiting.as_ref());
+        waiting.for_each(|waiting| waiting.withdraw(why));
+    }
+
+    /// An attempt that still waits goes when its Schedule is paused or changed. One that has run out of times is neither.
     pub(super) async fn withdraw_lapsed_attempts(&self, before: &Canvas, after: &Canvas) -> Result<()> {
         let approved = |canvas: &Canvas, id| {
             let node = canvas.node(id).ok()?;
-            Some((node.schedule()?.payload.clone(), canvas.target_of(node).ok()?.id.clone(), node.schedule()?.paused))
+            let schedule = node.schedule()?;
+            let is_held = schedule.paused && self.first_occurrence(schedule).is_ok();
+            Some((
+                ScheduleSettings { paused: true, ..schedule.clone() },
+                canvas.target_of(node).ok()?.id.clone(),
+                is_held,
+            ))
         };
-        let followed: Vec<_> = {
-            let attempts = self.schedules.attempts.0.lock();
-            for Followed { schedule, withdraw } in attempts.values() {
-                let holds = approved(before, schedule).zip(approved(after, schedule));
-                if !holds.is_some_and(|(old, new)| (old.0, old.1) == (new.0, new.1) && (old.2 || !new.2)) {
-                    withdraw.iter().for_each(CancellationToken::cancel);
-                }
+        let (followed, schedules): (Vec<_>, Vec<_>) =
+            self.schedules.attempts.0.lock().iter().map(|(id, it)| (*id, it.schedule.clone())).unzip();
+        for schedule in &schedules {
+            let holds = approved(before, schedule).zip(approved(after, schedule));
+            if !holds.is_some_and(|(old, new)| (old.0, old.1) == (new.0, new.1) && (old.2 || !new.2)) {
+                self.withdraw_attempts(schedule, Withdrawal::ByHuman);
             }
-            attempts.keys().copied().collect()
-        };
+        }
         // Undo brings a Schedule back with its history as it was.
         match after.schedules().any(|(node, _)| before.node(&node.id).is_err()) {
             true => self.store.interrupt_attempts(&followed, "The Schedule was removed before it ended.").await,
@@ -105,42 +137,42 @@ impl Engine {
 
 impl Delivery {
     async fn follow(mut self) {
+        use AttemptState::{Blocked, Completed, Failed, Interrupted};
         let outcome = self.run().await;
-        let engine = self.engine.clone();
-        let (state, reason) = match outcome {
-            Ok(Run { status: RunStatus::Exited, exit_code, .. }) => {
-                self.attempt.exit_code = exit_code;
-                (if exit_code == Some(0) { AttemptState::Completed } else { AttemptState::Failed }, None)
-            }
+        // The human is told of whatever they did not ask for.
+        let (state, reason, is_trouble) = match &outcome {
+            Ok(Run { status: RunStatus::Exited, exit_code: Some(0), .. }) => (Completed, "", false),
+            Ok(Run { status: RunStatus::Exited, .. }) => (Failed, "", true),
             Ok(Run { stopped_by: Some(RunLimit::Time), .. }) => {
-                (AttemptState::Failed, Some("It reached the time limit for one run.".into()))
+                (Failed, "It reached the time limit for one run.", true)
             }
             Ok(Run { stopped_by: Some(RunLimit::Output), .. }) => {
-                (AttemptState::Failed, Some("It reached the output limit for one run.".into()))
+                (Failed, "It reached the output limit for one run.", true)
             }
-            _ if engine.closing.is_cancelled() => (AttemptState::Interrupted, Some("Patchbay was closed.".into())),
-            Ok(Run { status: RunStatus::Lost, .. }) => {
-                (AttemptState::Interrupted, Some("The shell ended first.".into()))
-            }
-            Ok(_) => (AttemptState::Interrupted, Some("It was stopped.".into())),
-            Err(_) if self.withdrawn.is_cancelled() => {
-                (AttemptState::Interrupted, Some("It was paused, changed or stopped while it waited.".into()))
-            }
-            Err(error) => (AttemptState::Blocked, Some(error.message)),
+            _ if self.engine.closing.is_cancelled() => (Interrupted, "Patchbay was closed before it ended.", true),
+            Ok(Run { status: RunStatus::Lost, .. }) => (Interrupted, "The shell ended first.", true),
+            Ok(_) => (Interrupted, "It was stopped.", false),
+            Err(error) => match (self.waiting.why.get(), self.waiting.withdrawn.is_cancelled()) {
+                (Some(Withdrawal::BySleep), _) => (Interrupted, "The machine slept while it waited.", true),
+                (_, true) => (Interrupted, "It was paused, changed or stopped while it waited.", false),
+                (_, false) => (Blocked, &*error.message, true),
+            },
         };
-        self.attempt.reason = reason;
+        self.attempt.reason = Some(reason.to_owned()).filter(|reason| !reason.is_empty());
+        self.attempt.exit_code =
+            outcome.ok().filter(|run| run.status == RunStatus::Exited).and_then(|run| run.exit_code);
         self.stop_waiting();
-        self.enter(state).await;
-        engine.schedules.attempts.0.lock().remove(&self.attempt.id);
+        self.enter(state, is_trouble).await;
+        self.engine.schedules.attempts.0.lock().remove(&self.attempt.id);
     }
 
     fn stop_waiting(&self) {
-        self.engine.schedules.attempts.0.lock().entry(self.attempt.id).and_modify(|followed| followed.withdraw = None);
+        self.engine.schedules.attempts.0.lock().entry(self.attempt.id).and_modify(|followed| followed.waiting = None);
     }
 
-    async fn enter(&mut self, state: AttemptState) {
+    async fn enter(&mut self, state: AttemptState, is_trouble: bool) {
         if std::mem::replace(&mut self.attempt.state, state) != state {
-            if let Err(error) = self.engine.store.update_attempt(&self.schedule.id, &self.attempt).await {
+            if let Err(error) = self.engine.store.update_attempt(&self.schedule.id, &self.attempt, is_trouble).await {
                 tracing::error!(schedule = %self.schedule.id, %error);
             }
             self.engine.publish_schedule(&self.schedule.id).await;
@@ -164,11 +196,27 @@ impl Delivery {
             cause: Some(Cause::Schedule { node: id, label, due: self.attempt.due }),
             wait: LINE_WAIT,
         };
-        let run = engine.start_run(order, &self.withdrawn).await?;
+        let waiting = self.waiting.clone();
+        let withdraw_on_waking = async {
+            clock::waking().await;
+            waiting.withdraw(Withdrawal::BySleep);
+            std::future::pending().await
+        };
+        let run = tokio::select! {
+            biased;
+            never = withdraw_on_waking => never,
+            run = engine.start_run(order, &waiting.withdrawn) => run?,
+        };
+        self.see_through(run).await
+    }
+
+    async fn see_through(&mut self, run: RunId) -> Result<Run> {
+        let engine = self.engine.clone();
         self.stop_waiting();
         self.attempt.run = Some(run.clone());
         loop {
-            self.enter(if engine.is_at_prompt(&run) { AttemptState::NeedsAttention } else { AttemptState::Running })
+            let is_at_prompt = engine.is_at_prompt(&run);
+            self.enter(if is_at_prompt { AttemptState::NeedsAttention } else { AttemptState::Running }, is_at_prompt)
                 .await;
             if tokio::time::timeout(PROMPT_RECHECK, engine.end_of_run(&run)).await.is_ok() {
                 return engine.see_to_end(&run, &CancellationToken::new()).await;

@@ -7,12 +7,14 @@ use chrono::TimeDelta;
 use patchbay_model::api::{Attempt, AttemptState, Timestamp};
 use patchbay_model::{Canvas, Change, Node, NodeUpdate, Result, ScheduleSettings};
 
+use super::attempts::Withdrawal;
+use super::clock::GRACE;
 use super::timing_of;
 use crate::Engine;
 use crate::canvas::Editing;
 
-/// An occurrence that is noticed later than this was slept through.
-const GRACE: TimeDelta = TimeDelta::seconds(10);
+/// Progress that is further ahead than this was made by a clock that was wrong.
+const MAX_LEAD: TimeDelta = TimeDelta::minutes(1);
 const MAX_COUNTED: usize = 10_000;
 const RETRY: Duration = Duration::from_secs(5);
 
@@ -71,7 +73,10 @@ impl Engine {
 
     async fn cursor(&self, node: &Node, schedule: &ScheduleSettings, now: Timestamp) -> Result<Timestamp> {
         let timing = serde_json::json!([schedule.cron, schedule.at, schedule.zone]).to_string();
-        self.store.schedule_cursor(&node.id, &timing, now).await
+        match self.store.schedule_cursor(&node.id, &timing).await? {
+            Some(through) if through <= now + MAX_LEAD => Ok(through),
+            _ => self.store.set_schedule_cursor(&node.id, &timing, now).await.map(|()| now),
+        }
     }
 
     /// Returns when the next occurrence of any Schedule is.
@@ -93,6 +98,7 @@ impl Engine {
                         count: due.len().try_into().unwrap_or(u32::MAX),
                         ..self.new_attempt(AttemptState::Missed, Some(first))
                     };
+                    self.withdraw_attempts(&node.id, Withdrawal::BySleep);
                     self.store.add_attempt(&node.id, &missed, Some(now)).await?;
                     Some(missed)
                 }

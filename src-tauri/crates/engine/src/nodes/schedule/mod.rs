@@ -125,6 +125,9 @@ impl Engine {
     async fn set_paused(self: &Arc<Self>, node: NodeId, shown: Option<&str>, paused: bool) -> Result<ScheduleStatus> {
         let editing = self.begin_editing().await?;
         self.humans_schedule(&node, shown)?;
+        if paused {
+            self.withdraw_attempts(&node, attempts::Withdrawal::ByHuman);
+        }
         self.apply(&editing, vec![Change::UpdateNode(NodeUpdate::setting(node.clone(), "paused", paused))]).await?;
         self.schedule_status(&node).await
     }

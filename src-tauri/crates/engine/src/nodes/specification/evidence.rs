@@ -5,12 +5,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use chrono::Utc;
+use patchbay_guard::canonical;
 use patchbay_model::api::{Attestation, Claim, Criterion, CriterionState, Evidence, NodeRef, Spec};
 use patchbay_model::{Actor, Error, Result, limits};
 
 use super::markdown::{Item, SpecText};
 use crate::Engine;
 use crate::trees::{Contents, Trees};
+use crate::workspace::short_path;
 
 const MAX_NOTE_BYTES: usize = 4096;
 
@@ -52,10 +54,15 @@ pub(super) async fn of_check(
         terminal: None,
         exit_code: Some(exit_code),
         note: None,
+        folder: None,
         // A failure is still worth showing for the files that it left behind.
         tree: trees.describe(if exit_code == 0 { before } else { after }, spec).await,
         changed_during: before.differences(after, spec),
     }
+}
+
+pub(super) fn folder_in(root: &Path, cwd: &Path) -> Option<String> {
+    Some(short_path(&canonical(cwd), root)).filter(|folder| folder != ".")
 }
 
 impl Engine {

@@ -60,6 +60,15 @@ impl<'a> FrontMatter<'a> {
         })
     }
 
+    /// Each top-level key with the rest of its line, and each other line that is not blank.
+    pub fn entries(&self) -> impl Iterator<Item = (&'a str, Option<&'a str>)> {
+        let all = lines(&self.text[self.lines.clone()]).map(|(_, line)| line.trim_end());
+        all.filter(|line| !line.is_empty()).map(|line| match line.split_once(':') {
+            Some((key, value)) if !line.starts_with([' ', '\t', '#', '-']) => (key.trim_end(), Some(value.trim())),
+            _ => (line, None),
+        })
+    }
+
     pub fn value_of(&self, key: &str) -> Option<&'a str> {
         let value = self.text[self.place_of(key)?].trim().trim_matches(['"', '\'']);
         (!matches!(value, "" | "~" | "null")).then_some(value)

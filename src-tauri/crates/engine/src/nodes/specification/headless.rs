@@ -8,7 +8,7 @@ use patchbay_model::api::{Criterion, CriterionState, Evidence, Spec};
 use patchbay_model::{Error, Result};
 use tokio::process::Command;
 
-use super::evidence::{judge, of_check};
+use super::evidence::{folder_in, judge, of_check};
 use super::markdown::SpecText;
 use super::report::{Report, tail};
 use crate::documents::read_text;
@@ -100,8 +100,11 @@ impl Headless {
     pub async fn record(&mut self, check: &Check, exit_code: i32, output: &str) -> Result<()> {
         let after = self.trees.contents(self.tree.root()).await?;
         let evidence = of_check(&self.trees, &self.file, [&self.tree, &after], exit_code).await;
-        self.spec.criteria[check.index].evidence =
-            Some(Evidence { actor_label: "patchbay spec verify".to_owned(), ..evidence });
+        self.spec.criteria[check.index].evidence = Some(Evidence {
+            actor_label: "patchbay spec verify".to_owned(),
+            folder: folder_in(after.root(), &self.folder),
+            ..evidence
+        });
         self.printed[check.index] = Some(tail(output, &redaction::of_workspace(&self.folder)));
         let fingerprint = after.fingerprint(&self.file);
         for criterion in &mut self.spec.criteria {

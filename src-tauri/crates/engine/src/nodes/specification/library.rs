@@ -65,7 +65,7 @@ impl Engine {
             let (text, path) = (SpecText::new(read.as_deref().unwrap_or_default()), self.spec_key(&file));
             let criteria = self.criteria(&file, text.items(), &mut looks).await?;
             let trees = criteria.iter().filter_map(|it| looks.get(&it.evidence.as_ref()?.tree.path)?.as_ref());
-            trees.zip(nodes.get(&file).into_iter().cycle()).for_each(|(tree, node)| self.watch_tree(node, tree));
+            nodes.get(&file).into_iter().for_each(|node| self.watch_trees(node, trees.clone().collect()));
             summaries.push(SpecSummary {
                 title: text.title().unwrap_or_else(|| folder_name(&file)),
                 status: text.status().unwrap_or(SpecStatus::Draft),

@@ -79,11 +79,20 @@ impl<'a> SpecText<'a> {
         Ok(text)
     }
 
-    /// Keeps the front matter, unless `body` brings its own.
-    pub fn with_body(&self, body: &str) -> String {
-        let front = if FrontMatter::of(body).is_some() { "" } else { &self.text[..self.body_start()] };
+    /// Keeps the front matter. If `body` brings its own, that adds and changes keys but takes nothing away.
+    pub fn with_body(&self, body: &str) -> Result<String> {
+        let (front, new) = (&self.text[..self.body_start()], SpecText::new(body));
         let gap = if front.is_empty() || front.ends_with(['\n', '\r']) { "" } else { line_end(self.text) };
-        [front, gap, body].concat()
+        let Some(brought) = &new.front else { return Ok([front, gap, body].concat()) };
+        let names: Vec<_> = brought.entries().map(|(name, _)| name).collect();
+        if self.front.iter().flat_map(FrontMatter::entries).all(|(name, _)| names.contains(&name)) {
+            return Ok(body.to_owned());
+        }
+        let mut keys = brought.entries().filter(|(name, _)| !name.starts_with('#'));
+        keys.try_fold([front, gap, new.body()].concat(), |text, entry| match entry {
+            (key, Some(value)) if !value.is_empty() => SpecText::new(&text).with_value(key, value),
+            _ => Err(Error::invalid("`body` would replace the front matter. Leave that out: it is kept as it is.")),
+        })
     }
 
     /// The first heading.
@@ -154,6 +163,16 @@ mod tests {
         for unwritable in ["---\n{a: 1}\n---\n", "---\nowner: x\n# Title\n"] {
             assert!(SpecText::new(unwritable).with_status(SpecStatus::Ready).is_err(), "{unwritable}");
         }
+    }
+
+    #[test]
+    fn a_body_with_front_matter_of_its_own_takes_nothing_away() {
+        let old = SpecText::new("---\n# why\nid: 1\nstatus: draft\n---\nOld");
+        let merged = old.with_body("---\nstatus: ready\nowner: x\n---\nNew").unwrap();
+        assert_eq!(merged, "---\n# why\nid: 1\nstatus: ready\nowner: x\n---\nNew");
+        let whole = "---\n# why\nid: 1\nstatus: ready\ntags:\n  - a\n---\nNew";
+        assert_eq!(old.with_body(whole).unwrap(), whole);
+        assert!(old.with_body("---\ntags:\n  - a\n---\nNew").is_err());
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! A Specification: a Markdown file with a status, criteria that runs prove, and attached outputs.
 
 mod changes;
+mod done;
 mod evidence;
 mod following;
 mod front_matter;
@@ -9,6 +10,7 @@ mod library;
 mod markdown;
 mod outputs;
 mod report;
+mod suspects;
 mod tracking;
 mod verify;
 
@@ -17,9 +19,9 @@ use std::sync::Arc;
 
 pub use headless::{Check, Headless};
 use markdown::SpecText;
-use patchbay_model::api::{CriterionState, NodeRef, OutputKind, Spec, SpecStatus, SpecStatusChange};
-use patchbay_model::{Actor, Code, Error, EventBody, Kind, NodeId, Result};
-pub(crate) use tracking::AtWork;
+use patchbay_model::api::{NodeRef, OutputKind, Spec, SpecStatus, SpecStatusChange};
+use patchbay_model::{Actor, EventBody, Kind, NodeId, Result};
+pub(crate) use suspects::AtWork;
 pub(crate) use verify::Verify;
 
 use crate::Engine;
@@ -32,6 +34,7 @@ const KIND: &[Kind] = &[Kind::Specification];
 #[derive(Default)]
 pub(crate) struct Specs {
     tracker: tracking::Tracker,
+    workers: suspects::Workers,
     verifications: verify::Verifications,
 }
 
@@ -96,7 +99,7 @@ impl Engine {
             outputs: self.store.spec_outputs(node).await?,
             verification,
         };
-        looks.values().flatten().for_each(|tree| self.watch_tree(node, tree));
+        self.watch_trees(node, looks.values().flatten().collect());
         let body = Content::of(text.body().to_owned());
         Ok((spec, opened, body))
     }
@@ -104,6 +107,15 @@ impl Engine {
     pub(crate) async fn update_spec(self: &Arc<Self>, actor: &Actor, name: &str, edit: SpecEdit) -> Result<()> {
         let SpecEdit { status, body, output } = edit;
         self.follow_if_moved(&self.access(actor, name, KIND, Access::Write)?.id).await;
+        if *actor != Actor::Human && status == Some(SpecStatus::Done) {
+            // The write is checked too. This look comes first so that no edit has to wait for a slow one.
+            let opened = self.open_spec(actor, name).await?;
+            let text = SpecText::new(opened.content.as_ref().map_or("", |content| &content.text));
+            let changes = self.store.spec(&self.spec_key(&opened.path)).await?.changes.len();
+            self.check_may_be_done(&opened.path, &text, changes)
+                .await
+                .or_else(|it| body.as_ref().map(drop).ok_or(it))?;
+        }
         let output = match output {
             Some((text, kind)) => Some(self.new_output(actor, text, kind).await?),
             None => None,
@@ -113,7 +125,7 @@ impl Engine {
                 (None, Some(_)) => "",
                 _ => &opened.existing()?.text,
             });
-            let text = body.as_ref().map_or_else(|| old.whole().to_owned(), |body| old.with_body(body));
+            let text = body.as_ref().map_or_else(|| Ok(old.whole().to_owned()), |body| old.with_body(body))?;
             if let (Actor::Node(agent), Some(_)) = (actor, &body) {
                 let now = opened.content.as_ref().map(|_| Content::of(old.body().to_owned()));
                 self.seen_by(agent, |seen| seen.check_replaceable(opened, now.as_ref()))?;
@@ -130,26 +142,5 @@ impl Engine {
             Some(output) => self.attach_output(&self.access(actor, name, KIND, Access::Write)?.id, &output).await,
             None => Ok(()),
         }
-    }
-
-    /// An agent's word is not evidence. `changes` is how many of its changes to the criteria await the human.
-    async fn check_may_be_done(&self, file: &Path, text: &SpecText<'_>, changes: usize) -> Result<()> {
-        let criteria = self.criteria(file, text.items(), &mut Default::default()).await?;
-        let unproven: Vec<_> = criteria.iter().filter(|it| it.state != CriterionState::Passed).collect();
-        let refusal = match (text.problem(), &unproven[..]) {
-            (Some(problem), _) => format!("{problem} Mend that first."),
-            _ if changes > 0 => "A criterion that an agent changed or removed counts as unproven until the human \
-                accepts the change. `spec_read` lists these as `changes`."
-                .to_owned(),
-            (None, []) => return Ok(()),
-            (None, [first, ..]) => format!(
-                "{} of {} criteria are unproven, such as \"{:.200}\". Call `spec_verify` after your last edit; only \
-                 the human can attest one that has no check.",
-                unproven.len(),
-                criteria.len(),
-                first.claim.text
-            ),
-        };
-        Err(Error::new(Code::Denied, format!("`done` was not set, and nothing was written. {refusal}")))
     }
 }

@@ -148,7 +148,7 @@ impl Report<'_> {
             None => {
                 facts.push(if claim.check.is_some() { "Not run." } else { "No check, and not attested." }.to_owned())
             }
-            Some(Evidence { actor_label, at, run, exit_code, note, tree, changed_during, .. }) => {
+            Some(Evidence { actor_label, at, run, exit_code, note, tree, folder, changed_during, .. }) => {
                 let when = format!("by {} at {}", self.words(actor_label), time(*at));
                 facts.push(
                     exit_code
@@ -158,6 +158,7 @@ impl Report<'_> {
                 facts.extend(note.as_ref().map(|note| format!("Note: {}", self.words(note))));
                 let known = [
                     ("path", Some(&tree.path)),
+                    ("in its folder", folder.as_ref()),
                     ("branch", tree.branch.as_ref()),
                     ("commit", tree.commit.as_ref()),
                     ("fingerprint", Some(&tree.fingerprint)),

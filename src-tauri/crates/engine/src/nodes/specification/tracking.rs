@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use chrono::Utc;
 use parking_lot::Mutex;
 use patchbay_model::api::{NodeRef, Spec, SpecAcceptance, SpecStatus};
-use patchbay_model::{Actor, Canvas, Code, Error, Kind, Node, NodeId, Reach, Result};
+use patchbay_model::{Actor, Canvas, Code, Error, Kind, Node, NodeId, Result};
 use patchbay_store::SavedSpec;
 use tokio::sync::{MutexGuard, Notify};
 
@@ -20,7 +20,6 @@ use crate::{Engine, blocking};
 pub(super) struct Tracker {
     /// Held while a Specification's record is read, changed and written back.
     sightings: tokio::sync::Mutex<Sightings>,
-    at_work: Mutex<Vec<Weak<str>>>,
     /// Those whose files have gone missing, and have yet to be looked for.
     gone: Mutex<Vec<NodeId>>,
     look_again: Notify,
@@ -35,12 +34,11 @@ pub(crate) struct Sighting {
     file: PathBuf,
     stamp: Option<Stamp>,
     is_in_progress: bool,
-    /// The agents that may have written to it since.
+    /// The agents that may have written to it while it could not be read.
     suspects: BTreeSet<String>,
+    /// Those whose programs were running. One that has ended since may have written to it first.
+    hosted: BTreeSet<String>,
 }
-
-/// While this is held, the agent with this label may be writing to any file.
-pub(crate) struct AtWork(#[expect(dead_code, reason = "the tracker holds it weakly")] Arc<str>);
 
 /// A write through Patchbay to a Specification's file, which has been allowed and has yet to be made.
 pub(crate) struct Writing<'a> {
@@ -69,22 +67,6 @@ impl Engine {
         });
     }
 
-    /// Call before a command is handed over: what was changed until now is not that command's doing.
-    pub(crate) async fn set_to_work(&self, actor: &Actor) -> Option<AtWork> {
-        let label: Arc<str> = self.as_agent(actor)?.label.into();
-        self.look_at_specs(None).await;
-        let mut at_work = self.specs.tracker.at_work.lock();
-        at_work.retain(|it| it.strong_count() > 0);
-        at_work.push(Arc::downgrade(&label));
-        Some(AtWork(label))
-    }
-
-    pub(crate) async fn finish_work(&self, at_work: Option<AtWork>) {
-        if at_work.is_some() {
-            self.look_at_specs(None).await;
-        }
-    }
-
     /// Accounts for edits on disk to one Specification, or to all.
     pub(crate) async fn look_at_specs(&self, only: Option<&NodeId>) {
         let mut sightings = self.specs.tracker.sightings.lock().await;
@@ -92,11 +74,9 @@ impl Engine {
         let specs: Vec<_> = canvas.nodes.iter().filter(|node| node.kind() == Kind::Specification).collect();
         let ids: HashSet<_> = specs.iter().map(|node| &node.id).collect();
         sightings.retain(|id, _| ids.contains(id));
-        let running =
-            canvas.nodes.iter().filter(|node| !specs.is_empty() && node.kind() == Kind::Agent && self.is_running(node));
-        let running: Vec<_> = running.collect();
+        let hosted = self.hosted_agents(&canvas).take_while(|_| !specs.is_empty()).map(|it| it.label.clone()).collect();
         for node in specs.into_iter().filter(|node| only.is_none_or(|only| *only == node.id)) {
-            if let Err(error) = self.look_at_spec(&mut sightings, &canvas, &running, node).await {
+            if let Err(error) = self.look_at_spec(&mut sightings, &canvas, &hosted, node).await {
                 tracing::error!(node = %node.id, %error);
             }
         }
@@ -106,7 +86,7 @@ impl Engine {
         &self,
         sightings: &mut Sightings,
         canvas: &Canvas,
-        running: &[&Node],
+        hosted: &BTreeSet<String>,
         node: &Node,
     ) -> Result<()> {
         let (named, file) = (node.settings.document_path().unwrap_or_default(), self.file_of(node));
@@ -116,32 +96,22 @@ impl Engine {
             stamp: None,
             is_in_progress: false,
             suspects: BTreeSet::new(),
+            hosted: BTreeSet::new(),
         };
         let last = sightings.entry(node.id.clone()).or_insert_with(new);
-        if last.file != file {
-            // Unless the human has chosen another file, this is the same one in a new place.
-            match last.named == named || !last.file.exists() {
-                true => self.store.move_spec(&self.spec_key(&last.file), &self.spec_key(&file)).await?,
-                false => *last = new(),
-            }
+        if last.file != file && !self.carry_record(last, named, &file).await? {
+            *last = new();
         }
         (last.named, last.file) = (named.to_owned(), file.clone());
 
-        // An external agent's own tools cannot be told from the human's editor, so it counts only while the work is its own.
-        let writers = |is_in_progress: bool| {
-            let has_work =
-                move |agent: &Node| is_in_progress && Reach::of(canvas, &agent.id).find(node.id.as_str()).is_ok();
-            running.iter().filter(move |it| !it.is_external() || has_work(it)).map(|agent| agent.label.clone())
-        };
         let stamp = Stamp::of(&file);
         let before = last.stamp.replace(stamp.clone());
-        let mut suspects = std::mem::take(&mut last.suspects);
+        let ended = &std::mem::replace(&mut last.hosted, hosted.clone()) - hosted;
         if before.as_ref() != Some(&stamp) || !stamp.exists() || !stamp.is_settled() {
-            let at_work: Vec<_> = self.specs.tracker.at_work.lock().iter().filter_map(Weak::upgrade).collect();
-            suspects.extend(at_work.iter().map(|label| label.to_string()).chain(writers(last.is_in_progress)));
+            last.suspects.extend(ended);
+            last.suspects.extend(self.suspects(canvas, node, last.is_in_progress).await);
             let path = file.clone();
             let Ok(text) = blocking(move || read_text(&path)).await else {
-                last.suspects = suspects;
                 if !stamp.exists() && before.is_none_or(|before| before.exists()) {
                     self.specs.tracker.gone.lock().push(node.id.clone());
                     self.specs_may_have_changed();
@@ -150,15 +120,31 @@ impl Engine {
             };
             let text = SpecText::new(&text);
             // What happened before the first look, such as while the workspace was closed, was the human's doing.
-            let agents = suspects.into_iter().filter(|_| before.is_some()).collect();
+            let agents = std::mem::take(&mut last.suspects).into_iter().filter(|_| before.is_some()).collect();
             let (old, new) = self.record_after(&file, &text, &Blame { agents, is_certain: false }).await?;
             if old != new {
                 self.save_record(&file, &new).await?;
             }
             last.is_in_progress = text.status() == Ok(SpecStatus::InProgress);
         }
-        last.suspects = writers(last.is_in_progress).collect();
         Ok(())
+    }
+
+    /// Moves the record to `file`, unless the human has pointed the node at another Specification.
+    async fn carry_record(&self, last: &Sighting, named: &str, file: &Path) -> Result<bool> {
+        let (from, to) = (self.spec_key(&last.file), self.spec_key(file));
+        let (mut moved, there) = (self.store.spec(&from).await?, self.store.spec(&to).await?);
+        let is_another = there != SavedSpec::default() && (there.id.is_none() || there.id != moved.id);
+        if last.named != named && (last.file.exists() || is_another) {
+            return Ok(false);
+        }
+        // A second node for the same file has already carried it.
+        if moved != SavedSpec::default() {
+            moved.changes.extend(there.changes);
+            self.store.move_spec(&from, &to).await?;
+            self.store.save_spec(&to, &moved).await?;
+        }
+        Ok(true)
     }
 
     /// The file's record as it is, and as it would be with this text.
@@ -200,6 +186,13 @@ impl Engine {
             opened.content.as_ref().is_some_and(|old| SpecText::new(&old.text).status() == Ok(SpecStatus::Done));
         if *actor != Actor::Human && !was_done && text.status() == Ok(SpecStatus::Done) {
             self.check_may_be_done(&opened.path, &text, record.changes.len()).await?;
+            // That can take long enough for the human to have saved.
+            if read_text(&opened.path).ok().as_ref() != opened.content.as_ref().map(|old| &old.text) {
+                return Err(Error::new(
+                    Code::Conflict,
+                    format!("{} has just changed. Read it, then try again.", opened.node),
+                ));
+            }
         }
         Ok(Some(Writing { _sightings: sightings, record }))
     }

@@ -21,8 +21,8 @@ use crate::trees::Contents;
 
 /// How long a check waits for the line, unless it is the first of an agent's, which chooses.
 const LINE_WAIT: Duration = Duration::from_secs(60);
-/// If a check takes longer than this to start, the tree is looked at again.
-const PROMPT_START: Duration = Duration::from_millis(500);
+/// How much longer than it chose an agent waits for the first look at a large tree.
+const FIRST_LOOK: Duration = Duration::from_secs(15);
 /// What a shell reports after Ctrl-C.
 const INTERRUPTED: i32 = 130;
 
@@ -116,8 +116,8 @@ impl Engine {
     pub(crate) async fn verify_spec(self: &Arc<Self>, verify: Verify<'_>, abandoned: &CancellationToken) -> Result<()> {
         let deadline = Instant::now() + verify.wait;
         let Some(verifying) = self.start_verifying(&verify, Vec::new()).await? else { return Ok(()) };
-        if abandoned.run_until_cancelled(verifying.begun.cancelled()).await.is_none() && !verifying.begun.is_cancelled()
-        {
+        let begun = timeout_at(deadline + FIRST_LOOK, verifying.begun.cancelled());
+        if abandoned.run_until_cancelled(begun).await.is_none() && !verifying.begun.is_cancelled() {
             verifying.cancel.cancel();
         }
         let _ = abandoned.run_until_cancelled(timeout_at(deadline, verifying.ended.cancelled())).await;
@@ -251,7 +251,7 @@ impl Job {
         let spec = engine.access(&self.actor, self.spec.as_str(), KIND, Access::Read)?;
         let terminal = engine.pty(&self.terminal).await?.terminal.clone();
         let folder = PathBuf::from(terminal.cwd());
-        let mut before = match self.tree.take() {
+        let before = match self.tree.take() {
             Some(tree) => tree,
             None => self.look(&folder).await?,
         };
@@ -264,15 +264,10 @@ impl Job {
             cause: Some(cause),
             wait: self.line_wait,
         };
-        let asked = Instant::now();
         let id = engine.start_run(order, &cancel).await?;
         self.line_wait = LINE_WAIT;
         self.update(|state| state.run = Some(id.clone()));
         self.verifying.begun.cancel();
-        let started = cancel.run_until_cancelled(engine.start_or_refusal(&id)).await.is_some();
-        if started && asked.elapsed() > PROMPT_START {
-            before = self.look(Path::new(&terminal.cwd())).await.unwrap_or(before);
-        }
 
         let run = engine.see_to_end(&id, &cancel).await?;
         let exit_code = match (run.refusal, run.status, run.exit_code) {
@@ -293,6 +288,7 @@ impl Job {
             actor_label: run.actor_label,
             run: Some(id),
             terminal: Some(run.terminal),
+            folder: evidence::folder_in(after.root(), Path::new(&run.cwd)),
             ..evidence::of_check(&engine.trees, &file, [&before, &after], exit_code).await
         };
         engine.store.add_evidence(&engine.spec_key(&file), claim, &evidence).await?;
