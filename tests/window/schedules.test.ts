@@ -54,8 +54,10 @@ const preset = (name: string): Target => [`${DIALOG} [role=radio]`, name];
 
 test("the form previews a preset in both zones, and says what is wrong", async () => {
   scene.write("check", '#!/bin/sh\necho ran >> runs\necho "checked $((6 * 7))"\n! test -e broken || exit 3\n', 0o755);
+  scene.write("plan.md", "- [ ] It asks first `$ bash -c 'read -rp Sure?'`\n");
   await scene.arrange(
     add("t", "terminal", { label: "Terminal", x: 20, y: 40, width: 420, height: 300 }),
+    add("p", "specification", { label: "Plan", path: "plan.md", x: 0, y: -2000 }),
     add("n", "note", { label: "Far", text: "", x: 0, y: 9000 }),
   );
   bus = await startBus(scene.folders.root);
@@ -185,6 +187,41 @@ test("a new command pauses it, is shown whole before it runs, and the card has t
   await user.sees([`${SCHEDULE} [data-card]`, "PausedCompleted"]);
   await scene.portray("schedule-card");
   await user.zoomTo("100%");
+});
+
+test("a command that stops at a prompt leads from the inbox to its Terminal, and the answer settles it", async () => {
+  await user.click(button("Edit", SCHEDULE));
+  await fill("payload", "bash -c 'read -rp \"Sure? \"'");
+  await submit("Save");
+  await user.command("Run the Schedule now");
+  await submit("Run now");
+  await user.sees([`${node("Terminal")} [data-status]`, "Schedule’s command waits for input"]);
+  await user.click(["[data-inbox]", "1 needs you"]);
+  await user.click(button("Go to Terminal", "[data-trouble]"));
+  await user.typeIn(`${node("Terminal")} .xterm`, "y\n");
+  await eventually(() => user.count(attempts("completed"))).toBe(4);
+  await user.sees(["[data-inbox]", "Inbox"]);
+});
+
+test("the human's own check is named as theirs in its Terminal, and beside a Schedule's runs", async () => {
+  await user.command("Go to Plan");
+  await user.click(`${node("Plan")} [data-verify]`);
+  await submit("Run the check");
+  await user.sees(["[data-inbox]", "1 needs you"]);
+  await user.press("ctrl+shift+j");
+  await user.sees([`${node("Terminal")} [data-status]`, "Your check’s command waits for input"]);
+  await user.typeIn(`${node("Terminal")} .xterm`, "y\n");
+  await user.sees(["[data-inbox]", "Inbox"]);
+
+  await user.press("ctrl+shift+l");
+  await user.click('#activity [aria-label^="Actor"]');
+  await user.click(["[role=menuitemradio]", "You"]);
+  await eventually(() => user.count("#activity [role=option]")).toBe(1);
+  await user.click(["#activity [role=option]", "Plan · You in Terminal"]);
+  await user.sees(["#activity [data-cause]", "Plan · It asks first"]);
+  await scene.portray("schedule-check");
+  await user.click('[aria-label="Close activity"]');
+  await user.seesNo("#activity");
 });
 
 test("one from the toolbar needs a wire, and says that an Agent takes no messages", async () => {
