@@ -22,6 +22,7 @@ mod secret;
 pub mod tools;
 mod trees;
 mod workspace;
+mod worktrees;
 
 use std::fs::File;
 use std::path::PathBuf;

@@ -21,22 +21,7 @@ impl Engine {
 
     async fn git_changes(&self) -> Option<Vec<GitChange>> {
         let prefix = self.ask_git(&[], &["rev-parse", "--show-prefix"]).await?;
-        let settings = self.ask_git(&[], &["config", "--list", "--show-scope", "--name-only", "--null"]).await?;
-        // A status would run the repository's own filters.
-        let settings: Vec<_> = settings.split('\0').collect();
-        let own =
-            settings.chunks_exact(2).filter(|it| !["system", "global", "command"].contains(&it[0])).map(|it| it[1]);
-        if own.clone().any(|key| key.starts_with("filter.") && key.contains(char::REPLACEMENT_CHARACTER)) {
-            return None;
-        }
-        let blanked = own.filter(|key| key.starts_with("filter."));
-        let blanked: Vec<_> = blanked.map(str::to_owned).collect();
-        // Before version 2.31, git does not take settings from the environment.
-        if !blanked.is_empty()
-            && !self.ask_git(&blanked, &["config", "--list", "--show-scope"]).await?.contains("command\tfilter.")
-        {
-            return None;
-        }
+        let blanked = self.git.own_filters(&self.root).await.ok()?;
         let args = [
             "status",
             "--porcelain",

@@ -46,7 +46,7 @@ impl Engine {
     pub(crate) fn launch(&self, node: &Node) -> Result<Option<Launch>> {
         self.check_confinement(node)?;
         let launch = match &node.settings {
-            NodeSettings::Terminal(settings) => Some(self.terminal_launch(settings)?),
+            NodeSettings::Terminal(settings) => Some(self.terminal_launch(node, settings)?),
             NodeSettings::Agent(settings) => self.agent_launch(&node.id, settings)?,
             _ => None,
         };
