@@ -159,13 +159,14 @@ describe("an attempt", () => {
   });
 
   test("waits for the human's line, alone, and is withdrawn by a pause", async () => {
-    const { app, set, reaches, ticks } = await running();
+    const { app, set, reaches, status, ticks } = await running();
     await app.type("t", "echo mi");
     set(minute(0));
     await reaches("waiting");
     set(minute(1));
     await reaches("waiting", "coalesced");
     expect((await app.ok("schedules/run", { node: "s" })).state).toBe("coalesced");
+    expect(await status()).toMatchObject({ last: { state: "coalesced" }, under_way: { state: "waiting" } });
     await app.type("t", "ne\r");
     await reaches("completed", "coalesced", "coalesced");
     await app.shows("t", /^mine$/m);
@@ -175,6 +176,7 @@ describe("an attempt", () => {
     await reaches("completed", "coalesced", "coalesced", "waiting");
     await app.ok("schedules/pause", { node: "s" });
     await reaches("completed", "coalesced", "coalesced", "interrupted");
+    expect(await status()).not.toHaveProperty("under_way");
     expect(ticks()).toBe(1);
   });
 

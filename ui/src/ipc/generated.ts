@@ -444,6 +444,10 @@ run?: RunId, terminal?: NodeId, exit_code?: number,
  */
 note?: string, tree: WorkingTree,
 /**
+ * Where in the tree the check started, unless that was its top.
+ */
+folder?: string,
+/**
  * Some of the files that changed while the check ran. A pass with any is stale from the start.
  */
 changed_during?: Array<string>, };
@@ -1026,7 +1030,11 @@ problem?: string,
  */
 last?: Attempt,
 /**
- * The newest attempt that the human should see: failed, blocked, missed, cut short by a crash, or at a prompt.
+ * The newest attempt that is not over, however many have been coalesced since. `schedules_pause` withdraws one that waits.
+ */
+under_way?: Attempt,
+/**
+ * The newest attempt that the human should see: failed, blocked, missed, at a prompt, or interrupted unasked.
  * `schedules_dismiss` and `schedules_run` clear it. A later success clears all but a missed one.
  */
 trouble?: Attempt, };

@@ -89,6 +89,16 @@ impl Store {
         attempt("update the Schedule's history", dismiss.execute(&self.pool)).await.map(drop)
     }
 
+    /// The newest that is not over.
+    pub async fn attempt_under_way(&self, node: &NodeId) -> Result<Option<Attempt>> {
+        let newest = query(
+            "SELECT * FROM schedule_attempts WHERE node = ? AND state IN ('waiting', 'running', 'needs_attention')
+             ORDER BY position DESC LIMIT 1",
+        );
+        attempt("load the Schedule's history", newest.bind(node.as_str()).try_map(read).fetch_optional(&self.pool))
+            .await
+    }
+
     /// Newest first.
     pub async fn attempts(&self, node: &NodeId, only_trouble: bool, limit: u32) -> Result<Vec<Attempt>> {
         let all =

@@ -36,6 +36,9 @@ pub struct ScheduleStatus {
     /// The newest attempt.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub last: Option<Attempt>,
+    /// The newest attempt that is not over, however many have been coalesced since. `schedules_pause` withdraws one that waits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub under_way: Option<Attempt>,
     /// The newest attempt that the human should see: failed, blocked, missed, at a prompt, or interrupted unasked.
     /// `schedules_dismiss` and `schedules_run` clear it. A later success clears all but a missed one.
     #[serde(skip_serializing_if = "Option::is_none")]

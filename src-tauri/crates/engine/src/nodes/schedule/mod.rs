@@ -89,6 +89,7 @@ impl Engine {
             problem: next.as_ref().err().filter(|_| schedule.paused).map(Error::to_string),
             next: next.ok().filter(|_| !schedule.paused),
             last: self.store.attempts(id, false, 1).await?.pop(),
+            under_way: self.store.attempt_under_way(id).await?,
             trouble: self.store.attempts(id, true, 1).await?.pop(),
             node: node.id,
         })
