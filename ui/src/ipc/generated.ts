@@ -1014,7 +1014,11 @@ at?: string,
 /**
  * An IANA name. The machine's is saved when a time is given without one.
  */
-zone?: string, paused: boolean, };
+zone?: string, paused: boolean,
+/**
+ * The agent that added it, whose reach, guardrails and rules apply whenever it fires.
+ */
+runs_as?: NodeId, };
 
 export type ScheduleStatus = { node: NodeId,
 /**

@@ -418,6 +418,7 @@ export const en = {
     wants: {
       run: "{{agent}} wants to run this in {{target}}",
       keys: "{{agent}} wants to type this into {{target}}",
+      canvas: "{{agent}} wants to change the canvas",
       tool: "{{agent}} wants to use {{tool}}",
     },
     onHost: "on {{host}}",

@@ -3,6 +3,7 @@
 import { init } from "i18next";
 import { activity } from "./activity";
 import { arrange } from "./arrange";
+import { canvasEdit } from "./canvasEdit";
 import { en } from "./en";
 import { navigation } from "./navigation";
 import { schedules } from "./schedules";
@@ -10,7 +11,7 @@ import { specification } from "./specifications";
 import { transfer } from "./transfer";
 import { viewers } from "./viewers";
 
-const translation = { ...en, activity, arrange, navigation, schedules, specification, transfer, viewers };
+const translation = { ...en, activity, arrange, canvasEdit, navigation, schedules, specification, transfer, viewers };
 
 declare module "i18next" {
   interface CustomTypeOptions {

@@ -10,6 +10,7 @@ import { copy } from "../kit/clipboard";
 import type { Action } from "../kit/Menu";
 import { isMac, type Shortcut } from "../kit/shortcuts";
 import { t } from "../locales";
+import { canvasEditingAction } from "./agent/canvasEditing";
 import { confinementActions } from "./confinement/actions";
 import { documentActions } from "./document/actions";
 import { documentStatus, sessionOf } from "./document/sessions";
@@ -37,6 +38,7 @@ export function nodeActions(node: Node): Action[] {
     ...(node.kind === "schedule" ? Object.values(scheduleActions(node)) : []),
     ...terminalActions(node),
     ...confinementActions(node),
+    node.kind === "agent" && canvasEditingAction(node),
     documentStatus(id)?.isDirty && {
       id: "save",
       label: t("document.save"),

@@ -59,7 +59,8 @@ impl Engine {
     }
 
     pub(crate) fn is_same_file(&self, a: &str, b: &str) -> bool {
-        self.resolve(a) == self.resolve(b)
+        let (a, b) = (self.resolve(a), self.resolve(b));
+        a == b || crate::documents::are_hard_links(&a, &b)
     }
 
     pub(crate) async fn workspace_get(&self, _: Empty) -> Result<Workspace> {

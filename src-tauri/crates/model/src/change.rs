@@ -108,7 +108,7 @@ impl Canvas {
             resumed.extend(change.resumes());
             next.apply(change).map_err(|error| match count {
                 1 => error,
-                _ => error.within(format_args!("Nothing was applied. Change {} of {count}", index + 1)),
+                _ => error.in_change(index, count),
             })?;
         }
         limits::check_count("nodes on a canvas", next.nodes.len(), limits::CANVAS_NODES)?;

@@ -60,4 +60,9 @@ impl Error {
     pub fn within(self, place: impl Display) -> Self {
         Self::new(self.code, format!("{place}: {}", self.message))
     }
+
+    /// Says which change of a batch was refused. `index` counts from zero.
+    pub fn in_change(self, index: usize, count: usize) -> Self {
+        self.within(format_args!("Nothing was applied. Change {} of {count}", index + 1))
+    }
 }

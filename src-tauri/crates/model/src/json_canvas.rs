@@ -179,7 +179,8 @@ impl Item {
             Content::Text { text } | Content::Link { url: text } => NodeSettings::Note { text, color },
         };
         if let NodeSettings::Schedule(schedule) = &mut settings {
-            schedule.paused = true;
+            // Every id is new, so it would name no agent here.
+            (schedule.paused, schedule.runs_as) = (true, None);
         }
         settings.check()?;
         vet(id, &mut settings)?;

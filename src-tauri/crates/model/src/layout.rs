@@ -30,6 +30,52 @@ pub(crate) fn free_place(nodes: &[Node], width: f64) -> (f64, f64) {
     (left, boxes().map(|it| it.y + it.height).fold(row, f64::max) + GAP)
 }
 
+pub(crate) fn contains(outer: &Geometry, inner: &Geometry) -> bool {
+    (outer.x <= inner.x && inner.x + inner.width <= outer.x + outer.width)
+        && (outer.y <= inner.y && inner.y + inner.height <= outer.y + outer.height)
+}
+
+/// The boxes that are taken, from the top down.
+pub(crate) struct Room(Vec<Geometry>);
+
+impl Room {
+    pub fn among(taken: impl Iterator<Item = Geometry>) -> Self {
+        let mut taken: Vec<_> = taken.collect();
+        taken.sort_by(|a, b| a.y.total_cmp(&b.y));
+        Self(taken)
+    }
+
+    /// Moves a box to the nearest free place in the columns to the right and to the left of `anchor`.
+    pub fn take_beside(&mut self, anchor: &Geometry, size: Geometry) -> Geometry {
+        let (mut best, mut least, mut away) = (size, f64::INFINITY, GAP);
+        while away < least {
+            for x in [anchor.x + anchor.width + away, anchor.x - away - size.width] {
+                let place = self.first_below(Geometry { x, y: anchor.y, ..size });
+                let distance = away + place.y - anchor.y;
+                if distance < least {
+                    (best, least) = (place, distance);
+                }
+            }
+            away += size.width + GAP;
+        }
+        self.0.insert(self.0.partition_point(|it| it.y < best.y), best);
+        best
+    }
+
+    fn first_below(&self, mut place: Geometry) -> Geometry {
+        const CLEARANCE: f64 = GAP / 2.0;
+        for taken in &self.0 {
+            if taken.y >= place.y + place.height + CLEARANCE {
+                break;
+            }
+            if taken.x < place.x + place.width + CLEARANCE && place.x < taken.x + taken.width + CLEARANCE {
+                place.y = place.y.max(taken.y + taken.height + CLEARANCE);
+            }
+        }
+        place
+    }
+}
+
 pub(crate) fn check(geometry: &Geometry) -> Result<()> {
     if ![geometry.x, geometry.y].iter().all(|value| value.abs() <= MAX_COORDINATE) {
         return Err(Error::invalid(format!("`x` and `y` must be within ±{MAX_COORDINATE}.")));

@@ -8,6 +8,8 @@ const MIB: usize = 1024 * KIB;
 pub const REQUEST_BYTES: usize = 16 * MIB;
 pub const COMMAND_BYTES: usize = MIB;
 pub const BATCH_CHANGES: usize = 1_000;
+/// The Terminals and Agents that an agent may add at once.
+pub const PROPOSED_PROCESSES: usize = 32;
 pub const CANVAS_NODES: usize = 5_000;
 pub const NOTE_BYTES: usize = MIB;
 pub const EDITABLE_FILE_BYTES: usize = 20 * MIB;

@@ -127,6 +127,9 @@ pub struct ScheduleSettings {
     pub zone: Option<String>,
     #[serde(default = "yes")]
     pub paused: bool,
+    /// The agent that added it, whose reach, guardrails and rules apply whenever it fires.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub runs_as: Option<NodeId>,
 }
 
 fn yes() -> bool {
@@ -306,7 +309,7 @@ fn check_paths(paths: &[SandboxPath]) -> Result<()> {
 }
 
 /// Checks a setting that is handed to the operating system.
-fn check_word(field: &str, value: &str) -> Result<()> {
+pub(crate) fn check_word(field: &str, value: &str) -> Result<()> {
     if value.trim().is_empty() {
         return Err(Error::invalid(format!("`{field}` is empty.")));
     }

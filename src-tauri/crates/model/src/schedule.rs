@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::{Canvas, Change, Error, NewNode, Node, NodeId, NodeSettings, Result, ScheduleSettings};
+use crate::{Actor, Canvas, Change, Code, Error, Kind, NewNode, Node, NodeId, NodeSettings, Result, ScheduleSettings};
 
 impl Node {
     pub fn schedule(&self) -> Option<&ScheduleSettings> {
@@ -18,6 +18,15 @@ impl Canvas {
     pub fn target_of<'a>(&'a self, schedule: &'a Node) -> Result<&'a Node> {
         let unwired = || Error::invalid(format!("{schedule} has no target. Wire it to a Terminal or an Agent."));
         self.wires_of(&schedule.id).next().map(|(_, target)| target).ok_or_else(unwired)
+    }
+
+    /// Who a Schedule acts as when it fires: the agent that added it, or else itself.
+    pub fn actor_of(&self, schedule: &Node) -> Result<Actor> {
+        match schedule.schedule().and_then(|it| it.runs_as.as_ref()) {
+            None => Ok(Actor::Node(schedule.id.clone())),
+            Some(id) if self.node(id).is_ok_and(|node| node.kind() == Kind::Agent) => Ok(Actor::Node(id.clone())),
+            Some(_) => Err(Error::new(Code::Denied, "It runs as an agent that has been removed. Add a new Schedule.")),
+        }
     }
 
     /// The payload and the target of a Schedule that is not paused.

@@ -57,8 +57,9 @@ impl ServerHandler for Tools {
         _: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        self.0.agent_was_active(&from_guard::<NodeId>(&context)?, None);
-        let tools = tools::all().into_iter().map(|tool| {
+        let agent = from_guard::<NodeId>(&context)?;
+        self.0.agent_was_active(&agent, None);
+        let tools = self.0.tools_for(&agent).into_iter().map(|tool| {
             Tool::new(tool.name, tool.description, tool.input_schema)
                 .with_annotations(ToolAnnotations::new().read_only(tool.only_reads))
         });

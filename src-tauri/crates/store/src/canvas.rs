@@ -25,7 +25,7 @@ impl Store {
         attempt("load the canvas", never.fetch_one(&self.pool)).await
     }
 
-    pub async fn apply(&self, diff: &CanvasDiff, steps: Steps) -> Result<()> {
+    pub async fn apply(&self, diff: &CanvasDiff, steps: Steps<'_>) -> Result<()> {
         attempt("save the canvas", async {
             let mut transaction = self.pool.begin().await?;
             if let Some(step) = steps.made.filter(|_| !diff.removed_nodes.is_empty()) {
@@ -64,6 +64,13 @@ impl Store {
                 .bind(text(wire.guardrail))
                 .execute(&mut *transaction)
                 .await?;
+            }
+            for (heir, maker) in steps.heirs {
+                let copy = query(
+                    "INSERT INTO rules (agent, permission, pattern, action)
+                     SELECT ?, permission, pattern, action FROM rules WHERE agent = ? ORDER BY position",
+                );
+                copy.bind(heir.as_str()).bind(maker.as_str()).execute(&mut *transaction).await?;
             }
             apply_groups(&mut transaction, diff).await?;
             if let Some(step) = steps.taken_back {

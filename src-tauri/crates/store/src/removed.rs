@@ -18,11 +18,13 @@ const BELONGINGS: [(&str, &str); 7] = [
 
 /// The steps that a change to the canvas belongs to, by number.
 #[derive(Clone, Copy, Default)]
-pub struct Steps {
+pub struct Steps<'a> {
     /// What it removes is kept for this one.
     pub made: Option<u32>,
     /// What this one removed comes back.
     pub taken_back: Option<u32>,
+    /// Each new agent, and the one whose rules it starts with.
+    pub heirs: &'a [(NodeId, NodeId)],
 }
 
 pub(crate) async fn create_tables(database: &mut SqliteConnection) -> sqlx::Result<()> {

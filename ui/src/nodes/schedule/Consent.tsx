@@ -7,6 +7,7 @@ import { Exact } from "../../kit/Exact";
 import { ErrorText } from "../../kit/notices";
 import { t } from "../../locales";
 import type { NodeOf } from "../kinds";
+import { RunsAs } from "./RunsAs";
 import { useTarget } from "./target";
 import { Upcoming } from "./Upcoming";
 import { timingText } from "./words";
@@ -38,6 +39,7 @@ export function Consent({ node, to }: { node: NodeOf<"schedule">; to: "resume" |
         <Exact text={payload} />
       </div>
       {kind === "agent" && <p className="text-sm text-muted">{t("schedules.noMessages")}</p>}
+      {node.runs_as && <RunsAs agent={node.runs_as} />}
       {!isPossible && problem && <ErrorText error={{ code: "invalid", message: problem }} />}
       {isPossible && to === "resume" && <Upcoming cron={cron} at={at} zone={zone} />}
     </FormDialog>

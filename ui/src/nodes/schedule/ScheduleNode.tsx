@@ -15,6 +15,7 @@ import { NodeFrame } from "../NodeFrame";
 import { scheduleActions } from "./actions";
 import { History } from "./History";
 import { lateDay } from "./presets";
+import { RunsAs } from "./RunsAs";
 import { useTarget } from "./target";
 import { cardLine, scheduleStatus, timingText } from "./words";
 import { inBothZones } from "./zones";
@@ -61,6 +62,7 @@ function Body({ node, status }: { node: NodeOf<"schedule">; status?: ScheduleSta
             </p>
           </div>
         )}
+        {node.runs_as && <RunsAs agent={node.runs_as} />}
         <div className="flex flex-wrap gap-2">
           <Button
             small

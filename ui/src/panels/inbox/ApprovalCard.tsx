@@ -15,6 +15,12 @@ import { Parts } from "../rules/Parts";
 
 type Reply = Omit<ApprovalAnswer, "id">;
 
+const KINDS: Partial<Record<string, "run" | "keys" | "canvas">> = {
+  terminal_run: "run",
+  terminal_send: "keys",
+  canvas_edit: "canvas",
+};
+
 const Patterns = ({ allowances }: { allowances: Allowance[] }) =>
   allowances.map(({ permission, pattern }, index) => (
     <span key={index} className="rounded-sm bg-hover px-1 text-ink">
@@ -29,7 +35,7 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
   const root = useCore((state) => state.workspace?.path ?? "");
   const [reason, setReason] = useState("");
   const { submit, error, isBusy } = useSubmit((reply: Reply) => core.call("approvals_answer", { id, ...reply }));
-  const kind = tool === "terminal_run" ? "run" : tool === "terminal_send" ? "keys" : "tool";
+  const kind = KINDS[tool] ?? "tool";
   const title = t(`inbox.wants.${kind}`, { agent, target, tool });
 
   const reasonField = useRef<HTMLInputElement>(null);

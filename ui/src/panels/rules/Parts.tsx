@@ -36,4 +36,5 @@ export function Parts({ parts, hasVerdicts }: { parts: Part[]; hasVerdicts?: boo
 }
 
 const needOf = (permission: string) =>
-  (["shell", "read", "edit", "external_directory"] as const).find((it) => it === permission) ?? "tool";
+  (["shell", "read", "edit", "external_directory"] as const).find((it) => it === permission) ??
+  (permission === "canvas_edit" ? "edit" : "tool");

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use patchbay_model::api::{Batch, Empty, History, StepPreview};
-use patchbay_model::{Canvas, Code, Error, Result, Step};
+use patchbay_model::{Canvas, Code, Error, NodeId, Result, Step};
 use patchbay_store::Steps;
 
+use super::Editing;
 use crate::Engine;
 
 const KEPT_STEPS: usize = 200;
@@ -63,8 +64,21 @@ impl Entry {
 impl Engine {
     pub(crate) async fn canvas_apply(self: &Arc<Self>, Batch { changes, gesture }: Batch) -> Result<Canvas> {
         let editing = self.begin_editing().await?;
+        if let Some(after) = self.checked(&self.canvas(), changes).await? {
+            self.take_step(&editing, after, gesture, &[]).await?;
+        }
+        Ok(Arc::unwrap_or_clone(self.canvas()))
+    }
+
+    /// Commits a checked canvas as one step to undo. Each of `heirs` is a new agent, and the one whose rules it gets.
+    pub(super) async fn take_step(
+        self: &Arc<Self>,
+        editing: &Editing<'_>,
+        after: Canvas,
+        gesture: Option<String>,
+        heirs: &[(NodeId, NodeId)],
+    ) -> Result<()> {
         let before = self.canvas();
-        let Some(after) = self.checked(&before, changes).await? else { return Ok(Arc::unwrap_or_clone(before)) };
         let (continued, number) = {
             let mut past = self.past.0.lock();
             let continued = past.undo.last().filter(|_| gesture.is_some() && past.gesture == gesture).cloned();
@@ -72,7 +86,7 @@ impl Engine {
         };
         let start = continued.as_ref().map(|entry| entry.step.taken_back(&before));
         let entry = Entry::between(number, start.as_ref().unwrap_or(&before), &after);
-        self.commit(&editing, after, Steps { made: Some(number), taken_back: None }).await?;
+        self.commit(editing, after, Steps { made: Some(number), taken_back: None, heirs }).await?;
 
         let mut forgotten = Vec::new();
         {
@@ -84,7 +98,7 @@ impl Engine {
             forgotten.extend(past.undo.drain(..past.undo.len().saturating_sub(KEPT_STEPS)));
         }
         self.forget(forgotten).await;
-        Ok(Arc::unwrap_or_clone(self.canvas()))
+        Ok(())
     }
 
     async fn forget(&self, entries: impl IntoIterator<Item = Entry>) {
@@ -121,7 +135,7 @@ impl Engine {
         let (before, number) = (self.canvas(), self.past.0.lock().next_number());
         let after = entry.step.taken_back(&before);
         let opposite = Entry::between(number, &before, &after);
-        self.commit(&editing, after, Steps { made: Some(number), taken_back: Some(entry.number) }).await?;
+        self.commit(&editing, after, Steps { made: Some(number), taken_back: Some(entry.number), heirs: &[] }).await?;
         {
             let mut past = self.past.0.lock();
             past.gesture = None;

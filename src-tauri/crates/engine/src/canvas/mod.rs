@@ -2,6 +2,7 @@
 
 mod history;
 mod layouts;
+mod proposals;
 
 use std::sync::Arc;
 
@@ -54,7 +55,7 @@ impl Engine {
         Ok((diff != CanvasDiff::default()).then_some(after))
     }
 
-    pub(crate) async fn commit(self: &Arc<Self>, editing: &Editing<'_>, after: Canvas, steps: Steps) -> Result<()> {
+    pub(crate) async fn commit(self: &Arc<Self>, editing: &Editing<'_>, after: Canvas, steps: Steps<'_>) -> Result<()> {
         let before = self.canvas();
         let diff = before.diff(&after);
         let is_redirected = |node: &&Node| {

@@ -54,6 +54,19 @@ pub fn is_hard_linked(file: &fs::Metadata) -> bool {
     false
 }
 
+/// Whether two real paths are names of one file.
+pub fn are_hard_links(a: &Path, b: &Path) -> bool {
+    #[cfg(unix)]
+    let identity = |file: fs::Metadata| {
+        use std::os::unix::fs::MetadataExt;
+        Some((file.dev(), file.ino()))
+    };
+    #[cfg(not(unix))]
+    let identity = |_: fs::Metadata| None::<()>;
+    let of = |path: &Path| path.metadata().ok().filter(is_hard_linked).and_then(identity);
+    of(a).is_some_and(|a| of(b) == Some(a))
+}
+
 /// Replaces a file in one step, so that a crash or a full disk leaves the old one whole. Permissions and owner are kept.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     write_file(&patchbay_guard::canonical(path), bytes, false)

@@ -11,7 +11,7 @@ mod watcher;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub(crate) use disk::{is_hard_linked, read_text, replace_file, write_file};
+pub(crate) use disk::{are_hard_links, is_hard_linked, read_text, replace_file, write_file};
 pub(crate) use encoding::Spelling;
 pub(crate) use exact::open as open_exact;
 use patchbay_model::api::{Document, DocumentVersion, DocumentWrite, NodeRef};

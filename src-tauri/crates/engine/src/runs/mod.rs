@@ -243,6 +243,18 @@ impl Engine {
         run.ok_or_else(|| Error::internal("record the run", "the database did not take it"))
     }
 
+    /// Waits until a run that awaits approval has started. It is withdrawn if `cancel` fires first.
+    pub(crate) async fn start_of_run(&self, id: &RunId, cancel: &CancellationToken) -> Result<()> {
+        let pending = self.runs.pending.lock().get(id).cloned();
+        if let Some(pending) = pending
+            && cancel.run_until_cancelled(pending.settled.cancelled()).await.is_none()
+        {
+            pending.withdrawn.cancel();
+            return Err(Error::new(Code::Denied, "It was withdrawn."));
+        }
+        self.store.run(id).await?.and_then(|run| run.refusal).map_or(Ok(()), Err)
+    }
+
     pub(crate) async fn end_of_run(&self, id: &RunId) {
         let pending = self.runs.pending.lock().get(id).cloned();
         if let Some(pending) = pending {

@@ -22,7 +22,13 @@ impl Call {
         self.engine.start_ptys(&terminals).await;
         let canvas = self.engine.canvas();
         let reach = Reach::of(&canvas, &self.agent);
-        let nodes: Vec<_> = reach.nodes().map(|node| self.describe(&reach, node)).collect();
+        let mut nodes: Vec<_> = reach.nodes().map(|node| self.describe(&reach, node)).collect();
+        if canvas.node(&self.agent).and_then(Node::check_can_edit_canvas).is_ok() {
+            for (entry, Node { geometry, .. }) in nodes.iter_mut().zip(reach.nodes()) {
+                (entry["x"], entry["y"]) = (json!(geometry.x), json!(geometry.y));
+                (entry["width"], entry["height"]) = (json!(geometry.width), json!(geometry.height));
+            }
+        }
         let mut graph =
             json!({"you": self.agent, "nodes": nodes, "connections": reach.connections().collect::<Vec<_>>()});
         if reach.is_unwired() {

@@ -2,6 +2,7 @@
 //!
 //! A tool's description is the doc comment of its arguments. It is written for a model, and says when to use the tool.
 
+mod canvas;
 mod documents;
 mod graph;
 mod page;
@@ -77,6 +78,7 @@ macro_rules! tools {
             match name.as_str() {
                 $(stringify!($name) => {
                     call.engine.agent_was_active(&call.agent, Some(&name));
+                    call.engine.check_offered(&call.agent, &name)?;
                     let parsed = parse::<$arguments>(arguments.clone())?;
                     call.permit(&name, &arguments).await?;
                     call.$name(parsed).await
@@ -102,9 +104,19 @@ tools! {
     spec_read(specs::Read) reads;
     spec_update(specs::Update) writes;
     spec_verify(specs::Prove) writes;
+    canvas_edit(canvas::Edit) writes;
 }
 
 impl Engine {
+    /// The tools that this agent may call now.
+    pub fn tools_for(&self, agent: &NodeId) -> Vec<Tool> {
+        all().into_iter().filter(|tool| self.check_offered(agent, tool.name).is_ok()).collect()
+    }
+
+    fn check_offered(&self, agent: &NodeId, tool: &str) -> Result<()> {
+        if tool == "canvas_edit" { self.canvas().node(agent)?.check_can_edit_canvas() } else { Ok(()) }
+    }
+
     /// Runs a tool as `agent`. It runs to its end whatever becomes of the caller.
     pub async fn call_tool(
         self: &Arc<Self>,

@@ -17,6 +17,7 @@ use crate::analysis::{Access, Finding, Situation, Word, analyse};
 
 const MAX_RULES: usize = 10_000;
 const SHELL: &str = "shell";
+const NO_RULE: &str = "No rule allows it.";
 const GITS_OWN: &str = "git runs what its own files say.";
 
 pub fn check_rules(rules: &[Rule]) -> Result<()> {
@@ -91,7 +92,7 @@ impl Policy {
     /// Judges keys that would be typed into a program.
     pub fn judge_keys(&self, keys: &str) -> Judgement {
         let (text, pattern) = (keys.to_owned(), Some(keys.to_owned()).filter(|keys| !keys.contains('*')));
-        let need = Need { permission: "terminal_send", text, otherwise: Some("No rule allows it."), pattern };
+        let need = Need { permission: "terminal_send", text, otherwise: Some(NO_RULE), pattern };
         let part = self.decide(need, &Situation::default(), |it| Wildcard::new(&it.rule.pattern).matches(keys));
         judgement(part.into_iter().collect())
     }
@@ -104,10 +105,19 @@ impl Policy {
         judgement(self.decide(need, &Situation::default(), matches).into_iter().collect())
     }
 
+    /// Judges a file, by its real path, that a new wire would open to reading and writing.
+    pub fn judge_wired_file(&self, real: &Path, situation: &Situation) -> Judgement {
+        let mut parts = self.path(real, real, Access::Replace, situation);
+        // A rule that asks about every edit is for commands: a wire stands in for that answer.
+        let is_routine = |part: &Part| part.verdict == Ask && part.reason == NO_RULE && part.permission == "edit";
+        parts.retain(|part| !is_routine(part));
+        judgement(parts)
+    }
+
     fn command(&self, words: &[Word], is_wrapper: bool, situation: &Situation) -> Option<Part> {
         let text = words.iter().map(Word::to_string).collect::<Vec<_>>().join(" ");
         let plain = pattern::without_harmless_options(words);
-        let otherwise = (!is_wrapper).then_some("No rule allows it.");
+        let otherwise = (!is_wrapper).then_some(NO_RULE);
         let need = Need { permission: SHELL, text, otherwise, pattern: suggest::pattern_for(&plain) };
         self.decide(need, situation, |it| match it.rule.action {
             // A wrapper is stopped only by a rule that names it.
@@ -204,7 +214,7 @@ impl Policy {
             }
             // A preset asks about everything, and the need's own reason says more than that.
             Some(rule) if rule.action == Ask && rule.pattern == "*" => {
-                (Ask, otherwise.unwrap_or("No rule allows it.").to_owned(), Some(rule))
+                (Ask, otherwise.unwrap_or(NO_RULE).to_owned(), Some(rule))
             }
             Some(rule) => (rule.action, format!("The rule `{}` {}.", rule.pattern, verb(rule.action)), Some(rule)),
             None => (Ask, otherwise?.to_owned(), None),

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use patchbay_model::api::{Attempt, AttemptState, Cause, Run, RunLimit, RunStatus, Timestamp};
-use patchbay_model::{Actor, Canvas, Error, Kind, Node, NodeId, Result, RunId, ScheduleSettings};
+use patchbay_model::{Canvas, Error, Kind, Node, NodeId, Result, RunId, ScheduleSettings};
 use tokio_util::sync::CancellationToken;
 
 use super::clock;
@@ -190,7 +190,7 @@ impl Delivery {
             return Err(Error::invalid(format!("The shell of {} is not running. Restart it.", self.target)));
         }
         let order = Order {
-            actor: &Actor::Node(id.clone()),
+            actor: &engine.canvas().actor_of(&self.schedule)?,
             terminal: self.target.id.as_str(),
             command: self.schedule.schedule().map(|it| it.payload.clone()).unwrap_or_default(),
             cause: Some(Cause::Schedule { node: id, label, due: self.attempt.due }),
@@ -202,10 +202,15 @@ impl Delivery {
             waiting.withdraw(Withdrawal::BySleep);
             std::future::pending().await
         };
+        // An agent's command may have to wait for the human's approval too.
+        let start = async {
+            let run = engine.start_run(order, &waiting.withdrawn).await?;
+            engine.start_of_run(&run, &waiting.withdrawn).await.map(|()| run)
+        };
         let run = tokio::select! {
             biased;
             never = withdraw_on_waking => never,
-            run = engine.start_run(order, &waiting.withdrawn) => run?,
+            run = start => run?,
         };
         self.see_through(run).await
     }
