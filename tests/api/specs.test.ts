@@ -142,10 +142,13 @@ describe("the file", () => {
     const forms = [
       plain,
       `\ufeff---\r\nstatus: ready\r\n---\r\n${plain.replaceAll("\n", "  \r\n")}`,
+      `\n---\nstatus: ready\nexample: |\n  - [ ] Quoted\n---\n${plain}`,
       Buffer.from(`\ufeff${plain}`, "utf16le"),
       `---\nstatus: ready\n---\n~~~\n- [ ] Fenced\n~~~\n${plain}`.replaceAll("\n", "\r"),
       plain.replaceAll(" ", "\u00a0"),
       "* [X] Keeps rows `$ ./check.sh --all`\n\n+ [x] Reads well",
+      "- [ ] Keeps rows `$ ./check.sh --all`\n        * [X] Reads well\n",
+      "Done when:\n    2. [ ] Keeps rows `$ ./check.sh --all`\n    3. [x] Reads well\n\nNot\n\\- [ ] this\n",
       "1. [ ] Keeps rows `$ ./check.sh --all`\n2) [ ] Reads well\n",
       "- Import\n\t- [ ] Keeps\n\t  rows ``$ ./check.sh --all`` <!-- slow -->\n\t\t- [ ] Reads well\n",
       `\`\`\`\n- [ ] Fenced\n\`\`\`\n~~~md\n- [ ] Too\n~~~\n<!--\n- [ ] Hidden\n-->\n\n${plain}- [link](x)\n`,

@@ -67,7 +67,7 @@ fn files_with_id(root: &Path, id: &str) -> Vec<PathBuf> {
         open_exact(file, false).ok()?.take(HEAD_BYTES).read_to_end(&mut head).ok()?;
         let text =
             Spelling::decode(&head).map_or_else(|| String::from_utf8_lossy(&head).into_owned(), |(text, _)| text);
-        Some(SpecText::new(&text).id() == Some(id))
+        Some(SpecText::new(&text).id().as_deref() == Some(id))
     };
     let markdown = files::walk(root, root).build().take(MAX_VISITED).flatten().filter(is_markdown);
     markdown.map(ignore::DirEntry::into_path).filter(|file| has_id(file) == Some(true)).collect()

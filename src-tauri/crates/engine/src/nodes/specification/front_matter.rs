@@ -32,21 +32,46 @@ pub fn line_of(text: &str, offset: usize) -> usize {
     lines(text).take_while(|(at, _)| *at <= offset).count().max(1)
 }
 
+fn starts_with_key(text: &str) -> bool {
+    text.split_once(':').is_some_and(|(key, _)| key.chars().all(|it| it.is_alphanumeric() || "_-".contains(it)))
+}
+
+/// The opening fence's line. After blank lines it is a rule, unless a key follows.
+fn opening(text: &str) -> Option<Range<usize>> {
+    let (at, line) = lines(text).find(|(_, line)| !line.trim().is_empty())?;
+    let fence = at..at + line.len();
+    (line.trim_end() == "---" && (at == 0 || starts_with_key(&text[fence.end..]))).then_some(fence)
+}
+
 /// Front matter that is opened and never closed. A rule followed by prose is not that.
 pub fn unclosed(text: &str) -> Option<Error> {
-    let mut lines = lines(text).map(|(_, line)| line);
-    lines.next().filter(|line| line.trim_end() == "---")?;
-    let (key, _) = lines.next()?.split_once(':')?;
-    let is_key = key.chars().all(|it| it.is_alphanumeric() || "_-".contains(it));
-    is_key.then(|| Error::invalid("Line 1: the front matter is never closed. End it with a line of `---`."))
+    let line = line_of(text, opening(text).filter(|fence| starts_with_key(&text[fence.end..]))?.start);
+    Some(Error::invalid(format!("Line {line}: the front matter is never closed. End it with a line of `---`.")))
+}
+
+/// The value of a top-level key, if it is a scalar and the YAML is sound up to there.
+fn scalar_in(yaml: &str, key: &str) -> Option<String> {
+    let (mut depth, mut items) = (0, Vec::new());
+    for (event, _) in Parser::new_from_str(yaml).map_while(Result::ok) {
+        match event {
+            Event::Scalar(value, ..) if depth == 1 => items.push(Some(value)),
+            Event::Alias(_) if depth == 1 => items.push(None),
+            Event::MappingStart(..) | Event::SequenceStart(..) => {
+                items.extend((depth == 1).then_some(None));
+                depth += 1;
+            }
+            Event::MappingEnd | Event::SequenceEnd => depth -= 1,
+            _ => {}
+        }
+    }
+    items.chunks_exact(2).find(|pair| pair[0].as_deref() == Some(key))?[1].as_deref().map(str::to_owned)
 }
 
 impl<'a> FrontMatter<'a> {
     pub fn of(text: &'a str) -> Option<Self> {
-        let mut lines = lines(text);
-        let (_, open) = lines.next().filter(|(_, line)| line.trim_end() == "---")?;
-        let (at, close) = lines.find(|(_, line)| matches!(line.trim_end(), "---" | "..."))?;
-        Some(Self { text, lines: open.len()..at, end: at + close.len() })
+        let start = opening(text)?.end;
+        let (at, close) = lines(text).find(|(at, line)| *at >= start && matches!(line.trim_end(), "---" | "..."))?;
+        Some(Self { text, lines: start..at, end: at + close.len() })
     }
 
     /// Where a top-level key's value is written, from just after the colon and without any comment.
@@ -69,16 +94,23 @@ impl<'a> FrontMatter<'a> {
         })
     }
 
-    pub fn value_of(&self, key: &str) -> Option<&'a str> {
-        let value = self.text[self.place_of(key)?].trim().trim_matches(['"', '\'']);
-        (!matches!(value, "" | "~" | "null")).then_some(value)
+    /// A mistake on another line does not hide it.
+    pub fn value_of(&self, key: &str) -> Option<String> {
+        let on_its_line = || scalar_in(&format!("{key}:{}", &self.text[self.place_of(key)?]), key);
+        let value = scalar_in(&self.text[self.lines.clone()], key).or_else(on_its_line)?;
+        Some(value.trim().to_owned()).filter(|value| !matches!(&**value, "" | "~" | "null"))
+    }
+
+    /// Whether `key` has this value, which is YAML, and no rest of an older one on the lines below.
+    pub fn has(&self, key: &str, value: &str) -> bool {
+        scalar_in(&self.text[self.lines.clone()], key) == scalar_in(&format!("{key}: {value}"), key)
     }
 
     /// Why it is not a YAML mapping in which each key comes once.
     pub fn problem(&self) -> Option<Error> {
-        // The opening fence is the first line.
+        let fence = line_of(self.text, self.lines.start - 1);
         let broken =
-            |line: usize, why: &str| Some(Error::invalid(format!("Line {}: the front matter {why}.", line + 1)));
+            |line: usize, why: &str| Some(Error::invalid(format!("Line {}: the front matter {why}.", fence + line)));
         let yaml = &self.text[self.lines.clone()];
         let (mut depth, mut items, mut keys) = (0, 0, Vec::new());
         for event in Parser::new_from_str(yaml) {

@@ -66,7 +66,7 @@ impl Headless {
             changed_since: Vec::new(),
         };
         let spec = Spec {
-            id: text.id().map(str::to_owned),
+            id: text.id(),
             status: text.status()?,
             problem: None,
             criteria: text.items().into_iter().map(|item| unchecked(item.claim, item.line)).collect(),

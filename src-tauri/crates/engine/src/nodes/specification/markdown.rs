@@ -35,15 +35,15 @@ impl<'a> SpecText<'a> {
         &self.text[self.body_start()..]
     }
 
-    pub fn id(&self) -> Option<&'a str> {
+    pub fn id(&self) -> Option<String> {
         self.front.as_ref()?.value_of("id")
     }
 
     pub fn status(&self) -> Result<SpecStatus> {
-        let found = self.front.as_ref().and_then(|front| front.value_of("status").zip(front.place_of("status")));
-        let Some((value, place)) = found else { return Ok(SpecStatus::Draft) };
+        let found = self.front.as_ref().and_then(|front| Some((front.value_of("status")?, front)));
+        let Some((value, front)) = found else { return Ok(SpecStatus::Draft) };
         serde_json::from_value(value.to_lowercase().replace([' ', '-'], "_").into()).map_err(|_| {
-            let line = line_of(self.text, place.start);
+            let line = line_of(self.text, front.place_of("status").map_or(front.lines.start, |place| place.start));
             Error::invalid(format!(
                 "Line {line}: \"{value}\" is not a status. Use draft, ready, in_progress, blocked or done."
             ))
@@ -71,8 +71,10 @@ impl<'a> SpecText<'a> {
             None => unclosed(self.text).map_or(Ok((0..0, format!("---{end}{key}: {value}{end}---{end}"))), Err)?,
         };
         let text = [&self.text[..range.start], &new, &self.text[range.end..]].concat();
-        let is_broken = |text: &str| FrontMatter::of(text).is_some_and(|front| front.problem().is_some());
-        if is_broken(&text) && !is_broken(self.text) {
+        let was_broken = self.front.as_ref().is_some_and(|front| front.problem().is_some());
+        if !was_broken
+            && !FrontMatter::of(&text).is_some_and(|front| front.problem().is_none() && front.has(key, value))
+        {
             let message = format!("The front matter is not one `key: value` a line, so set `{key}` in the text.");
             return Err(Error::unsupported(message));
         }
@@ -112,32 +114,68 @@ impl<'a> SpecText<'a> {
     pub fn items(&self) -> Vec<Item> {
         // A no-break space comes with text that was pasted, and would silently make an item or a check into prose.
         let body = self.body().replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
-        let mut events = Parser::new_ext(&body, Options::ENABLE_TASKLISTS).into_offset_iter();
         let (mut items, mut line, mut counted) = (Vec::new(), line_of(self.text, self.body_start()), 0);
-        while let Some((_, marker)) = events.find(|(event, _)| matches!(event, Event::TaskListMarker(_))) {
-            line += body[std::mem::replace(&mut counted, marker.start)..marker.start].matches('\n').count();
-            let (mut text, mut check) = (String::new(), None);
-            for (event, _) in events.by_ref() {
-                let (piece, command) = match &event {
-                    // A comment is not shown, so a check before it is still the last thing that a reader sees.
-                    Event::InlineHtml(html) if html.starts_with("<!--") => continue,
-                    Event::Text(piece) | Event::InlineHtml(piece) => (piece.to_string(), None),
-                    Event::Code(code) => (format!("`{code}`"), code.strip_prefix("$ ").map(str::trim)),
-                    Event::SoftBreak | Event::HardBreak => (" ".to_owned(), None),
-                    Event::Start(Tag::Emphasis | Tag::Strong | Tag::Link { .. } | Tag::Image { .. })
-                    | Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image) => continue,
-                    _ => break,
-                };
-                if !piece.trim().is_empty() {
-                    check = command.filter(|it| !it.is_empty()).map(|command| (text.len(), command.to_owned()));
-                }
-                text += &piece;
+        let (mut open, mut is_line_start) = (None::<OpenItem>, false);
+        for (event, range) in Parser::new_ext(&body, Options::ENABLE_TASKLISTS).into_offset_iter() {
+            // Markdown runs an item that is indented too far into the line above, whose check would then be lost.
+            let is_stray = std::mem::replace(&mut is_line_start, matches!(event, Event::SoftBreak | Event::HardBreak))
+                && !body[..range.start].ends_with('\\')
+                && after_marker(&body[range.start..]).is_some();
+            if is_stray || matches!(event, Event::TaskListMarker(_)) {
+                line += body[std::mem::replace(&mut counted, range.start)..range.start].matches('\n').count();
+                items.extend(open.replace(OpenItem { line, is_stray, ..OpenItem::default() }).map(OpenItem::close));
             }
-            text.truncate(check.as_ref().map_or(text.len(), |(start, _)| *start));
-            let claim = Claim { text: text.trim().to_owned(), check: check.map(|(_, command)| command) };
-            items.push(Item { claim, line });
+            items.extend(open.take_if(|item| !item.take(&event)).map(OpenItem::close));
         }
         items
+    }
+}
+
+/// What follows a list marker and its box, if `text` starts with them.
+fn after_marker(text: &str) -> Option<&str> {
+    let numbered = text.trim_start_matches(|it: char| it.is_ascii_digit());
+    let marks: &[char] = if numbered.len() < text.len() { &['.', ')'] } else { &['-', '*', '+'] };
+    let boxed = numbered.strip_prefix(marks)?.strip_prefix([' ', '\t'])?.trim_start_matches([' ', '\t']);
+    boxed.strip_prefix('[')?.strip_prefix([' ', 'x', 'X'])?.strip_prefix(']')?.strip_prefix([' ', '\t'])
+}
+
+/// An item that is still being read.
+#[derive(Default)]
+struct OpenItem {
+    line: usize,
+    /// Its marker is part of its text.
+    is_stray: bool,
+    text: String,
+    /// The command, and where in the text it starts, while nothing has followed it.
+    check: Option<(usize, String)>,
+}
+
+impl OpenItem {
+    /// False if the item's own text has ended.
+    fn take(&mut self, event: &Event<'_>) -> bool {
+        let (piece, command) = match event {
+            // A comment is not shown, so a check before it is still the last thing that a reader sees.
+            Event::InlineHtml(html) if html.starts_with("<!--") => return true,
+            Event::Text(piece) | Event::InlineHtml(piece) => (piece.to_string(), None),
+            Event::Code(code) => (format!("`{code}`"), code.strip_prefix("$ ").map(str::trim)),
+            Event::SoftBreak | Event::HardBreak => (" ".to_owned(), None),
+            Event::TaskListMarker(_)
+            | Event::Start(Tag::Emphasis | Tag::Strong | Tag::Link { .. } | Tag::Image { .. })
+            | Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image) => return true,
+            _ => return false,
+        };
+        if !piece.trim().is_empty() {
+            self.check = command.filter(|it| !it.is_empty()).map(|command| (self.text.len(), command.to_owned()));
+        }
+        self.text += &piece;
+        true
+    }
+
+    fn close(self) -> Item {
+        let (end, check) = self.check.unzip();
+        let text = &self.text[..end.unwrap_or(self.text.len())];
+        let text = after_marker(text).filter(|_| self.is_stray).unwrap_or(text);
+        Item { claim: Claim { text: text.trim().to_owned(), check }, line: self.line }
     }
 }
 
@@ -155,12 +193,14 @@ mod tests {
             ("---\r\nstatus:\r\n---\r\n", "---\r\nstatus: ready\r\n---\r\n"),
             ("---\nmeta:\n  status: x\n---\n", "---\nmeta:\n  status: x\nstatus: ready\n---\n"),
             ("---\ra: b\r---\r", "---\ra: b\rstatus: ready\r---\r"),
+            (" \n---\nstatus: draft\n---\n", " \n---\nstatus: ready\n---\n"),
+            ("\n---\nA\n---\n", "---\nstatus: ready\n---\n\n---\nA\n---\n"),
             ("# A\r\n", "---\r\nstatus: ready\r\n---\r\n# A\r\n"),
             ("---\nstatus: 'Ready'\n---\n", "---\nstatus: 'Ready'\n---\n"),
         ] {
             assert_eq!(SpecText::new(before).with_status(SpecStatus::Ready).unwrap(), after);
         }
-        for unwritable in ["---\n{a: 1}\n---\n", "---\nowner: x\n# Title\n"] {
+        for unwritable in ["---\n{a: 1}\n---\n", "---\nstatus:\n  done\n---\n", "---\nowner: x\n# Title\n"] {
             assert!(SpecText::new(unwritable).with_status(SpecStatus::Ready).is_err(), "{unwritable}");
         }
     }
@@ -181,6 +221,7 @@ mod tests {
             ("---\na: 1\nb: c: d\n---\n", "Line 3: the front matter is not valid YAML"),
             ("---\r\na: 1\r\nb: [1,\r\n---\r\n", "Line 3: the front matter is not valid YAML"),
             ("---\nstatus: done\nx: {status: 1}\nstatus: draft\n---\n", "Line 4: the front matter has `status` twice"),
+            ("\n\n---\na: 1\nb: c: d\n---\n", "Line 5: the front matter is not valid YAML"),
             ("---\n\nJust words\n---\n", "Line 3: the front matter must be lines"),
             ("---\nstatus: done\n\n# Title\n", "Line 1: the front matter is never closed"),
         ] {
@@ -198,6 +239,15 @@ mod tests {
         assert_eq!(SpecText::new("---\nstatus: In Progress\n---\n").status(), Ok(SpecStatus::InProgress));
         let error = SpecText::new("---\na: b\nstatus: nearly\n---\n").status().unwrap_err();
         assert!(error.message.starts_with("Line 3: \"nearly\""), "{error}");
+    }
+
+    #[test]
+    fn a_status_is_read_in_any_form_of_yaml() {
+        for yaml in
+            ["status:\n  done", "  id: 1\n  status: done", "{a: [status, x], status: done}", "a: b: c\nstatus: done"]
+        {
+            assert_eq!(SpecText::new(&format!("---\n{yaml}\n---\n")).status(), Ok(SpecStatus::Done), "{yaml}");
+        }
     }
 
     #[test]

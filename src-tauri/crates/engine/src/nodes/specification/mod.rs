@@ -91,7 +91,7 @@ impl Engine {
         let verification = self.specs.verifications.of(node);
         let mut looks = evidence::Looks::default();
         let spec = Spec {
-            id: text.id().map(str::to_owned),
+            id: text.id(),
             status: text.status().unwrap_or_default(),
             problem: text.problem().map(|problem| problem.message),
             criteria: self.criteria(&opened.path, text.items(), &mut looks).await?,

@@ -150,7 +150,7 @@ impl Engine {
     /// The file's record as it is, and as it would be with this text.
     async fn record_after(&self, file: &Path, text: &SpecText<'_>, blame: &Blame) -> Result<(SavedSpec, SavedSpec)> {
         let old = self.store.spec(&self.spec_key(file)).await?;
-        let mut new = SavedSpec { id: text.id().map(str::to_owned), claims: text.claims(), ..old.clone() };
+        let mut new = SavedSpec { id: text.id(), claims: text.claims(), ..old.clone() };
         account_for(&mut new.changes, &old.claims, &new.claims, blame, Utc::now());
         Ok((old, new))
     }
