@@ -203,6 +203,47 @@ test("a command that stops at a prompt leads from the inbox to its Terminal, and
   await user.sees(["[data-inbox]", "Inbox"]);
 });
 
+test("an attempt that waits for the human's line is cancelled, and one that is cut short says so", async () => {
+  const screen = `${node("Terminal")} .xterm`;
+  await user.command("Go to Schedule");
+  await user.click(button("Resume", SCHEDULE));
+  await submit("Resume");
+  await user.command("Go to Terminal");
+  await user.typeIn(screen, "echo mine");
+  await eventually(() => user.screen("Terminal")).toContain("echo mine");
+  await user.command("Go to Schedule");
+  setClock("2027-03-08T08:00:01Z");
+  await user.sees([STATUS, "Waiting for the line"]);
+  await scene.portray("schedule-waiting");
+  await user.click(button("Cancel and pause", attempts("waiting")));
+  await user.sees(attempts("interrupted"));
+  await user.sees([STATUS, "Paused"]);
+
+  await user.command("Run the Schedule now");
+  await submit("Run now");
+  await user.sees(attempts("waiting"));
+  await user.command("Cancel the waiting attempt");
+  await eventually(() => user.count(attempts("interrupted"))).toBe(2);
+  await user.sees(["[data-inbox]", "Inbox"]);
+
+  await user.command("Go to Terminal");
+  await user.typeIn(screen, "\n");
+  await user.command("Go to Schedule");
+  await user.command("Run the Schedule now");
+  await submit("Run now");
+  await user.sees(attempts("needs_attention"));
+  await scene.quit();
+  user = await open();
+  await user.click(["[data-inbox]", "1 needs you"]);
+  await user.sees(["[data-trouble] h2", "Schedule: Interrupted while it ran"]);
+  await user.sees(["[data-trouble]", "only part of its work"]);
+  await scene.portray("schedule-interrupted");
+  await user.click(button("Dismiss", DIALOG));
+  await user.sees([DIALOG, "Nothing needs you"]);
+  await user.press("Escape");
+  await user.seesNo(DIALOG);
+});
+
 test("the human's own check is named as theirs in its Terminal, and beside a Schedule's runs", async () => {
   await user.command("Go to Plan");
   await user.click(`${node("Plan")} [data-verify]`);

@@ -304,6 +304,16 @@ test("an agent's verification is shown as it goes, and a check that writes to th
   await scene.portray("specifications-during");
 });
 
+test("a check that ran below the top of the tree names its folder", async () => {
+  await user.seesNo(`${DIALOG} [data-fact=folder]`);
+  await closeDialog();
+  await agent.ok("terminal_run", { node: "t", command: "cd specs" });
+  await agent.ok("spec_verify", { node: "s", terminal: "t" });
+  await user.click(row("Builds"));
+  await eventually(() => fact("folder")).toMatch(/^specs/);
+  await scene.portray("specifications-folder");
+});
+
 test("in a new workspace the panel says what to do, and Verify offers to add a Terminal", async () => {
   await scene.quit();
   scene.write("../fresh/readme.txt", "");

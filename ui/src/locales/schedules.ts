@@ -16,11 +16,17 @@ export const schedules = {
   notice: "{{trouble}} ({{time}})",
   notify: "A Schedule needs you",
   whyMissed: "Patchbay was not running, or the machine was asleep. Nothing is made up for unless you run it.",
+  interrupted: {
+    waiting: "It is not tried again unless you run it.",
+    running: "It may have done only part of its work, so look at its run before you run it again.",
+  },
+  cancel: { paused: "Cancel", active: "Cancel and pause" },
   noMessages: "Agents take no messages in this version, so every attempt is blocked. Wire a Terminal instead.",
   oneTarget: "{{label}} already has its one target.",
   showRun: "Show the run",
   runIn: "Run now in {{target}}",
   exited: "Failed with exit {{code}}",
+  cutShort: "Interrupted while it ran",
   missed: "Missed {{count, number}} times",
   missedMany: "Missed {{count, number}}+ times",
   state: {
@@ -39,6 +45,7 @@ export const schedules = {
     pause: "Pause the Schedule",
     run: "Run the Schedule now…",
     edit: "Edit the Schedule…",
+    cancel: { paused: "Cancel the waiting attempt", active: "Cancel the waiting attempt and pause" },
   },
   resume: {
     title: "Resume {{label}}?",

@@ -97,6 +97,8 @@ export const specification = {
     when: "When",
     note: "Note",
     tree: "Tree",
+    folder: "Ran in",
+    belowTop: "not at the top of the tree",
     fingerprint: "Fingerprint",
     runDeleted: "The run has been deleted from the record, so its output is gone.",
     line: "Go to line {{line}}",

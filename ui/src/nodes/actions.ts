@@ -14,7 +14,7 @@ import { canvasEditingAction } from "./agent/canvasEditing";
 import { confinementActions } from "./confinement/actions";
 import { documentActions } from "./document/actions";
 import { documentStatus, sessionOf } from "./document/sessions";
-import { scheduleActions } from "./schedule/actions";
+import { offeredScheduleActions } from "./schedule/actions";
 import { terminalActions } from "./terminal/actions";
 
 export const REMOVE_SHORTCUT: Shortcut = { code: isMac ? "Backspace" : "Delete", bare: true };
@@ -35,7 +35,7 @@ export function nodeActions(node: Node): Action[] {
       },
     },
     focusModeAction(node),
-    ...(node.kind === "schedule" ? Object.values(scheduleActions(node)) : []),
+    ...(node.kind === "schedule" ? offeredScheduleActions(node) : []),
     ...terminalActions(node),
     ...confinementActions(node),
     node.kind === "agent" && canvasEditingAction(node),

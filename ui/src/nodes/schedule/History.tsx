@@ -7,11 +7,12 @@ import { type Attempt, type AttemptState, core } from "../../ipc";
 import { useCore } from "../../ipc/store";
 import { Button } from "../../kit/Button";
 import { ErrorText } from "../../kit/notices";
+import { attempt as tryTo } from "../../kit/toasts";
 import { useQuery } from "../../kit/useQuery";
 import { t } from "../../locales";
 import { showRun } from "../../panels/activity/state";
 import type { NodeOf } from "../kinds";
-import { scheduleActions } from "./actions";
+import { cancelWaiting, scheduleActions } from "./actions";
 import { attemptTime, resultText } from "./words";
 import { inBothZones } from "./zones";
 
@@ -108,6 +109,11 @@ function Row({ node, attempt }: { node: NodeOf<"schedule">; attempt: Attempt }) 
       ) : (
         <div className={look}>
           {line}
+          {state === "waiting" && (
+            <Button small className="-mr-2" onClick={() => tryTo(cancelWaiting(node).run())}>
+              {t(`schedules.cancel.${node.paused ? "paused" : "active"}`)}
+            </Button>
+          )}
           {state === "missed" && (
             <Button small className="-mr-2" onClick={scheduleActions(node).runNow.run}>
               {t("schedules.run.action")}

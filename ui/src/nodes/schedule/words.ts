@@ -26,8 +26,9 @@ export function timingText(node: Schedule): string {
   });
 }
 
-export function resultText({ state, exit_code: code, count }: Attempt): string {
+export function resultText({ state, exit_code: code, count, run }: Attempt): string {
   if (state === "failed" && code !== undefined) return t("schedules.exited", { code });
+  if (state === "interrupted" && run) return t("schedules.cutShort");
   if (state === "missed" && count > 1)
     return t(`schedules.${count < MAX_COUNTED ? "missed" : "missedMany"}`, { count });
   return t(`schedules.state.${state}`);
@@ -40,22 +41,27 @@ export const attemptTime = ({ due, at }: Attempt, { zone }: Schedule) => inZone(
 export const troubleText = (node: Schedule, attempt: Attempt) =>
   t("schedules.trouble", { label: node.label, result: resultText(attempt) });
 
+/** Why it came to that, and what follows from it. */
+export function troubleDetail({ state, run, reason }: Attempt): string | undefined {
+  if (state === "missed") return t("schedules.whyMissed");
+  if (state !== "interrupted") return reason;
+  return [reason, t(`schedules.interrupted.${run ? "running" : "waiting"}`)].join(" ").trim();
+}
+
 const nextText = ({ zone }: Schedule, status?: ScheduleStatus) =>
   status?.next ? t("schedules.next", { time: inZone(status.next, zone) }) : t("schedules.paused");
 
 /** Near by, the next time has a line of its own. */
 export function scheduleStatus(node: Schedule, status: ScheduleStatus | undefined, isFar: boolean): Status {
-  const { trouble, last } = status ?? {};
+  const { trouble, under_way: underWay } = status ?? {};
   if (trouble) return { text: resultText(trouble), tone: "attention" };
-  if (last && isUnderWay(last)) return { text: resultText(last), tone: "active" };
+  if (underWay) return { text: resultText(underWay), tone: "active" };
   return { text: isFar || node.paused ? nextText(node, status) : t("schedules.active"), tone: "neutral" };
 }
 
 /** The card's last line: whichever of the next time and the last result its status leaves out. */
 export function cardLine(node: Schedule, status?: ScheduleStatus): string {
   if (!status?.last) return timingText(node);
-  if (status.trouble || isUnderWay(status.last)) return nextText(node, status);
+  if (status.trouble || status.under_way) return nextText(node, status);
   return t("schedules.last", { result: resultText(status.last), time: attemptTime(status.last, node) });
 }
-
-const isUnderWay = ({ state }: Attempt) => state === "waiting" || state === "running" || state === "needs_attention";

@@ -25,7 +25,7 @@ export const ShortHash = ({ hash }: { hash: string }) => (
 );
 
 export function EvidenceFacts({ criterion, evidence }: { criterion: Criterion; evidence: Evidence }) {
-  const { at, exit_code, note, tree, changed_during: during = [] } = evidence;
+  const { at, exit_code, note, tree, folder, changed_during: during = [] } = evidence;
   const terminal = useCore(({ nodes }) => nodes.get(evidence.terminal ?? "")?.label);
   const workspace = useCore((state) => baseName(state.workspace?.path ?? "."));
   const actor = evidence.actor === "human" ? t("specification.you") : evidence.actor_label;
@@ -63,6 +63,12 @@ export function EvidenceFacts({ criterion, evidence }: { criterion: Criterion; e
           </>
         )}
       </Fact>
+      {folder && (
+        <Fact name="folder">
+          <Exact text={folder} />
+          <span className="ml-2 text-faint">{t("specification.evidence.belowTop")}</span>
+        </Fact>
+      )}
       <Fact name="fingerprint">
         <ShortHash hash={tree.fingerprint} />
       </Fact>
@@ -70,7 +76,7 @@ export function EvidenceFacts({ criterion, evidence }: { criterion: Criterion; e
   );
 }
 
-type FactName = "since" | "during" | "exit" | "note" | "who" | "when" | "tree" | "fingerprint";
+type FactName = "since" | "during" | "exit" | "note" | "who" | "when" | "tree" | "folder" | "fingerprint";
 
 const Fact = ({ name, children }: { name: FactName; children: ReactNode }) => (
   <>

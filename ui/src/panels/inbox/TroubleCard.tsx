@@ -10,12 +10,13 @@ import { useSubmit } from "../../kit/useSubmit";
 import { t } from "../../locales";
 import { useTarget } from "../../nodes/schedule/target";
 import type { Trouble } from "../../nodes/schedule/troubles";
-import { attemptTime, troubleText } from "../../nodes/schedule/words";
+import { attemptTime, troubleDetail, troubleText } from "../../nodes/schedule/words";
 import { showRun } from "../activity/state";
 
 export function TroubleCard({ trouble: { id, node, attempt } }: { trouble: Trouble }) {
-  const { state, run, reason } = attempt;
+  const { state, run } = attempt;
   const title = troubleText(node, attempt);
+  const detail = troubleDetail(attempt);
   const time = attemptTime(attempt, node);
   const target = useTarget(node.id);
   const { submit, error, isBusy } = useSubmit((work: () => Promise<unknown>) => work());
@@ -35,11 +36,7 @@ export function TroubleCard({ trouble: { id, node, attempt } }: { trouble: Troub
         <h2 className="font-semibold wrap-anywhere">{title}</h2>
         <p className="text-sm text-faint">{attempt.count > 1 ? t("schedules.since", { time }) : time}</p>
       </header>
-      {(reason ?? state === "missed") && (
-        <p className="line-clamp-6 text-sm wrap-anywhere text-muted select-text">
-          {reason ?? t("schedules.whyMissed")}
-        </p>
-      )}
+      {detail && <p className="line-clamp-6 text-sm wrap-anywhere text-muted select-text">{detail}</p>}
       <p data-payload className="min-h-9 rounded-md border bg-surface px-3 py-2">
         <Exact text={node.payload} />
       </p>

@@ -47,11 +47,12 @@ export function listBindable(): (readonly [heading: string, entries: Entry[]])[]
     { id: "review-changes", label: t("specification.changes.action") },
     { id: "follow-file", label: t("specification.follow") },
   ];
+  const whileWaiting = { id: "cancel-attempt", label: t("schedules.actions.cancel.paused") };
   const groups: [string, Entry[]][] = [
     [t("palette.add"), addActions()],
     [t("palette.view"), Object.values(viewActions())],
     [t("navigation.keys.groups.canvas"), [...allArrangeActions(), ...allTransferActions()]],
-    [t("palette.selection"), [...SAMPLES.flatMap(actionsOn), ...whileEditing, ...whileProving]],
+    [t("palette.selection"), [...SAMPLES.flatMap(actionsOn), ...whileEditing, ...whileProving, whileWaiting]],
     [t("navigation.keys.groups.terminal"), [...Object.values(screenCommands()), ...whileRunning]],
     [t("palette.app"), [paletteAction(), ...appActions()]],
   ];
