@@ -236,7 +236,7 @@ test("a label takes no agent past a rule that names one", async () => {
 describe("asking the human", () => {
   test("an Agent, a Monitor and a variable each ask, in words, and the batch waits whole", async () => {
     const { app, agent, node, asks, reasons } = await editor([], folders({ "q.sql": "select 1;\n" }));
-    expect(await reasons(external("b"))).toContain('guardrails that Agent "Builder" has');
+    expect(await reasons(external("b"))).toContain('guardrails that Agent "Builder" has now. No sandbox');
     expect(await reasons(add("m", "monitor", { path: "cpu.5s.sh" }))).toContain("outside rules and sandboxes");
     const batch = [
       ...[add("f", "file", { path: "q.sql" }), add("t", "terminal"), wire("a", "t"), wire("f", "t", { env: "QUERY" })],

@@ -135,10 +135,9 @@ impl Review<'_> {
                     let line = line.map_err(|error| Error::invalid(format!("`command` is not valid: {error}.")))?;
                     self.refuse_denied(|policy| policy.judge_command(&line, &engine.situation_at_root()))?;
                 }
-                self.ask(
-                    &entry,
-                    &format!("It would work under the rules and guardrails that {} has now.", proposal.agent),
-                );
+                let maker = proposal.agent;
+                let unbound = if agent.confined { "" } else { " No sandbox would limit its own program and tools." };
+                self.ask(&entry, &format!("It gets the rules and guardrails that {maker} has now.{unbound}"));
             }
             NodeSettings::Monitor { .. } => self.ask(&entry, "A Monitor's program runs outside rules and sandboxes."),
             NodeSettings::File { path } | NodeSettings::Specification { path } => {
