@@ -66,6 +66,14 @@ export interface Commands {
   files_read: { body: FilePath; result: FileData };
   files_window: { body: WindowQuery; result: FileWindow };
   files_create: { body: NewFile; result: FilePath };
+  worktrees_list: { body: Empty; result: Array<Worktree> };
+  worktrees_defaults: { body: Empty; result: WorktreeDefaults };
+  worktrees_create: { body: NewWorktree; result: CreatedWorktree };
+  worktrees_move: { body: WorktreeMove; result: Empty };
+  worktrees_inspect: { body: WorktreeRef; result: WorktreeState };
+  worktrees_preview: { body: WorktreeRef; result: MergePreview };
+  worktrees_merge: { body: WorktreeMerge; result: Empty };
+  worktrees_remove: { body: WorktreeRemoval; result: Empty };
   agents_clis: { body: Empty; result: Array<AgentCli> };
   agents_activity: { body: Empty; result: Array<AgentActivity> };
   agents_endpoint: { body: NodeRef; result: Endpoint };
@@ -138,6 +146,10 @@ export type AgentSettings = { driver: Driver,
  * The program and its arguments, for the `command` driver.
  */
 command?: Array<string>, model?: string, confined?: boolean, can_edit_canvas?: boolean, role?: Role,
+/**
+ * The `path` of the worktree that it works in. A change restarts it there.
+ */
+worktree?: string,
 /**
  * What its sandbox has beyond the usual.
  */
@@ -321,7 +333,11 @@ enforcement?: Enforcement,
 /**
  * Why it is only `mediated`. These are derived too.
  */
-gaps?: Array<Gap>, };
+gaps?: Array<Gap>,
+/**
+ * Whether its ends are in different working trees. This is derived too.
+ */
+across_trees?: boolean, };
 
 export type ConnectionId = string;
 
@@ -329,6 +345,40 @@ export type ConnectionId = string;
  * `seq` rises by one with each event. A client that sees a gap, or a `hello`, loads its state afresh.
  */
 export type CoreEvent = { seq: number, } & ({ "type": "hello" } | { "type": "canvas", diff: CanvasDiff, } | { "type": "pty", status: PtyStatus, } | { "type": "document", node: NodeId, } | { "type": "spec", node: NodeId, } | { "type": "schedule", status: ScheduleStatus, } | { "type": "run", run: Run, } | { "type": "approval", approval: Approval, } | { "type": "approval_ended", id: ApprovalId, } | { "type": "alert", alert: Alert, } | { "type": "alert_ended", id: AlertId, } | { "type": "agent", activity: AgentActivity, } | { "type": "settings", settings: Settings, });
+
+export type CreatedWorktree = {
+/**
+ * The node itself, or the Terminal that the Agent got.
+ */
+terminal: NodeId,
+/**
+ * Absent if the shell takes no runs, and the command was typed instead.
+ */
+setup_run?: RunId,
+/**
+ * Why the set-up command did not start. The worktree is there all the same.
+ */
+setup_problem?: string,
+/**
+ * Its top folder. This is what names it, here and in a node's `worktree`.
+ */
+path: string,
+/**
+ * Absent while its HEAD is detached.
+ */
+branch?: string,
+/**
+ * Whether Patchbay made it. It removes no other.
+ */
+is_own: boolean,
+/**
+ * Whether its folder is gone, or git no longer knows it.
+ */
+is_missing: boolean,
+/**
+ * One that the user made gets these when a node first moves there.
+ */
+ports?: PortRange, nodes: Array<NodeId>, };
 
 export type Criterion = {
 /**
@@ -616,6 +666,49 @@ export type LayoutSource = { content?: string, path?: string, };
 
 export type Leftover = { pid: number, command: string, run: RunId, };
 
+export type MergeConflict = { path: string,
+/**
+ * In git's words.
+ */
+reason: string,
+/**
+ * The first of the lines between conflict markers, if it has any.
+ */
+excerpt: string, };
+
+/**
+ * What merging a worktree's branch into the workspace's would do. Paths are from the top of the repository.
+ */
+export type MergePreview = { branch: string, into: string,
+/**
+ * The newest hundred.
+ */
+commits: Array<MergedCommit>, commit_count: number, is_fast_forward: boolean,
+/**
+ * The first thousand, starting with those that need a look.
+ */
+files: Array<MergedFile>, file_count: number, conflicts: Array<MergeConflict>,
+/**
+ * Files that it would change, and that have uncommitted work in the workspace.
+ */
+in_the_way: Array<string>,
+/**
+ * How many files of the worktree are uncommitted, and so left out.
+ */
+left_out: number,
+/**
+ * Pass it to `worktrees_merge`, which then merges exactly this.
+ */
+version: string, };
+
+export type MergedCommit = { hash: string, subject: string, };
+
+export type MergedFile = { path: string, status: GitStatus,
+/**
+ * Whether it is read-only for some agent.
+ */
+is_guarded: boolean, };
+
 /**
  * Never replaces a file: a name that is taken gets a number. The result is the path that was used.
  */
@@ -639,6 +732,32 @@ text: string,
  * By default it is the run, commit or file that `text` names, and otherwise a summary.
  */
 kind?: OutputKind, };
+
+export type NewWorktree = {
+/**
+ * The Agent or Terminal that moves there.
+ */
+node: NodeId,
+/**
+ * It must not exist yet.
+ */
+branch: string,
+/**
+ * The commit that the branch starts at. The default is the workspace's.
+ */
+start?: string,
+/**
+ * Where to put it, if not beside the repository.
+ */
+path?: string,
+/**
+ * Untracked files, folders or globs, relative to the workspace.
+ */
+copy?: Array<string>,
+/**
+ * A command to run once in its Terminal.
+ */
+setup?: string, terminal?: TreeTerminal, };
 
 export type Node = { id: NodeId, label: string, x: number, y: number, width: number, height: number, } & ({ "kind": "terminal" } & TerminalSettings | { "kind": "agent" } & AgentSettings | { "kind": "file", path: string, } | { "kind": "specification", path: string, } | { "kind": "note", text: string, color?: Color, } | { "kind": "schedule" } & ScheduleSettings | { "kind": "monitor", path: string, });
 
@@ -704,6 +823,8 @@ export type PolicyCheck = { command: string, agent?: NodeId,
 rules?: Array<Rule>, preset?: Preset, };
 
 export type PolicyQuery = { agent?: NodeId, };
+
+export type PortRange = { first: number, last: number, };
 
 /**
  * The built-in rules.
@@ -1207,6 +1328,10 @@ changes: Array<NodeId>,
  */
 removes: Array<NodeId>,
 /**
+ * Those that it would move to another working tree, restarting their processes.
+ */
+restarts?: Array<NodeId>,
+/**
  * Whether it would take a guardrail, a sandbox or a Reviewer's role from an agent or Terminal that stays.
  */
 loosens: boolean, };
@@ -1219,7 +1344,11 @@ shell?: string,
 /**
  * Where the shell starts, absolute or relative to the workspace.
  */
-cwd?: string, confined?: boolean,
+cwd?: string,
+/**
+ * The `path` of the worktree that it works in. A change restarts it there.
+ */
+worktree?: string, confined?: boolean,
 /**
  * False cuts a confined Terminal off from every network.
  */
@@ -1258,6 +1387,15 @@ export type TextQuery = { query: string, regex?: boolean,
 match_case?: boolean, };
 
 export type Theme = "system" | "dark" | "light" | "black";
+
+/**
+ * The Terminal that an Agent gets in its worktree.
+ */
+export type TreeTerminal = { x?: number, y?: number,
+/**
+ * It always is if the Agent is.
+ */
+confined?: boolean, };
 
 export type Verification = { actor: Actor, terminal: NodeId, is_running: boolean,
 /**
@@ -1307,3 +1445,86 @@ export type Workspace = { name: string, path: string, branch?: string,
  * Where the canvas was last looked at.
  */
 viewport?: Viewport, };
+
+/**
+ * A working tree of the repository, other than the one that holds the workspace.
+ */
+export type Worktree = {
+/**
+ * Its top folder. This is what names it, here and in a node's `worktree`.
+ */
+path: string,
+/**
+ * Absent while its HEAD is detached.
+ */
+branch?: string,
+/**
+ * Whether Patchbay made it. It removes no other.
+ */
+is_own: boolean,
+/**
+ * Whether its folder is gone, or git no longer knows it.
+ */
+is_missing: boolean,
+/**
+ * One that the user made gets these when a node first moves there.
+ */
+ports?: PortRange, nodes: Array<NodeId>, };
+
+/**
+ * What a new worktree would start from, and what the last one was given.
+ */
+export type WorktreeDefaults = {
+/**
+ * The folder that it would be made in.
+ */
+parent: string,
+/**
+ * The workspace's branch.
+ */
+start?: string, copy: Array<string>, setup: string, };
+
+export type WorktreeMerge = { worktree: string, version: string, };
+
+export type WorktreeMove = { node: NodeId,
+/**
+ * Without one, the node goes back to the workspace.
+ */
+worktree?: string, terminal?: TreeTerminal, };
+
+export type WorktreeRef = { worktree: string, };
+
+export type WorktreeRemoval = { worktree: string, discard?: string,
+/**
+ * Refused unless the workspace's branch has all its commits.
+ */
+delete_branch?: boolean, };
+
+/**
+ * What a worktree holds that the workspace does not.
+ */
+export type WorktreeState = {
+/**
+ * Commits that the workspace's branch lacks.
+ */
+ahead: number, behind: number,
+/**
+ * The first thousand uncommitted files. A copied file counts once it differs from the workspace's.
+ */
+changes: Array<GitChange>, change_count: number,
+/**
+ * Some of what git ignores there, such as build output. It goes with the folder.
+ */
+ignored: Array<string>,
+/**
+ * Commits that only its detached HEAD leads to.
+ */
+loose_commits: number,
+/**
+ * Their repositories go with the folder, whatever they hold.
+ */
+has_submodules: boolean,
+/**
+ * Present if removing it would lose work. Pass it to `worktrees_remove` to agree to that.
+ */
+discard?: string, };

@@ -10,8 +10,20 @@ import { schedules } from "./schedules";
 import { specification } from "./specifications";
 import { transfer } from "./transfer";
 import { viewers } from "./viewers";
+import { worktrees } from "./worktrees";
 
-const translation = { ...en, activity, arrange, canvasEdit, navigation, schedules, specification, transfer, viewers };
+const translation = {
+  ...en,
+  activity,
+  arrange,
+  canvasEdit,
+  navigation,
+  schedules,
+  specification,
+  transfer,
+  viewers,
+  worktrees,
+};
 
 declare module "i18next" {
   interface CustomTypeOptions {

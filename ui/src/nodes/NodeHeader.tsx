@@ -12,6 +12,7 @@ import { Menu } from "../kit/Menu";
 import { type Tone, TONE_TEXT } from "../kit/notices";
 import { attempt } from "../kit/toasts";
 import { t } from "../locales";
+import { BranchBadge } from "../panels/worktrees/BranchBadge";
 import { nodeActions } from "./actions";
 import { focusFrame } from "./focus";
 import { KindIcon } from "./kinds";
@@ -42,6 +43,7 @@ export function NodeHeader({ node, detail, traits, status, controls }: HeaderPro
     <header className="group @container flex h-8 shrink-0 items-center gap-2 border-b bg-header pr-1 pl-3">
       <KindIcon kind={node.kind} />
       <Title node={node} />
+      <BranchBadge node={node} />
       {traits?.map(({ icon: Icon, text, hint }) => (
         <span
           key={text}

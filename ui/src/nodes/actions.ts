@@ -11,6 +11,7 @@ import type { Action } from "../kit/Menu";
 import { isMac, type Shortcut } from "../kit/shortcuts";
 import { t } from "../locales";
 import { canvasEditingAction } from "./agent/canvasEditing";
+import { worktreeActions } from "../panels/worktrees/actions";
 import { confinementActions } from "./confinement/actions";
 import { documentActions } from "./document/actions";
 import { documentStatus, sessionOf } from "./document/sessions";
@@ -39,6 +40,7 @@ export function nodeActions(node: Node): Action[] {
     ...terminalActions(node),
     ...confinementActions(node),
     node.kind === "agent" && canvasEditingAction(node),
+    ...worktreeActions(node),
     documentStatus(id)?.isDirty && {
       id: "save",
       label: t("document.save"),

@@ -5,6 +5,7 @@ import { isDesktop } from "../ipc";
 import type { Action } from "../kit/Menu";
 import { openOverlay } from "../kit/overlay";
 import { t } from "../locales";
+import { treeOf } from "../panels/worktrees/store";
 import { AgentPicker } from "./agent/AgentPicker";
 import { confinedByDefault } from "./confinement/byDefault";
 import { PathPicker } from "./document/PathPicker";
@@ -13,7 +14,7 @@ import { AddSchedule } from "./schedule/ScheduleDialog";
 
 /** One that is made for an agent is confined, and one that the human adds for themselves is not. */
 function addTerminal(origin: Origin) {
-  const add = (confined: boolean) => addNode({ kind: "terminal", confined }, origin);
+  const add = (confined: boolean) => addNode({ kind: "terminal", confined, worktree: treeOf(origin.wireTo) }, origin);
   return origin.wireTo?.kind === "agent" ? confinedByDefault("terminal", add) : add(false);
 }
 

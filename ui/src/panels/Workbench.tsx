@@ -19,6 +19,7 @@ import { listenForShortcuts } from "./keyboard";
 import { SpecificationsPanel } from "./specifications/SpecificationsPanel";
 import { Toolbar } from "./Toolbar";
 import { TopBar } from "./TopBar";
+import { followWorktrees } from "./worktrees/store";
 import { ZoomControls } from "./ZoomControls";
 
 export function Workbench() {
@@ -26,6 +27,7 @@ export function Workbench() {
   const outage = useCore((state) => state.outage);
   const isLoaded = workspace !== undefined;
   useEffect(() => (isLoaded ? listenForShortcuts() : undefined), [isLoaded]);
+  useEffect(() => (isLoaded ? followWorktrees() : undefined), [isLoaded]);
 
   if (!workspace) return outage && <Placeholder icon={Unplug} title={t("link.down")} text={outage.message} />;
   return (

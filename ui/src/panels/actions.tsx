@@ -44,6 +44,7 @@ import { openRules } from "./rules/RulesDialog";
 import { shortcutsAction } from "./shortcuts/ShortcutsDialog";
 import { specificationsActions } from "./specifications/actions";
 import { WorkspacePicker } from "./WorkspacePicker";
+import { furtherWorktreeActions, worktreesAction } from "./worktrees/actions";
 
 export const viewActions = () =>
   ({
@@ -91,6 +92,7 @@ export function appActions(): Action[] {
     ...transferActions(),
     ...explorerActions(),
     ...specificationsActions(),
+    worktreesAction(),
     inboxAction(),
     activityAction(),
     stopAllAction(),
@@ -128,6 +130,7 @@ export function actionsOn(node: Node): Action[] {
   const rules = { id: "agent-rules", label: t("rules.openAgent"), icon: ShieldCheck, run: () => openRules(node.id) };
   return [
     ...nodeActions(node),
+    ...furtherWorktreeActions(node),
     ...(node.kind === "agent" ? [rules] : []),
     leaveAction(node),
     ...statuses.map((it) => ({ ...it, label: t("specification.mark", { status: it.label }) })),

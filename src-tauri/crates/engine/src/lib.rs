@@ -80,6 +80,7 @@ pub struct Engine {
     files: files::Files,
     git: git::Git,
     trees: trees::Trees,
+    worktrees: worktrees::Worktrees,
     specs: nodes::Specs,
     schedules: nodes::Schedules,
     tasks: TaskTracker,
@@ -116,6 +117,7 @@ impl Engine {
             agents: Default::default(),
             confinement: Default::default(),
             watcher: Default::default(),
+            worktrees: Default::default(),
             past: Default::default(),
             files: Default::default(),
             tasks: Default::default(),
@@ -130,6 +132,7 @@ impl Engine {
             store,
         });
         engine.home.change_recent(None, &engine.root);
+        engine.load_worktrees().await?;
         engine.load_alerts().await?;
         engine.refresh_enforcement();
         engine.realise(&Canvas::default().diff(&engine.canvas()));

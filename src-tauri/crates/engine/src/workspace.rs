@@ -58,9 +58,10 @@ impl Engine {
         patchbay_guard::canonical(&self.absolute(path))
     }
 
+    /// A file's copies in worktrees count as that file.
     pub(crate) fn is_same_file(&self, a: &str, b: &str) -> bool {
         let (a, b) = (self.resolve(a), self.resolve(b));
-        a == b || crate::documents::are_hard_links(&a, &b)
+        self.counterpart(&a, &self.root) == self.counterpart(&b, &self.root) || crate::documents::are_hard_links(&a, &b)
     }
 
     pub(crate) async fn workspace_get(&self, _: Empty) -> Result<Workspace> {

@@ -86,6 +86,15 @@ macro_rules! command_table {
             files_window(WindowQuery) -> FileWindow;
             files_create(NewFile) -> FilePath;
 
+            worktrees_list(Empty) -> Vec<Worktree>;
+            worktrees_defaults(Empty) -> WorktreeDefaults;
+            worktrees_create(NewWorktree) -> CreatedWorktree;
+            worktrees_move(WorktreeMove) -> Empty;
+            worktrees_inspect(WorktreeRef) -> WorktreeState;
+            worktrees_preview(WorktreeRef) -> MergePreview;
+            worktrees_merge(WorktreeMerge) -> Empty;
+            worktrees_remove(WorktreeRemoval) -> Empty;
+
             agents_clis(Empty) -> Vec<AgentCli>;
             agents_activity(Empty) -> Vec<AgentActivity>;
             agents_endpoint(NodeRef) -> Endpoint;

@@ -26,11 +26,15 @@ pub struct Connection {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[ts(as = "Option<Vec<Gap>>")]
     pub gaps: Vec<Gap>,
+    /// Whether its ends are in different working trees. This is derived too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>")]
+    pub across_trees: bool,
 }
 
 impl Connection {
     pub fn new(id: ConnectionId, a: NodeId, b: NodeId, env: Option<String>, guardrail: Option<Guardrail>) -> Self {
-        Self { id, a, b, env, guardrail, enforcement: None, gaps: Vec::new() }
+        Self { id, a, b, env, guardrail, enforcement: None, gaps: Vec::new(), across_trees: false }
     }
 
     /// The far end, if `node` is one of the two.

@@ -31,6 +31,15 @@ impl Node {
         }
     }
 
+    /// The path of the worktree that it works in, if that is not the workspace.
+    pub fn worktree(&self) -> Option<&str> {
+        match &self.settings {
+            NodeSettings::Terminal(terminal) => terminal.worktree.as_deref(),
+            NodeSettings::Agent(agent) => agent.worktree.as_deref(),
+            _ => None,
+        }
+    }
+
     pub fn is_reviewer(&self) -> bool {
         matches!(&self.settings, NodeSettings::Agent(agent) if agent.role == Some(Role::Reviewer))
     }
@@ -146,6 +155,9 @@ pub struct TerminalSettings {
     /// Where the shell starts, absolute or relative to the workspace.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cwd: Option<String>,
+    /// The `path` of the worktree that it works in. A change restarts it there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worktree: Option<String>,
     #[ts(as = "Option<bool>")]
     pub confined: bool,
     /// False cuts a confined Terminal off from every network.
@@ -175,6 +187,9 @@ pub struct AgentSettings {
     pub can_edit_canvas: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub role: Option<Role>,
+    /// The `path` of the worktree that it works in. A change restarts it there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub worktree: Option<String>,
     /// What its sandbox has beyond the usual.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[ts(as = "Option<Vec<SandboxPath>>")]
@@ -243,6 +258,15 @@ impl NodeSettings {
         }
     }
 
+    /// A worktree means nothing on another machine.
+    pub fn leave_worktree(&mut self) {
+        match self {
+            Self::Terminal(terminal) => terminal.worktree = None,
+            Self::Agent(agent) => agent.worktree = None,
+            _ => {}
+        }
+    }
+
     /// The program that it starts, and that program's arguments.
     pub fn words_mut(&mut self) -> &mut [String] {
         match self {
@@ -268,7 +292,7 @@ impl NodeSettings {
     /// Checks what can be known without looking at the machine.
     pub(crate) fn check(&self) -> Result<()> {
         match self {
-            Self::Terminal(TerminalSettings { shell, cwd, confined, network, paths }) => {
+            Self::Terminal(TerminalSettings { shell, cwd, confined, network, paths, .. }) => {
                 if *network == Some(false) && !confined {
                     return Err(Error::invalid("Only a `confined` Terminal can have its `network` switched off."));
                 }

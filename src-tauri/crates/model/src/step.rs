@@ -58,6 +58,10 @@ impl Step {
         StepPreview {
             changes: self.back.nodes.iter().map(|node| node.id.clone()).collect(),
             removes: self.back.removed_nodes.clone(),
+            restarts: (self.back.nodes.iter().filter_map(|it| now.node(&it.id).ok()))
+                .filter(|old| next.node(&old.id).is_ok_and(|new| new.worktree() != old.worktree()))
+                .map(|node| node.id.clone())
+                .collect(),
             loosens: lifts || self.back.nodes.iter().any(|new| now.node(&new.id).is_ok_and(|old| frees(old, new))),
         }
     }

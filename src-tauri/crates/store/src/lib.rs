@@ -10,6 +10,7 @@ mod runs;
 mod schedules;
 mod specs;
 mod terminals;
+mod worktrees;
 
 use std::path::Path;
 use std::time::Duration;
@@ -22,6 +23,7 @@ use sqlx::SqlitePool;
 use sqlx::migrate::MigrateError;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 pub use terminals::SavedTerminal;
+pub use worktrees::{SavedWorktree, WorktreeRecipe};
 
 const READER_WAIT: Duration = Duration::from_secs(120);
 

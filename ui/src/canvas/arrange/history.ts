@@ -3,7 +3,7 @@
 import { create } from "zustand";
 import { type Canvas, core, type History, type StepPreview } from "../../ipc";
 import type { Mirror } from "../../ipc/mirror";
-import { untilMirrored, useCore } from "../../ipc/store";
+import { labelOf, untilMirrored, useCore } from "../../ipc/store";
 import { confirm, listLosses } from "../../kit/Dialog";
 import { attempt, offer, toast } from "../../kit/toasts";
 import { t } from "../../locales";
@@ -86,6 +86,7 @@ export function step(direction: Direction) {
     const preview = await previewOf(direction);
     if (!preview) return toast(t(`arrange.${direction}.nothing`));
     const losses = [...(preview.loosens ? [t("arrange.loosens")] : []), ...(await lossesOf(preview.removes))];
+    losses.push(...(preview.restarts ?? []).map((id) => t("worktrees.move.restarts", { label: labelOf(id) })));
     if (losses.length === 0) return take(direction, preview);
     confirm({
       title: t(`arrange.${direction}.ask`),

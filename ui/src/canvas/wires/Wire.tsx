@@ -10,6 +10,7 @@ import { Button } from "../../kit/Button";
 import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
 import { restart } from "../../nodes/terminal/process";
+import { AcrossTreesLabel } from "../../panels/worktrees/AcrossTrees";
 import { route } from "../geometry";
 import { useIsFar } from "../sight";
 import { boxOf, useView } from "../view";
@@ -54,7 +55,7 @@ export function Wire({ id, source, target }: EdgeProps) {
 
 function Label({ wire, isOpen }: { wire: Connection; isOpen: boolean }) {
   const { env, guardrail, enforcement } = wire;
-  const isPlain = !env && !isGuarded(wire);
+  const isPlain = !env && !isGuarded(wire) && !wire.across_trees;
   return (
     <Popover.Root open={isOpen} onOpenChange={(open) => useView.setState({ openWire: open ? wire.id : undefined })}>
       <Popover.Trigger
@@ -66,6 +67,7 @@ function Label({ wire, isOpen }: { wire: Connection; isOpen: boolean }) {
         )}
       >
         {isPlain && <Ellipsis size={12} />}
+        {wire.across_trees && <AcrossTreesLabel />}
         {env && <span className="max-w-48 truncate font-mono text-sm font-[350]">${env}</span>}
         {isGuarded(wire) && (
           <span className="flex items-center gap-1 font-medium">

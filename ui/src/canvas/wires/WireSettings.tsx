@@ -13,6 +13,7 @@ import { useSubmit } from "../../kit/useSubmit";
 import { t } from "../../locales";
 import { isReviewer } from "../../nodes/confinement/settings";
 import { KindIcon } from "../../nodes/kinds";
+import { AcrossTrees } from "../../panels/worktrees/AcrossTrees";
 import { apply } from "../edits";
 import { pairOf } from "../graph";
 import { disconnect } from "../removal";
@@ -50,6 +51,7 @@ export function WireSettings({ wire }: { wire: Connection }) {
         <span className="h-px w-4 shrink-0 bg-wire" />
         <End node={b} />
       </div>
+      {wire.across_trees && <AcrossTrees ends={[a, b]} />}
       {guardrail && <GuardrailSwitch wire={wire} guardrail={guardrail} reviewer={reviewer} />}
       <Enforcement wire={wire} />
       {wire.env && <Variable key={wire.env} wire={wire} saved={wire.env} />}

@@ -26,7 +26,7 @@ export function TerminalNode({ node }: { node: NodeOf<"terminal"> }) {
   return (
     <NodeFrame
       node={node}
-      detail={pty && displayPath(pty.cwd, root)}
+      detail={pty && displayPath(pty.cwd, node.worktree ?? root)}
       traits={confinementTraits(node, pty)}
       status={terminalStatus(pty, labelOf, thwartsAgents)}
       summary={pty?.last_line ?? ""}

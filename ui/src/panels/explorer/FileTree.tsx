@@ -16,7 +16,7 @@ import { type EntryRow, indexChanges, listRows, ROOT } from "./rows";
 import { useListFocus } from "./useListFocus";
 import { useFileDrag } from "./useFileDrag";
 
-const STATUS_TEXT: Record<GitStatus, string> = {
+export const STATUS_TEXT: Record<GitStatus, string> = {
   modified: "text-file",
   added: "text-terminal",
   untracked: "text-terminal",

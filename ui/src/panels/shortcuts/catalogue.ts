@@ -21,7 +21,11 @@ const SAMPLES = [
   { ...BOX, kind: "schedule", payload: "", paused: true },
   { ...BOX, kind: "schedule", payload: "", paused: false },
   { ...BOX, kind: "agent", driver: "opencode" },
+  { ...BOX, kind: "agent", driver: "opencode", worktree: "sample" },
 ] satisfies Node[];
+
+/** A move to one worktree goes when that tree does. */
+const isLasting = ({ id }: Entry) => !id.startsWith("move-to-");
 
 /** A browser does not have these, but shares its settings with the desktop app. */
 export const DESKTOP_ONLY = ["workspace", "new-window", "open-in-window", "locate-workspace", "reveal"];
@@ -52,7 +56,10 @@ export function listBindable(): (readonly [heading: string, entries: Entry[]])[]
     [t("palette.add"), addActions()],
     [t("palette.view"), Object.values(viewActions())],
     [t("navigation.keys.groups.canvas"), [...allArrangeActions(), ...allTransferActions()]],
-    [t("palette.selection"), [...SAMPLES.flatMap(actionsOn), ...whileEditing, ...whileProving, whileWaiting]],
+    [
+      t("palette.selection"),
+      [...SAMPLES.flatMap(actionsOn).filter(isLasting), ...whileEditing, ...whileProving, whileWaiting],
+    ],
     [t("navigation.keys.groups.terminal"), [...Object.values(screenCommands()), ...whileRunning]],
     [t("palette.app"), [paletteAction(), ...appActions()]],
   ];

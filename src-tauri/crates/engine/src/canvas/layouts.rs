@@ -49,6 +49,7 @@ impl Engine {
             let parts = Path::new(path).strip_prefix(base).ok()?.iter().map(|part| part.to_string_lossy());
             Some(parts.fold(start.to_owned(), |path, part| format!("{path}/{part}")))
         };
+        settings.leave_worktree();
         for path in settings.paths_mut() {
             let in_workspace = within(path, &self.root, ".").map(|it| it.strip_prefix("./").unwrap_or(&it).to_owned());
             let in_home = || within(path, &dirs::home_dir()?, "~");
@@ -80,6 +81,7 @@ impl Engine {
 
     /// The human must see where a path really leads before agreeing, and one node that cannot work must not stop the rest.
     fn vet(&self, id: &NodeId, settings: &mut NodeSettings) -> Result<()> {
+        settings.leave_worktree();
         for path in settings.paths_mut() {
             let (named, real) = (self.absolute(path), self.resolve(path));
             if named.starts_with(&self.root) && !real.starts_with(&self.root) || self.leads_outside(&named) {

@@ -96,6 +96,7 @@ impl Engine {
         if reset.contains(&Kind::Specification) || reset.contains(&Kind::Agent) {
             self.look_at_specs(None).await;
         }
+        self.follow_into_trees(&before, &diff.nodes).await;
         self.start_ptys(&diff.nodes).await;
         self.refresh_enforcement();
         Ok(())

@@ -97,7 +97,11 @@ impl<'a> Assessment<'a> {
         let engine = self.engine;
         let file = target.settings.document_path().map(|path| engine.resolve(path));
         let processes = &self.means(agent).processes;
-        let mut gaps: Vec<_> = processes.iter().filter_map(|node| engine.gap_in(node, file.as_deref())).collect();
+        let gap_in = |node: &&Node| {
+            let copy = || Some(engine.counterpart(file.as_ref()?, &engine.tree_of(node))).filter(|it| it.is_file());
+            engine.gap_in(node, file.as_deref()).or_else(|| engine.gap_in(node, Some(&copy()?)))
+        };
+        let mut gaps: Vec<_> = processes.iter().filter_map(gap_in).collect();
         // A Reviewer's whole tree is read-only, with whatever is yet to be in it.
         let is_missing = file.as_deref().is_some_and(|file| !file.is_file()) && !agent.is_reviewer();
         gaps.extend((is_missing && !gaps.is_empty()).then_some(Gap::FileMissing));
@@ -151,16 +155,18 @@ impl Engine {
     }
 
     fn replace_canvas(&self, mut next: Arc<Canvas>) {
-        let nodes = next.nodes.iter().map(|node| (&node.id, node)).collect();
+        let nodes: HashMap<_, _> = next.nodes.iter().map(|node| (&node.id, node)).collect();
         let mut assessment = Assessment::new(self, &next);
-        let assessed: Vec<_> = next.connections.iter().map(|wire| assessment.wire(wire, &nodes)).collect();
-        for (index, gaps) in assessed.into_iter().enumerate() {
+        let is_across = |wire: &Connection| Some(self.is_across_trees(nodes.get(&wire.a)?, nodes.get(&wire.b)?));
+        let assess = |wire| (assessment.wire(wire, &nodes), is_across(wire) == Some(true));
+        let assessed: Vec<_> = next.connections.iter().map(assess).collect();
+        for (index, (gaps, across_trees)) in assessed.into_iter().enumerate() {
             let enforcement =
                 gaps.as_ref().map(|it| if it.is_empty() { Enforcement::Enforced } else { Enforcement::Mediated });
             let (wire, gaps) = (&next.connections[index], gaps.unwrap_or_default());
-            if (wire.enforcement, &wire.gaps) != (enforcement, &gaps) {
+            if (wire.enforcement, &wire.gaps, wire.across_trees) != (enforcement, &gaps, across_trees) {
                 let wire = &mut Arc::make_mut(&mut next).connections[index];
-                (wire.enforcement, wire.gaps) = (enforcement, gaps);
+                (wire.enforcement, wire.gaps, wire.across_trees) = (enforcement, gaps, across_trees);
             }
         }
         let before = std::mem::replace(&mut *self.canvas.write(), next.clone());

@@ -10,9 +10,10 @@ use crate::Engine;
 use crate::access::Access;
 
 impl Engine {
-    /// Whether a path leaves the workspace through a link in it.
+    /// Whether a path leaves the workspace, or a worktree, through a link in it.
     pub(crate) fn leads_outside(&self, path: &Path) -> bool {
-        !canonical(path).starts_with(&self.root) && links_on(path).iter().any(|link| link.starts_with(&self.root))
+        let (real, links) = (canonical(path), links_on(path));
+        self.all_trees().iter().any(|tree| !real.starts_with(tree) && links.iter().any(|link| link.starts_with(tree)))
     }
 
     /// For a file that the human is about to create: a repository's link must not decide where.

@@ -76,7 +76,8 @@ impl Engine {
             _ => return Ok(None),
         };
         let tree = cwd.filter(|cwd| !self.leads_outside(&self.absolute(cwd))).map(|cwd| self.resolve(cwd));
-        let tree = tree.filter(|tree| !tree.starts_with(&self.root)).unwrap_or_else(|| self.root.clone());
+        let tree = tree.filter(|tree| !tree.starts_with(&self.root) && node.worktree().is_none());
+        let tree = tree.unwrap_or_else(|| self.tree_of(node));
         if let Some(added) =
             paths.iter().find(|it| it.access != PathAccess::Hide && self.leads_outside(&self.absolute(&it.path)))
         {
@@ -102,7 +103,7 @@ impl Engine {
     /// The real paths of the files that are read-only for the agent.
     pub(crate) fn guarded_in(&self, reach: &Reach) -> Vec<PathBuf> {
         let paths = reach.guarded_documents().into_iter().filter_map(|node| node.settings.document_path());
-        paths.map(|path| self.resolve(path)).collect()
+        self.with_counterparts(reach, paths.map(|path| self.resolve(path)).collect())
     }
 
     /// Wraps the launch in the node's sandbox, if it asks for one. It starts in `last_directory` if it can see that.

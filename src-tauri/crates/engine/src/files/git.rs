@@ -32,12 +32,12 @@ impl Engine {
             ".",
         ];
         let status = self.ask_git(&blanked, &args).await?;
-        Some(status.split('\0').filter_map(|entry| change(entry, prefix.trim_end_matches('\n'))).collect())
+        Some(status.split('\0').filter_map(|entry| git_change(entry, prefix.trim_end_matches('\n'))).collect())
     }
 }
 
 /// Git names a path from the top of the repository, which the workspace may be below.
-fn change(entry: &str, prefix: &str) -> Option<GitChange> {
+pub(crate) fn git_change(entry: &str, prefix: &str) -> Option<GitChange> {
     let (code, path) = entry.split_at_checked(3)?;
     let status = match code.trim() {
         "??" => GitStatus::Untracked,

@@ -8,6 +8,7 @@ mod search;
 use std::path::Path;
 use std::sync::atomic::AtomicU64;
 
+pub(crate) use git::git_change;
 use ignore::WalkBuilder;
 use patchbay_model::api::{FilePath, Folder};
 use patchbay_model::{Error, Result};

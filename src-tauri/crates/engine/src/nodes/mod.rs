@@ -45,11 +45,12 @@ impl Engine {
     /// How to start the node's process, if it has one.
     pub(crate) fn launch(&self, node: &Node) -> Result<Option<Launch>> {
         self.check_confinement(node)?;
-        let launch = match &node.settings {
+        let mut launch = match &node.settings {
             NodeSettings::Terminal(settings) => Some(self.terminal_launch(node, settings)?),
             NodeSettings::Agent(settings) => self.agent_launch(&node.id, settings)?,
             _ => None,
         };
+        self.enter_worktree(node, launch.as_mut())?;
         launch.iter().try_for_each(|launch| check_interpreter(&launch.program)).map(|()| launch)
     }
 }

@@ -18,7 +18,7 @@ impl Engine {
                 .ok_or_else(|| Error::invalid("No shell was found. Set SHELL, or give the Terminal a `shell`.")),
         }?;
         let cwd = self.directory_of(node, settings);
-        if !cwd.is_dir() {
+        if !cwd.is_dir() && node.worktree().is_none() {
             return Err(Error::invalid(format!(
                 "The shell cannot start in {}: there is no such folder.",
                 cwd.display()
@@ -28,7 +28,7 @@ impl Engine {
     }
 
     fn directory_of(&self, node: &Node, settings: &TerminalSettings) -> PathBuf {
-        settings.cwd.as_ref().map_or_else(|| self.tree_of(node), |cwd| self.resolve(cwd))
+        settings.cwd.as_ref().map_or_else(|| self.tree_of(node), |cwd| self.directory_in_tree(node, self.resolve(cwd)))
     }
 
     /// Where a Terminal's settings say to start.

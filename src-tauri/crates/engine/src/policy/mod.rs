@@ -128,6 +128,7 @@ impl Engine {
 
     pub(crate) fn situation(&self, terminal: &NodeId, place: &Place) -> Situation {
         Situation {
+            workspace: self.canvas().node(terminal).map_or_else(|_| self.root.clone(), |node| self.tree_of(node)),
             directory: PathBuf::from(&place.cwd),
             variables: self.wired_variables(terminal),
             grammar: if place.is_bash_like { Grammar::Bash } else { Grammar::Other },

@@ -128,7 +128,7 @@ impl Engine {
         let (variables, cwd, is_shell) =
             (self.wired_variables(&node.id), launch.cwd.clone(), node.kind() == Kind::Terminal);
         launch.env.extend(variables.iter().map(|(name, path)| (name.into(), path.into())));
-        launch.pinned = variables.keys().cloned().collect();
+        launch.pinned.extend(variables.keys().cloned());
         launch.share_through = is_shell.then(|| scratch.path().to_owned());
         let last_directory = Some(PathBuf::from(pty.terminal.cwd()));
         let last_directory = last_directory.filter(|last| is_shell && !self.has_new_directory(pty) && last.is_dir());

@@ -171,8 +171,9 @@ impl Start {
     /// Judges the command and starts it. If what the judgement rests on changes while it waits, it is judged again.
     async fn advance(&mut self, cancel: &CancellationToken) -> Result<Step> {
         let Run { id, actor, actor_label, command, cause, .. } = self.run.clone();
-        // In the Terminal, the human must be able to tell a check from what they typed.
-        let actor_label = if actor == Actor::Human { "Verify".to_owned() } else { actor_label };
+        // In the Terminal, the human must be able to tell a check or a worktree's set-up from what they typed.
+        let purpose = if cause.is_some() { "Verify" } else { "Set-up" };
+        let actor_label = if actor == Actor::Human { purpose.to_owned() } else { actor_label };
         let is_apart = cause.is_some();
         let ticket = self.pty.terminal.join_queue(RunRequest { id, actor, actor_label, command, is_apart });
         loop {

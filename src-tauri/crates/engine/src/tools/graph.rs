@@ -44,6 +44,12 @@ impl Call {
         if let Some(path) = node.settings.document_path() {
             entry["path"] = json!(engine.resolve(path).to_string_lossy());
         }
+        if let Some(worktree) = node.worktree() {
+            entry["worktree"] = json!(worktree);
+        }
+        if let Some(warning) = engine.tree_warning(&self.agent, &node.id) {
+            entry["warning"] = json!(warning);
+        }
         if let NodeSettings::Agent(agent) = &node.settings {
             entry["driver"] = json!(agent.driver);
         }

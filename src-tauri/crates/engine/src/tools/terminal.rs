@@ -187,6 +187,9 @@ impl Call {
         if let Some(code) = run.exit_code {
             result["exit_code"] = json!(code);
         }
+        if let Some(warning) = self.engine.tree_warning(&self.agent, &run.terminal) {
+            result["warning"] = json!(warning);
+        }
         if let Some(host) = &run.host {
             result["host"] = json!(host);
         }

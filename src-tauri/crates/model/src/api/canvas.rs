@@ -29,6 +29,10 @@ pub struct StepPreview {
     pub changes: Vec<NodeId>,
     /// Those that it would remove, ending their processes.
     pub removes: Vec<NodeId>,
+    /// Those that it would move to another working tree, restarting their processes.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<NodeId>>", optional)]
+    pub restarts: Vec<NodeId>,
     /// Whether it would take a guardrail, a sandbox or a Reviewer's role from an agent or Terminal that stays.
     pub loosens: bool,
 }

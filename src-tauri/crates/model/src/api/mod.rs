@@ -12,6 +12,7 @@ mod runs;
 mod schedules;
 mod specs;
 mod workspace;
+mod worktrees;
 
 pub use agents::*;
 pub use approvals::*;
@@ -27,6 +28,7 @@ use serde::{Deserialize, Serialize};
 pub use specs::*;
 use ts_rs::TS;
 pub use workspace::*;
+pub use worktrees::*;
 
 use crate::NodeId;
 

@@ -77,27 +77,34 @@ impl AllowList<'_> {
         (self.locate)(path).ok_or_else(outside)
     }
 
+    /// What an agent starts works in the agent's own tree.
+    fn worktree(&self) -> Option<String> {
+        self.agent.worktree().map(str::to_owned)
+    }
+
     fn terminal(&self, terminal: TerminalSettings) -> Result<TerminalSettings> {
-        let TerminalSettings { shell, cwd, confined, network, paths } = terminal;
+        let TerminalSettings { shell, cwd, confined, network, paths, worktree } = terminal;
         refuse_given([
             ("shell", shell.is_some()),
             ("confined", confined && self.sandbox.is_none()),
             ("network", network.is_some()),
+            ("worktree", worktree.is_some()),
             ("paths", !paths.is_empty()),
         ])?;
         let cwd = cwd.map(|cwd| self.inside("cwd", &cwd)).transpose()?;
         let Sandbox { is_offline, paths } = self.sandbox.clone().unwrap_or_default();
         let (confined, network) = (self.sandbox.is_some(), is_offline.then_some(false));
-        Ok(TerminalSettings { shell, cwd, confined, network, paths })
+        Ok(TerminalSettings { shell, cwd, confined, network, paths, worktree: self.worktree() })
     }
 
     fn new_agent(&self, agent: AgentSettings) -> Result<AgentSettings> {
-        let AgentSettings { driver, command, model, confined, can_edit_canvas, role, paths } = agent;
+        let AgentSettings { driver, command, model, confined, can_edit_canvas, role, paths, worktree } = agent;
         let sandbox = self.sandbox.as_ref().filter(|_| driver != Driver::External);
         let own_role = if let NodeSettings::Agent(own) = &self.agent.settings { own.role } else { None };
         refuse_given([
             ("confined", confined && sandbox.is_none()),
             ("can_edit_canvas", can_edit_canvas),
+            ("worktree", worktree.is_some()),
             ("role", role.is_some() && role != own_role),
             ("paths", !paths.is_empty()),
         ])?;
@@ -105,6 +112,15 @@ impl AllowList<'_> {
             return Err(only_the_human("add_node", "add an `external` agent, which cannot be confined as you are"));
         }
         let (confined, paths) = (sandbox.is_some(), sandbox.map(|it| it.paths.clone()).unwrap_or_default());
-        Ok(AgentSettings { driver, command, model, confined, can_edit_canvas, role: own_role, paths })
+        Ok(AgentSettings {
+            driver,
+            command,
+            model,
+            confined,
+            can_edit_canvas,
+            role: own_role,
+            paths,
+            worktree: self.worktree(),
+        })
     }
 }

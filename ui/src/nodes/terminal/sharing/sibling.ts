@@ -29,7 +29,7 @@ export function closeOffer(node: NodeId, agent: Actor) {
 }
 
 export async function addSibling(terminal: NodeOf<"terminal">, cwd: string, agent: NodeId) {
-  const { shell, network, paths } = terminal;
+  const { shell, network, paths, worktree } = terminal;
   // Guardrails are copied too: an agent that may only read this Terminal will reach the new one.
   const copied = [...useCore.getState().connections.values()]
     .filter((wire) => touches(wire, terminal.id) && !touches(wire, agent) && (wire.env ?? wire.guardrail))
@@ -37,7 +37,7 @@ export async function addSibling(terminal: NodeOf<"terminal">, cwd: string, agen
   const wires = (a: NodeId) => [{ b: agent }, ...copied].map((wire): Change => ({ op: "connect", a, ...wire }));
   async function add(confined: boolean) {
     await addNode(
-      { kind: "terminal", shell, cwd, confined, network, paths },
+      { kind: "terminal", shell, cwd, confined, network, paths, worktree },
       { beside: terminal, wires, staysBehind: true },
     );
     closeOffer(terminal.id, agent);

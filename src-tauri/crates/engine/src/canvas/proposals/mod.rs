@@ -2,6 +2,7 @@
 
 mod review;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use patchbay_model::api::{Judgement, Part, RuleAction};
@@ -64,17 +65,23 @@ impl Engine {
 
     async fn judge_batch(&self, agent: &NodeId, changes: Vec<Change>) -> Result<Judged> {
         let canvas = self.canvas();
-        let proposal = Proposal::new(&canvas, agent, changes, &|path| self.locate(path))?;
+        let tree = self.tree_of(canvas.node(agent)?);
+        let proposal = Proposal::new(&canvas, agent, changes, &|path| self.locate(path, &tree))?;
         let concerns = self.review(&proposal).await.map_err(|error| error.within("Nothing was applied"))?;
         let after = self.checked(&canvas, proposal.changes()?).await?;
         Ok(Judged { after, added: proposal.new_nodes().to_vec(), concerns, entries: proposal.entries()? })
     }
 
-    fn locate(&self, path: &str) -> Option<String> {
-        let real = self.resolve(path);
+    /// An agent in a worktree names that tree's files.
+    fn locate(&self, path: &str, tree: &Path) -> Option<String> {
+        let real = patchbay_guard::canonical(&if Path::new(path).starts_with("~") {
+            self.absolute(path)
+        } else {
+            tree.join(path)
+        });
         let short = short_path(&real, &self.root);
         // A name that is not UTF-8 would come back as another.
-        (real.starts_with(&self.root) && self.resolve(&short) == real).then_some(short)
+        (real.starts_with(tree) && self.resolve(&short) == real).then_some(short)
     }
 }
 
