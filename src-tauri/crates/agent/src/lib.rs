@@ -1,12 +1,20 @@
 //! How each agent is launched. What differs between CLIs lives in one module each; none of the user's files is edited.
 
 mod claude_code;
+mod codex;
+mod conversation;
+mod gemini;
 mod opencode;
+mod pi;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
 
-use patchbay_model::{AgentSettings, Driver, Error, Result, State};
+pub use conversation::{Conversation, Witness};
+use patchbay_model::{AgentSettings, Driver, Error, Habits, Result, State};
 
 pub const URL_VARIABLE: &str = "PATCHBAY_MCP_URL";
 pub const TOKEN_VARIABLE: &str = "PATCHBAY_MCP_TOKEN";
@@ -17,6 +25,8 @@ const SERVER: &str = "patchbay";
 const TOOL_TIMEOUT_MS: u64 = 660_000;
 
 pub type Environment = BTreeMap<OsString, OsString>;
+/// Each with its contents.
+pub type Files = Vec<(PathBuf, String)>;
 
 /// A vendor's CLI, which runs its own TUI in the node.
 pub struct Cli {
@@ -28,25 +38,64 @@ pub struct Cli {
     pub interrupt: &'static [&'static str],
     /// Whether two that start at once can collide, as they set up their state or bring it up to date.
     pub first_starts_alone: bool,
+    pub can_fork: bool,
+    pub habits: Habits,
+    /// For one with no per-launch route: the files that it needs among its own. It gets its brief with its tools.
+    pub set_up: Option<fn(&Environment) -> Result<Files>>,
     configure: fn(&Session, &mut Invocation) -> Result<()>,
 }
 
-pub const CLIS: [Cli; 2] = [claude_code::CLI, opencode::CLI];
+pub const CLIS: [Cli; 5] = [claude_code::CLI, codex::CLI, opencode::CLI, gemini::CLI, pi::CLI];
 
 /// What one launch needs to know.
 pub struct Session<'a> {
     pub settings: &'a AgentSettings,
     pub url: &'a str,
     pub token: &'a str,
-    /// The tools that change nothing.
-    pub reading_tools: &'a [&'a str],
+    /// The node's role text, and a guide to its graph.
+    pub brief: &'a str,
+    pub own_shell: bool,
+    pub conversation: Option<&'a Conversation>,
+    pub witness: &'a Witness,
+    /// Private to this launch.
+    pub folder: &'a Path,
 }
 
-/// The arguments and environment of one launch. The token is only ever in the environment: arguments are public.
+/// One launch. The token is only ever in the environment: arguments are public.
 #[derive(Debug)]
 pub struct Invocation {
     pub args: Vec<String>,
+    /// The user's own, which come last.
+    users_args: Vec<String>,
     pub env: Environment,
+    /// To be written first.
+    pub files: Files,
+    /// Whether the CLI is left with a shell tool.
+    pub own_shell: bool,
+}
+
+impl Invocation {
+    fn flag(&mut self, name: &str, value: impl std::fmt::Display) {
+        // With a space, an option that takes a list would swallow a prompt among the user's arguments.
+        self.args.push(format!("--{name}={value}"));
+    }
+
+    fn set(&mut self, name: &str, value: impl Into<OsString>) {
+        self.env.insert(name.into(), value.into());
+    }
+
+    fn file(&mut self, path: PathBuf, content: impl ToString) -> String {
+        let shown = path.to_string_lossy().into_owned();
+        self.files.push((path, content.to_string()));
+        shown
+    }
+
+    /// Takes out the user's value for an option that can be given only once, to be joined with Patchbay's.
+    fn take_users(&mut self, option: &str) -> Option<String> {
+        let value = |arg: &str| Some(arg.strip_prefix(option)?.strip_prefix('=')?.to_owned());
+        let at = self.users_args.iter().position(|arg| arg == option || value(arg).is_some())?;
+        value(&self.users_args.remove(at)).or_else(|| (at < self.users_args.len()).then(|| self.users_args.remove(at)))
+    }
 }
 
 /// The program that an agent runs in its node.
@@ -69,29 +118,43 @@ pub fn program(settings: &AgentSettings) -> Result<Option<Program<'_>>> {
             Ok(settings.command.iter().flatten().next().map(|name| Program { name, install: None }))
         }
         (driver, _) => Err(Error::unsupported(format!(
-            "This version has no driver for {}. Use `claude-code`, `opencode`, `command` or `external`.",
-            driver.name()
+            "This version has no driver for {}. Use `claude-code`, `codex`, `opencode`, `gemini`, `pi`, `command` or \
+             `external`.",
+            serde_json::json!(driver)
         ))),
     }
 }
 
 /// Connects a launch to its endpoint, on top of the user's environment.
 pub fn invocation(session: &Session, mut env: Environment) -> Result<Invocation> {
-    env.insert(URL_VARIABLE.into(), session.url.into());
-    env.insert(TOKEN_VARIABLE.into(), session.token.into());
     bypass_proxy(&mut env);
-    let args = session.settings.command.iter().flatten().skip(1).cloned().collect();
-    let mut invocation = Invocation { args, env };
-    if let Some(cli) = cli(session.settings.driver) {
-        invocation.args.extend(session.settings.model.iter().map(|model| format!("--model={model}")));
+    let settings = session.settings;
+    let users_args = settings.command.iter().flatten().skip(1).chain(&settings.args).cloned().collect();
+    let mut invocation = Invocation { args: Vec::new(), users_args, env, files: Vec::new(), own_shell: true };
+    invocation.set(URL_VARIABLE, session.url);
+    invocation.set(TOKEN_VARIABLE, session.token);
+    if let Some(cli) = cli(settings.driver) {
+        invocation.own_shell = session.own_shell;
         (cli.configure)(session, &mut invocation)?;
+        if let Some(model) = &settings.model {
+            invocation.args.extend(["--model".to_owned(), model.clone()]);
+        }
     }
+    invocation.args.append(&mut invocation.users_args);
     Ok(invocation)
+}
+
+/// A folder of the user's: the one that `variable` names, or else `default` in their home.
+fn users_folder(env: &Environment, variable: &str, default: &str) -> Option<PathBuf> {
+    let named = |name: &str| env.get(OsStr::new(name)).filter(|path| !path.is_empty()).map(PathBuf::from);
+    named(variable).or_else(|| Some(named("HOME").or_else(|| named("USERPROFILE"))?.join(default)))
 }
 
 /// A proxy could not reach the endpoint, and must not see the token.
 fn bypass_proxy(env: &mut Environment) {
-    if !env.keys().any(|name| name.eq_ignore_ascii_case("http_proxy") || name.eq_ignore_ascii_case("all_proxy")) {
+    let is_proxy =
+        |name: &OsString| ["http_proxy", "https_proxy", "all_proxy"].iter().any(|it| name.eq_ignore_ascii_case(it));
+    if !env.keys().any(is_proxy) {
         return;
     }
     let users = env.iter().find(|(name, hosts)| name.eq_ignore_ascii_case("no_proxy") && !hosts.is_empty());
@@ -101,49 +164,4 @@ fn bypass_proxy(env: &mut Environment) {
         None => "127.0.0.1".to_owned(),
     };
     env.extend(["NO_PROXY", "no_proxy"].map(|name| (name.into(), hosts.clone().into())));
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::{Value, json};
-
-    use super::*;
-
-    fn launch(driver: Driver, env: &[(&str, &str)]) -> Result<Invocation> {
-        let settings = serde_json::from_value(json!({"driver": driver})).unwrap();
-        let session =
-            Session { settings: &settings, url: "http://127.0.0.1:1/mcp", token: "s3cret", reading_tools: &[] };
-        invocation(&session, env.iter().map(|(name, value)| (name.into(), value.into())).collect())
-    }
-
-    fn variable(invocation: &Invocation, name: &str) -> String {
-        invocation.env[&OsString::from(name)].to_string_lossy().into_owned()
-    }
-
-    #[test]
-    fn the_token_is_in_one_variable_and_no_argument() {
-        for cli in &CLIS {
-            let invocation = launch(cli.driver, &[]).unwrap();
-            assert_eq!(variable(&invocation, TOKEN_VARIABLE), "s3cret");
-            assert_eq!(format!("{invocation:?}").matches("s3cret").count(), 1);
-        }
-    }
-
-    #[test]
-    fn the_users_opencode_settings_are_kept() {
-        let users = r#"{"model": "a/b", "mcp": {"theirs": {"type": "local"}}}"#;
-        let invocation = launch(Driver::Opencode, &[("OPENCODE_CONFIG_CONTENT", users)]).unwrap();
-        let config: Value = serde_json::from_str(&variable(&invocation, "OPENCODE_CONFIG_CONTENT")).unwrap();
-        assert_eq!((&config["model"], &config["mcp"]["theirs"]), (&json!("a/b"), &json!({"type": "local"})));
-        assert_eq!(config["mcp"]["patchbay"]["url"], "http://127.0.0.1:1/mcp");
-
-        let error = launch(Driver::Opencode, &[("OPENCODE_CONFIG_CONTENT", "[")]).unwrap_err();
-        assert!(error.message.contains("OPENCODE_CONFIG_CONTENT"));
-    }
-
-    #[test]
-    fn the_endpoint_is_reached_without_the_users_proxy() {
-        let invocation = launch(Driver::ClaudeCode, &[("HTTP_PROXY", "http://proxy"), ("no_proxy", "corp")]).unwrap();
-        assert_eq!(variable(&invocation, "NO_PROXY"), "corp,127.0.0.1");
-    }
 }

@@ -1,10 +1,14 @@
-//! OpenCode layers the JSON in one variable over the user's configuration files.
+//! OpenCode layers the JSON in one variable over the user's configuration files. A plugin named there reports its
+//! status, and changes the permissions once all layers are merged.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 
 use patchbay_model::Kept::{Copied, Private, Writable};
-use patchbay_model::{Driver, Error, Result};
-use serde_json::{Map, Value, json};
+use patchbay_model::{Driver, Error, Habits, Result};
+use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{Value, json};
+use url::Url;
 
 use crate::{Cli, Invocation, SERVER, Session, TOKEN_VARIABLE, TOOL_TIMEOUT_MS};
 
@@ -22,22 +26,28 @@ pub const CLI: Cli = Cli {
     ],
     interrupt: &["\x1b", "\x1b"],
     first_starts_alone: true,
+    can_fork: true,
+    habits: Habits::USUAL,
+    set_up: None,
     configure,
 };
 
 const CONFIG_VARIABLE: &str = "OPENCODE_CONFIG_CONTENT";
+const PASSWORD_VARIABLE: &str = "OPENCODE_SERVER_PASSWORD";
+
+/// Values stay as they were written, because the order of permissions matters.
+type Object = BTreeMap<String, Box<RawValue>>;
 
 fn configure(session: &Session, invocation: &mut Invocation) -> Result<()> {
-    let unusable = |cause: &dyn std::fmt::Display| {
-        Error::invalid(format!("Patchbay cannot add its tools to your {CONFIG_VARIABLE}: {cause}."))
-    };
-    let mut config: Map<String, Value> = match invocation.env.get(OsStr::new(CONFIG_VARIABLE)) {
-        Some(users) if !users.is_empty() => {
-            serde_json::from_slice(users.as_encoded_bytes()).map_err(|error| unusable(&error))?
-        }
-        _ => Map::new(),
-    };
-    let servers = config.entry("mcp").or_insert(json!({})).as_object_mut();
+    let launch = json!({
+        "server": SERVER,
+        "brief": invocation.file(session.folder.join("brief.md"), session.brief),
+        "note": session.witness.note.to_string_lossy(),
+        "ownShell": session.own_shell,
+    });
+    let plugin = format!("const launch = {launch};\n{}", include_str!("opencode.js"));
+    let plugin = invocation.file(session.folder.join("patchbay.js"), plugin);
+    let plugin = Url::from_file_path(&plugin).map_or(plugin, String::from);
     let server = json!({
         "type": "remote",
         "url": session.url,
@@ -45,7 +55,31 @@ fn configure(session: &Session, invocation: &mut Invocation) -> Result<()> {
         "timeout": TOOL_TIMEOUT_MS,
         "headers": {"Authorization": format!("Bearer {{env:{TOKEN_VARIABLE}}}")},
     });
-    servers.ok_or_else(|| unusable(&"`mcp` is not an object"))?.insert(SERVER.to_owned(), server);
-    invocation.env.insert(CONFIG_VARIABLE.into(), Value::from(config).to_string().into());
+    let users = |name| invocation.env.get(OsStr::new(name)).filter(|value| !value.is_empty());
+    let config =
+        joined(users(CONFIG_VARIABLE).map_or(b"{}", |it| it.as_encoded_bytes()), &server, plugin).map_err(|cause| {
+            Error::invalid(format!("Patchbay cannot add its tools to your {CONFIG_VARIABLE}: {cause}."))
+        })?;
+    // With `--port`, or a port in the user's settings, any local program could otherwise give it prompts.
+    if users(PASSWORD_VARIABLE).is_none() {
+        invocation.set(PASSWORD_VARIABLE, uuid::Uuid::new_v4().to_string());
+    }
+    invocation.set(CONFIG_VARIABLE, config);
+    // It loads no plugin then.
+    invocation.own_shell |= invocation.users_args.iter().any(|arg| arg == "--pure");
+    if let Some(conversation) = session.conversation {
+        invocation.flag("session", &conversation.id);
+        invocation.args.extend(conversation.is_fork.then(|| "--fork".to_owned()));
+    }
     Ok(())
+}
+
+fn joined(users: &[u8], server: &Value, plugin: String) -> serde_json::Result<String> {
+    let mut config: Object = serde_json::from_slice(users)?;
+    let mut servers: Object = serde_json::from_str(config.get("mcp").map_or("{}", |it| it.get()))?;
+    let mut plugins: Vec<Value> = serde_json::from_str(config.get("plugin").map_or("[]", |it| it.get()))?;
+    servers.insert(SERVER.to_owned(), to_raw_value(server)?);
+    plugins.push(plugin.into());
+    config.extend([("mcp".to_owned(), to_raw_value(&servers)?), ("plugin".to_owned(), to_raw_value(&plugins)?)]);
+    serde_json::to_string(&config)
 }

@@ -7,6 +7,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use patchbay_guard::canonical;
 use patchbay_model::{Error, Result};
 use patchbay_terminal::{Launch, Terminal};
@@ -20,23 +21,26 @@ const NOT_INHERITED: &str = "
     COLUMNS LINES OLDPWD STY TMUX TMUX_PANE TERM_PROGRAM_VERSION TERM_SESSION_ID VTE_VERSION WINDOWID WT_SESSION
     ALACRITTY_* GHOSTTY_* ITERM_* KITTY_* KONSOLE_* VSCODE_* WEZTERM_* ZELLIJ ZELLIJ_PANE_ID ZELLIJ_SESSION_NAME
     PATCHBAY_MCP_* PATCHBAY_RUN PATCHBAY_PORT_* PATCHBAY_WORKTREE PATCHBAY_WORKSPACE
+    PATCHBAY_NOTE OSC7577_TOKEN GEMINI_CLI_PATCHBAY_NOTE
     AGENT AI_AGENT CLAUDECODE CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_SESSION_ID
     CLAUDE_CODE_SSE_PORT CODEX_CI CODEX_SANDBOX* CODEX_THREAD_ID CURSOR_AGENT GEMINI_CLI OPENCODE OPENCODE_PID
     PI_CODING_AGENT APPDIR APPIMAGE ARGV0 OWD DESKTOP_STARTUP_ID XDG_ACTIVATION_TOKEN TAURI_WEBVIEW_AUTOMATION";
 
 /// What a launcher puts on `PATH` without the user having asked.
 const SYSTEM_PATH: [&str; 6] = ["/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin", "/sbin", "/bin"];
+/// What describes the login shell's one run, and its terminal.
+const SHELLS_OWN: [&str; 7] = ["_", "PWD", "SHLVL", "TERM", "COLORTERM", "TERM_PROGRAM", "GPG_TTY"];
 const LOGIN_TIMEOUT: Duration = Duration::from_secs(4);
 
 pub(crate) struct Environment {
     variables: Variables,
-    /// `PATH` with the login shell's, once that has been asked.
-    full_path: OnceCell<Option<OsString>>,
+    /// What the login shell adds, once it has been asked. `PATH` is among them, joined with the inherited one.
+    login: OnceCell<Variables>,
 }
 
 impl Environment {
     pub fn inherit() -> Self {
-        Self { variables: cleaned(std::env::vars_os().collect()), full_path: OnceCell::new() }
+        Self { variables: cleaned(std::env::vars_os().collect()), login: OnceCell::new() }
     }
 
     /// For a shell, whose own start-up files see to `PATH`.
@@ -44,10 +48,10 @@ impl Environment {
         self.variables.clone()
     }
 
-    /// For an agent, which also needs its interpreter from the login shell's `PATH`.
-    pub fn variables_with_login_path(&self) -> Variables {
+    /// For an agent, which also needs the interpreter, the keys and the settings that the user's start-up files give.
+    pub fn login_variables(&self) -> Variables {
         let mut variables = self.variables();
-        variables.extend(self.full_path.get().cloned().flatten().map(|path| ("PATH".into(), path)));
+        variables.extend(self.login.get().cloned().unwrap_or_default());
         variables
     }
 
@@ -59,7 +63,8 @@ impl Environment {
 
     /// Finds a program by its name on `PATH`, or by a path that may be relative to `root` or start with `~`.
     pub fn find(&self, program: impl AsRef<OsStr>, root: &Path) -> Option<PathBuf> {
-        let path = self.full_path.get().and_then(Option::as_deref).or(self.get("PATH"));
+        let path = self.login.get().and_then(|login| login.get(OsStr::new("PATH")));
+        let path = path.map(OsString::as_os_str).or(self.get("PATH"));
         let in_home =
             Path::new(&program).strip_prefix("~").ok().zip(dirs::home_dir()).map(|(rest, home)| home.join(rest));
         which::which_in(in_home.as_deref().map_or(program.as_ref(), Path::as_os_str), path, root).ok()
@@ -76,10 +81,12 @@ impl Environment {
         self.get("SHELL").into_iter().chain(fallbacks.map(OsStr::new)).find_map(|shell| self.find(shell, root))
     }
 
-    /// Asks the login shell for its `PATH`, once. An app started from a launcher has none of what the user added there.
-    pub async fn load_login_path(&self) {
+    /// Asks the login shell for its variables, once. An app started from a launcher has none of what the user set there.
+    pub async fn load_login(&self) {
         let load = async || {
-            let login = self.ask_login_shell().await?;
+            let (login, mut added) = self.ask_login_shell().await?;
+            let is_the_shells_own = |name: &OsString| SHELLS_OWN.iter().any(|own| name == own);
+            added.retain(|name, _| !self.variables.contains_key(name) && !is_the_shells_own(name));
             // What the user put first for this start of the app stays first.
             let inherited = || split_paths(self.get("PATH").unwrap_or_default());
             let chosen = inherited().filter(|folder| !SYSTEM_PATH.iter().any(|system| folder == Path::new(system)));
@@ -90,27 +97,36 @@ impl Environment {
                     folders.push(folder);
                 }
             }
-            join_paths(folders).ok()
+            added.insert("PATH".into(), join_paths(folders).ok()?);
+            Some(added)
         };
-        self.full_path.get_or_init(load).await;
+        self.login.get_or_init(async || load().await.unwrap_or_default()).await;
     }
 
     /// It gets a terminal of its own, as start-up files expect, and is ended with all that they started.
-    async fn ask_login_shell(&self) -> Option<String> {
+    async fn ask_login_shell(&self) -> Option<(String, Variables)> {
         let cwd = dirs::home_dir().filter(|home| cfg!(unix) && home.is_dir())?;
-        let args =
-            ["-l", "-i", "-c", "echo path-begins; /usr/bin/printenv PATH; echo path-ends"].map(Into::into).into();
-        let answer = Regex::new("path-begins\n(.*)\npath-ends").ok()?;
+        let script =
+            "echo path-begins; /usr/bin/printenv PATH; echo path-ends; /usr/bin/env -0 | base64; echo all-told";
+        let args = ["-l", "-i", "-c", script].map(Into::into).into();
+        let answer = Regex::new("path-begins\n(.*)\npath-ends\n((?s).*)all-told").ok()?;
         let terminal = Terminal::new(0, Default::default());
         terminal.start(Launch::new(self.default_shell(&cwd)?, args, cwd, self.variables())).ok()?;
         let output = terminal.follow(0, Some(&answer), LOGIN_TIMEOUT).await;
         tokio::task::spawn_blocking(move || terminal.close());
-        let path = answer.captures(&output.ok()?.text).map(|found| found[1].to_owned());
+        let path = answer.captures(&output.ok()?.text).map(|found| (found[1].to_owned(), decoded(&found[2])));
         if path.is_none() {
             tracing::warn!("the login shell did not give its PATH in time, so programs are looked for without it");
         }
         path
     }
+}
+
+/// From `env -0 | base64`. A value that is not UTF-8 is left out.
+fn decoded(text: &str) -> Variables {
+    let bytes = BASE64_STANDARD.decode(text.split_whitespace().collect::<String>()).unwrap_or_default();
+    let pairs = bytes.split(|byte| *byte == 0).filter_map(|pair| str::from_utf8(pair).ok()?.split_once('='));
+    cleaned(pairs.map(|(name, value)| (name.into(), value.into())).collect())
 }
 
 /// Refuses a script whose interpreter is gone. Started anyway, it would die without saying why.

@@ -13,6 +13,7 @@ mod exports;
 mod files;
 mod git;
 mod home;
+mod messages;
 mod nodes;
 mod policy;
 mod ptys;
@@ -75,6 +76,7 @@ pub struct Engine {
     approvals: policy::Approvals,
     policy_changes: AtomicU64,
     agents: nodes::Agents,
+    messages: messages::Messages,
     confinement: confinement::Confinement,
     watcher: documents::Watcher,
     files: files::Files,
@@ -115,6 +117,7 @@ impl Engine {
             approvals: Default::default(),
             policy_changes: Default::default(),
             agents: Default::default(),
+            messages: Default::default(),
             confinement: Default::default(),
             watcher: Default::default(),
             worktrees: Default::default(),
@@ -139,6 +142,7 @@ impl Engine {
         engine.look_at_guarded_files(&engine.begin_editing().await?).await;
         engine.watch_specs().await;
         engine.watch_documents();
+        engine.resume_messages(|_| true).await?;
         engine.start_schedules().await?;
         engine.spawn_until_closed(engine.clone().keep_looking_at_guarded_files());
         engine.spawn_until_closed(engine.clone().keep_pruning_runs());

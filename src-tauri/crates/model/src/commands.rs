@@ -98,6 +98,18 @@ macro_rules! command_table {
             agents_clis(Empty) -> Vec<AgentCli>;
             agents_activity(Empty) -> Vec<AgentActivity>;
             agents_endpoint(NodeRef) -> Endpoint;
+            agents_set_up(DriverRef) -> Empty;
+            agents_list(Empty) -> Vec<AgentStatus>;
+            agents_dismiss(NodeRef) -> Empty;
+            agents_reach(NodeRef) -> Vec<Reached>;
+            agents_fork(NodeRef) -> NodeId;
+            agents_reset(NodeRef) -> Empty;
+
+            messages_list(MessageQuery) -> Vec<Message>;
+            messages_send(NewMessage) -> Message;
+            messages_abort(NodeRef) -> Empty;
+            messages_cancel(MessageRef) -> Message;
+            messages_push(MessageRef) -> Message;
 
             policy_get(PolicyQuery) -> Policy;
             policy_set(PolicyChange) -> Policy;

@@ -40,6 +40,8 @@ pub enum Kept {
     Writable,
     /// It would later be run, or obeyed, outside the sandbox.
     ReadOnly,
+    /// The same, for a file that the program would misread if it were created empty.
+    ReadOnlyIfPresent,
     /// The workspace's sandboxes have one of their own in its place.
     Private,
     /// A folder of settings that the program insists on writing. It gets a copy of the files, for one launch, and the

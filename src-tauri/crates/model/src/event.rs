@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::api::{AgentActivity, Alert, Approval, PtyStatus, Run, ScheduleStatus, Settings};
+use crate::api::{AgentActivity, AgentStatus, Alert, Approval, Message, PtyStatus, Run, ScheduleStatus, Settings};
 use crate::{AlertId, ApprovalId, CanvasDiff, NodeId};
 
 /// `seq` rises by one with each event. A client that sees a gap, or a `hello`, loads its state afresh.
@@ -57,6 +57,13 @@ pub enum EventBody {
     },
     Agent {
         activity: AgentActivity,
+    },
+    AgentStatus {
+        status: Box<AgentStatus>,
+    },
+    /// It is new, or its status has changed.
+    Message {
+        message: Box<Message>,
     },
     Settings {
         settings: Settings,

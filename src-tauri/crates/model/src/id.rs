@@ -42,7 +42,7 @@ macro_rules! ids {
     )*};
 }
 
-ids!(NodeId "node", ConnectionId "wire", RunId "run", ApprovalId "approval", AlertId "alert", GroupId "group");
+ids!(NodeId "node", ConnectionId "wire", RunId "run", ApprovalId "approval", AlertId "alert", GroupId "group", MessageId "message");
 
 /// Checks an id that a caller chose.
 pub(crate) fn check_chosen(id: &str) -> Result<()> {

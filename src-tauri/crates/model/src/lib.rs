@@ -19,6 +19,7 @@ mod proposal;
 mod reach;
 mod schedule;
 mod step;
+mod tui;
 pub mod variable;
 
 pub use canvas::{Canvas, CanvasDiff};
@@ -29,8 +30,9 @@ pub use connection::{Connection, Enforcement, Guardrail, PAIRS, Pair};
 pub use error::{Code, Error, Result};
 pub use event::{Event, EventBody};
 pub use group::Group;
-pub use id::{Actor, AlertId, ApprovalId, ConnectionId, GroupId, NodeId, RunId};
+pub use id::{Actor, AlertId, ApprovalId, ConnectionId, GroupId, MessageId, NodeId, RunId};
 pub use node::{AgentSettings, Color, Driver, Geometry, Kind, Node, NodeSettings, ScheduleSettings, TerminalSettings};
 pub use proposal::Proposal;
 pub use reach::Reach;
 pub use step::Step;
+pub use tui::{Activity, Habits};

@@ -18,6 +18,13 @@ pub struct Node {
 }
 
 impl Node {
+    pub fn agent(&self) -> Option<&AgentSettings> {
+        match &self.settings {
+            NodeSettings::Agent(agent) => Some(agent),
+            _ => None,
+        }
+    }
+
     pub fn kind(&self) -> Kind {
         self.settings.kind()
     }
@@ -190,6 +197,17 @@ pub struct AgentSettings {
     /// The `path` of the worktree that it works in. A change restarts it there.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub worktree: Option<String>,
+    /// Its role text, which the model is given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub instructions: Option<String>,
+    /// The user's own flags, for a vendor's CLI.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<String>>")]
+    pub args: Vec<String>,
+    /// Whether a vendor's CLI keeps its shell tool even with a Terminal to use.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>")]
+    pub own_shell: bool,
     /// What its sandbox has beyond the usual.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[ts(as = "Option<Vec<SandboxPath>>")]
@@ -270,7 +288,7 @@ impl NodeSettings {
     /// The program that it starts, and that program's arguments.
     pub fn words_mut(&mut self) -> &mut [String] {
         match self {
-            Self::Agent(agent) => agent.command.as_deref_mut().unwrap_or_default(),
+            Self::Agent(agent) => agent.command.as_deref_mut().unwrap_or(&mut agent.args),
             Self::Terminal(terminal) => terminal.shell.as_mut_slice(),
             _ => &mut [],
         }
@@ -312,6 +330,15 @@ impl AgentSettings {
     fn check(&self) -> Result<()> {
         check_paths(&self.paths)?;
         self.model.iter().try_for_each(|model| check_word("model", model))?;
+        let instructions = self.instructions.as_deref().unwrap_or_default();
+        limits::check_bytes("`instructions`", instructions.len(), limits::INSTRUCTIONS_BYTES)?;
+        limits::check_bytes("`args`", self.args.iter().map(|arg| arg.len() + 1).sum(), limits::INSTRUCTIONS_BYTES)?;
+        if instructions.contains('\0') || self.args.iter().any(|arg| arg.contains('\0')) {
+            return Err(Error::invalid("`instructions` and `args` cannot contain a NUL character."));
+        }
+        if !self.args.is_empty() && matches!(self.driver, Driver::Command | Driver::Acp | Driver::External) {
+            return Err(Error::invalid("`args` is only for a vendor's CLI. A custom agent has them in `command`."));
+        }
         let takes_command = matches!(self.driver, Driver::Command | Driver::Acp);
         match self.command.as_deref() {
             Some([program, arguments @ ..]) if takes_command => {

@@ -1,6 +1,6 @@
 //! What one agent can reach, and what its guardrails forbid.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use crate::{Canvas, Code, Connection, Error, Guardrail, Kind, Node, NodeId, Result};
 
@@ -101,6 +101,26 @@ impl<'a> Reach<'a> {
     /// The Terminals in which this agent may run commands.
     pub fn driven_terminals(&self) -> impl Iterator<Item = &'a Node> {
         self.nodes().filter(|node| node.kind() == Kind::Terminal && self.guardrail_on(node, |_, _| false).is_none())
+    }
+
+    /// Whether the human must approve each message between this agent and the other.
+    pub fn holds_messages_to(&self, other: &NodeId) -> bool {
+        let mut wires = self.canvas.wires_of(self.agent);
+        wires.any(|(wire, node)| node.id == *other && wire.guardrail == Some(Guardrail::MessagesHeld))
+    }
+
+    /// Each other node in reach, nearest first, with the wires of a shortest way to it.
+    pub fn routes(&self) -> Vec<(&'a Node, Vec<&'a Connection>)> {
+        let (mut routes, mut seen) = (Vec::new(), HashSet::from([self.agent]));
+        let mut frontier = VecDeque::from([(self.agent, Vec::new())]);
+        while let Some((id, way)) = frontier.pop_front() {
+            for (wire, node) in self.canvas.wires_of(id).filter(|(_, node)| seen.insert(&node.id)) {
+                let way = [&way[..], &[wire]].concat();
+                frontier.push_back((&node.id, way.clone()));
+                routes.push((node, way));
+            }
+        }
+        routes
     }
 
     /// The other agents that this one could message without the human seeing it first.

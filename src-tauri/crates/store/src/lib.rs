@@ -1,5 +1,6 @@
 //! A workspace's SQLite database. Each write is one transaction.
 
+mod agents;
 mod alerts;
 mod canvas;
 mod columns;
@@ -15,6 +16,7 @@ mod worktrees;
 use std::path::Path;
 use std::time::Duration;
 
+pub use agents::SavedConversation;
 pub use alerts::SavedAlert;
 use patchbay_model::{Error, Result};
 pub use removed::Steps;

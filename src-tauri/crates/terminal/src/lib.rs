@@ -7,10 +7,12 @@ mod session;
 mod sharing;
 mod shell;
 mod terminal;
+mod tui;
 mod viewer;
 
 pub use os::return_large_blocks;
 pub use screen::Size;
 pub use sharing::{Outcome, Place, RunHandle, RunOutput, RunRequest, check_command};
-pub use terminal::{Cursor, Followed, History, Keyboard, Launch, Terminal, Wrapper};
+pub use terminal::{Cursor, Followed, History, Keyboard, Launch, Prompted, Terminal, Wrapper};
+pub use tui::TuiStatus;
 pub use viewer::{Acks, Viewer};

@@ -10,6 +10,7 @@ use crate::screen::{Framer, Piece, Screen};
 use crate::sharing::prompts::{self, Signs};
 use crate::sharing::{Guest, RunHandle, SentKeys, SharedShell, Typing, is_report};
 use crate::shell::{DIRECTORY_VARIABLE, Dialect};
+use crate::tui::Tui;
 
 /// How long a program must have been silent before it counts as stopped at a prompt.
 const QUIET: Duration = Duration::from_millis(250);
@@ -19,6 +20,7 @@ pub struct Program {
     pub backend: Box<dyn Backend>,
     pub shell: Option<SharedShell>,
     pub guest: Option<Guest>,
+    pub tui: Option<Tui>,
     pub typing: Typing,
     /// The last output or input. It also tells one prompt from the next.
     pub active_at: Instant,
@@ -27,9 +29,9 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn new(name: String, backend: Box<dyn Backend>, shell: Option<SharedShell>) -> Self {
+    pub fn new(name: String, backend: Box<dyn Backend>, shell: Option<SharedShell>, tui: Option<Tui>) -> Self {
         let (framer, sent_keys, active_at) = (Framer::default(), SentKeys::default(), Instant::now());
-        Self { name, backend, shell, guest: None, typing: Typing::default(), active_at, framer, sent_keys }
+        Self { name, backend, shell, guest: None, tui, typing: Typing::default(), active_at, framer, sent_keys }
     }
 
     /// Takes in what the program printed.
@@ -64,6 +66,10 @@ impl Program {
 
     fn read_osc(&mut self, osc: &[u8], screen: &mut Screen) {
         let backend = &*self.backend;
+        if let Some(answer) = self.tui.as_mut().and_then(|tui| tui.read_osc(osc)) {
+            // A program that asks without ever reading gets no more answers.
+            let _ = backend.write(answer.to_vec());
+        }
         let Some(shell) = &mut self.shell else { return };
         if !shell.read_osc(osc, screen, backend) {
             return self.guest.iter_mut().for_each(|guest| guest.read_osc(osc, screen, backend));
@@ -81,6 +87,13 @@ impl Program {
     }
 
     pub fn human_typed(&mut self, mut keys: Vec<u8>, screen: &Screen) -> Result<()> {
+        if let Some(tui) = &mut self.tui {
+            if let Some(held) = &mut tui.held_keys {
+                held.push(keys);
+                return Ok(());
+            }
+            tui.human_typed(&keys, screen);
+        }
         let mut secret = 0;
         if !is_report(&keys) {
             self.typing.drop_orphaned(&mut keys);

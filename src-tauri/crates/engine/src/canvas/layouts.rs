@@ -66,7 +66,7 @@ impl Engine {
     }
 
     pub(crate) async fn layouts_read(self: &Arc<Self>, source: LayoutSource) -> Result<Layout> {
-        self.environment.load_login_path().await;
+        self.environment.load_login().await;
         let engine = self.clone();
         blocking(move || {
             let read = |text: &str| Layout::read(text.trim_start_matches('\u{feff}'), |id, it| engine.vet(id, it));

@@ -82,6 +82,11 @@ impl Engine {
             tracing::error!(%error);
         }
         self.realise(&diff);
+        if steps.taken_back.is_some()
+            && let Err(error) = self.resume_messages(|agent| before.node(agent).is_err()).await
+        {
+            tracing::error!(%error);
+        }
         let reset =
             diff.nodes.iter().filter(|node| !before.node(&node.id).is_ok_and(|old| old.settings == node.settings));
         let reset: Vec<_> = reset.map(Node::kind).collect();
@@ -114,6 +119,7 @@ impl Engine {
         for node in &diff.nodes {
             self.ensure_pty(node);
         }
+        self.follow_agents();
         self.watcher.refresh();
         self.refresh_pty_statuses();
     }

@@ -7,7 +7,7 @@ mod schedule;
 mod specification;
 mod terminal;
 
-pub(crate) use agent::Agents;
+pub(crate) use agent::{Agents, Hosted};
 use patchbay_model::{Driver, Node, NodeSettings, Result};
 use patchbay_terminal::Launch;
 pub(crate) use schedule::{Schedules, save_zones};
@@ -38,7 +38,7 @@ impl Engine {
             _ => false,
         };
         if needs_it {
-            self.environment.load_login_path().await;
+            self.environment.load_login().await;
         }
     }
 
@@ -47,7 +47,7 @@ impl Engine {
         self.check_confinement(node)?;
         let mut launch = match &node.settings {
             NodeSettings::Terminal(settings) => Some(self.terminal_launch(node, settings)?),
-            NodeSettings::Agent(settings) => self.agent_launch(&node.id, settings)?,
+            NodeSettings::Agent(settings) => self.agent_launch(node, settings)?,
             _ => None,
         };
         self.enter_worktree(node, launch.as_mut())?;

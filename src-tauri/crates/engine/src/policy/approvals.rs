@@ -89,6 +89,7 @@ impl Engine {
         }
         waiting.push((approval.clone(), sender));
         self.events.publish(EventBody::Approval { approval: approval.into() });
+        self.agents.wake(agent);
         Ok(Asked { engine: self, id, answer })
     }
 
@@ -134,10 +135,17 @@ impl Engine {
     ) -> Vec<(Approval, oneshot::Sender<Result<()>>)> {
         let mut waiting = self.approvals.0.lock();
         let taken: Vec<_> = waiting.extract_if(.., |(approval, _)| chosen(approval)).collect();
+        for (approval, _) in &taken {
+            self.events.publish(EventBody::ApprovalEnded { id: approval.id.clone() });
+            self.agents.wake(&approval.agent);
+        }
         taken
-            .iter()
-            .for_each(|(approval, _)| self.events.publish(EventBody::ApprovalEnded { id: approval.id.clone() }));
-        taken
+    }
+
+    /// A held message does not count, since its sender goes on without it.
+    pub(crate) fn awaits_approval(&self, agent: &NodeId) -> bool {
+        let is_held_message = |it: &Approval| it.tool == crate::messages::TOOL && it.node.is_some();
+        self.approvals.0.lock().iter().any(|(it, _)| it.agent == *agent && !is_held_message(it))
     }
 
     /// Rejects each approval for which there is an error.
@@ -148,12 +156,12 @@ impl Engine {
         }
     }
 
-    /// Nothing is left to approve once the agent or its right to the Terminal has gone.
+    /// Nothing is left to approve once the agent or its right to the node has gone.
     pub(crate) fn end_lapsed_approvals(&self) {
         self.reject_approvals(|Approval { agent, node, .. }| match node {
-            Some(node) => {
-                self.access(&Actor::Node(agent.clone()), node.as_str(), &[Kind::Terminal], Access::Write).err()
-            }
+            Some(node) => self
+                .access(&Actor::Node(agent.clone()), node.as_str(), &[Kind::Terminal, Kind::Agent], Access::Write)
+                .err(),
             None => self.canvas().node(agent).err(),
         });
     }

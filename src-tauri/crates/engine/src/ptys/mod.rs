@@ -20,6 +20,7 @@ use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
 use crate::access::Access;
+use crate::nodes::Hosted;
 use crate::{Engine, blocking};
 
 const MAX_PATHS: usize = 100;
@@ -86,6 +87,8 @@ pub(crate) struct Started {
     /// The directory that the node's settings asked for.
     cwd: PathBuf,
     pub sandbox: Option<Sandbox>,
+    /// For an agent.
+    pub hosted: Option<Arc<Hosted>>,
     /// Its private folder, which goes with it.
     _scratch: TempDir,
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 use futures_util::{StreamExt, stream};
 use patchbay_model::api::{Empty, NodeRef, Viewport};
 use patchbay_model::{Error, Geometry, Kind, Node, NodeSettings, Result};
+use patchbay_store::SavedConversation;
 use patchbay_terminal::Launch;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
@@ -76,7 +77,7 @@ impl Engine {
         }
         // The node stays, and shows the reason beside a restart button.
         if pty.started().is_none()
-            && let Err(error) = self.restart(pty.clone()).await
+            && let Err(error) = self.restart(pty.clone(), true).await
         {
             pty.terminal.fail(&error);
             tracing::warn!(node = %node.id, %error, "a process could not be started");
@@ -104,13 +105,13 @@ impl Engine {
     }
 
     /// Replaces the process. If the new one cannot even be planned, the old one is left running.
-    async fn restart(self: &Arc<Self>, pty: Arc<Pty>) -> Result<()> {
-        let engine = self.clone();
+    pub(crate) async fn restart(self: &Arc<Self>, pty: Arc<Pty>, resumes: bool) -> Result<()> {
+        let (engine, conversation) = (self.clone(), self.conversation_of(&pty.node).await?.filter(|_| resumes));
         blocking(move || {
             let _lifecycle = pty.lifecycle.lock();
             let node = engine.canvas().node(&pty.node)?.clone();
             let Some(mut launch) = engine.launch(&node)?.filter(|_| !pty.is_removed()) else { return Ok(()) };
-            let started = engine.equip(&node, &pty, &mut launch)?;
+            let started = engine.equip(&node, &pty, &mut launch, conversation)?;
             pty.terminal.stop();
             engine.agents.end_conversation(&pty.node);
             *pty.started.lock() = Some(started.into());
@@ -122,7 +123,13 @@ impl Engine {
     }
 
     /// Gives the launch its variables, its directory, its private folder and its sandbox.
-    fn equip(&self, node: &Node, pty: &Pty, launch: &mut Launch) -> Result<Started> {
+    fn equip(
+        &self,
+        node: &Node,
+        pty: &Pty,
+        launch: &mut Launch,
+        conversation: Option<SavedConversation>,
+    ) -> Result<Started> {
         let scratch = tempfile::tempdir_in(&self.scratch)
             .map_err(|error| Error::internal("make a folder for the process", error))?;
         let (variables, cwd, is_shell) =
@@ -132,8 +139,9 @@ impl Engine {
         launch.share_through = is_shell.then(|| scratch.path().to_owned());
         let last_directory = Some(PathBuf::from(pty.terminal.cwd()));
         let last_directory = last_directory.filter(|last| is_shell && !self.has_new_directory(pty) && last.is_dir());
+        let hosted = self.equip_agent(node, launch, scratch.path(), conversation)?;
         let sandbox = self.confine(node, launch, scratch.path(), last_directory)?;
-        Ok(Started { variables, cwd, sandbox, _scratch: scratch })
+        Ok(Started { variables, cwd, sandbox, hosted, _scratch: scratch })
     }
 
     /// Whether the node's `cwd` was changed after its shell started. The new one then wins over where the shell is.
@@ -143,7 +151,7 @@ impl Engine {
     }
 
     pub(crate) async fn pty_restart(self: &Arc<Self>, NodeRef { node }: NodeRef) -> Result<Empty> {
-        self.restart(self.humans_pty(&node).await?).await.map(|()| Empty {})
+        self.restart(self.humans_pty(&node).await?, true).await.map(|()| Empty {})
     }
 }
 

@@ -289,13 +289,14 @@ impl Engine {
     }
 
     /// Cancels every run, whether it has started, awaits approval or waits for a line, and every CLI's turn.
-    pub(crate) async fn runs_stop_all(&self, _: Empty) -> Result<Empty> {
+    pub(crate) async fn runs_stop_all(self: &Arc<Self>, _: Empty) -> Result<Empty> {
         std::mem::take(&mut *self.runs.stop.lock()).cancel();
-        self.interrupt_turns();
+        let withdrawn = self.withdraw_messages(None).await;
+        self.canvas().nodes.iter().for_each(|node| self.interrupt_turn(node));
         self.reject_approvals(|_| Some(stopped()));
         let live: Vec<_> = self.runs.live.lock().keys().cloned().collect();
         live.iter().for_each(|id| self.interrupt_run(id));
-        Ok(Empty {})
+        withdrawn.map(|()| Empty {})
     }
 
     pub(crate) async fn runs_get(&self, RunRef { id }: RunRef) -> Result<RunDetails> {

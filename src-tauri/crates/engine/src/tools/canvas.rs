@@ -48,6 +48,7 @@ fn changes(_: &mut SchemaGenerator) -> Schema {
         "at": text("In place of cron, one time, such as 2030-01-31T09:00."),
         "zone": text("A schedule's IANA time zone. The default is the machine's."),
         "driver": one_of(&drivers, "Required for an agent."),
+        "instructions": text("A new agent's role: what it is for, and how it should work."),
         "model": text("A new agent's model, as its CLI names it."),
         "command": {"type": "array", "items": {"type": "string"}, "description": "The program and its arguments, for the `command` driver."},
         "a": text("Required for connect: the id or label of a node that is in your reach or new in this batch."),

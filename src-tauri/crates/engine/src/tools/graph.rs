@@ -52,6 +52,10 @@ impl Call {
         }
         if let NodeSettings::Agent(agent) = &node.settings {
             entry["driver"] = json!(agent.driver);
+            entry["state"] = json!(engine.agents.state(&node.id));
+            if let Some(role) = &agent.instructions {
+                entry["instructions"] = json!(engine.redactor().redact(role));
+            }
         }
         if matches!(node.kind(), Kind::Terminal | Kind::File | Kind::Specification | Kind::Note) {
             entry["read_only"] = json!(reach.guardrail_on(node, |a, b| engine.is_same_file(a, b)).is_some());

@@ -5,6 +5,7 @@
 mod canvas;
 mod documents;
 mod graph;
+mod messages;
 mod page;
 mod specs;
 mod terminal;
@@ -23,7 +24,7 @@ use crate::{Engine, to_end};
 
 /// Given to a model once, along with the tools.
 pub const INSTRUCTIONS: &str = "You are a node on a Patchbay canvas, which a human is watching. Wires connect you to \
-    Terminals, Files, Specifications and Notes; call `graph` to see them, and again when the human says that something \
+    Terminals, Files, Specifications, Notes and other agents; call `graph` to see them, and again when the human says that something \
     was wired. If a Terminal is in reach, run shell commands there with `terminal_run` rather than with a shell tool of \
     your own: it is the human's real shell, so they can see and stop what runs, and it has the variables that they \
     wired in. A read-only node is the human's decision: do not change it by other means.";
@@ -105,6 +106,9 @@ tools! {
     spec_update(specs::Update) writes;
     spec_verify(specs::Prove) writes;
     canvas_edit(canvas::Edit) writes;
+    message_send(messages::Send) writes;
+    message_fetch(messages::Fetch) writes;
+    notify(messages::Notify) writes;
 }
 
 impl Engine {

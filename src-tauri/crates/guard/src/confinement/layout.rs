@@ -125,7 +125,7 @@ fn add_state(plan: &mut Plan, around: &Surroundings, env: &Variables) -> Result<
     let caches = places::CACHES.into_iter().filter(is_used).map(|(_, place)| (place, Kept::Private));
     for (place, kept) in caches.chain(around.state.iter().copied()) {
         let Some(path) = locate(place, env).filter(|path| !plan.has(path)) else { continue };
-        if matches!(plan.access(&path), Access::Instead(_)) {
+        if matches!(plan.access(&path), Access::Instead(_)) || (kept == Kept::ReadOnlyIfPresent && !path.exists()) {
             continue;
         }
         // What cannot be made out here cannot be made in there either.
@@ -135,7 +135,7 @@ fn add_state(plan: &mut Plan, around: &Surroundings, env: &Variables) -> Result<
         }
         let access = match kept {
             Kept::Writable => Access::Write,
-            Kept::ReadOnly => {
+            Kept::ReadOnly | Kept::ReadOnlyIfPresent => {
                 plan.protect(&path);
                 continue;
             }

@@ -19,7 +19,8 @@ pub const CREDENTIALS: &str = "
     {XDG_CONFIG_HOME:.config}/BraveSoftware/ {XDG_CONFIG_HOME:.config}/microsoft-edge/ .var/app/ snap/
     .bash_history .zsh_history {XDG_DATA_HOME:.local/share}/fish/fish_history {XDG_DATA_HOME:.local/share}/atuin/
     .colima/ .lima/ .orbstack/ .rd/
-    {CLAUDE_CONFIG_DIR:.claude}/ {CLAUDE_CONFIG_DIR:}/.claude.json {CODEX_HOME:.codex}/ .gemini/ .pi/
+    {CLAUDE_CONFIG_DIR:.claude}/ {CLAUDE_CONFIG_DIR:}/.claude.json {CODEX_HOME:.codex}/
+    {GEMINI_CLI_HOME:}/.gemini/ .pi/ {PI_CODING_AGENT_DIR:.pi/agent}/
     {XDG_DATA_HOME:.local/share}/opencode/";
 
 /// It also says which registry to use, so it is hidden only if it holds a login.

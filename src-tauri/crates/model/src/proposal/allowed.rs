@@ -98,13 +98,27 @@ impl AllowList<'_> {
     }
 
     fn new_agent(&self, agent: AgentSettings) -> Result<AgentSettings> {
-        let AgentSettings { driver, command, model, confined, can_edit_canvas, role, paths, worktree } = agent;
+        let AgentSettings {
+            driver,
+            command,
+            model,
+            confined,
+            can_edit_canvas,
+            role,
+            paths,
+            instructions,
+            args,
+            own_shell,
+            worktree,
+        } = agent;
         let sandbox = self.sandbox.as_ref().filter(|_| driver != Driver::External);
         let own_role = if let NodeSettings::Agent(own) = &self.agent.settings { own.role } else { None };
         refuse_given([
             ("confined", confined && sandbox.is_none()),
             ("can_edit_canvas", can_edit_canvas),
             ("worktree", worktree.is_some()),
+            ("args", !args.is_empty()),
+            ("own_shell", own_shell),
             ("role", role.is_some() && role != own_role),
             ("paths", !paths.is_empty()),
         ])?;
@@ -121,6 +135,9 @@ impl AllowList<'_> {
             role: own_role,
             paths,
             worktree: self.worktree(),
+            instructions,
+            args,
+            own_shell,
         })
     }
 }

@@ -2,6 +2,7 @@
 
 mod keyboard;
 mod leftovers;
+mod prompting;
 mod text;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -15,7 +16,8 @@ use std::time::Duration;
 pub use keyboard::Keyboard;
 use parking_lot::{Mutex, MutexGuard};
 use patchbay_model::api::{PtyColors, PtyStatus};
-use patchbay_model::{Error, NodeId, Result};
+use patchbay_model::{Error, Habits, NodeId, Result};
+pub use prompting::Prompted;
 pub use text::{Cursor, Followed, History};
 use tokio::sync::watch;
 use tokio::time::Instant;
@@ -25,6 +27,7 @@ use crate::program::Program;
 use crate::screen::Screen;
 use crate::session::{Process, Session};
 use crate::sharing::{Delivery, SharedShell};
+use crate::tui::Tui;
 use crate::{Size, Viewer, shell};
 
 const READ_BYTES: usize = 64 * 1024;
@@ -44,6 +47,8 @@ pub struct Launch {
     /// Names in `env` that a shell's start-up files may not override.
     pub pinned: Vec<String>,
     pub wrapper: Option<Wrapper>,
+    /// For an agent's program.
+    pub habits: Option<Habits>,
 }
 
 /// What the program is started through, such as a sandbox.
@@ -59,7 +64,7 @@ pub struct Wrapper {
 
 impl Launch {
     pub fn new(program: PathBuf, args: Vec<OsString>, cwd: PathBuf, env: BTreeMap<OsString, OsString>) -> Self {
-        Self { program, args, cwd, env, share_through: None, pinned: Vec::new(), wrapper: None }
+        Self { program, args, cwd, env, share_through: None, pinned: Vec::new(), wrapper: None, habits: None }
     }
 }
 
@@ -132,10 +137,18 @@ impl Terminal {
         let name = launch.program.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let shell =
             integration.map(|(dialect, mailbox, marks)| SharedShell::new(dialect, Delivery::Local(mailbox), marks));
-        session.replace_process(Process::Running(Box::new(Program::new(name, backend, shell))));
+        session.replace_process(Process::Running(Box::new(Program::new(
+            name,
+            backend,
+            shell,
+            launch.habits.map(Tui::new),
+        ))));
         session.directory = launch.cwd;
         if session.screen.stream.end() > 0 {
             session.screen.divide("restarted");
+            if let Some(tui) = &mut session.process.running()?.tui {
+                tui.line_at_start = session.screen.emulator.last_line();
+            }
         }
 
         let generation = session.generation;

@@ -138,7 +138,23 @@ impl Engine {
 impl Delivery {
     async fn follow(mut self) {
         use AttemptState::{Blocked, Completed, Failed, Interrupted};
-        let outcome = self.run().await;
+        let waiting = self.waiting.clone();
+        let withdraw_on_waking = async {
+            clock::waking().await;
+            waiting.withdraw(Withdrawal::BySleep);
+            std::future::pending().await
+        };
+        let outcome = match self.target.kind() {
+            Kind::Agent => tokio::select! {
+                biased;
+                never = withdraw_on_waking => never,
+                prompted = self.engine.deliver_prompt(&self.schedule, &self.target, &waiting.withdrawn) => match prompted {
+                    Ok((state, reason)) => return self.end(state, reason, state == Failed).await,
+                    Err(error) => Err(error),
+                },
+            },
+            _ => self.run(withdraw_on_waking).await,
+        };
         // The human is told of whatever they did not ask for.
         let (state, reason, is_trouble) = match &outcome {
             Ok(Run { status: RunStatus::Exited, exit_code: Some(0), .. }) => (Completed, "", false),
@@ -158,9 +174,14 @@ impl Delivery {
                 (_, false) => (Blocked, &*error.message, true),
             },
         };
-        self.attempt.reason = Some(reason.to_owned()).filter(|reason| !reason.is_empty());
+        let reason = Some(reason.to_owned()).filter(|reason| !reason.is_empty());
         self.attempt.exit_code =
             outcome.ok().filter(|run| run.status == RunStatus::Exited).and_then(|run| run.exit_code);
+        self.end(state, reason, is_trouble).await;
+    }
+
+    async fn end(&mut self, state: AttemptState, reason: Option<String>, is_trouble: bool) {
+        self.attempt.reason = reason;
         self.stop_waiting();
         self.enter(state, is_trouble).await;
         self.engine.schedules.attempts.0.lock().remove(&self.attempt.id);
@@ -179,13 +200,8 @@ impl Delivery {
         }
     }
 
-    async fn run(&mut self) -> Result<Run> {
+    async fn run(&mut self, withdraw_on_waking: impl Future<Output = Result<Run>>) -> Result<Run> {
         let (engine, Node { id, label, .. }) = (self.engine.clone(), self.schedule.clone());
-        if self.target.kind() == Kind::Agent {
-            return Err(Error::unsupported(
-                "Agents take no messages in this version, so the prompt was not delivered.",
-            ));
-        }
         if engine.pty(&self.target).await?.terminal.has_ended() {
             return Err(Error::invalid(format!("The shell of {} is not running. Restart it.", self.target)));
         }
@@ -197,11 +213,6 @@ impl Delivery {
             wait: LINE_WAIT,
         };
         let waiting = self.waiting.clone();
-        let withdraw_on_waking = async {
-            clock::waking().await;
-            waiting.withdraw(Withdrawal::BySleep);
-            std::future::pending().await
-        };
         // An agent's command may have to wait for the human's approval too.
         let start = async {
             let run = engine.start_run(order, &waiting.withdrawn).await?;
@@ -209,7 +220,7 @@ impl Delivery {
         };
         let run = tokio::select! {
             biased;
-            never = withdraw_on_waking => never,
+            never = withdraw_on_waking => return never,
             run = start => run?,
         };
         self.see_through(run).await

@@ -3,6 +3,7 @@
 mod attempts;
 mod clock;
 mod firing;
+mod prompts;
 mod timing;
 
 use std::sync::Arc;

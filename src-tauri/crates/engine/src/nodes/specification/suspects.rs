@@ -5,7 +5,8 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use patchbay_model::{Actor, Canvas, Driver, Kind, Node, NodeSettings, Reach};
+use patchbay_model::api::AgentState;
+use patchbay_model::{Activity, Actor, Canvas, Driver, Kind, Node, NodeSettings, Reach};
 
 use crate::ptys::Pty;
 use crate::{Engine, blocking};
@@ -61,7 +62,11 @@ impl Engine {
                     false
                 }
                 (NodeSettings::Agent(agent), Some(terminal)) => {
-                    terminal.still_for().is_some_and(|time| time < IDLE_AFTER || agent.driver == Driver::Command)
+                    let is_resting =
+                        terminal.tui().is_some_and(|tui| tui.activity == Some(Activity::Idle) && tui.turns == 0);
+                    let is_lively = |time| time < IDLE_AFTER || agent.driver == Driver::Command;
+                    self.agents.state(&node.id) == AgentState::Working
+                        || (!is_resting && terminal.still_for().is_some_and(is_lively))
                 }
                 // Its own tools cannot be told from the human's editor, so it counts only while the work is its own.
                 (NodeSettings::Agent(_), None) => {

@@ -1,0 +1,61 @@
+// OpenCode's plugin for one launch. `launch` is defined above this text.
+import { writeFileSync, writeSync } from "node:fs";
+
+function report(state) {
+  try {
+    writeSync(1, `\x1b]7501;state=${state}:app=opencode\x1b\\`);
+  } catch (error) {
+    if (error.code === "EAGAIN") setTimeout(() => report(current), 20);
+  }
+}
+
+let current;
+
+/** The last rule that matches wins, so this one is moved to the end. */
+function withRule(permission, name, action) {
+  const rules = typeof permission === "string" ? { "*": permission } : { ...permission };
+  delete rules[name];
+  return { ...rules, [name]: action };
+}
+
+export const Patchbay = async () => {
+  const [busy, questions, subagents] = [new Set(), new Map(), new Set()];
+  let hasFailed = false;
+  const update = () => {
+    const state = questions.size ? "blocked" : busy.size ? "working" : hasFailed ? "error" : "idle";
+    if (state !== current) report((current = state));
+  };
+  update();
+  return {
+    async config(config) {
+      config.instructions = [...(config.instructions ?? []), launch.brief];
+      const own = Object.entries(config.permission ?? {}).filter(([name]) => name.startsWith(`${launch.server}_`));
+      for (const [name, action] of [[`${launch.server}_*`, "allow"], ...own]) {
+        config.permission = withRule(config.permission, name, action);
+      }
+      if (launch.ownShell) return;
+      for (const scope of [config, ...Object.values(config.agent ?? {})]) {
+        scope.permission = withRule(scope.permission, "bash", "deny");
+      }
+    },
+    async event({ event: { type, properties: it } }) {
+      if (type === "session.created" && it.info.parentID) subagents.add(it.info.id);
+      if (type === "session.error" && !subagents.has(it.sessionID)) {
+        hasFailed = it.error?.name !== "MessageAbortedError";
+      }
+      if (/^(permission|question)\.asked$/.test(type)) questions.set(it.id, it.sessionID);
+      if (/^(permission|question)\.(replied|rejected)$/.test(type)) questions.delete(it.requestID);
+      if (type === "session.status" && it.status.type === "idle") {
+        busy.delete(it.sessionID);
+        for (const [id, session] of questions) if (session === it.sessionID) questions.delete(id);
+      } else if (type === "session.status") {
+        if (!busy.size) {
+          hasFailed = false;
+          writeFileSync(launch.note, JSON.stringify({ session_id: it.sessionID }));
+        }
+        busy.add(it.sessionID);
+      }
+      update();
+    },
+  };
+};

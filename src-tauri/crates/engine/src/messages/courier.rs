@@ -1,0 +1,109 @@
+//! Types queued messages into an agent's own interface, one for each time that it is idle with an empty composer.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use parking_lot::Mutex;
+use patchbay_model::api::MessageStatus::{Delivered, Delivering, Queued, Unconfirmed};
+use patchbay_model::api::{AgentState, Message, Origin};
+use patchbay_model::{NodeId, Result};
+use patchbay_terminal::Prompted;
+use tokio::sync::Notify;
+
+use crate::Engine;
+
+/// The human's last key stops mattering with no change of status.
+const LOOK_AGAIN: Duration = Duration::from_millis(500);
+/// A program that reports nothing counts as idle after this long without output.
+const STILL: Duration = Duration::from_secs(1);
+
+/// An agent has one for as long as messages are queued for it.
+#[derive(Default)]
+pub(super) struct Couriers(Mutex<HashMap<NodeId, Arc<Notify>>>);
+
+impl Engine {
+    pub(super) fn call_courier(self: &Arc<Self>, to: &NodeId) {
+        let mut couriers = self.messages.couriers.0.lock();
+        let wake = couriers.entry(to.clone()).or_insert_with(|| {
+            let wake = Arc::new(Notify::new());
+            self.spawn_until_closed(self.clone().carry(to.clone(), wake.clone()).boxed());
+            wake
+        });
+        wake.notify_one();
+    }
+
+    pub(crate) fn wake_courier(&self, to: &NodeId) {
+        self.messages.couriers.0.lock().get(to).into_iter().for_each(|wake| wake.notify_one());
+    }
+
+    async fn carry(self: Arc<Self>, to: NodeId, wake: Arc<Notify>) {
+        loop {
+            match self.deliver_next(&to).await {
+                Ok(None) => {
+                    let mut couriers = self.messages.couriers.0.lock();
+                    if wake.notified().now_or_never().is_none() {
+                        couriers.remove(&to);
+                        return;
+                    }
+                    continue;
+                }
+                Ok(Some(AgentState::Exited)) => {
+                    wake.notified().await;
+                    continue;
+                }
+                Ok(Some(_)) => {}
+                Err(error) => tracing::warn!(agent = %to, %error, "a message could not be delivered"),
+            }
+            let _ = tokio::time::timeout(LOOK_AGAIN, wake.notified()).await;
+        }
+    }
+
+    /// The agent's state, or `None` if nothing is queued. One with no terminal counts as exited: it fetches.
+    async fn deliver_next(self: &Arc<Self>, to: &NodeId) -> Result<Option<AgentState>> {
+        let queued = self.deliverable(to).await?;
+        let Some(status) = self.refresh_agent(to).filter(|_| !queued.is_empty()) else { return Ok(None) };
+        let Ok(pty) = self.known_pty(self.canvas().node(to)?) else { return Ok(Some(AgentState::Exited)) };
+        let Some(tui) = pty.terminal.tui().filter(|_| pty.terminal.takes_prompt()) else {
+            return Ok(Some(status.state));
+        };
+        let next = queued.into_iter().find(|message| match status.state {
+            AgentState::Idle => true,
+            // It could be a shell, where another agent's text would be a command that no rule has judged.
+            AgentState::Unknown => (message.origin == Origin::Human || message.approved) && tui.still_for >= STILL,
+            _ => false,
+        });
+        let Some(message) = next else { return Ok(Some(status.state)) };
+        if self.move_message(&message.id, &[Queued], Delivering, None).await?.is_some() {
+            let (outcome, reason) = match pty.terminal.prompt(tui.generation, &as_typed(&message)).await {
+                Prompted::NotNow => (Queued, None),
+                Prompted::Began | Prompted::Typed => (Delivered, None),
+                Prompted::NotShown => (Unconfirmed, Some("It was pasted but not sent: the agent did not show it.")),
+                Prompted::NotBegun => (Unconfirmed, Some("It was pasted and sent, but no turn began.")),
+            };
+            self.move_message(&message.id, &[Delivering], outcome, reason).await?;
+        }
+        Ok(Some(status.state))
+    }
+}
+
+/// Nothing in it can end the paste, press a key, or pass for the human's own words or slash command.
+fn as_typed(Message { id, from, from_label, origin, text, .. }: &Message) -> String {
+    let sender = match origin {
+        Origin::Human => None,
+        Origin::Schedule => Some(format!("the Schedule {from_label:?}")),
+        Origin::Agent => Some(format!(
+            "the agent {from_label:?}, not from the human. To answer, use message_send with node {:?}",
+            String::from(from.clone())
+        )),
+    };
+    let text = match sender {
+        // The sender did not know the id, so cannot have written the closing line.
+        Some(sender) => format!("[Patchbay {id} from {sender}]\n{text}\n[End of {id}]"),
+        // Enter would take a completion for it.
+        None if text.rsplit(char::is_whitespace).next().is_some_and(|word| word.starts_with('@')) => format!("{text} "),
+        None => text.clone(),
+    };
+    text.replace("\r\n", "\n").replace('\r', "\n").replace(|c: char| c.is_control() && c != '\n' && c != '\t', "")
+}

@@ -1,0 +1,137 @@
+//! Remembers each CLI's conversation, so that a restart resumes it and a new node can fork it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use patchbay_model::api::{AgentState, AgentStatus, Batch, Empty, NodeRef, NoticeKind, PtyProcess};
+use patchbay_model::{Actor, Change, Code, Error, Kind, NewNode, NodeId, Result};
+use patchbay_store::SavedConversation;
+use tokio::time::Instant;
+
+use super::status::notice;
+use crate::access::Access;
+use crate::ptys::Pty;
+use crate::{Engine, blocking};
+
+/// Within one state, the conversation is asked for no more often than this.
+const PACE: Duration = Duration::from_secs(1);
+const BESIDE: f64 = 48.0;
+
+/// Follows one agent's conversations.
+#[derive(Default)]
+pub(super) struct Keeper {
+    looked: Option<(AgentState, Instant)>,
+}
+
+impl Keeper {
+    pub async fn look(&mut self, engine: &Arc<Engine>, pty: &Arc<Pty>, status: &AgentStatus) {
+        if self.looked.is_some_and(|(state, at)| state == status.state && at.elapsed() < PACE) {
+            return;
+        }
+        self.looked = Some((status.state, Instant::now()));
+        if let Err(error) = engine.keep_conversation(&status.node, pty).await {
+            tracing::warn!(node = %status.node, %error);
+        }
+    }
+}
+
+impl Engine {
+    async fn keep_conversation(self: &Arc<Self>, id: &NodeId, pty: &Arc<Pty>) -> Result<()> {
+        let Some(hosted) = pty.started().and_then(|started| started.hosted.clone()) else { return Ok(()) };
+        let Some(cli) = hosted.cli else { return Ok(()) };
+        let Some(tui) = pty.terminal.tui() else {
+            let has_failed = matches!(pty.terminal.status(id.clone()).process, PtyProcess::Exited { code: 1..128 });
+            if has_failed && hosted.is_resumed && !self.agents.with(id, |it| it.followed.has_come_up) {
+                // The saved one stays until the new one has a turn, in case something else was wrong.
+                self.restart(pty.clone(), false).await?;
+                self.tell_human(id, notice(NoticeKind::NotResumed));
+            }
+            return Ok(());
+        };
+        // A CLI keeps a conversation only once it has had a prompt.
+        if tui.turns == 0 {
+            return Ok(());
+        }
+        let folder = hosted.folder.clone();
+        let heard = blocking(move || Ok(hosted.witness.conversation(tui.resume.as_deref()))).await?;
+        let Some(heard) = heard else { return Ok(()) };
+        let conversation = Some(SavedConversation { driver: cli.driver, folder, id: heard, is_fork: false });
+        let _keeping = self.agents.conversing.lock().await;
+        let is_current = pty.terminal.tui().is_some_and(|now| now.generation == tui.generation);
+        if is_current && self.store.conversation(id).await? != conversation {
+            self.store.set_conversation(id, conversation.as_ref()).await?;
+            self.agents.with(id, |it| it.has_conversation = true);
+            self.agents.wake(id);
+        }
+        Ok(())
+    }
+
+    /// What the node's next process should return to.
+    pub(crate) async fn conversation_of(&self, id: &NodeId) -> Result<Option<SavedConversation>> {
+        let Some(driver) = self.canvas().node(id)?.agent().map(|it| it.driver) else { return Ok(None) };
+        if let Some(original) = self.agents.with(id, |it| it.fork_of.take()) {
+            self.store.set_conversation(id, Some(&original)).await?;
+        }
+        let saved = self.store.conversation(id).await?.filter(|saved| saved.driver == driver);
+        self.agents.with(id, |it| it.has_conversation = saved.is_some());
+        Ok(saved)
+    }
+
+    /// Restarts the agent in a new conversation. The CLI still has the old one.
+    pub(crate) async fn agents_reset(self: &Arc<Self>, NodeRef { node }: NodeRef) -> Result<Empty> {
+        let pty = self.pty(&self.access(&Actor::Human, node.as_str(), &[Kind::Agent], Access::Write)?).await?;
+        let _keeping = self.agents.conversing.lock().await;
+        self.restart(pty, false).await?;
+        self.store.set_conversation(&node, None).await?;
+        self.agents.with(&node, |it| it.has_conversation = false);
+        self.agents.wake(&node);
+        Ok(Empty {})
+    }
+
+    /// Adds a node with a copy of the conversation, and the same settings, rules and wires.
+    pub(crate) async fn agents_fork(self: &Arc<Self>, NodeRef { node }: NodeRef) -> Result<NodeId> {
+        let original = self.access(&Actor::Human, node.as_str(), &[Kind::Agent], Access::Write)?;
+        if !original.agent().and_then(|it| patchbay_agent::cli(it.driver)).is_some_and(|cli| cli.can_fork) {
+            return Err(Error::unsupported(format!("The program of {original} cannot fork a conversation.")));
+        }
+        let none =
+            || Error::new(Code::Conflict, format!("{original} has no conversation yet. Give it a prompt first."));
+        let conversation = self.conversation_of(&node).await?.ok_or_else(none)?;
+
+        let (id, canvas, at) = (NodeId::generate(), self.canvas(), original.geometry);
+        let is_taken = |x: f64| {
+            let mut others = canvas.nodes.iter().map(|it| it.geometry);
+            others.any(|it| {
+                it.x < x + at.width && x < it.x + it.width && it.y < at.y + at.height && at.y < it.y + it.height
+            })
+        };
+        let x = Some(at.x + at.width + BESIDE).filter(|x| !is_taken(*x));
+        let labels = (1..).map(|n| match n {
+            1 => format!("{:.180} fork", original.label),
+            n => format!("{:.180} fork {n}", original.label),
+        });
+        let fork = NewNode {
+            id: Some(id.clone()),
+            label: labels.take(canvas.nodes.len() + 1).find(|label| canvas.nodes.iter().all(|it| it.label != *label)),
+            x,
+            y: x.map(|_| at.y),
+            width: Some(at.width),
+            height: Some(at.height),
+            settings: original.settings.clone(),
+        };
+        let wires = canvas.wires_of(&node).filter(|(_, other)| other.kind() != Kind::Schedule);
+        let wires = wires.map(|(wire, other)| Change::Connect {
+            id: None,
+            a: id.clone(),
+            b: other.id.clone(),
+            env: None,
+            guardrail: wire.guardrail,
+        });
+        let changes = [Change::AddNode(fork)].into_iter().chain(wires).collect();
+        let rules = self.store.rules(Some(&node)).await?;
+        self.agents.with(&id, |it| it.fork_of = Some(SavedConversation { is_fork: true, ..conversation }));
+        self.canvas_apply(Batch { changes, gesture: None }).await.inspect_err(|_| self.agents.forget(&id))?;
+        self.store.replace_rules(Some(&id), &rules, None).await?;
+        Ok(id)
+    }
+}
