@@ -8,7 +8,7 @@ BINDINGS := ui/src/ipc/generated.ts
 PRINT_BINDINGS := cargo run --quiet --locked -p patchbay-model --example bindings
 E2E := npx vitest run --config tests/vitest.config.ts
 
-.PHONY: run dev check test bench lint format bindings build
+.PHONY: run dev check test test-agents bench lint format bindings build
 .NOTPARALLEL:
 
 # The app, on DIR or with a folder picker.
@@ -41,6 +41,12 @@ test: node_modules/.package-lock.json tests/agents/node_modules/.installed
 	npm run test:ui
 	tests/support/loopback-only $(E2E) --no-file-parallelism
 
+# The five real agent CLIs alone, against the scripted model. `test` includes these.
+test-agents: node_modules/.package-lock.json tests/agents/node_modules/.installed
+	@sh tests/setup agents
+	cargo build --locked -p patchbay
+	tests/support/loopback-only $(E2E) --no-file-parallelism tests/agents
+
 # Release builds against tmux and xterm. ONLY=core runs the files in tests/bench whose names match.
 bench: node_modules/.package-lock.json
 	@sh tests/setup bench
@@ -68,7 +74,7 @@ bindings:
 node_modules/.package-lock.json: package-lock.json
 	npm ci --include=dev --no-audit --no-fund
 
-# Their versions are exact, and their only dependencies are their own builds for each platform.
+# Their versions are exact.
 tests/agents/node_modules/.installed: tests/agents/package.json
 	npm install --prefix tests/agents --no-package-lock --no-audit --no-fund
 	touch $@

@@ -1,132 +1,141 @@
-// Real agent CLIs in their own TUIs, against a scripted model.
-import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { claudeEnv, opencodeEnv } from "../support/clis";
+// Each of the five real CLIs in its own TUI, against a scripted model.
+import { execFileSync } from "node:child_process";
+import { describe, expect, test } from "vitest";
+import { CLIS } from "../support/clis";
 import { expectGaps, text } from "../support/confined";
-import { CLOSING_WORDS, scriptedModel } from "../support/model";
-import { add, folders, serve, wire } from "../support/serve";
+import { call, RATE_LIMIT, STALL } from "../support/model";
+import { add, external, wire } from "../support/serve";
+import { SLOW, team } from "../support/team";
 
 const COMMAND = 'sqlite3 app.db < "$CHECK_SQL"';
 const SQL = "select 6 * 7;\nselect * from missing;\n";
-const STARTUP = { timeout: 90_000 };
+const RUN = call("terminal_run", { node: "Terminal", command: COMMAND });
+const ROLE = 'Check "the" import; $(never) `run` this.';
 
-const OPENCODE = {
-  driver: "opencode",
-  label: "OpenCode",
-  env: opencodeEnv,
-  composer: /Ask anything/,
-  shellTool: "bash",
-  settings: ".config/opencode/opencode.json",
-};
+/** Ends the process of the agent, which is the server's one child that is not the Terminal's shell. */
+function crashAgent({ pid }) {
+  const children = execFileSync("ps", ["-o", "pid=,comm=", "--ppid", String(pid)], { encoding: "utf8" });
+  const [agent, ...others] = children.split("\n").filter((line) => line && !/ (bash|git)$/.test(line));
+  expect(others).toEqual([]);
+  process.kill(-Number.parseInt(agent), "SIGKILL");
+}
 
-const CLAUDE_CODE = {
-  driver: "claude-code",
-  label: "Claude Code",
-  env: claudeEnv,
-  composer: /❯/,
-  shellTool: "Bash",
-  settings: ".claude/settings.json",
-  state: { file: ".claude.json", saved: "numStartups" },
-  question: "Do you want to proceed?",
-  prepare({ home, workspace }) {
-    const firstRunDone = {
-      hasCompletedOnboarding: true,
-      customApiKeyResponses: { approved: ["made-up"], rejected: [] },
-      projects: { [workspace]: { hasTrustDialogAccepted: true } },
-    };
-    writeFileSync(join(home, ".claude.json"), JSON.stringify(firstRunDone));
-    // The default mode would ask the model, rather than the human.
-    mkdirSync(join(workspace, ".claude"));
-    const settings = { permissions: { defaultMode: "default", disableAutoMode: "disable" } };
-    writeFileSync(join(workspace, ".claude/settings.json"), JSON.stringify(settings));
-  },
-};
-
-describe.each([OPENCODE, CLAUDE_CODE])("$label", (cli) => {
-  /** Starts the CLI in a node and gives it a prompt. Returns once the model has the result of its one call. */
-  async function turn({ tool, input, confined, stalls }) {
-    const model = await scriptedModel(tool, input, stalls);
-    onTestFinished(model.close);
-    const box = folders({ "check.sql": SQL, [`~/${cli.settings}`]: "{}" });
-    cli.prepare?.(box);
-    const app = await serve(box, cli.env(model.url));
-    expect(await app.ok("agents/clis")).toContainEqual(
-      expect.objectContaining({ driver: cli.driver, installed: true }),
-    );
-    await app.apply(
-      add("t", "terminal", { confined }),
+describe.each(CLIS)("$label", { timeout: 400_000 }, (cli) => {
+  async function start(settings = {}) {
+    const it = await team([cli], { "check.sql": SQL });
+    const own = text(it.app.home, cli.settings);
+    await it.app.apply(
+      add("t", "terminal", { confined: settings.confined }),
       add("f", "file", { path: "check.sql" }),
-      add("a", "agent", { driver: cli.driver, confined }),
+      add("a", "agent", { driver: cli.driver, instructions: ROLE, ...settings }),
       wire("f", "t", { env: "CHECK_SQL" }),
       wire("a", "t"),
       wire("a", "f", { guardrail: "file_read_only" }),
     );
-    const screen = () => expect.poll(() => app.read("a", "screen"), STARTUP);
-    await screen().toMatch(cli.composer);
-    await expect.poll(() => app.ok("agents/activity"), STARTUP).toMatchObject([{ node: "a" }]);
-    // The tools have been listed, but a prompt can still overtake them.
-    const offers = () => model.requests.filter((it) => it.tools?.length).map((it) => JSON.stringify(it.tools));
-    for (let count = 0; !offers().some((tools) => tools.includes(`${tool}"`)); count = offers().length) {
-      await app.type("a", `\x1b[200~Run check ${count}\x1b[201~`);
-      await screen().toContain(`Run check ${count}`);
-      await app.type("a", "\r");
-      await expect.poll(() => offers().length, STARTUP).toBeGreaterThan(count);
-    }
-    if (cli.question) {
-      await screen().toContain(cli.question);
-      expect(await app.ok("runs/list")).toEqual([]);
-      // A dialog that has only just opened ignores keys.
-      await expect.poll(() => app.type("a", "\r").then(() => model.results), { interval: 250 }).not.toEqual([]);
-    }
-    await expect.poll(() => model.results, STARTUP).not.toEqual([]);
-    return { app, model, screen };
+    await it.becomes("a", { state: "idle", notices: [], has_draft: false, can_fork: false });
+    return Object.assign(it, { own });
   }
 
-  const sharedRun = { tool: "terminal_run", input: { node: "Terminal", command: COMMAND } };
-
-  test("runs a command in the shared Terminal, and gets its output and exit code", async () => {
-    const { app, model, screen } = await turn({ ...sharedRun, confined: false });
-    await screen().toContain(CLOSING_WORDS);
-    const [run] = await app.ok("runs/list");
-    expect(run).toMatchObject({ actor: "a", command: COMMAND, exit_code: 1 });
-    const output = expect.stringMatching(/^42\n.*no such table: missing\n$/);
-    expect(JSON.parse(model.results[0])).toEqual({
-      run: run.id,
-      status: "exited",
-      exit_code: 1,
-      output,
-      truncated: false,
-    });
+  async function expectSharedRun({ app }, result) {
+    expect(await app.ok("runs/list")).toMatchObject([{ actor: "a", command: COMMAND, exit_code: 1 }]);
+    expect(result).toMatch(/"exit_code": ?1/);
+    expect(result).toMatch(/42\\n.*no such table: missing/);
     expect(await app.read("t")).toContain(`$ [${cli.label}] ${COMMAND}\n42\n`);
-    expect(JSON.stringify(model.requests)).toContain("You are a node on a Patchbay canvas");
+  }
+
+  test("runs in the shared Terminal, is refused by a guardrail, and takes a message after the human's draft", async () => {
+    const it = await start({ can_edit_canvas: true });
+    const { app, model } = it;
+    const write = call("file_write", { node: "check.sql", content: "" });
+    const { results, requests } = await it.turn("a", "Run the check", RUN, write);
+    await expectSharedRun(it, results[0]);
+    expect([results[1], text(app.workspace, "check.sql")]).toEqual([expect.stringContaining("file_read_only"), SQL]);
+    expect(requests[0].tools).not.toContain(cli.shell("").tool);
+    expect(await it.status("a")).toMatchObject({ own_shell: false, stale: false });
+    for (const told of [ROLE, 'File "check.sql", read-only', "The user's own words."]) {
+      expect(requests[0].text).toContain(JSON.stringify(told).slice(1, -1));
+    }
+
+    await app.apply(external("b", "Planner"), wire("a", "b"));
+    await app.type("a", "abc");
+    await it.becomes("a", { has_draft: true });
+    const handed = model.on("second line");
+    const planner = await app.agent("b");
+    const { id } = await planner.ok("message_send", { node: "a", text: "/exit\n!second line @check" });
+    await expect.poll(() => app.read("a", "screen")).toContain("abc");
+    expect(await app.ok("messages/list")).toMatchObject([{ status: "queued" }, {}]);
+    for (const key of "\x7f\x7f\x7f") await app.type("a", key);
+    await it.delivered("a", id);
+    await expect.poll(() => handed.requests, SLOW).not.toEqual([]);
+    const prompts = handed.requests[0].history.filter((item) => item.prompt?.includes("second line"));
+    expect(prompts).toEqual([{ prompt: expect.stringMatching(/\[Patchbay .*"Planner".*\]\n\/exit\n!second line/) }]);
+    expect(prompts[0].prompt).not.toContain("abc[");
+    expect(text(app.home, cli.settings)).toContain(cli.keeps ?? it.own.slice(1, -1));
   });
 
-  test("reaches its tools when confined, and has its turn ended by stop everything", async () => {
-    const { app, model, screen } = await turn({ ...sharedRun, confined: true, stalls: true });
-    expect(JSON.parse(model.results[0])).toMatchObject({ exit_code: 1, output: expect.stringMatching(/^42\n/) });
-    expect(model.abandoned).toEqual([]);
-    await app.ok("runs/stop_all");
-    await expect.poll(() => model.abandoned).not.toEqual([]);
-    await screen().toMatch(/interrupted/i);
+  test("has the right status through a question, Esc, a rate limit and a crash, then resumes and forks", async () => {
+    const it = await start({ own_shell: true });
+    const asked = await it.begin("a", it.model.on("Remember the walrus", cli.shell("touch made")));
+    if (cli.asks) {
+      await it.becomes("a", { state: "needs_you", needs: "answer" });
+      // A dialog that has only just opened ignores keys.
+      const answer = () => it.app.type("a", "\r").then(() => asked.results);
+      await expect.poll(answer, { ...SLOW, interval: 1000 }).not.toEqual([]);
+    }
+    await it.becomes("a", { state: "idle", own_shell: true, notices: [{ kind: "finished" }] });
+
+    const stalled = await it.begin("a", it.model.on("Take your time", call("graph"), STALL));
+    await expect.poll(() => stalled.results, SLOW).toHaveLength(1);
+    await it.becomes("a", { state: "working", notices: [] });
+    await it.app.ok("messages/abort", { node: "a" });
+    await it.becomes("a", { state: "idle", notices: [], has_draft: false });
+    await expect.poll(() => stalled.abandoned).toBeGreaterThan(0);
+
+    const limited = await it.begin("a", it.model.on("Try the limit", RATE_LIMIT));
+    // Some give up, some ask what to do, and some try again until they get through.
+    limited.steps = [];
+    await expect.poll(async () => (await it.status("a")).state, SLOW).toMatch(/idle|needs_you/);
+
+    await it.reopen();
+    const resumed = await it.begin("a", it.model.on("What was it", STALL));
+    expect(resumed.requests[0].text).toContain("Remember the walrus");
+    await it.becomes("a", { state: "working", can_fork: cli.forks });
+    crashAgent(it.app);
+    await it.becomes("a", { state: "exited", notices: [{ kind: "crashed" }] });
+
+    if (!cli.forks)
+      return expect(await it.app.refused("agents/fork", { node: "a" })).toMatchObject({ code: "unsupported" });
+    const fork = await it.app.ok("agents/fork", { node: "a" });
+    const forked = await it.turn(fork, "And in the fork");
+    expect(forked.requests[0].text).toContain("Remember the walrus");
+    await it.app.ok("pty/restart", { node: "a" });
+    expect((await it.turn("a", "Back in the first")).requests[0].text).not.toContain("And in the fork");
   });
 
-  test("cannot change a guarded file or its own settings with its own shell tool, when confined", async () => {
+  test("runs in the shared Terminal when confined, where its own shell cannot change a guarded file", async () => {
+    const it = await start({ confined: true, own_shell: true });
     const command = `sh -c 'echo x > check.sql; echo x > "$HOME/${cli.settings}"; echo mine > made'`;
-    const { app, model } = await turn({ tool: cli.shellTool, input: { command, description: "Edit" }, confined: true });
-    expect(model.results[0]).toContain("check.sql: Read-only file system");
-    expect(text(app.home, cli.settings)).toBe("{}");
-    expect([text(app.workspace, "check.sql"), text(app.workspace, "made")]).toEqual([SQL, "mine\n"]);
-    await expectGaps(app, "a-f");
-    if (cli.state) await expect.poll(() => text(app.home, cli.state.file)).toContain(cli.state.saved);
-  });
-});
+    const script = await it.begin("a", it.model.on("Run the check", RUN, cli.shell(command), STALL));
+    if (cli.asks) {
+      await it.becomes("a", { state: "needs_you", needs: "answer" });
+      const answer = () => it.app.type("a", "\r").then(() => script.results);
+      await expect.poll(answer, { ...SLOW, interval: 1000 }).toHaveLength(2);
+    }
+    await expect.poll(() => script.results, SLOW).toHaveLength(2);
+    await expectSharedRun(it, script.results[0]);
+    expect(script.results[1]).toContain("check.sql: Read-only file system");
+    const files = [
+      text(it.app.workspace, "check.sql"),
+      text(it.app.workspace, "made"),
+      text(it.app.home, cli.settings),
+    ];
+    expect(files).toEqual([SQL, "mine\n", it.own]);
+    await expectGaps(it.app, "a-f");
 
-test("a second OpenCode waits for the first, since two that make its database at once collide", async () => {
-  const model = await scriptedModel("graph", {});
-  onTestFinished(model.close);
-  const app = await serve(folders(), opencodeEnv(model.url));
-  await app.apply(...["a", "b"].map((id) => add(id, "agent", { driver: "opencode", confined: true })));
-  expect((await app.ok("pty/list")).map((it) => it.process.state).toSorted()).toEqual(["running", "starting"]);
-  await expect.poll(() => app.ok("agents/activity"), STARTUP).toHaveLength(2);
+    await it.app.ok("runs/stop_all");
+    await expect.poll(() => script.abandoned).toBeGreaterThan(0);
+    await it.becomes("a", { state: "idle" });
+    await it.app.ok("pty/restart", { node: "a" });
+    expect((await it.turn("a", "What was it")).requests[0].text).toContain("Run the check");
+  });
 });

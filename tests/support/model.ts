@@ -1,75 +1,59 @@
-// A scripted model on loopback. It makes one tool call, then repeats what the tool returned.
+// A scripted model on loopback. A prompt that holds a script's cue gets that script's steps, one for each request.
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
+import { onTestFinished } from "vitest";
+import { APIS } from "./model-apis";
 
-/** What the model says once it has the tool's result. */
+/** What the model says once a script has run out, and to any other prompt. */
 export const CLOSING_WORDS = "That is all from the script.";
 
-const text = (content) => (typeof content === "string" ? content : content.map((part) => part.text).join(""));
+/** Calls the offered tool whose name ends in `tool`. */
+export const call = (tool, input = {}) => ({ tool, input });
+/** Never answers. */
+export const STALL = { stalls: true };
+export const RATE_LIMIT = { status: 429 };
 
-const CHAT_COMPLETIONS = {
-  tools: (request) => (request.tools ?? []).map((tool) => tool.function.name),
-  results: (request) => request.messages.filter((it) => it.role === "tool").map((it) => text(it.content)),
-  stream(call) {
-    const chunk = (delta, finish_reason) => ({ id: "1", model: "m", choices: [{ index: 0, delta, finish_reason }] });
-    const tool = call && { name: call.name, arguments: JSON.stringify(call.input) };
-    const delta = call
-      ? { tool_calls: [{ index: 0, id: "call_1", type: "function", function: tool }] }
-      : { content: CLOSING_WORDS };
-    const chunks = [chunk({ role: "assistant", ...delta }, null), chunk({}, call ? "tool_calls" : "stop")];
-    return [...chunks.map((it) => JSON.stringify(it)), "[DONE]"].map((data) => `data: ${data}\n\n`);
-  },
-};
-
-const MESSAGES = {
-  tools: (request) => (request.tools ?? []).map((tool) => tool.name),
-  results: (request) =>
-    request.messages.flatMap((it) => it.content).flatMap((it) => (it.type === "tool_result" ? text(it.content) : [])),
-  stream(call) {
-    const usage = { input_tokens: 1, output_tokens: 1 };
-    const [content_block, delta] = call
-      ? [
-          { type: "tool_use", id: "toolu_1", name: call.name, input: {} },
-          { type: "input_json_delta", partial_json: JSON.stringify(call.input) },
-        ]
-      : [
-          { type: "text", text: "" },
-          { type: "text_delta", text: CLOSING_WORDS },
-        ];
-    return [
-      { type: "message_start", message: { id: "1", type: "message", role: "assistant", content: [], usage } },
-      { type: "content_block_start", index: 0, content_block },
-      { type: "content_block_delta", index: 0, delta },
-      { type: "content_block_stop", index: 0 },
-      { type: "message_delta", delta: { stop_reason: call ? "tool_use" : "end_turn" }, usage },
-      { type: "message_stop" },
-    ].map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
-  },
-};
-
-/**
- * Calls the offered tool whose name ends in `tool`. A request without it, such as one for a title, just gets words.
- * With `stalls`, the answer to the tool's result never comes, and `abandoned` has each such request that was given up.
- */
-export async function scriptedModel(tool: string, input: object, stalls = false) {
-  const seen = { requests: [], results: [], abandoned: [] };
+export async function scriptedModel() {
+  const [scripts, requests] = [[], []];
   const server = createServer(async (incoming, response) => {
-    const path = new URL(incoming.url, "http://model").pathname;
-    const api = { "/v1/chat/completions": CHAT_COMPLETIONS, "/v1/messages": MESSAGES }[path];
-    if (!api) return void response.writeHead(404).end();
-    const request = await json(incoming);
-    const [name, results] = [api.tools(request).find((it) => it.endsWith(tool)), api.results(request)];
-    seen.requests.push(request);
-    seen.results.push(...results);
-    if (stalls && results.length > 0) return void response.on("close", () => seen.abandoned.push(request));
+    const api = APIS.find((it) => it.path.test(new URL(incoming.url, "http://model").pathname));
+    if (!api || incoming.method !== "POST") return void response.writeHead(404).end();
+    const body = await json(incoming);
+    const [tools, history] = [api.tools(body), api.history(body)];
+    const scriptFor = ({ prompt }) => scripts.find((script) => prompt?.includes(script.cue));
+    const start = history.findLastIndex(scriptFor);
+    // A request with no tools is for a title or the like.
+    const script = tools.length && start >= 0 ? scripts.findLast((it) => history[start].prompt.includes(it.cue)) : null;
+    requests.push(body);
+    let step;
+    if (script) {
+      script.results = history.slice(start).flatMap((it) => it.result ?? []);
+      script.requests.push({ text: JSON.stringify(body), tools: tools.map((tool) => tool.name), history });
+      step = script.steps[script.results.length];
+    }
+    if (step?.stalls) return void response.on("close", () => script.abandoned++);
+    if (step?.status) {
+      const error = { type: "rate_limit_error", code: step.status, message: "Rate limit reached" };
+      response.writeHead(step.status, { "content-type": "application/json", "retry-after": "1" });
+      return void response.end(JSON.stringify({ type: "error", error }));
+    }
+    const tool = step && tools.find((it) => it.name.endsWith(step.tool));
     response.writeHead(200, { "content-type": "text/event-stream" });
-    response.end(api.stream(name && results.length === 0 ? { name, input } : undefined).join(""));
+    response.end(api.stream({ tool, input: step?.input, words: CLOSING_WORDS }).join(""));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  const close = () => {
+  onTestFinished(() => {
     server.closeAllConnections();
     server.close();
+  });
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    requests,
+    /** Returns the script, which gathers its `requests`, the `results` of its calls, and how many were `abandoned`. */
+    on(cue, ...steps) {
+      scripts.push({ cue, steps, requests: [], results: [], abandoned: 0 });
+      return scripts.at(-1);
+    },
   };
-  return { url: `http://127.0.0.1:${server.address().port}`, ...seen, close };
 }

@@ -1,6 +1,6 @@
 // The keyboard in a real agent's TUI, which runs inside a Terminal.
 
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { opencodeEnv } from "../support/clis";
 import { scriptedModel } from "../support/model";
 import { add } from "../support/serve";
@@ -10,8 +10,7 @@ import { eventually } from "./user";
 const scene = new Scene();
 
 test("Shift+Enter starts a new line in OpenCode's prompt, and Enter sends both lines", async () => {
-  const model = await scriptedModel("no such tool", {});
-  onTestFinished(model.close);
+  const model = await scriptedModel();
   const env = opencodeEnv(model.url);
   scene.write("../home/.bashrc", `${scene.read("../home/.bashrc")}PATH=${env.PATH}\n`);
   await scene.arrange(add("t", "terminal", { x: 40, y: 40, width: 800, height: 520 }));

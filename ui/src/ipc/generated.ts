@@ -77,6 +77,17 @@ export interface Commands {
   agents_clis: { body: Empty; result: Array<AgentCli> };
   agents_activity: { body: Empty; result: Array<AgentActivity> };
   agents_endpoint: { body: NodeRef; result: Endpoint };
+  agents_set_up: { body: DriverRef; result: Empty };
+  agents_list: { body: Empty; result: Array<AgentStatus> };
+  agents_dismiss: { body: NodeRef; result: Empty };
+  agents_reach: { body: NodeRef; result: Array<Reached> };
+  agents_fork: { body: NodeRef; result: NodeId };
+  agents_reset: { body: NodeRef; result: Empty };
+  messages_list: { body: MessageQuery; result: Array<Message> };
+  messages_send: { body: NewMessage; result: Message };
+  messages_abort: { body: NodeRef; result: Empty };
+  messages_cancel: { body: MessageRef; result: Message };
+  messages_push: { body: MessageRef; result: Message };
   policy_get: { body: PolicyQuery; result: Policy };
   policy_set: { body: PolicyChange; result: Policy };
   policy_check: { body: PolicyCheck; result: Judgement };
@@ -139,7 +150,24 @@ export type AgentCli = { driver: Driver, name: string, installed: boolean,
 /**
  * A command that installs it.
  */
-install: string, };
+install: string,
+/**
+ * What `agents_set_up` would write. Empty if nothing is needed.
+ */
+set_up: Array<SetUpFile>, };
+
+/**
+ * What an agent needs the human for.
+ */
+export type AgentNeed = "answer" | "approval" | "start" | "set_up";
+
+export type AgentNotice = { kind: AgentNoticeKind,
+/**
+ * What the agent said, for a `call`.
+ */
+text?: string, sound: boolean, at: string, };
+
+export type AgentNoticeKind = "finished" | "failed" | "crashed" | "not_resumed" | "call";
 
 export type AgentSettings = { driver: Driver,
 /**
@@ -151,9 +179,45 @@ command?: Array<string>, model?: string, confined?: boolean, can_edit_canvas?: b
  */
 worktree?: string,
 /**
+ * Its role text, which the model is given.
+ */
+instructions?: string,
+/**
+ * The user's own flags, for a vendor's CLI.
+ */
+args?: Array<string>,
+/**
+ * Whether a vendor's CLI keeps its shell tool even with a Terminal to use.
+ */
+own_shell?: boolean,
+/**
  * What its sandbox has beyond the usual.
  */
 paths?: Array<SandboxPath>, };
+
+export type AgentState = "starting" | "idle" | "working" | "needs_you" | "exited" | "unknown";
+
+export type AgentStatus = { node: NodeId, state: AgentState, since: string, needs?: AgentNeed,
+/**
+ * Whether its composer may hold text of the human's, for which messages wait.
+ */
+has_draft: boolean,
+/**
+ * Whether it can run commands that pass neither the rules nor the record.
+ */
+own_shell: boolean,
+/**
+ * Whether a restart would change its role text, its arguments or `own_shell`.
+ */
+stale: boolean,
+/**
+ * Whether there is a conversation, and its CLI can fork one.
+ */
+can_fork: boolean,
+/**
+ * What the human has yet to see, oldest first.
+ */
+notices: Array<AgentNotice>, };
 
 /**
  * A guarded file changed while an agent that might have done it was running.
@@ -344,7 +408,7 @@ export type ConnectionId = string;
 /**
  * `seq` rises by one with each event. A client that sees a gap, or a `hello`, loads its state afresh.
  */
-export type CoreEvent = { seq: number, } & ({ "type": "hello" } | { "type": "canvas", diff: CanvasDiff, } | { "type": "pty", status: PtyStatus, } | { "type": "document", node: NodeId, } | { "type": "spec", node: NodeId, } | { "type": "schedule", status: ScheduleStatus, } | { "type": "run", run: Run, } | { "type": "approval", approval: Approval, } | { "type": "approval_ended", id: ApprovalId, } | { "type": "alert", alert: Alert, } | { "type": "alert_ended", id: AlertId, } | { "type": "agent", activity: AgentActivity, } | { "type": "settings", settings: Settings, });
+export type CoreEvent = { seq: number, } & ({ "type": "hello" } | { "type": "canvas", diff: CanvasDiff, } | { "type": "pty", status: PtyStatus, } | { "type": "document", node: NodeId, } | { "type": "spec", node: NodeId, } | { "type": "schedule", status: ScheduleStatus, } | { "type": "run", run: Run, } | { "type": "approval", approval: Approval, } | { "type": "approval_ended", id: ApprovalId, } | { "type": "alert", alert: Alert, } | { "type": "alert_ended", id: AlertId, } | { "type": "agent", activity: AgentActivity, } | { "type": "agent_status", status: AgentStatus, } | { "type": "message", message: Message, } | { "type": "settings", settings: Settings, });
 
 export type CreatedWorktree = {
 /**
@@ -456,6 +520,8 @@ export type DraftChange = { node: NodeId,
 draft: Draft | null, };
 
 export type Driver = "external" | "builtin" | "claude-code" | "codex" | "opencode" | "gemini" | "pi" | "pi-rpc" | "acp" | "command";
+
+export type DriverRef = { driver: Driver, };
 
 export type Empty = Record<symbol, never>;
 
@@ -709,6 +775,41 @@ export type MergedFile = { path: string, status: GitStatus,
  */
 is_guarded: boolean, };
 
+export type Message = { id: MessageId, from: Actor,
+/**
+ * The sender's label when it was sent.
+ */
+from_label: string, origin: MessageOrigin, to: NodeId, text: string, status: MessageStatus,
+/**
+ * Why it is held, unconfirmed or cancelled.
+ */
+reason?: string,
+/**
+ * Whether the human has let it through.
+ */
+approved: boolean, sent_at: string, };
+
+export type MessageId = string;
+
+export type MessageOrigin = "human" | "agent" | "schedule";
+
+/**
+ * The newest come first.
+ */
+export type MessageQuery = {
+/**
+ * Only those to or from this node.
+ */
+node?: NodeId, before?: MessageId,
+/**
+ * 100 by default.
+ */
+limit?: number, };
+
+export type MessageRef = { id: MessageId, };
+
+export type MessageStatus = "held" | "queued" | "delivering" | "delivered" | "unconfirmed" | "rejected" | "cancelled";
+
 /**
  * Never replaces a file: a name that is taken gets a number. The result is the path that was used.
  */
@@ -717,6 +818,8 @@ export type NewFile = { path: string, base64: string,
  * A file whose permissions it gets, so that a copy is no more readable than its original.
  */
 like?: string, };
+
+export type NewMessage = { node: NodeId, text: string, };
 
 /**
  * A node to add. Without `x` and `y` it is put in a free place.
@@ -902,6 +1005,19 @@ last_line: string, cols: number, rows: number, };
 export type PtyText = { text: string, };
 
 export type PtyView = "screen" | "tail" | "full";
+
+/**
+ * A node in an agent's reach.
+ */
+export type Reached = { node: NodeId,
+/**
+ * The shortest way there from the agent.
+ */
+wires: Array<ConnectionId>,
+/**
+ * The agent's tools that work on it.
+ */
+tools: Array<string>, guardrail?: Guardrail, };
 
 export type RecentWorkspace = { name: string, path: string,
 /**
@@ -1165,6 +1281,11 @@ under_way?: Attempt,
 trouble?: Attempt, };
 
 export type Scope = "conversation" | "workspace";
+
+/**
+ * A file that a CLI with no per-launch route needs among its own.
+ */
+export type SetUpFile = { path: string, content: string, };
 
 /**
  * The user's settings, kept in `config.toml`.
