@@ -53,7 +53,7 @@ test("an Agent gets a worktree, with a Terminal that runs the set-up, and a warn
   await eventually(() => user.screen("Terminal 2")).toMatch(/MODE=dev\s+port 2\d{4}/);
   await scene.portray("worktree-canvas");
   await user.click("[data-wire=a-t] [data-across-trees]");
-  await user.sees([DIALOG, "Builder works in builder, and Terminal in the workspace."]);
+  await user.sees([DIALOG, "Builder works in “builder”, and Terminal in the workspace."]);
   await inspect("wire");
   await user.press("Escape");
   await user.seesNo(DIALOG);

@@ -38,7 +38,7 @@ export const worktrees = {
     setupFailed: "The worktree is ready, but its set-up command did not start. {{message}}",
   },
   move: {
-    to: "Move to the worktree {{name}}",
+    to: "Move to the worktree “{{name}}”",
     back: "Move back to the workspace",
     title: "Restart {{label}} in {{place}}?",
     workspace: "the workspace",
@@ -48,10 +48,10 @@ export const worktrees = {
   merge: {
     action: "Merge the worktree back",
     short: "Merge",
-    title: "Merge {{branch}} into {{into}}",
-    forward: "{{into}} moves forward to {{branch}}, with no merge commit.",
+    title: "Merge “{{branch}}” into “{{into}}”",
+    forward: "“{{into}}” moves forward to “{{branch}}”, with no merge commit.",
     commit: "A merge commit joins the two. Your other uncommitted work stays as it is.",
-    nothing: "{{into}} has every commit of {{branch}} already.",
+    nothing: "“{{into}}” has every commit of “{{branch}}” already.",
     conflicting:
       "Nothing has been changed. Run “git merge {{into}}” in the worktree, or ask its agent to, and resolve the conflicts there.",
     blocked: "Nothing has been changed. Commit or stash your own changes to these files, then check again.",
@@ -67,12 +67,12 @@ export const worktrees = {
     leftOut_other:
       "{{count, number}} uncommitted files in the worktree are left out. Commit them there to include them.",
     again: "Check again",
-    done: "Merged {{branch}} into {{into}}.",
+    done: "Merged “{{branch}}” into “{{into}}”.",
   },
   remove: {
     action: "Remove the worktree",
     short: "Remove",
-    title: "Remove the worktree {{name}}?",
+    title: "Remove the worktree “{{name}}”?",
     deletes: "This deletes {{path}}.",
     forgets: "Its folder is gone already, so this only takes it off the list.",
     returns_one: "{{labels, list}} restarts in the workspace.",
@@ -82,11 +82,11 @@ export const worktrees = {
     loose_other: "{{count, number}} commits are on no branch, and will be lost.",
     submodules: "Its submodules go too, with any work in them that is not pushed.",
     ignored: "Ignored files go too: {{files}}",
-    deleteBranch: "Delete the branch {{branch}} too",
-    keepsBranch_one: "The branch {{branch}} stays, with its {{count}} unmerged commit.",
-    keepsBranch_other: "The branch {{branch}} stays, with its {{count, number}} unmerged commits.",
+    deleteBranch: "Delete the branch “{{branch}}” too",
+    keepsBranch_one: "The branch “{{branch}}” stays, with its {{count}} unmerged commit.",
+    keepsBranch_other: "The branch “{{branch}}” stays, with its {{count, number}} unmerged commits.",
     consent: "Discard this work for good",
-    done: "Removed the worktree {{name}}.",
+    done: "Removed the worktree “{{name}}”.",
   },
   wire: {
     label: "Other tree",

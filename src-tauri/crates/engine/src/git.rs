@@ -99,7 +99,6 @@ pub(crate) struct Call {
     runs_hooks: bool,
 }
 
-#[allow(dead_code)]
 impl Call {
     pub fn input(self, input: impl Into<Vec<u8>>) -> Self {
         Self { input: Some(input.into()), ..self }
@@ -117,6 +116,7 @@ impl Call {
     }
 
     /// For what the human asked for and expects hooks of, such as a commit.
+    #[allow(dead_code)]
     pub fn with_hooks(self) -> Self {
         Self { runs_hooks: true, ..self }
     }

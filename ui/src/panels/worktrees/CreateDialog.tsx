@@ -8,8 +8,7 @@ import { toast } from "../../kit/toasts";
 import { useQuery } from "../../kit/useQuery";
 import { t } from "../../locales";
 import { LABEL } from "../../nodes/schedule/TimingFields";
-import { workIn } from "../../nodes/terminal/work";
-import { showBeside, withTerminal } from "./moving";
+import { commandsIn, showBeside, withTerminal } from "./moving";
 import { Asking } from "./parts";
 import { useWorktrees, type Worker } from "./store";
 
@@ -64,7 +63,7 @@ function Form({ node, title, defaults }: { node: Worker; title: string; defaults
     <FormDialog
       wide
       title={title}
-      description={[t(`worktrees.create.${node.kind}`, { label: node.label }), ...workIn(node)].join("\n")}
+      description={[t(`worktrees.create.${node.kind}`, { label: node.label }), ...commandsIn(node)].join("\n")}
       action={t("worktrees.create.submit")}
       isIncomplete={typed.branch.trim() === ""}
       submit={() => withTerminal(node, create)}

@@ -10,7 +10,7 @@ import { Switch } from "../../kit/Switch";
 import { toast } from "../../kit/toasts";
 import { useQuery } from "../../kit/useQuery";
 import { t } from "../../locales";
-import { workIn } from "../../nodes/terminal/work";
+import { commandsIn } from "./moving";
 import { Asking, Files } from "./parts";
 import { nameOf, refreshWorktrees, treeOf } from "./store";
 
@@ -27,7 +27,7 @@ function describe({ path, is_missing }: Worktree): string {
   return [
     is_missing ? t("worktrees.remove.forgets") : t("worktrees.remove.deletes", { path }),
     ...(labels.length > 0 ? [t("worktrees.remove.returns", { labels, count: labels.length })] : []),
-    ...nodes.flatMap(workIn),
+    ...nodes.flatMap(commandsIn),
   ].join("\n");
 }
 

@@ -4,7 +4,7 @@ import { reveal } from "../../canvas/camera";
 import { freePlaceAmong } from "../../canvas/geometry";
 import { inOrder } from "../../canvas/order";
 import { boxOf, useView } from "../../canvas/view";
-import { core, type NodeId, type TreeTerminal } from "../../ipc";
+import { core, type Node, type NodeId, type TreeTerminal } from "../../ipc";
 import { untilMirrored, useCore } from "../../ipc/store";
 import { confirm, listLosses } from "../../kit/Dialog";
 import { t } from "../../locales";
@@ -13,7 +13,10 @@ import { defaultSize } from "../../nodes/kinds";
 import { workIn } from "../../nodes/terminal/work";
 import { nameOf, type Worker } from "./store";
 
-export const placeName = (path?: string) => (path ? nameOf(path) : t("worktrees.move.workspace"));
+export const placeName = (path?: string) => (path ? `“${nameOf(path)}”` : t("worktrees.move.workspace"));
+
+/** For a dialog that already says that the node restarts, which is all that an Agent would add. */
+export const commandsIn = (node: Node) => (node.kind === "terminal" ? workIn(node) : []);
 
 /** As with any Terminal that is made for an agent, it is confined unless that cannot be done. */
 export function withTerminal(node: Worker, work: (terminal?: TreeTerminal) => Promise<unknown>) {
