@@ -165,7 +165,7 @@ test("what was missed while the window was closed is in the inbox at start, and 
   await user.click(button("Run now", DIALOG));
   await user.sees([DIALOG, "Nothing needs you"]);
   await user.press("Escape");
-  await user.sees([attempts("completed"), "by hand"]);
+  await user.sees([attempts("completed"), "manual run"]);
   expect(runs()).toBe(`${"ran\n".repeat(3)}again\n`);
 });
 

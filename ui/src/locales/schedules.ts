@@ -116,7 +116,8 @@ export const schedules = {
     name: "Attempts, newest first",
     empty: "No attempts yet.",
     older: "Show older",
-    byHand: "by hand",
+    byHand: "manual run",
+    waiting: "It starts once the line is free.",
     coalesced: "An earlier attempt was still waiting.",
   },
 } as const;

@@ -13,7 +13,7 @@ import { t } from "../../locales";
 import { showRun } from "../../panels/activity/state";
 import type { NodeOf } from "../kinds";
 import { cancelWaiting, scheduleActions } from "./actions";
-import { attemptTime, resultText } from "./words";
+import { resultText } from "./words";
 import { inBothZones } from "./zones";
 
 const FIRST_PAGE = 20;
@@ -76,7 +76,7 @@ export function History({ node }: { node: NodeOf<"schedule"> }) {
 function Row({ node, attempt }: { node: NodeOf<"schedule">; attempt: Attempt }) {
   const { state, run, due, at } = attempt;
   const [Icon, colour] = LOOKS[state];
-  const { here } = inBothZones(due ?? at, node.zone);
+  const { there, here } = inBothZones(due ?? at, node.zone);
   const reason = attempt.reason ?? (state === "coalesced" && t("schedules.history.coalesced"));
   const line = (
     <>
@@ -90,7 +90,7 @@ function Row({ node, attempt }: { node: NodeOf<"schedule">; attempt: Attempt }) 
         title={here && t("schedules.here", { time: here })}
         className="ml-auto truncate text-muted tabular-nums"
       >
-        {attemptTime(attempt, node)}
+        {there}
       </time>
     </>
   );
@@ -109,16 +109,19 @@ function Row({ node, attempt }: { node: NodeOf<"schedule">; attempt: Attempt }) 
       ) : (
         <div className={look}>
           {line}
-          {state === "waiting" && (
-            <Button small className="-mr-2" onClick={() => tryTo(cancelWaiting(node).run())}>
-              {t(`schedules.cancel.${node.paused ? "paused" : "active"}`)}
-            </Button>
-          )}
           {state === "missed" && (
             <Button small className="-mr-2" onClick={scheduleActions(node).runNow.run}>
               {t("schedules.run.action")}
             </Button>
           )}
+        </div>
+      )}
+      {state === "waiting" && (
+        <div className="mb-1 flex items-center justify-between gap-2 pr-1 pl-7.5">
+          <p className="truncate text-faint">{t("schedules.history.waiting")}</p>
+          <Button small onClick={() => tryTo(cancelWaiting(node).run())}>
+            {t(`schedules.cancel.${node.paused ? "paused" : "active"}`)}
+          </Button>
         </div>
       )}
       {reason && (

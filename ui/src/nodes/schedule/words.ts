@@ -26,9 +26,8 @@ export function timingText(node: Schedule): string {
   });
 }
 
-export function resultText({ state, exit_code: code, count, run }: Attempt): string {
+export function resultText({ state, exit_code: code, count }: Attempt): string {
   if (state === "failed" && code !== undefined) return t("schedules.exited", { code });
-  if (state === "interrupted" && run) return t("schedules.cutShort");
   if (state === "missed" && count > 1)
     return t(`schedules.${count < MAX_COUNTED ? "missed" : "missedMany"}`, { count });
   return t(`schedules.state.${state}`);
@@ -37,9 +36,15 @@ export function resultText({ state, exit_code: code, count, run }: Attempt): str
 /** When it was due, or else when the human ran it. */
 export const attemptTime = ({ due, at }: Attempt, { zone }: Schedule) => inZone(due ?? at, zone);
 
+/** It was interrupted after its command had started. */
+export const isCutShort = ({ state, run }: Attempt) => state === "interrupted" && run !== undefined;
+
 /** Has neither the payload nor the reason, which may quote it, so it is fit for a notification. */
 export const troubleText = (node: Schedule, attempt: Attempt) =>
-  t("schedules.trouble", { label: node.label, result: resultText(attempt) });
+  t("schedules.trouble", {
+    label: node.label,
+    result: isCutShort(attempt) ? t("schedules.cutShort") : resultText(attempt),
+  });
 
 /** Why it came to that, and what follows from it. */
 export function troubleDetail({ state, run, reason }: Attempt): string | undefined {

@@ -10,7 +10,7 @@ import { useSubmit } from "../../kit/useSubmit";
 import { t } from "../../locales";
 import { useTarget } from "../../nodes/schedule/target";
 import type { Trouble } from "../../nodes/schedule/troubles";
-import { attemptTime, troubleDetail, troubleText } from "../../nodes/schedule/words";
+import { attemptTime, isCutShort, troubleDetail, troubleText } from "../../nodes/schedule/words";
 import { showRun } from "../activity/state";
 
 export function TroubleCard({ trouble: { id, node, attempt } }: { trouble: Trouble }) {
@@ -42,7 +42,13 @@ export function TroubleCard({ trouble: { id, node, attempt } }: { trouble: Troub
       </p>
       <div className="mt-1 flex gap-2">
         {target && !prompted && (
-          <Button small look="primary" aria-disabled={isBusy} onClick={runNow} className="min-w-0 shrink!">
+          <Button
+            small
+            look={isCutShort(attempt) ? "plain" : "primary"}
+            aria-disabled={isBusy}
+            onClick={runNow}
+            className="min-w-0 shrink!"
+          >
             <span className="truncate">{t("schedules.runIn", { target: target.label })}</span>
           </Button>
         )}
@@ -50,7 +56,7 @@ export function TroubleCard({ trouble: { id, node, attempt } }: { trouble: Troub
           <span className="truncate">{t("actions.goTo", { label: place.label })}</span>
         </Button>
         {run && (
-          <Button small onClick={leaveTo(() => showRun(run))}>
+          <Button small look={isCutShort(attempt) ? "primary" : "plain"} onClick={leaveTo(() => showRun(run))}>
             {t("schedules.showRun")}
           </Button>
         )}
