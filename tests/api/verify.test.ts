@@ -42,6 +42,14 @@ describe("a criterion", () => {
     expect(text(path)).toContain('"check: spec.md: Loud"');
   });
 
+  test("is not said to wait for a line that is free", async () => {
+    const { app, verify } = await withSpec(folders(FILES));
+    const events = await app.events();
+    await verify();
+    await expect.poll(() => events.some((it) => it.type === "pty")).toBe(true);
+    expect(events.flatMap((it) => (it.type === "pty" ? it.status.waiting : []))).toEqual([]);
+  });
+
   test("is unchecked once its check is edited, but keeps its result when it is reworded or ticked", async () => {
     const { verify, states, write } = await withSpec(folders({ "spec.md": criteria(["A", "true"], ["B", "test 1"]) }));
     await verify();

@@ -970,7 +970,7 @@ program: string, integration: Integration, cwd: string,
  */
 foreground?: string, last_exit_code?: number, run?: ActiveRun,
 /**
- * Who is waiting for the line, first in the queue first.
+ * Who is waiting for the line, first in the queue first. One that gets it at once is never listed.
  */
 waiting: Array<Actor>,
 /**

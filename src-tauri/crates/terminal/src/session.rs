@@ -4,12 +4,12 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 
 use patchbay_model::api::{ActiveRun, Integration, Leftover, PtyColors, PtyProcess, PtyStatus};
-use patchbay_model::{Actor, Code, Error, NodeId, Result, RunId};
+use patchbay_model::{Code, Error, NodeId, Result};
 
 use crate::os::{Pid, processes};
 use crate::program::Program;
 use crate::screen::Screen;
-use crate::sharing::SharedShell;
+use crate::sharing::{Queued, SharedShell};
 
 const STATUS_CHARS: usize = 200;
 
@@ -20,7 +20,7 @@ pub struct Session {
     pub generation: u64,
     /// The directory when the process was last seen.
     pub directory: PathBuf,
-    pub queue: VecDeque<(RunId, Actor)>,
+    pub queue: VecDeque<Queued>,
     pub colors: PtyColors,
     /// Unique to this terminal. It tags the processes of its runs.
     pub tag: String,
@@ -144,7 +144,7 @@ impl Session {
             foreground: self.foreground(),
             last_exit_code: program.and_then(|program| program.active_shell()?.last_exit_code),
             run: self.active_run(),
-            waiting: self.queue.iter().map(|(_, actor)| actor.clone()).collect(),
+            waiting: self.queue.iter().filter(|it| it.is_held_up).map(|it| it.actor.clone()).collect(),
             turned_away: Vec::new(),
             guest,
             leftovers: self.leftovers.clone().unwrap_or_default(),

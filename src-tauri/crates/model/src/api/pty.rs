@@ -62,7 +62,7 @@ pub struct PtyStatus {
     pub last_exit_code: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub run: Option<ActiveRun>,
-    /// Who is waiting for the line, first in the queue first.
+    /// Who is waiting for the line, first in the queue first. One that gets it at once is never listed.
     pub waiting: Vec<Actor>,
     /// Agents that got `busy` with no other Terminal free. They are listed until the line is free again.
     pub turned_away: Vec<Actor>,

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use patchbay_model::api::{InputKind, Integration};
-use patchbay_model::{Actor, Code, Error, Result, limits};
+use patchbay_model::{Actor, Code, Error, Result, RunId, limits};
 use tokio::sync::oneshot;
 use tokio::time::{Instant, timeout, timeout_at};
 
@@ -40,12 +40,19 @@ pub struct Place {
     pub is_bash_like: bool,
 }
 
+pub(crate) struct Queued {
+    run: RunId,
+    pub actor: Actor,
+    /// Every run passes through the queue, and one that starts at once must not be shown as waiting for the human.
+    pub is_held_up: bool,
+}
+
 /// A place in the queue, given up when dropped.
 pub struct Ticket(Terminal, RunRequest);
 
 impl Drop for Ticket {
     fn drop(&mut self) {
-        self.0.update(|session| session.queue.retain(|(id, _)| *id != self.1.id));
+        self.0.update(|session| session.queue.retain(|it| it.run != self.1.id));
     }
 }
 
@@ -64,7 +71,8 @@ impl Terminal {
     }
 
     pub fn join_queue(&self, request: RunRequest) -> Ticket {
-        self.update(|session| session.queue.push_back((request.id.clone(), request.actor.clone())));
+        let queued = Queued { run: request.id.clone(), actor: request.actor.clone(), is_held_up: false };
+        self.update(|session| session.queue.push_back(queued));
         Ticket(self.clone(), request)
     }
 
@@ -82,8 +90,8 @@ impl Terminal {
         is_current: impl Fn() -> Result<bool>,
         mut offered: impl FnMut(),
     ) -> Result<Option<RunHandle>> {
-        let deadline = Instant::now() + wait.max(SHORTEST_WAIT);
-        let mut changes = self.changes();
+        let start = Instant::now();
+        let (deadline, mut changes, mut is_held_up) = (start + wait.max(SHORTEST_WAIT), self.changes(), false);
         loop {
             if !is_current()? {
                 return Ok(None);
@@ -103,6 +111,12 @@ impl Terminal {
                 }
                 Attempt::Blocked(obstacle) => {
                     let now = Instant::now();
+                    if !is_held_up && (now >= start + SHORTEST_WAIT || matches!(obstacle, Obstacle::Typing { .. })) {
+                        is_held_up = true;
+                        self.update(|session| {
+                            session.queue.iter_mut().for_each(|it| it.is_held_up |= it.run == request.id)
+                        });
+                    }
                     let wake = match obstacle {
                         Obstacle::Typing { until } => Instant::from_std(until).max(now + SOON),
                         _ => now + RECHECK,
@@ -228,8 +242,8 @@ impl Session {
         self.process.running()?;
         let obstacle = |actor| self.program().map_or(Ok(None), |program| program.obstacle_for(actor, self));
         // An agent that has no grant for this connection does not hold up one that has.
-        let mut ahead = self.queue.iter().take_while(|(id, _)| *id != request.id);
-        let is_behind = || ahead.any(|(_, actor)| !matches!(obstacle(actor), Ok(Some(Obstacle::Running))));
+        let mut ahead = self.queue.iter().take_while(|it| it.run != request.id);
+        let is_behind = || ahead.any(|it| !matches!(obstacle(&it.actor), Ok(Some(Obstacle::Running))));
         if let Some(obstacle) = obstacle(&request.actor)?.or_else(|| { is_behind }().then_some(Obstacle::Running)) {
             return Ok(Attempt::Blocked(obstacle));
         }

@@ -12,6 +12,7 @@ mod sent_keys;
 mod shared_shell;
 mod typing;
 
+pub(crate) use arbiter::Queued;
 pub use arbiter::{Place, check_command};
 pub use delivery::Delivery;
 pub use guest::Guest;
