@@ -108,9 +108,13 @@ fn watch(contents: &Contents, news: Arc<News>) -> Option<notify::RecommendedWatc
         files::walk_alone(root).build().flatten().filter(|it| it.file_type().is_some_and(|kind| kind.is_dir()));
     // A tracked file may be in an ignored folder.
     let tracked: HashSet<&Path> = contents.folders().collect();
-    let mut folders: HashSet<_> = tracked.into_iter().map(|folder| root.join(folder)).collect();
-    folders.extend(walked.map(ignore::DirEntry::into_path).take(MAX_FOLDERS + 1));
-    let mut is_watched =
-        |folder: &PathBuf| watcher.watch(folder, RecursiveMode::NonRecursive).is_ok() || !folder.exists();
-    (folders.len() <= MAX_FOLDERS && folders.iter().all(&mut is_watched)).then_some(watcher)
+    let mut watched = HashSet::new();
+    // Each is watched before the walk reads it, or a folder that is made in between would never be.
+    let mut folders = walked.map(ignore::DirEntry::into_path).chain(tracked.into_iter().map(|it| root.join(it)));
+    let is_watched = |folder: PathBuf| {
+        !watched.insert(folder.clone())
+            || (watched.len() <= MAX_FOLDERS
+                && (watcher.watch(&folder, RecursiveMode::NonRecursive).is_ok() || !folder.exists()))
+    };
+    folders.all(is_watched).then_some(watcher)
 }

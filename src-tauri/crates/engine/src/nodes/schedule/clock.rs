@@ -28,9 +28,9 @@ impl Clock {
         self.0.as_ref().and_then(injected).unwrap_or_else(Utc::now)
     }
 
-    /// Returns at `instant` or as soon after it as the machine is awake, or when the clock has been set back.
-    pub async fn reach(&self, instant: Timestamp) {
-        let (start, nap) = (self.now(), if self.0.is_some() { TEST_NAP } else { LONGEST_NAP });
+    /// Returns at `instant` or as soon after it as the machine is awake, or when the clock has been set back before `start`.
+    pub async fn reach(&self, instant: Timestamp, start: Timestamp) {
+        let nap = if self.0.is_some() { TEST_NAP } else { LONGEST_NAP };
         loop {
             let now = self.now();
             match (instant - now).to_std() {

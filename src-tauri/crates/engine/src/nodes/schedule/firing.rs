@@ -23,16 +23,18 @@ impl Engine {
     pub(crate) async fn start_schedules(self: &Arc<Self>) -> Result<()> {
         self.store.interrupt_attempts(&[], "Patchbay stopped before it ended.").await?;
         self.keep_cursors(&self.canvas()).await?;
-        let mut next = self.fire_due(false).await?;
+        let mut now = self.schedules.clock.now();
+        let mut next = self.fire_due(now, false).await?;
         let engine = self.clone();
         self.spawn_until_closed(async move {
             loop {
                 tokio::select! {
                     () = engine.schedules.changed.notified() => {}
-                    () = engine.schedules.clock.reach(next.unwrap_or_default()), if next.is_some() => {}
+                    () = engine.schedules.clock.reach(next.unwrap_or_default(), now), if next.is_some() => {}
                 }
                 next = loop {
-                    match engine.fire_due(true).await {
+                    now = engine.schedules.clock.now();
+                    match engine.fire_due(now, true).await {
                         Ok(next) => break next,
                         Err(error) => tracing::error!(%error, "the Schedules will be looked at again"),
                     }
@@ -80,8 +82,7 @@ impl Engine {
     }
 
     /// Returns when the next occurrence of any Schedule is.
-    async fn fire_due(self: &Arc<Self>, was_open: bool) -> Result<Option<Timestamp>> {
-        let now = self.schedules.clock.now();
+    async fn fire_due(self: &Arc<Self>, now: Timestamp, was_open: bool) -> Result<Option<Timestamp>> {
         let (editing, mut upcoming) = (self.begin_editing().await?, Vec::new());
         let canvas = self.canvas();
         for (node, schedule) in canvas.schedules().filter(|(_, schedule)| !schedule.paused) {
