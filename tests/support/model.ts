@@ -2,11 +2,15 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { onTestFinished } from "vitest";
 import { APIS } from "./model-apis";
 
 /** What the model says once a script has run out, and to any other prompt. */
 export const CLOSING_WORDS = "That is all from the script.";
+
+/** No model answers at once. A CLI reports its status as it draws, so would say nothing of a turn that took no time. */
+const LATENCY_MS = 200;
 
 /** Calls the offered tool whose name ends in `tool`. */
 export const call = (tool, input = {}) => ({ tool, input });
@@ -39,6 +43,7 @@ export async function scriptedModel() {
       return void response.end(JSON.stringify({ type: "error", error }));
     }
     const tool = step && tools.find((it) => it.name.endsWith(step.tool));
+    await sleep(LATENCY_MS);
     response.writeHead(200, { "content-type": "text/event-stream" });
     response.end(api.stream({ tool, input: step?.input, words: CLOSING_WORDS }).join(""));
   });

@@ -4,7 +4,7 @@ use patchbay_model::Kept::{Private, ReadOnly, Writable};
 use patchbay_model::{Driver, Habits, Result};
 use serde_json::json;
 
-use crate::{Cli, Invocation, SERVER, Session, TOKEN_VARIABLE, TOOL_TIMEOUT_MS};
+use crate::{Cli, Invocation, SERVER, Session, TOKEN_VARIABLE, TOOL_TIMEOUT_MS, Witness};
 
 pub const CLI: Cli = Cli {
     driver: Driver::ClaudeCode,
@@ -24,6 +24,7 @@ pub const CLI: Cli = Cli {
         ("{CLAUDE_CONFIG_DIR:.claude}/plugins/", ReadOnly),
         ("{CLAUDE_CONFIG_DIR:.claude}/skills/", ReadOnly),
         ("{CLAUDE_CONFIG_DIR:.claude}/ide/", Private),
+        ("{CLAUDE_CONFIG_DIR:.claude}/plugins/data/", Private),
         ("{CLAUDE_CONFIG_DIR:.claude}/session-env/", Private),
         ("{CLAUDE_CONFIG_DIR:.claude}/shell-snapshots/", Private),
         ("{XDG_STATE_HOME:.local/state}/claude/", Private),
@@ -33,6 +34,7 @@ pub const CLI: Cli = Cli {
     can_fork: true,
     habits: Habits { shows_empty_composer: Some(shows_empty_composer), ..Habits::USUAL },
     set_up: None,
+    conversation: Witness::noted,
     configure,
 };
 

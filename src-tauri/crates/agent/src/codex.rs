@@ -1,10 +1,13 @@
 //! Codex layers each `--config` over the user's `config.toml`. Its hooks would need a review, so none is used.
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
 use patchbay_model::Kept::{Private, ReadOnly, Writable};
 use patchbay_model::{Driver, Habits, Result};
 use toml_edit::{DocumentMut, Value};
 
-use crate::{Cli, Invocation, SERVER, Session, TOKEN_VARIABLE, TOOL_TIMEOUT_MS, users_folder};
+use crate::{Cli, Invocation, SERVER, Said, Session, TOKEN_VARIABLE, TOOL_TIMEOUT_MS, Witness, users_folder};
 
 pub const CLI: Cli = Cli {
     driver: Driver::Codex,
@@ -32,6 +35,7 @@ pub const CLI: Cli = Cli {
     can_fork: true,
     habits: Habits::USUAL,
     set_up: None,
+    conversation,
     configure,
 };
 
@@ -56,8 +60,29 @@ fn configure(session: &Session, invocation: &mut Invocation) -> Result<()> {
     if !session.own_shell {
         invocation.flag("disable", "shell_tool");
     }
-    invocation.set("OSC7577_TOKEN", &session.witness.key);
+    // The title is not shown in a node. Its `notify` names the conversation too, but only after a whole turn.
+    invocation.flag("config", r#"tui.terminal_title=["session-id"]"#);
     Ok(())
+}
+
+/// The title has the start of the id, and the name of the conversation's file ends in all of it.
+fn conversation(witness: &Witness, said: &Said) -> Option<String> {
+    let start = said.title.trim_end_matches('.');
+    if start.len() < 24 || !start.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-') {
+        return None;
+    }
+    let sessions = users_folder(&witness.env, "CODEX_HOME", ".codex")?.join("sessions");
+    // By year, month and day.
+    let mut files = newest_first(sessions).flat_map(newest_first).flat_map(newest_first).flat_map(newest_first);
+    files.find_map(|file| {
+        let name = file.file_name()?.to_str()?;
+        Some(name.get(name.find(start)?..)?.split('.').next()?.to_owned())
+    })
+}
+
+fn newest_first(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.map(|entry| entry.path()).collect::<BTreeSet<_>>().into_iter().rev()
 }
 
 /// Those that Patchbay's would replace.

@@ -10,7 +10,8 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::{
-    Cli, Environment, Files, Invocation, SERVER, Session, TOKEN_VARIABLE, TOOL_TIMEOUT_MS, URL_VARIABLE, users_folder,
+    Cli, Environment, Files, Invocation, SERVER, Session, TOKEN_VARIABLE, TOOL_TIMEOUT_MS, URL_VARIABLE, Witness,
+    users_folder,
 };
 
 pub const CLI: Cli = Cli {
@@ -35,6 +36,7 @@ pub const CLI: Cli = Cli {
     can_fork: false,
     habits: Habits { title: Some(read_title), shows_empty_composer: Some(shows_empty_composer), ..Habits::USUAL },
     set_up: Some(extension),
+    conversation: Witness::noted,
     configure,
 };
 

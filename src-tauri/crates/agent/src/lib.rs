@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-pub use conversation::{Conversation, Witness};
+pub use conversation::{Conversation, Said, Witness};
 use patchbay_model::{AgentSettings, Driver, Error, Habits, Result, State};
 
 pub const URL_VARIABLE: &str = "PATCHBAY_MCP_URL";
@@ -42,6 +42,7 @@ pub struct Cli {
     pub habits: Habits,
     /// For one with no per-launch route: the files that it needs among its own. It gets its brief with its tools.
     pub set_up: Option<fn(&Environment) -> Result<Files>>,
+    conversation: fn(&Witness, &Said) -> Option<String>,
     configure: fn(&Session, &mut Invocation) -> Result<()>,
 }
 

@@ -1,6 +1,10 @@
 // OpenCode's plugin for one launch. `launch` is defined above this text.
 import { writeFileSync, writeSync } from "node:fs";
 
+/** It copies the messages, and only then shows the fork. */
+const SHOWING_FORK_MS = 1500;
+let current;
+
 function report(state) {
   try {
     writeSync(1, `\x1b]7501;state=${state}:app=opencode\x1b\\`);
@@ -8,8 +12,6 @@ function report(state) {
     if (error.code === "EAGAIN") setTimeout(() => report(current), 20);
   }
 }
-
-let current;
 
 /** The last rule that matches wins, so this one is moved to the end. */
 function withRule(permission, name, action) {
@@ -20,10 +22,11 @@ function withRule(permission, name, action) {
 
 export const Patchbay = async () => {
   const [busy, questions, subagents] = [new Set(), new Map(), new Set()];
-  let hasFailed = false;
+  // It makes a fork a while after it starts. A prompt before that would begin another conversation.
+  let [hasFailed, isForking] = [false, launch.isFork];
   const update = () => {
     const state = questions.size ? "blocked" : busy.size ? "working" : hasFailed ? "error" : "idle";
-    if (state !== current) report((current = state));
+    if (state !== current && !isForking) report((current = state));
   };
   update();
   return {
@@ -39,6 +42,12 @@ export const Patchbay = async () => {
       }
     },
     async event({ event: { type, properties: it } }) {
+      if (type === "session.created" && isForking) {
+        setTimeout(() => {
+          isForking = false;
+          update();
+        }, SHOWING_FORK_MS);
+      }
       if (type === "session.created" && it.info.parentID) subagents.add(it.info.id);
       if (type === "session.error" && !subagents.has(it.sessionID)) {
         hasFailed = it.error?.name !== "MessageAbortedError";

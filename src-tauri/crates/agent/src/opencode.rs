@@ -10,7 +10,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 use url::Url;
 
-use crate::{Cli, Invocation, SERVER, Session, TOKEN_VARIABLE, TOOL_TIMEOUT_MS};
+use crate::{Cli, Invocation, SERVER, Session, TOKEN_VARIABLE, TOOL_TIMEOUT_MS, Witness};
 
 pub const CLI: Cli = Cli {
     driver: Driver::Opencode,
@@ -29,6 +29,7 @@ pub const CLI: Cli = Cli {
     can_fork: true,
     habits: Habits::USUAL,
     set_up: None,
+    conversation: Witness::noted,
     configure,
 };
 
@@ -43,6 +44,7 @@ fn configure(session: &Session, invocation: &mut Invocation) -> Result<()> {
         "server": SERVER,
         "brief": invocation.file(session.folder.join("brief.md"), session.brief),
         "note": session.witness.note.to_string_lossy(),
+        "isFork": session.conversation.is_some_and(|it| it.is_fork),
         "ownShell": session.own_shell,
     });
     let plugin = format!("const launch = {launch};\n{}", include_str!("opencode.js"));

@@ -4,7 +4,7 @@ use patchbay_model::Kept::{ReadOnly, ReadOnlyIfPresent, Writable};
 use patchbay_model::{Driver, Habits, Result};
 use serde_json::json;
 
-use crate::{Cli, Invocation, SERVER, Session, TOKEN_VARIABLE, TOOL_TIMEOUT_MS};
+use crate::{Cli, Invocation, SERVER, Session, TOKEN_VARIABLE, TOOL_TIMEOUT_MS, Witness};
 
 pub const CLI: Cli = Cli {
     driver: Driver::Pi,
@@ -30,6 +30,7 @@ pub const CLI: Cli = Cli {
     can_fork: true,
     habits: Habits::USUAL,
     set_up: None,
+    conversation: Witness::reported,
     configure,
 };
 

@@ -13,7 +13,7 @@ fn launch(settings: Value, env: &[(&str, &str)]) -> Result<Invocation> {
         brief: "Review.",
         own_shell: false,
         conversation: None,
-        witness: &Witness::new(folder),
+        witness: &Witness::new(folder, Environment::new()),
         folder,
     };
     let env = [("HOME", "/nowhere")].iter().chain(env);
@@ -66,11 +66,11 @@ fn the_endpoint_is_reached_without_the_users_proxy() {
 
 #[test]
 fn a_conversation_is_taken_only_from_a_signed_report_and_is_never_an_option() {
-    let witness = Witness::new(Path::new("/nowhere"));
+    let witness = Witness::new(Path::new("/nowhere"), Environment::new());
     let heard = |id: &str, key: &str| {
-        let body = format!("pid=1:argv={}", ["codex", "resume", id].map(|word| BASE64_STANDARD.encode(word)).join(","));
+        let body = format!("pid=1:argv={}", ["pi", "--session", id].map(|word| BASE64_STANDARD.encode(word)).join(","));
         let mac: String = Sha256::digest(format!("{body}:{key}")).iter().map(|byte| format!("{byte:02x}")).collect();
-        witness.conversation(Some(&format!("{body}:mac={mac}")))
+        witness.conversation(&pi::CLI, &Said { resume: format!("{body}:mac={mac}"), ..Said::default() })
     };
     assert_eq!(heard("a-1", &witness.key).as_deref(), Some("a-1"));
     assert_eq!([heard("a-1", "guess"), heard("--yolo", &witness.key)], [None, None]);

@@ -165,7 +165,7 @@ impl Engine {
         let editing = self.editing.lock().await;
         self.closing.cancel();
         self.reject_approvals(|_| Some(Error::new(Code::Denied, "Patchbay was closed before the human answered.")));
-        self.close_all_ptys();
+        self.close_all_ptys().await;
         drop(editing);
         self.tasks.close();
         self.tasks.wait().await;

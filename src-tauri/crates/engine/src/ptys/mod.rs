@@ -41,7 +41,7 @@ impl Ptys {
 }
 
 pub(crate) struct Pty {
-    node: NodeId,
+    pub node: NodeId,
     pub terminal: Terminal,
     /// These fire when the first process is asked for, and once it has been started or has failed to.
     wanted: CancellationToken,
@@ -159,8 +159,11 @@ impl Engine {
         }
     }
 
-    pub(crate) fn close_all_ptys(&self) {
-        self.ptys.all().iter().for_each(|pty| self.close_pty(&pty.node));
+    pub(crate) async fn close_all_ptys(&self) {
+        for pty in self.ptys.all() {
+            self.keep_conversation(&pty).await;
+            self.close_pty(&pty.node);
+        }
     }
 
     pub(crate) fn any_sandbox(&self, holds: impl FnMut(&Sandbox) -> bool) -> bool {

@@ -106,6 +106,9 @@ impl Engine {
 
     /// Replaces the process. If the new one cannot even be planned, the old one is left running.
     pub(crate) async fn restart(self: &Arc<Self>, pty: Arc<Pty>, resumes: bool) -> Result<()> {
+        if resumes {
+            self.keep_conversation(&pty).await;
+        }
         let (engine, conversation) = (self.clone(), self.conversation_of(&pty.node).await?.filter(|_| resumes));
         blocking(move || {
             let _lifecycle = pty.lifecycle.lock();

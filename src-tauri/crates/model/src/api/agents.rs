@@ -105,7 +105,7 @@ pub enum NoticeKind {
     Finished,
     /// The turn ended in an error, such as a rate limit.
     Failed,
-    /// The process ended in the middle of a turn.
+    /// The process failed, or ended in the middle of a turn.
     Crashed,
     /// The CLI no longer had the conversation, so a new one was begun.
     NotResumed,

@@ -15,6 +15,7 @@ use crate::screen::Screen;
 const SUPPORTED: &[u8] = b"\x1b]7501;?\x1b\\";
 /// After a key, a program has this long to show what it did with it.
 const SETTLING: Duration = Duration::from_millis(1500);
+const KEPT_BYTES: usize = 4096;
 
 pub struct Tui {
     pub habits: Habits,
@@ -25,7 +26,10 @@ pub struct Tui {
     turns: u64,
     prompts: u64,
     was_interrupted: bool,
-    resume: Option<String>,
+    /// Whether its last report was `idle`, rather than the end of a turn.
+    is_resting: bool,
+    title: String,
+    resume: String,
     composer: Composer,
     typed_at: Option<Instant>,
     /// The human's keys, from the pasting of a message to its Enter.
@@ -49,8 +53,9 @@ pub struct TuiStatus {
     /// Whether it has yet to show any text.
     pub is_blank: bool,
     pub still_for: Duration,
+    pub title: String,
     /// The body of its last OSC 7577 report that named a command.
-    pub resume: Option<String>,
+    pub resume: String,
 }
 
 impl Tui {
@@ -63,7 +68,9 @@ impl Tui {
             turns: 0,
             prompts: 0,
             was_interrupted: false,
-            resume: None,
+            is_resting: false,
+            title: String::new(),
+            resume: String::new(),
             composer: Composer::default(),
             typed_at: None,
             held_keys: None,
@@ -75,19 +82,33 @@ impl Tui {
         match str::from_utf8(osc).ok()?.split_once(';')? {
             ("7501", body) if body.starts_with('?') => return Some(SUPPORTED),
             // A record with an id is about a part of the work.
-            ("7501", body) if field(body, "id").is_none() => self.enter(match field(body, "state")? {
-                "idle" | "done" => Some(Activity::Idle),
-                "working" => Some(Activity::Working),
-                "blocked" => Some(Activity::Blocked),
-                "error" => Some(Activity::Failed),
-                "clear" => None,
-                _ => return None,
-            }),
-            ("7577", body) if field(body, "argv").is_some() => self.resume = Some(body.to_owned()),
-            ("0" | "2", title) => self.enter(Some(self.habits.title?(title)?)),
+            ("7501", body) if field(body, "id").is_none() => self.read_state(field(body, "state")?),
+            ("7577", body) if field(body, "argv").is_some() && body.len() <= KEPT_BYTES => {
+                body.clone_into(&mut self.resume)
+            }
+            ("0" | "2", title) if title.len() <= KEPT_BYTES => {
+                title.clone_into(&mut self.title);
+                self.enter(Some(self.habits.title?(title)?));
+            }
             _ => {}
         }
         None
+    }
+
+    fn read_state(&mut self, state: &str) {
+        let activity = match state {
+            "idle" | "done" => Some(Activity::Idle),
+            "working" => Some(Activity::Working),
+            "blocked" => Some(Activity::Blocked),
+            "error" => Some(Activity::Failed),
+            "clear" => None,
+            _ => return,
+        };
+        // A turn can be over before the program next draws, and so before it has told of its start.
+        if std::mem::replace(&mut self.is_resting, state == "idle") && state == "done" {
+            self.enter(Some(Activity::Working));
+        }
+        self.enter(activity);
     }
 
     fn enter(&mut self, activity: Option<Activity>) {
@@ -158,6 +179,7 @@ impl Tui {
             has_draft: self.has_draft(screen),
             is_blank: screen.emulator.last_line() == self.line_at_start,
             still_for,
+            title: self.title.clone(),
             resume: self.resume.clone(),
         }
     }

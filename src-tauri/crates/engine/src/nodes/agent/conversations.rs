@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use patchbay_agent::Said;
 use patchbay_model::api::{AgentState, AgentStatus, Batch, Empty, NodeRef, NoticeKind, PtyProcess};
 use patchbay_model::{Actor, Change, Code, Error, Kind, NewNode, NodeId, Result};
 use patchbay_store::SavedConversation;
@@ -29,31 +30,42 @@ impl Keeper {
             return;
         }
         self.looked = Some((status.state, Instant::now()));
-        if let Err(error) = engine.keep_conversation(&status.node, pty).await {
+        engine.keep_conversation(pty).await;
+        if status.state == AgentState::Exited
+            && let Err(error) = engine.start_afresh_if_lost(&status.node, pty).await
+        {
             tracing::warn!(node = %status.node, %error);
         }
     }
 }
 
 impl Engine {
-    async fn keep_conversation(self: &Arc<Self>, id: &NodeId, pty: &Arc<Pty>) -> Result<()> {
-        let Some(hosted) = pty.started().and_then(|started| started.hosted.clone()) else { return Ok(()) };
-        let Some(cli) = hosted.cli else { return Ok(()) };
-        let Some(tui) = pty.terminal.tui() else {
-            let has_failed = matches!(pty.terminal.status(id.clone()).process, PtyProcess::Exited { code: 1..128 });
-            if has_failed && hosted.is_resumed && !self.agents.with(id, |it| it.followed.has_come_up) {
-                // The saved one stays until the new one has a turn, in case something else was wrong.
-                self.restart(pty.clone(), false).await?;
-                self.tell_human(id, notice(NoticeKind::NotResumed));
-            }
-            return Ok(());
-        };
-        // A CLI keeps a conversation only once it has had a prompt.
-        if tui.turns == 0 {
-            return Ok(());
+    /// A CLI that no longer has the conversation fails at once.
+    async fn start_afresh_if_lost(self: &Arc<Self>, id: &NodeId, pty: &Arc<Pty>) -> Result<()> {
+        let is_resumed = pty.started().and_then(|started| started.hosted.clone()).is_some_and(|it| it.is_resumed);
+        let has_failed = matches!(pty.terminal.status(id.clone()).process, PtyProcess::Exited { code: 1..128 });
+        if is_resumed && has_failed && !self.agents.with(id, |it| it.followed.has_come_up) {
+            // The saved one stays until the new one has a turn, in case something else was wrong.
+            self.restart(pty.clone(), false).await?;
+            self.tell_human(id, notice(NoticeKind::NotResumed));
         }
+        Ok(())
+    }
+
+    /// Saves which conversation the terminal's CLI is in, if it runs one.
+    pub(crate) async fn keep_conversation(&self, pty: &Pty) {
+        if let Err(error) = self.save_conversation(&pty.node, pty).await {
+            tracing::warn!(node = %pty.node, %error);
+        }
+    }
+
+    async fn save_conversation(&self, id: &NodeId, pty: &Pty) -> Result<()> {
+        let Some(hosted) = pty.started().and_then(|started| started.hosted.clone()) else { return Ok(()) };
+        // A CLI keeps a conversation only once it has had a prompt.
+        let Some((cli, tui)) = hosted.cli.zip(pty.terminal.tui().filter(|tui| tui.turns > 0)) else { return Ok(()) };
+        let said = Said { title: tui.title, resume: tui.resume };
         let folder = hosted.folder.clone();
-        let heard = blocking(move || Ok(hosted.witness.conversation(tui.resume.as_deref()))).await?;
+        let heard = blocking(move || Ok(hosted.witness.conversation(cli, &said))).await?;
         let Some(heard) = heard else { return Ok(()) };
         let conversation = Some(SavedConversation { driver: cli.driver, folder, id: heard, is_fork: false });
         let _keeping = self.agents.conversing.lock().await;
@@ -94,6 +106,7 @@ impl Engine {
         if !original.agent().and_then(|it| patchbay_agent::cli(it.driver)).is_some_and(|cli| cli.can_fork) {
             return Err(Error::unsupported(format!("The program of {original} cannot fork a conversation.")));
         }
+        self.keep_conversation(&*self.known_pty(&original)?).await;
         let none =
             || Error::new(Code::Conflict, format!("{original} has no conversation yet. Give it a prompt first."));
         let conversation = self.conversation_of(&node).await?.ok_or_else(none)?;

@@ -75,7 +75,8 @@ impl Engine {
         folder: &Path,
         conversation: Option<&Conversation>,
     ) -> Result<(Invocation, Wish, Witness)> {
-        let (canvas, token, witness) = (self.canvas(), self.agents.token(&node.id), Witness::new(folder));
+        let (canvas, token, witness) =
+            (self.canvas(), self.agents.token(&node.id), Witness::new(folder, launch.env.clone()));
         let wish = Wish::of(&canvas, &node.id, settings);
         let session = Session {
             settings,

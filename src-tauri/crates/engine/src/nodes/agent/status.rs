@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use chrono::Utc;
-use patchbay_model::api::{AgentState, AgentStatus, Empty, Need, NodeRef, Notice, NoticeKind};
+use patchbay_model::api::{AgentState, AgentStatus, Empty, Need, NodeRef, Notice, NoticeKind, PtyProcess};
 use patchbay_model::{Activity, Actor, EventBody, Kind, Node, NodeId, Result};
 use patchbay_terminal::TuiStatus;
 use tokio::time::{Instant, sleep};
@@ -24,6 +24,7 @@ const TAKING_TOOLS: Duration = Duration::from_secs(1);
 const STUCK: Duration = Duration::from_secs(6);
 /// One that has reached its tools and says nothing for this long never will.
 const SILENT: Duration = Duration::from_secs(20);
+const BY_CTRL_C: i32 = 130;
 const MAX_NOTICES: usize = 20;
 
 /// How far the last look got with one process.
@@ -166,7 +167,13 @@ impl Engine {
                 (followed.turns, followed.prompts) = (tui.turns, tui.prompts);
             }
             None => {
-                if std::mem::take(&mut followed.is_in_turn) && status.state == AgentState::Exited {
+                let was_in_turn = std::mem::take(&mut followed.is_in_turn);
+                let has_failed = || {
+                    let process = pty.as_ref().map(|pty| pty.terminal.status(node.id.clone()).process);
+                    !matches!(process, Some(PtyProcess::Exited { code: 0 | BY_CTRL_C }))
+                };
+                let has_just_ended = status.state == AgentState::Exited && was != AgentState::Exited;
+                if has_just_ended && (was_in_turn || (followed.has_come_up && has_failed())) {
                     status.notices.push(notice(NoticeKind::Crashed));
                 }
             }
