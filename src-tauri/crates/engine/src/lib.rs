@@ -5,6 +5,7 @@
 
 mod access;
 mod canvas;
+mod changes;
 mod confinement;
 mod documents;
 mod environment;
@@ -22,6 +23,7 @@ mod runs;
 mod secret;
 pub mod tools;
 mod trees;
+mod turns;
 mod workspace;
 mod worktrees;
 
@@ -83,6 +85,7 @@ pub struct Engine {
     git: git::Git,
     trees: trees::Trees,
     worktrees: worktrees::Worktrees,
+    turns: turns::Turns,
     specs: nodes::Specs,
     schedules: nodes::Schedules,
     tasks: TaskTracker,
@@ -107,6 +110,7 @@ impl Engine {
             canvas: RwLock::new(Arc::new(store.canvas().await?)),
             settings: home.settings(),
             trees: trees::Trees::new(root.clone(), git.clone()),
+            turns: turns::Turns::new(data.snapshots),
             scratch: data.scratch,
             caches: data.caches,
             ownership: data.lock,
@@ -146,6 +150,7 @@ impl Engine {
         engine.start_schedules().await?;
         engine.spawn_until_closed(engine.clone().keep_looking_at_guarded_files());
         engine.spawn_until_closed(engine.clone().keep_pruning_runs());
+        engine.spawn_until_closed(engine.clone().keep_sweeping_turns());
         match starts_in_turn {
             true => engine.spawn_until_closed(engine.clone().start_ptys_in_turn(viewport)),
             false => engine.start_ptys(&engine.canvas().nodes).await,
@@ -162,6 +167,7 @@ impl Engine {
 
     /// Ends every process, records the runs that this cuts short, and lets go of the workspace.
     pub async fn close(&self) {
+        self.end_all_turns().await;
         let editing = self.editing.lock().await;
         self.closing.cancel();
         self.reject_approvals(|_| Some(Error::new(Code::Denied, "Patchbay was closed before the human answered.")));

@@ -111,6 +111,18 @@ macro_rules! command_table {
             messages_cancel(MessageRef) -> Message;
             messages_push(MessageRef) -> Message;
 
+            changes_get(NodeRef) -> WorkingChanges;
+            changes_diff(ChangeQuery) -> FileDiff;
+            changes_stage(Staging) -> WorkingChanges;
+            changes_unstage(Staging) -> WorkingChanges;
+            changes_commit(NewCommit) -> MadeCommit;
+            turns_list(TurnQuery) -> TurnList;
+            turns_get(TurnRef) -> TurnFiles;
+            turns_diff(TurnDiffQuery) -> FileDiff;
+            turns_preview(TurnRef) -> TurnPreview;
+            turns_undo(TurnReversal) -> Turn;
+            turns_redo(TurnReversal) -> Turn;
+
             policy_get(PolicyQuery) -> Policy;
             policy_set(PolicyChange) -> Policy;
             policy_check(PolicyCheck) -> Judgement;

@@ -38,6 +38,10 @@ pub enum EventBody {
     Schedule {
         status: Box<ScheduleStatus>,
     },
+    /// One of the agent's turns has begun, ended, or been undone or redone: list them again.
+    Turns {
+        node: NodeId,
+    },
     Run {
         run: Box<Run>,
     },

@@ -12,6 +12,7 @@ mod schedules;
 mod specs;
 mod terminals;
 mod worktrees;
+mod turns;
 
 use std::path::Path;
 use std::time::Duration;
@@ -26,6 +27,7 @@ use sqlx::migrate::MigrateError;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 pub use terminals::SavedTerminal;
 pub use worktrees::{SavedWorktree, WorktreeRecipe};
+pub use turns::SavedTurn;
 
 const READER_WAIT: Duration = Duration::from_secs(120);
 

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub(crate) use disk::{are_hard_links, is_hard_linked, read_text, replace_file, write_file};
 pub(crate) use encoding::Spelling;
-pub(crate) use exact::open as open_exact;
+pub(crate) use exact::{hold_folder, open as open_exact};
 use patchbay_model::api::{Document, DocumentVersion, DocumentWrite, NodeRef};
 use patchbay_model::{Actor, Code, Error, Kind, Node, NodeSettings, Result};
 pub(crate) use seen::Seen;
@@ -124,6 +124,7 @@ impl Engine {
                 let in_place = self.any_sandbox(|sandbox| sandbox.is_bound(&path));
                 let writing = self.begin_writing(actor, &opened, &written.text).await?;
                 let bytes = blocking(move || disk::write(&path, &content, in_place)).await?;
+                self.file_was_written(actor, &opened.path);
                 self.finish_writing(&opened.path, writing).await?;
                 if *actor == Actor::Human {
                     self.human_saved(&editing, &opened.path, Snapshot::Bytes(bytes)).await?;

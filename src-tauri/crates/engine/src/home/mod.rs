@@ -32,6 +32,7 @@ pub(crate) struct WorkspaceData {
     pub database: PathBuf,
     pub scratch: PathBuf,
     pub caches: PathBuf,
+    pub snapshots: PathBuf,
     pub lock: File,
 }
 
@@ -83,7 +84,8 @@ impl Home {
             tracing::warn!(%error, "some old temporary files remain");
         }
         create_private(&scratch).map_err(failed)?;
-        Ok(WorkspaceData { database: directory.join(DATABASE), caches: directory.join("caches"), scratch, lock })
+        let (caches, snapshots) = (directory.join("caches"), directory.join("snapshots"));
+        Ok(WorkspaceData { database: directory.join(DATABASE), caches, snapshots, scratch, lock })
     }
 }
 

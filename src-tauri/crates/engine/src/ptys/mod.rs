@@ -188,7 +188,7 @@ impl Engine {
             .collect())
     }
 
-    pub(crate) async fn pty_input(&self, PtyInput { node, data, binary }: PtyInput) -> Result<Empty> {
+    pub(crate) async fn pty_input(self: &Arc<Self>, PtyInput { node, data, binary }: PtyInput) -> Result<Empty> {
         let keys = match binary {
             Some(true) => (data.chars().map(u8::try_from).collect::<Result<_, _>>())
                 .map_err(|_| Error::invalid("With `binary`, each character of `data` must be below U+0100."))?,
@@ -196,6 +196,9 @@ impl Engine {
         };
         let pty = self.humans_pty(&node).await?;
         pty.terminal.started().await;
+        if keys.iter().any(|key| b"\r\n".contains(key)) {
+            self.human_presses_enter(&self.humans_node(&node)?).await;
+        }
         pty.terminal.input(keys).map(|()| Empty {})
     }
 

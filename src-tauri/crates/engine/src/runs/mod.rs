@@ -42,6 +42,16 @@ impl Runs {
     pub fn stop_signal(&self) -> CancellationToken {
         self.stop.lock().child_token()
     }
+
+    pub fn in_progress(&self) -> Vec<Run> {
+        self.live.lock().values().map(|live| live.started.clone()).collect()
+    }
+
+    /// Whether one of the actor's is in progress or awaits approval.
+    pub fn has_any_of(&self, actor: &Actor) -> bool {
+        let is_pending = self.pending.lock().values().any(|pending| pending.actor == *actor);
+        is_pending || self.live.lock().values().any(|live| live.started.actor == *actor)
+    }
 }
 
 fn stopped() -> Error {
@@ -50,6 +60,7 @@ fn stopped() -> Error {
 
 #[derive(Clone)]
 struct Pending {
+    actor: Actor,
     withdrawn: CancellationToken,
     /// Fires once it has started, or the record says why it never will.
     settled: CancellationToken,
@@ -106,6 +117,7 @@ impl Engine {
             LiveRun { started, handle, pty, limits, reported: Arc::default(), recorded: CancellationToken::new() };
         self.runs.live.lock().insert(live.started.id.clone(), live.clone());
         live.pty.refresh_status();
+        self.run_has_begun(&live.started);
         self.record(Run { deadline: live.limits.deadline(), ..live.started.clone() }).await;
         self.tasks.spawn(self.clone().record_result(live, at_work));
     }

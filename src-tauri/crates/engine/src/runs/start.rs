@@ -88,7 +88,8 @@ impl Engine {
         match start.advance(abandoned).await {
             Ok(Step::Started(handle)) => start.follow(handle, &stop).await,
             Ok(Step::Ask(judged)) => {
-                let pending = Pending { settled: CancellationToken::new(), withdrawn: stop.child_token() };
+                let pending =
+                    Pending { actor: actor.clone(), settled: CancellationToken::new(), withdrawn: stop.child_token() };
                 self.runs.pending.lock().insert(id.clone(), pending.clone());
                 let (asked, is_asked) = oneshot::channel::<()>();
                 self.tasks.spawn(start.see_through(judged, pending, asked));
@@ -151,6 +152,8 @@ impl Start {
                 self.check(&withdrawn)?;
                 let answer = engine.closing.run_until_cancelled(withdrawn.run_until_cancelled(question.answer()));
                 answer.await.flatten().ok_or_else(cancelled)??;
+                // The turn that asked may be over by now.
+                let _in_call = engine.agent_calls_tool(self.agent.as_ref().ok_or_else(cancelled)?, true).await;
                 self.run.approver = Some(Actor::Human);
                 self.approved = Some((judged.place, judged.judgement));
                 self.deadline = self.deadline.max(Instant::now() + WAIT_AFTER_APPROVAL);

@@ -82,6 +82,7 @@ macro_rules! tools {
                     call.engine.check_offered(&call.agent, &name)?;
                     let parsed = parse::<$arguments>(arguments.clone())?;
                     call.permit(&name, &arguments).await?;
+                    let _in_call = call.engine.agent_calls_tool(&call.agent, stringify!($effect) == "writes").await;
                     call.$name(parsed).await
                 })*
                 _ => Err(Error::unsupported(format!("There is no tool `{name}`."))),

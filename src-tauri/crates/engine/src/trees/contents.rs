@@ -5,22 +5,21 @@ use std::fs::{self, Metadata};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use patchbay_model::{Error, Result, limits};
 use sha2::{Digest, Sha256};
 
-use crate::documents::{changed_at, open_exact, version_of};
+use super::listing::{Stamp, name_in, settled_stamp, split, walk};
+use crate::blocking;
+use crate::documents::{open_exact, version_of};
 use crate::git::Git;
-use crate::{blocking, files};
 
 const MAX_FILES: usize = 1_000_000;
 /// A larger file counts by its length and time, and is not read.
 const MAX_READ_BYTES: u64 = 256 << 20;
 const MAX_THREADS: usize = 8;
 const NAMED_DIFFERENCES: usize = 10;
-/// Two writes this close together can leave a file with the same time, by whether its file system keeps fractions.
-const CLOCK_STEP: (Duration, Duration) = (Duration::from_millis(50), Duration::from_secs(2));
 
 pub(crate) struct Contents {
     root: PathBuf,
@@ -36,9 +35,6 @@ struct File {
     /// Of its name, its kind and its contents.
     hash: [u8; 32],
 }
-
-/// The length, and the times of modification and of change.
-type Stamp = (u64, SystemTime, SystemTime);
 
 enum Found {
     File(File),
@@ -63,7 +59,7 @@ impl Contents {
             };
             let (root, earlier, known) = (root.to_owned(), earlier.clone(), files.len());
             let found = blocking(move || {
-                let mut names = listing.map_or_else(|| walk(&folder), |listing| split(&listing));
+                let mut names = listing.map_or_else(|| walk(&folder, MAX_FILES), |listing| split(&listing));
                 let what = format!("files in {} that nothing ignores", root.display());
                 limits::check_count(&what, known + names.len(), MAX_FILES)?;
                 if !prefix.is_empty() {
@@ -119,29 +115,6 @@ impl Contents {
     }
 }
 
-fn name_in(folder: &Path, path: &Path) -> Option<OsString> {
-    Some(path.strip_prefix(folder).ok()?.iter().collect::<Vec<_>>().join(OsStr::new("/")))
-}
-
-/// Without git, the folder's own ignore files decide.
-fn walk(folder: &Path) -> Vec<OsString> {
-    let all = files::walk_alone(folder).build().flatten();
-    let files = all.filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir()));
-    files.filter_map(|entry| name_in(folder, entry.path())).take(MAX_FILES + 1).collect()
-}
-
-fn split(listing: &[u8]) -> Vec<OsString> {
-    #[cfg(unix)]
-    let name = |bytes: &[u8]| <OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).to_owned();
-    #[cfg(not(unix))]
-    let name = |bytes: &[u8]| OsString::from(String::from_utf8_lossy(bytes).into_owned());
-    let names = listing.split(|byte| *byte == 0).map(|bytes| bytes.strip_suffix(b"/").unwrap_or(bytes));
-    // An index can be made to hold any name.
-    let stays_inside =
-        |bytes: &&[u8]| !bytes.split(|byte| *byte == b'/').any(|part| matches!(part, b"" | b"." | b".."));
-    names.filter(stays_inside).map(name).collect()
-}
-
 fn look_at_all(root: &Path, mut names: Vec<OsString>, earlier: Option<&Contents>) -> Vec<Found> {
     let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
     let (share, now) = (names.len().div_ceil(threads).max(1000), SystemTime::now());
@@ -168,13 +141,6 @@ fn look_at(root: &Path, name: OsString, earlier: Option<&Contents>, now: SystemT
     let known = earlier.and_then(|earlier| earlier.file(&name)).filter(|file| stamp.is_some() && file.stamp == stamp);
     let hash = known.map_or_else(|| hash(&path, &name, &found), |file| file.hash);
     Some(Found::File(File { name, stamp, hash }))
-}
-
-fn settled_stamp(file: &Metadata, now: SystemTime) -> Option<Stamp> {
-    let changed = changed_at(file)?;
-    let has_fractions = changed.duration_since(SystemTime::UNIX_EPOCH).ok()?.subsec_nanos() != 0;
-    let step = if has_fractions { CLOCK_STEP.0 } else { CLOCK_STEP.1 };
-    (now.duration_since(changed).ok()? > step).then_some((file.len(), file.modified().ok()?, changed))
 }
 
 fn hash(path: &Path, name: &OsStr, found: &Metadata) -> [u8; 32] {

@@ -1,6 +1,7 @@
 //! Working trees: which one a folder belongs to, and a fingerprint of what it holds.
 
 mod contents;
+mod listing;
 mod watch;
 
 use std::collections::HashMap;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 pub(crate) use contents::Contents;
+pub(crate) use listing::{is_well_before, os_name, read_exactly, settled_stamp, split, walk};
 use parking_lot::Mutex;
 use patchbay_guard::canonical;
 use patchbay_model::Result;

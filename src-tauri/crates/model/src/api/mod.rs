@@ -3,6 +3,7 @@
 mod agents;
 mod approvals;
 mod canvas;
+mod changes;
 mod confinement;
 mod documents;
 mod files;
@@ -12,12 +13,14 @@ mod pty;
 mod runs;
 mod schedules;
 mod specs;
+mod turns;
 mod workspace;
 mod worktrees;
 
 pub use agents::*;
 pub use approvals::*;
 pub use canvas::*;
+pub use changes::*;
 pub use confinement::*;
 pub use documents::*;
 pub use files::*;
@@ -29,6 +32,7 @@ pub use schedules::*;
 use serde::{Deserialize, Serialize};
 pub use specs::*;
 use ts_rs::TS;
+pub use turns::*;
 pub use workspace::*;
 pub use worktrees::*;
 
