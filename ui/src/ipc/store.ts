@@ -6,6 +6,7 @@ import { type ApiError, core, type NodeId, type Workspace } from ".";
 import { byId, byNode, followEvents, type Mirror, reduce } from "./mirror";
 import { announceRun } from "./runs";
 import { announceSpec } from "./specs";
+import { announceTurns } from "./turns";
 
 interface CoreState extends Mirror {
   /** Absent until the first load. */
@@ -120,11 +121,13 @@ export function startMirror() {
         announce(() => true);
         announceRun();
         announceSpec();
+        announceTurns();
       },
       apply(event) {
         const before = useCore.getState();
         useCore.setState(reduce(before, event));
         const after = useCore.getState();
+        if (event.type === "turns") announceTurns();
         if (event.type === "run") announceRun(event.run);
         if (event.type === "spec" || event.type === "document") announceSpec(event);
         if (event.type === "document") announce((node) => node === event.node);

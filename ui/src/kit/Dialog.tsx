@@ -12,12 +12,14 @@ import { useSubmit } from "./useSubmit";
 interface DialogProps {
   title: string;
   wide?: boolean;
+  /** Nearly fills the window, and leaves scrolling to its content. */
+  full?: boolean;
   /** Keeps the dialog open if it prevents the event's default. */
   onEscape?(event: KeyboardEvent): void;
   children: ReactNode;
 }
 
-export function Dialog({ title, wide, onEscape, children }: DialogProps) {
+export function Dialog({ title, wide, full, onEscape, children }: DialogProps) {
   return (
     <Radix.Root open onOpenChange={closeOverlay}>
       <Radix.Portal>
@@ -27,8 +29,9 @@ export function Dialog({ title, wide, onEscape, children }: DialogProps) {
           onCloseAutoFocus={restoreFocus}
           onEscapeKeyDown={onEscape}
           className={clsx(
-            "floating fixed inset-x-0 top-[16vh] z-40 mx-auto max-h-[80vh] max-w-[92vw] overflow-auto outline-none",
-            wide ? "w-140" : "w-110",
+            "floating fixed inset-x-0 z-40 mx-auto max-w-[92vw] outline-none",
+            full ? "top-12 bottom-6 flex w-400 flex-col overflow-clip" : "top-[16vh] max-h-[80vh] overflow-auto",
+            !full && (wide ? "w-140" : "w-110"),
           )}
         >
           <Radix.Title className="sr-only">{title}</Radix.Title>

@@ -4,6 +4,7 @@ import { init } from "i18next";
 import { activity } from "./activity";
 import { arrange } from "./arrange";
 import { canvasEdit } from "./canvasEdit";
+import { changes } from "./changes";
 import { en } from "./en";
 import { navigation } from "./navigation";
 import { schedules } from "./schedules";
@@ -17,6 +18,7 @@ const translation = {
   activity,
   arrange,
   canvasEdit,
+  changes,
   navigation,
   schedules,
   specification,

@@ -12,6 +12,7 @@ import { isMac, type Shortcut } from "../kit/shortcuts";
 import { t } from "../locales";
 import { canvasEditingAction } from "./agent/canvasEditing";
 import { worktreeActions } from "../panels/worktrees/actions";
+import { changesActions } from "../panels/changes/actions";
 import { confinementActions } from "./confinement/actions";
 import { documentActions } from "./document/actions";
 import { documentStatus, sessionOf } from "./document/sessions";
@@ -37,6 +38,7 @@ export function nodeActions(node: Node): Action[] {
     },
     focusModeAction(node),
     ...(node.kind === "schedule" ? offeredScheduleActions(node) : []),
+    ...changesActions(node),
     ...terminalActions(node),
     ...confinementActions(node),
     node.kind === "agent" && canvasEditingAction(node),

@@ -1,0 +1,67 @@
+// One agent's changes: its working tree, its turns, and the comments that wait to be sent to it.
+
+import { Send, X } from "lucide-react";
+import { useState } from "react";
+import type { NodeId } from "../../ipc";
+import { useLabel } from "../../ipc/store";
+import { Button, IconButton } from "../../kit/Button";
+import { Choice } from "../../kit/Choice";
+import { Dialog } from "../../kit/Dialog";
+import { ErrorText } from "../../kit/notices";
+import { closeOverlay } from "../../kit/overlay";
+import { toast } from "../../kit/toasts";
+import { useSubmit } from "../../kit/useSubmit";
+import { t } from "../../locales";
+import { KindIcon } from "../../nodes/kinds";
+import { CommentList } from "./CommentList";
+import { sendComments, useComments } from "./comments";
+import { Turns } from "./Turns";
+import { WorkingTree } from "./WorkingTree";
+
+type View = "tree" | "turns" | "comments";
+
+/** Esc first closes whatever is open inside the dialog. */
+function keepOpen(event: KeyboardEvent) {
+  if (event.target instanceof Element && event.target.closest("[data-takes-escape]")) event.preventDefault();
+}
+
+export function ChangesDialog({ agent, startsUndo = false }: { agent: NodeId; startsUndo?: boolean }) {
+  const label = useLabel(agent);
+  const [chosen, choose] = useState<View>();
+  const view = chosen ?? (startsUndo ? "turns" : "tree");
+  const count = useComments(agent).length;
+  const sending = useSubmit(
+    () => sendComments(agent),
+    () => toast(t("changes.comments.sent", { label })),
+  );
+  return (
+    <Dialog full title={t("changes.title", { label })} onEscape={keepOpen}>
+      <header className="flex h-12 shrink-0 items-center gap-2 border-b pr-2 pl-4">
+        <KindIcon kind="agent" />
+        <p className="mr-2 max-w-64 truncate text-lg font-semibold">{label}</p>
+        <Choice
+          label={t("changes.views.label")}
+          value={view}
+          onChange={choose}
+          options={[
+            ["tree", t("changes.views.tree")],
+            ["turns", t("changes.views.turns")],
+            ["comments", count > 0 ? t("changes.commentsCounted", { count }) : t("changes.views.comments")],
+          ]}
+        />
+        <div className="flex min-w-0 flex-1 justify-end">
+          <ErrorText error={sending.error} />
+        </div>
+        {count > 0 && (
+          <Button look="primary" icon={Send} disabled={sending.isBusy} onClick={() => sending.submit()}>
+            {t("changes.comments.send", { count })}
+          </Button>
+        )}
+        <IconButton icon={X} label={t("changes.close")} onClick={closeOverlay} />
+      </header>
+      {view === "tree" && <WorkingTree agent={agent} takesKeyboard={!chosen} showTurns={() => choose("turns")} />}
+      {view === "turns" && <Turns agent={agent} startsUndo={!chosen} />}
+      {view === "comments" && <CommentList agent={agent} />}
+    </Dialog>
+  );
+}

@@ -1,0 +1,119 @@
+// The lists beside a diff, in which the selection follows the arrow keys.
+
+import clsx from "clsx";
+import { Square, SquareCheck } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
+import type { ApiError, FileStatus } from "../../ipc";
+import { Button } from "../../kit/Button";
+import { ErrorText } from "../../kit/notices";
+import { baseName } from "../../kit/paths";
+import { VirtualList } from "../../kit/VirtualList";
+import { t } from "../../locales";
+
+interface ListProps<Item> {
+  label: string;
+  items: Item[];
+  current?: Item;
+  rowHeight?: number;
+  takesKeyboard?: boolean;
+  onCurrent(item: Item): void;
+  /** For the space bar. */
+  onToggle?(item: Item): void;
+  children(item: Item): ReactNode;
+}
+
+const ignore = () => {};
+
+export function List<Item extends { id: string }>(props: ListProps<Item>) {
+  const { label, items, current, rowHeight = 32, takesKeyboard, onCurrent, onToggle } = props;
+  const list = useRef<HTMLDivElement>(null);
+  useEffect(() => void (takesKeyboard && list.current?.focus()), [takesKeyboard]);
+
+  function onKeyDown({ key, currentTarget }: KeyboardEvent) {
+    if (key === " " && current) onToggle?.(current);
+    if (key === "Enter") currentTarget.closest("[role=dialog]")?.querySelector<HTMLElement>("[data-diff]")?.focus();
+  }
+
+  return (
+    <div onKeyDown={onKeyDown} className="flex min-h-0 flex-1 flex-col">
+      <VirtualList
+        {...{ label, items, rowHeight }}
+        ref={list}
+        isComplete
+        cursor={current?.id}
+        selected={current?.id}
+        onCursor={onCurrent}
+        onChoose={onCurrent}
+        onNearEnd={ignore}
+        onStart={ignore}
+        onScrolled={ignore}
+      >
+        {props.children}
+      </VirtualList>
+    </div>
+  );
+}
+
+export const Sidebar = ({ children }: { children: ReactNode }) => (
+  <div className="flex w-80 max-w-[40%] shrink-0 flex-col border-r">{children}</div>
+);
+
+export const ListHeading = ({ text, children }: { text: string; children?: ReactNode }) => (
+  <div className="flex h-10 shrink-0 items-center gap-1 border-b pr-2 pl-3">
+    <h2 className="flex-1 truncate text-sm font-medium text-muted">{text}</h2>
+    {children}
+  </div>
+);
+
+interface FileLineProps {
+  path: string;
+  tick?: { isOn: boolean; label: string; toggle(): void };
+  /** What is said of the file, at the end of the row. */
+  children: ReactNode;
+}
+
+export function FileLine({ path, tick, children }: FileLineProps) {
+  const name = baseName(path);
+  const Box = tick?.isOn ? SquareCheck : Square;
+  return (
+    <div title={path} className={clsx("flex h-full items-center gap-2 pr-3", !tick && "pl-3")}>
+      {tick && (
+        <span data-tick={tick.isOn} onClick={tick.toggle} className="-mr-2 flex h-full items-center pr-2 pl-3">
+          <Box size={14} className={tick.isOn ? "text-accent" : "text-faint"} />
+          <span className="sr-only">{tick.label}</span>
+        </span>
+      )}
+      <span className="truncate">{name}</span>
+      <span className="min-w-0 flex-1 truncate text-sm text-muted">{path.slice(0, path.lastIndexOf(name))}</span>
+      {children}
+    </div>
+  );
+}
+
+const TONES: Record<FileStatus, string> = {
+  added: "text-terminal",
+  untracked: "text-terminal",
+  renamed: "text-file",
+  modified: "text-file",
+  deleted: "text-danger",
+  conflicted: "text-danger",
+};
+
+export const StatusLetter = ({ status }: { status: FileStatus }) => (
+  <span title={t(`changes.status.${status}`)} className={clsx("w-3 text-center text-xs font-semibold", TONES[status])}>
+    <span aria-hidden>{t(`changes.letter.${status}`)}</span>
+    <span className="sr-only">{t(`changes.status.${status}`)}</span>
+  </span>
+);
+
+/** Stands in for a view until its first answer. */
+export const Pending = ({ error, retry }: { error?: ApiError; retry(): void }) => (
+  <div className="flex flex-1 flex-col items-center justify-center gap-3 p-4">
+    <ErrorText error={error} />
+    {error ? (
+      <Button onClick={retry}>{t("common.retry")}</Button>
+    ) : (
+      <p className="text-muted">{t("changes.loading")}</p>
+    )}
+  </div>
+);
