@@ -28,7 +28,10 @@ impl Engine {
     /// The top of the repository that the agent works in, or else its folder.
     async fn reviewed_root(&self, agent: &NodeId) -> Result<PathBuf> {
         let agent = self.access(&Actor::Human, agent.as_str(), &[Kind::Agent], Access::Write)?;
-        Ok(self.trees.root_of(&self.tree_of(&agent)).await)
+        match self.tree_of(&agent) {
+            tree if tree.is_dir() => Ok(self.trees.root_of(&tree).await),
+            tree => Err(Error::not_found(format!("The agent's folder {} no longer exists.", tree.display()))),
+        }
     }
 
     async fn reviewed_repository(&self, agent: &NodeId) -> Result<PathBuf> {

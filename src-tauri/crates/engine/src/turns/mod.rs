@@ -106,7 +106,7 @@ impl Engine {
             git: self.git.clone(),
             is_in_repository,
             objects: self.turns.objects.clone(),
-            skipped: self.home.folders(),
+            skipped: [self.home.folders(), self.all_trees()].concat(),
             latest: self.turns.trees.lock().get(root).and_then(|tree| tree.latest.clone()),
             before,
             closing: self.closing.clone(),

@@ -69,7 +69,7 @@ pub(super) struct Scan {
     pub git: Git,
     pub is_in_repository: bool,
     pub objects: Objects,
-    /// Patchbay's own folders, which may lie inside the tree.
+    /// Patchbay's own folders and the other worktrees, which may lie inside the tree.
     pub skipped: Vec<PathBuf>,
     /// Files that have not changed since this one are not read.
     pub latest: Option<Arc<Snapshot>>,
