@@ -178,6 +178,18 @@ describe("a snapshot", () => {
     ]);
   });
 
+  test("is of the agent's own worktree, as is the review", async () => {
+    const { app, run } = await sharedShell(repository({ a: "old" }));
+    const { list, undo, read, sh } = turnsOf(app);
+    const { path } = await app.ok("worktrees/create", { node: "a", branch: "fix" });
+    await run(`touch '${path}/b'`);
+    sh("echo mine > a");
+    expect(await app.ok("changes/get", { node: "a" })).toMatchObject({ branch: "fix", unstaged: [{ path: "b" }] });
+    const [turn] = await list();
+    await undo(turn);
+    expect([turn.sample, read("a"), (await app.ok("changes/get", { node: "a" })).unstaged]).toEqual([["b"], "mine\n", []]);
+  });
+
   test("is not taken of a home folder, and the turn says so", async () => {
     const box = folders();
     const { work } = await withScriptedAgent({ ...box, workspace: box.home });
@@ -196,7 +208,7 @@ describe("a turn", () => {
 
   test("begins with a message, and ends if the agent crashes", async () => {
     const { app, list } = await withScriptedAgent(folders());
-    await app.ok("messages/send", { node: "a", text: "\ntouch made\nexit 3" });
+    await app.ok("messages/send", { node: "a", text: "touch made; say working; exit 3" });
     await expect.poll(list).toMatchObject([{ sample: ["made"] }]);
   });
 

@@ -12,7 +12,7 @@ const SCRIPT = String.raw`
   say idle
   while read -r prompt; do eval "$prompt"; say working; read -r more; eval "$more"; say idle; done`;
 
-export const scripted = (id, label = id) =>
+const scripted = (id, label = id) =>
   add(id, "agent", { driver: "command", label, command: ["bash", "-c", SCRIPT] });
 
 export function repository(files = {}) {

@@ -88,6 +88,17 @@ export interface Commands {
   messages_abort: { body: NodeRef; result: Empty };
   messages_cancel: { body: MessageRef; result: Message };
   messages_push: { body: MessageRef; result: Message };
+  changes_get: { body: NodeRef; result: WorkingChanges };
+  changes_diff: { body: ChangeQuery; result: FileDiff };
+  changes_stage: { body: Staging; result: WorkingChanges };
+  changes_unstage: { body: Staging; result: WorkingChanges };
+  changes_commit: { body: NewCommit; result: MadeCommit };
+  turns_list: { body: TurnQuery; result: TurnList };
+  turns_get: { body: TurnRef; result: TurnFiles };
+  turns_diff: { body: TurnDiffQuery; result: FileDiff };
+  turns_preview: { body: TurnRef; result: TurnPreview };
+  turns_undo: { body: TurnReversal; result: Turn };
+  turns_redo: { body: TurnReversal; result: Turn };
   policy_get: { body: PolicyQuery; result: Policy };
   policy_set: { body: PolicyChange; result: Policy };
   policy_check: { body: PolicyCheck; result: Judgement };
@@ -368,6 +379,22 @@ export type Change = { "op": "add_node" } & NewNode | { "op": "update_node" } & 
  */
 guardrail: Guardrail | null, } | { "op": "set_env", id: ConnectionId, env: string, } | { "op": "disconnect", id: ConnectionId, } | { "op": "put_group" } & Group | { "op": "remove_group", id: GroupId, };
 
+export type ChangeQuery = { node: NodeId, path: string,
+/**
+ * The index against the last commit, rather than the disk against the index.
+ */
+staged?: boolean, };
+
+export type ChangedFile = {
+/**
+ * A byte that is not UTF-8 is written as `\xNN`.
+ */
+path: string, status: FileStatus,
+/**
+ * The earlier path of a renamed file.
+ */
+from?: string, };
+
 /**
  * What a task-list item says.
  */
@@ -376,6 +403,8 @@ export type Claim = { text: string,
  * The command that would prove it.
  */
 check?: string, };
+
+export type Clash = "same_lines" | "changed" | "deleted" | "created" | "blocked" | "unreadable";
 
 /**
  * In the order of JSON Canvas's six.
@@ -408,7 +437,7 @@ export type ConnectionId = string;
 /**
  * `seq` rises by one with each event. A client that sees a gap, or a `hello`, loads its state afresh.
  */
-export type CoreEvent = { seq: number, } & ({ "type": "hello" } | { "type": "canvas", diff: CanvasDiff, } | { "type": "pty", status: PtyStatus, } | { "type": "document", node: NodeId, } | { "type": "spec", node: NodeId, } | { "type": "schedule", status: ScheduleStatus, } | { "type": "run", run: Run, } | { "type": "approval", approval: Approval, } | { "type": "approval_ended", id: ApprovalId, } | { "type": "alert", alert: Alert, } | { "type": "alert_ended", id: AlertId, } | { "type": "agent", activity: AgentActivity, } | { "type": "agent_status", status: AgentStatus, } | { "type": "message", message: Message, } | { "type": "settings", settings: Settings, });
+export type CoreEvent = { seq: number, } & ({ "type": "hello" } | { "type": "canvas", diff: CanvasDiff, } | { "type": "pty", status: PtyStatus, } | { "type": "document", node: NodeId, } | { "type": "spec", node: NodeId, } | { "type": "schedule", status: ScheduleStatus, } | { "type": "turns", node: NodeId, } | { "type": "run", run: Run, } | { "type": "approval", approval: Approval, } | { "type": "approval_ended", id: ApprovalId, } | { "type": "alert", alert: Alert, } | { "type": "alert_ended", id: AlertId, } | { "type": "agent", activity: AgentActivity, } | { "type": "agent_status", status: AgentStatus, } | { "type": "message", message: Message, } | { "type": "settings", settings: Settings, });
 
 export type CreatedWorktree = {
 /**
@@ -477,6 +506,15 @@ agents: Array<string>,
 is_certain: boolean, at: string, };
 
 export type CriterionState = "unchecked" | "passed" | "failed" | "stale";
+
+/**
+ * A removed line has only `old`, an added one only `new`. Both count from 1.
+ */
+export type DiffLine = { old?: number, new?: number,
+/**
+ * With its line end, if it has one.
+ */
+text: string, };
 
 export type Document = {
 /**
@@ -582,6 +620,8 @@ redacted: boolean, };
 
 export type ExportedRuns = { path: string, count: number, };
 
+export type FileAction = "restore" | "delete" | "merge" | "nothing" | "conflict";
+
 export type FileChange = "created" | "modified" | "deleted";
 
 export type FileData = {
@@ -589,6 +629,20 @@ export type FileData = {
  * The whole file, of up to 64 MiB.
  */
 base64: string, };
+
+export type FileDiff = { hunks: Array<Hunk>,
+/**
+ * Why there are no lines to show.
+ */
+opaque?: Opaque,
+/**
+ * The old and the new mode in octal, if they differ.
+ */
+modes?: [string, string],
+/**
+ * Whether it stops at 10,000 lines, or a line at 2,000 bytes.
+ */
+truncated: boolean, };
 
 export type FileFacts = { bytes: number,
 /**
@@ -607,6 +661,8 @@ query: string,
  * Only their letters need occur, in order, and the best match comes first.
  */
 fuzzy?: boolean, };
+
+export type FileStatus = "added" | "modified" | "deleted" | "renamed" | "untracked" | "conflicted";
 
 /**
  * About 256 KiB of a text file of any size, in whole lines unless one is very long.
@@ -683,6 +739,8 @@ suspended: boolean, };
  */
 export type History = { undo?: StepPreview, redo?: StepPreview, };
 
+export type Hunk = { header: string, lines: Array<DiffLine>, };
+
 export type InputKind = "answer" | "password";
 
 /**
@@ -730,7 +788,16 @@ overwrite?: boolean, };
  */
 export type LayoutSource = { content?: string, path?: string, };
 
+/**
+ * A file that changed, and that undo cannot put back as it was.
+ */
+export type LeftOut = { path: string, reason: LeftOutReason, };
+
+export type LeftOutReason = "early" | "too_large" | "no_room" | "unreadable" | "older" | "ignored";
+
 export type Leftover = { pid: number, command: string, run: RunId, };
+
+export type MadeCommit = { hash: string, };
 
 export type MergeConflict = { path: string,
 /**
@@ -810,6 +877,13 @@ export type MessageRef = { id: MessageId, };
 
 export type MessageStatus = "held" | "queued" | "delivering" | "delivered" | "unconfirmed" | "rejected" | "cancelled";
 
+export type NewCommit = { node: NodeId, message: string,
+/**
+ * Lets git run the repository's own hooks, filters and signing program. If it has any, a commit is `denied`
+ * without this.
+ */
+trusted?: boolean, };
+
 /**
  * Never replaces a file: a name that is taken gets a number. The result is the path that was used.
  */
@@ -873,6 +947,18 @@ export type NodeRef = { node: NodeId, };
  */
 export type NodeUpdate = { id: NodeId, label?: string, x?: number, y?: number, width?: number, height?: number, };
 
+export type Opaque = "binary" | "too_large" | "folder";
+
+export type OtherWriter = { actor: Actor, label: string,
+/**
+ * The files that they are known to have written.
+ */
+files: Array<string>,
+/**
+ * Whether they ran a command or had a turn of their own, and so may have written any file.
+ */
+anywhere: boolean, };
+
 export type OutputKind = "run" | "commit" | "file" | "summary";
 
 export type OutputRef = { node: NodeId, id: number, };
@@ -904,6 +990,8 @@ rule?: Rule,
 pattern?: string, };
 
 export type PathAccess = "hide" | "read" | "write";
+
+export type PlannedFile = { path: string, action: FileAction, conflict?: Clash, };
 
 export type Policy = { rules: Array<Rule>, preset: Preset, };
 
@@ -1439,6 +1527,12 @@ only?: string,
  */
 wait_ms?: number, };
 
+export type Staging = { node: NodeId, paths: Array<string>,
+/**
+ * Lets git run the repository's own filters. If it has any, staging is `denied` without this.
+ */
+trusted?: boolean, };
+
 export type StepPreview = {
 /**
  * The nodes that it would add or change.
@@ -1518,6 +1612,77 @@ export type TreeTerminal = { x?: number, y?: number,
  */
 confined?: boolean, };
 
+export type Turn = { id: number, node: NodeId, undone: boolean,
+/**
+ * The tree, from the workspace if it is inside.
+ */
+root: string, started_at: string, ended_at: string, file_count: number,
+/**
+ * The first few paths.
+ */
+sample: Array<string>, left_out_count: number,
+/**
+ * Who else was at work in the tree. What they wrote meanwhile is part of the turn.
+ */
+others: Array<OtherWriter>,
+/**
+ * Why no snapshot could be taken.
+ */
+problem?: string, };
+
+export type TurnDiffQuery = { id: number, path: string,
+/**
+ * What undo or redo would do to the file. For a conflict, what has been done to it since.
+ */
+preview?: boolean, };
+
+export type TurnFiles = { files: Array<ChangedFile>,
+/**
+ * The first 200.
+ */
+left_out: Array<LeftOut>, };
+
+export type TurnList = {
+/**
+ * When the turn in progress began.
+ */
+working_since?: string,
+/**
+ * Newest first. A turn that changed nothing is not kept.
+ */
+turns: Array<Turn>, };
+
+/**
+ * What undoing a turn would do, or redoing one that is undone.
+ */
+export type TurnPreview = { turn: Turn,
+/**
+ * Names the files as they are now.
+ */
+version: string, files: Array<PlannedFile>, };
+
+export type TurnQuery = { node: NodeId,
+/**
+ * Listing ends the turn of a quiet agent that reports no status, unless this is set.
+ */
+passive?: boolean, };
+
+export type TurnRef = { id: number, };
+
+export type TurnReversal = { id: number,
+/**
+ * The preview's. If a file has changed since, that is a `conflict`.
+ */
+version: string,
+/**
+ * Leaves conflicting files as they are. Otherwise one conflict stops everything.
+ */
+skip_conflicts?: boolean,
+/**
+ * Paths to leave as they are.
+ */
+keep?: Array<string>, };
+
 export type Verification = { actor: Actor, terminal: NodeId, is_running: boolean,
 /**
  * How many of the `total` checks it is past.
@@ -1543,6 +1708,16 @@ export type WindowQuery = { path: string,
  * A byte. The window starts at the first line that starts there or later.
  */
 offset: number, };
+
+export type WorkingChanges = {
+/**
+ * The top of the repository, which every path is from. Without one, the agent's folder.
+ */
+root: string, is_repository: boolean, branch?: string, staged: Array<ChangedFile>, unstaged: Array<ChangedFile>,
+/**
+ * Whether the lists stop at 10,000 files.
+ */
+truncated: boolean, };
 
 /**
  * A working tree at one moment.

@@ -11,8 +11,8 @@ mod runs;
 mod schedules;
 mod specs;
 mod terminals;
-mod worktrees;
 mod turns;
+mod worktrees;
 
 use std::path::Path;
 use std::time::Duration;
@@ -26,8 +26,8 @@ use sqlx::SqlitePool;
 use sqlx::migrate::MigrateError;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 pub use terminals::SavedTerminal;
-pub use worktrees::{SavedWorktree, WorktreeRecipe};
 pub use turns::SavedTurn;
+pub use worktrees::{SavedWorktree, WorktreeRecipe};
 
 const READER_WAIT: Duration = Duration::from_secs(120);
 

@@ -75,6 +75,7 @@ impl Engine {
             _ => false,
         });
         let Some(message) = next else { return Ok(Some(status.state)) };
+        self.agent_about_to_work(to).await;
         if self.move_message(&message.id, &[Queued], Delivering, None).await?.is_some() {
             let (outcome, reason) = match pty.terminal.prompt(tui.generation, &as_typed(&message)).await {
                 Prompted::NotNow => (Queued, None),

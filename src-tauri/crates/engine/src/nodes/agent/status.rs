@@ -187,6 +187,7 @@ impl Engine {
     /// Called for each change in order, even for a turn that began and ended between two looks.
     fn agent_state_changed(self: &Arc<Self>, agent: &NodeId, from: AgentState, to: AgentState) {
         tracing::debug!(%agent, ?from, ?to, "state");
+        self.follow_turn(agent, to);
     }
 
     pub(crate) fn tell_human(self: &Arc<Self>, agent: &NodeId, notice: Notice) {
