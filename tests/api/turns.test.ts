@@ -187,7 +187,11 @@ describe("a snapshot", () => {
     expect(await app.ok("changes/get", { node: "a" })).toMatchObject({ branch: "fix", unstaged: [{ path: "b" }] });
     const [turn] = await list();
     await undo(turn);
-    expect([turn.sample, read("a"), (await app.ok("changes/get", { node: "a" })).unstaged]).toEqual([["b"], "mine\n", []]);
+    expect([turn.sample, read("a"), (await app.ok("changes/get", { node: "a" })).unstaged]).toEqual([
+      ["b"],
+      "mine\n",
+      [],
+    ]);
   });
 
   test("is not taken of a home folder, and the turn says so", async () => {

@@ -12,8 +12,7 @@ const SCRIPT = String.raw`
   say idle
   while read -r prompt; do eval "$prompt"; say working; read -r more; eval "$more"; say idle; done`;
 
-const scripted = (id, label = id) =>
-  add(id, "agent", { driver: "command", label, command: ["bash", "-c", SCRIPT] });
+const scripted = (id, label = id) => add(id, "agent", { driver: "command", label, command: ["bash", "-c", SCRIPT] });
 
 export function repository(files = {}) {
   const box = folders({ ...GIT_IDENTITY, ...files });

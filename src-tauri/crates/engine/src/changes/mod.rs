@@ -144,8 +144,8 @@ impl Engine {
         }
         let mut commit = self.git.call(&root, ["commit", "--quiet", "--cleanup=whitespace", "--file=-"]).with_hooks();
         // A hook needs the programs that the user's shell would find.
-        self.environment.load_login_path().await;
-        if let Some(path) = self.environment.variables_with_login_path().get(OsStr::new("PATH")) {
+        self.environment.load_login().await;
+        if let Some(path) = self.environment.login_variables().get(OsStr::new("PATH")) {
             commit = commit.env("PATH", path);
         }
         commit.input(message).bytes().await?;

@@ -117,9 +117,16 @@ impl Engine {
                 self.end_turn_if(agent, |open| open.basis == Basis::Status);
                 self.warm_up(agent);
             }
-            AgentState::Exited | AgentState::Starting => self.end_turn_if(agent, |_| true),
+            AgentState::Exited | AgentState::Starting => self.end_turn_if(agent, |open| {
+                // It may have worked and crashed before its report was read.
+                open.basis = Basis::Activity;
+                true
+            }),
             AgentState::Unknown => {
-                self.turns.open.lock().get_mut(agent).into_iter().for_each(|open| open.basis = Basis::Activity);
+                if let Some(open) = self.turns.open.lock().get_mut(agent) {
+                    open.basis = Basis::Activity;
+                    self.events.publish(EventBody::Turns { node: agent.clone() });
+                }
             }
         }
     }
