@@ -100,7 +100,7 @@ test("the comments go to the agent as one message", async () => {
 
 test("a turn is undone after a preview that shows its conflict, and later edits are kept", async () => {
   await user.click(view("Turns"));
-  await user.sees(["[data-caveats]", "Left out, as ignored: .env"]);
+  await user.sees(["[data-caveats]", "Left out (ignored): .env"]);
   await user.sees(["[data-caveats]", "You worked in this folder"]);
   await user.sees([DIFF, "Done"]);
   await inspect("turns");

@@ -9,7 +9,6 @@ import { Choice } from "../../kit/Choice";
 import { Dialog } from "../../kit/Dialog";
 import { ErrorText } from "../../kit/notices";
 import { closeOverlay } from "../../kit/overlay";
-import { toast } from "../../kit/toasts";
 import { useSubmit } from "../../kit/useSubmit";
 import { t } from "../../locales";
 import { KindIcon } from "../../nodes/kinds";
@@ -30,16 +29,17 @@ export function ChangesDialog({ agent, startsUndo = false }: { agent: NodeId; st
   const [chosen, choose] = useState<View>();
   const view = chosen ?? (startsUndo ? "turns" : "tree");
   const count = useComments(agent).length;
+  const [hasSent, setHasSent] = useState(false);
   const sending = useSubmit(
     () => sendComments(agent),
-    () => toast(t("changes.comments.sent", { label })),
+    () => setHasSent(true),
   );
   return (
     <Dialog full title={t("changes.title", { label })} onEscape={keepOpen}>
       <header className="flex h-12 shrink-0 items-center gap-2 border-b pr-2 pl-4">
         <KindIcon kind="agent" />
         <p className="mr-2 max-w-64 truncate text-lg font-semibold">{label}</p>
-        <Choice
+        <Choice<View>
           label={t("changes.views.label")}
           value={view}
           onChange={choose}
@@ -51,6 +51,9 @@ export function ChangesDialog({ agent, startsUndo = false }: { agent: NodeId; st
         />
         <div className="flex min-w-0 flex-1 justify-end">
           <ErrorText error={sending.error} />
+          <p role="status" className="truncate text-sm text-muted">
+            {hasSent && count === 0 && t("changes.comments.sent", { label })}
+          </p>
         </div>
         {count > 0 && (
           <Button look="primary" icon={Send} disabled={sending.isBusy} onClick={() => sending.submit()}>

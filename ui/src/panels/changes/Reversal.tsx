@@ -67,7 +67,7 @@ export function Reversal({ turn: { id }, onClose }: { turn: Turn; onClose(): voi
         <div className="flex min-h-0 flex-1">
           <Sidebar>
             <ListHeading text={t("changes.preview.files")} />
-            <List
+            <List<PlannedFile & { id: string }>
               takesKeyboard
               label={t("changes.preview.files")}
               items={rows}

@@ -75,7 +75,7 @@ export function WorkingTree({ agent: node, takesKeyboard, showTurns }: WorkingTr
             {t(`changes.tree.${isAllStaged ? "unstageAll" : "stageAll"}`)}
           </Button>
         </ListHeading>
-        <List
+        <List<Row>
           {...{ current, takesKeyboard }}
           label={t("changes.tree.files")}
           items={rows}

@@ -70,7 +70,8 @@ mod tests {
 
     #[test]
     fn one_sides_edits_alone_give_that_side() {
-        let word = |number: u32| (0..number % 7).map(|at| char::from(b'a' + (number / 7 / 3u32.pow(at) % 3) as u8));
+        let word =
+            |number: u32| (0..number % 7).map(move |at| char::from(b'a' + (number / 7 / 3u32.pow(at) % 3) as u8));
         for (base, side) in (0..5000).step_by(37).flat_map(|base| (0..5000).step_by(41).map(move |it| (base, it))) {
             let (base, side): (String, String) = (word(base).collect(), word(side).collect());
             assert_eq!(merged(&base, &base, &side), Some(side), "from {base}");
