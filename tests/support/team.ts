@@ -5,7 +5,7 @@ import { scriptedModel } from "./model";
 import { folders, serve } from "./serve";
 
 /** A CLI can take this long to start on a busy machine. */
-export const SLOW = { timeout: Number(process.env.X ?? 90_000), interval: 100 };
+export const SLOW = { timeout: 90_000, interval: 100 };
 
 export async function team(clis, files = {}) {
   const [model, box] = [await scriptedModel(), folders(files)];

@@ -4,7 +4,7 @@ use patchbay_model::Kept::{Private, ReadOnly, Writable};
 use patchbay_model::{Driver, Habits, Result};
 use serde_json::json;
 
-use crate::{Cli, Invocation, SERVER, Session, TOKEN_VARIABLE, TOOL_TIMEOUT_MS, Witness};
+use crate::{Cli, Forking, Invocation, SERVER, Session, TOKEN_VARIABLE, TOOL_TIMEOUT_MS, Witness};
 
 pub const CLI: Cli = Cli {
     driver: Driver::ClaudeCode,
@@ -31,7 +31,7 @@ pub const CLI: Cli = Cli {
     ],
     interrupt: &["\x1b"],
     first_starts_alone: false,
-    can_fork: true,
+    forking: Forking::AtStart,
     habits: Habits { shows_empty_composer: Some(shows_empty_composer), ..Habits::USUAL },
     set_up: None,
     conversation: Witness::noted,

@@ -7,7 +7,7 @@ use patchbay_model::Kept::{Private, ReadOnly, Writable};
 use patchbay_model::{Driver, Habits, Result};
 use toml_edit::{DocumentMut, Value};
 
-use crate::{Cli, Invocation, SERVER, Said, Session, TOKEN_VARIABLE, TOOL_TIMEOUT_MS, Witness, users_folder};
+use crate::{Cli, Forking, Invocation, SERVER, Said, Session, TOKEN_VARIABLE, TOOL_TIMEOUT_MS, Witness, users_folder};
 
 pub const CLI: Cli = Cli {
     driver: Driver::Codex,
@@ -32,7 +32,7 @@ pub const CLI: Cli = Cli {
     ],
     interrupt: &["\x1b"],
     first_starts_alone: true,
-    can_fork: true,
+    forking: Forking::AtStart,
     habits: Habits::USUAL,
     set_up: None,
     conversation,

@@ -10,8 +10,8 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::{
-    Cli, Environment, Files, Invocation, SERVER, Session, TOKEN_VARIABLE, TOOL_TIMEOUT_MS, URL_VARIABLE, Witness,
-    users_folder,
+    Cli, Environment, Files, Forking, Invocation, SERVER, Session, TOKEN_VARIABLE, TOOL_TIMEOUT_MS, URL_VARIABLE,
+    Witness, users_folder,
 };
 
 pub const CLI: Cli = Cli {
@@ -33,7 +33,7 @@ pub const CLI: Cli = Cli {
     ],
     interrupt: &["\x1b"],
     first_starts_alone: false,
-    can_fork: false,
+    forking: Forking::Unsupported,
     habits: Habits { title: Some(read_title), shows_empty_composer: Some(shows_empty_composer), ..Habits::USUAL },
     set_up: Some(extension),
     conversation: Witness::noted,

@@ -38,12 +38,26 @@ pub struct Cli {
     pub interrupt: &'static [&'static str],
     /// Whether two that start at once can collide, as they set up their state or bring it up to date.
     pub first_starts_alone: bool,
-    pub can_fork: bool,
+    pub forking: Forking,
     pub habits: Habits,
     /// For one with no per-launch route: the files that it needs among its own. It gets its brief with its tools.
     pub set_up: Option<fn(&Environment) -> Result<Files>>,
     conversation: fn(&Witness, &Said) -> Option<String>,
     configure: fn(&Session, &mut Invocation) -> Result<()>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Forking {
+    Unsupported,
+    AtStart,
+    /// It is not ready until its title passes the test.
+    Until(fn(&str) -> bool),
+}
+
+impl Cli {
+    pub fn can_fork(&self) -> bool {
+        !matches!(self.forking, Forking::Unsupported)
+    }
 }
 
 pub const CLIS: [Cli; 5] = [claude_code::CLI, codex::CLI, opencode::CLI, gemini::CLI, pi::CLI];

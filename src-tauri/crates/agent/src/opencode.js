@@ -1,8 +1,6 @@
 // OpenCode's plugin for one launch. `launch` is defined above this text.
 import { writeFileSync, writeSync } from "node:fs";
 
-/** It copies the messages, and only then shows the fork. */
-const SHOWING_FORK_MS = 1500;
 let current;
 
 function report(state) {
@@ -22,11 +20,10 @@ function withRule(permission, name, action) {
 
 export const Patchbay = async () => {
   const [busy, questions, subagents] = [new Set(), new Map(), new Set()];
-  // It makes a fork a while after it starts. A prompt before that would begin another conversation.
-  let [hasFailed, isForking] = [false, launch.isFork];
+  let hasFailed = false;
   const update = () => {
     const state = questions.size ? "blocked" : busy.size ? "working" : hasFailed ? "error" : "idle";
-    if (state !== current && !isForking) report((current = state));
+    if (state !== current) report((current = state));
   };
   update();
   return {
@@ -42,12 +39,6 @@ export const Patchbay = async () => {
       }
     },
     async event({ event: { type, properties: it } }) {
-      if (type === "session.created" && isForking) {
-        setTimeout(() => {
-          isForking = false;
-          update();
-        }, SHOWING_FORK_MS);
-      }
       if (type === "session.created" && it.info.parentID) subagents.add(it.info.id);
       if (type === "session.error" && !subagents.has(it.sessionID)) {
         hasFailed = it.error?.name !== "MessageAbortedError";

@@ -10,7 +10,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 use url::Url;
 
-use crate::{Cli, Invocation, SERVER, Session, TOKEN_VARIABLE, TOOL_TIMEOUT_MS, Witness};
+use crate::{Cli, Forking, Invocation, SERVER, Session, TOKEN_VARIABLE, TOOL_TIMEOUT_MS, Witness};
 
 pub const CLI: Cli = Cli {
     driver: Driver::Opencode,
@@ -26,7 +26,8 @@ pub const CLI: Cli = Cli {
     ],
     interrupt: &["\x1b", "\x1b"],
     first_starts_alone: true,
-    can_fork: true,
+    // It makes the fork a while after it starts, and a prompt before that would begin another conversation.
+    forking: Forking::Until(|title| title.starts_with("OC | ")),
     habits: Habits::USUAL,
     set_up: None,
     conversation: Witness::noted,
@@ -44,7 +45,6 @@ fn configure(session: &Session, invocation: &mut Invocation) -> Result<()> {
         "server": SERVER,
         "brief": invocation.file(session.folder.join("brief.md"), session.brief),
         "note": session.witness.note.to_string_lossy(),
-        "isFork": session.conversation.is_some_and(|it| it.is_fork),
         "ownShell": session.own_shell,
     });
     let plugin = format!("const launch = {launch};\n{}", include_str!("opencode.js"));

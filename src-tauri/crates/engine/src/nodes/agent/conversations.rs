@@ -103,7 +103,7 @@ impl Engine {
     /// Adds a node with a copy of the conversation, and the same settings, rules and wires.
     pub(crate) async fn agents_fork(self: &Arc<Self>, NodeRef { node }: NodeRef) -> Result<NodeId> {
         let original = self.access(&Actor::Human, node.as_str(), &[Kind::Agent], Access::Write)?;
-        if !original.agent().and_then(|it| patchbay_agent::cli(it.driver)).is_some_and(|cli| cli.can_fork) {
+        if !original.agent().and_then(|it| patchbay_agent::cli(it.driver)).is_some_and(|cli| cli.can_fork()) {
             return Err(Error::unsupported(format!("The program of {original} cannot fork a conversation.")));
         }
         self.keep_conversation(&*self.known_pty(&original)?).await;

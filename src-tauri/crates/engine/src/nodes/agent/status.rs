@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use chrono::Utc;
+use patchbay_agent::Forking;
 use patchbay_model::api::{AgentState, AgentStatus, Empty, Need, NodeRef, Notice, NoticeKind, PtyProcess};
 use patchbay_model::{Activity, Actor, EventBody, Kind, Node, NodeId, Result};
 use patchbay_terminal::TuiStatus;
@@ -55,10 +56,13 @@ pub(super) fn starting(node: &NodeId) -> AgentStatus {
 /// The state of a running program. `needed` is what it needed at the last look.
 fn state_of(tui: &TuiStatus, hosted: &Hosted, needed: Option<Need>) -> (AgentState, Option<Need>) {
     let connected_for = hosted.connected_at.get().map(std::time::Instant::elapsed);
+    let wait = match hosted.cli.map(|cli| cli.forking) {
+        Some(Forking::Until(has_forked)) if hosted.is_fork && !has_forked(&tui.title) => SILENT,
+        _ => TAKING_TOOLS,
+    };
     // A CLI says that it is idle while it still asks about the folder or the login.
-    let is_up = hosted.cli.is_none()
-        || tui.turns > 0
-        || (connected_for.is_some_and(|time| time >= TAKING_TOOLS) && !tui.is_blank);
+    let is_up =
+        hosted.cli.is_none() || tui.turns > 0 || (connected_for.is_some_and(|time| time >= wait) && !tui.is_blank);
     match tui.activity {
         Some(Activity::Working) => (AgentState::Working, None),
         Some(Activity::Blocked) => (AgentState::NeedsYou, Some(Need::Answer)),
@@ -112,7 +116,7 @@ impl Engine {
         status.own_shell = hosted.as_ref().is_none_or(|it| it.own_shell);
         status.stale =
             status.state != AgentState::Exited && hosted.is_some_and(|it| it.wish != Wish::of(&canvas, id, settings));
-        status.can_fork = has_conversation && patchbay_agent::cli(settings.driver).is_some_and(|cli| cli.can_fork);
+        status.can_fork = has_conversation && patchbay_agent::cli(settings.driver).is_some_and(|cli| cli.can_fork());
         change(&mut status);
         status.notices.drain(..status.notices.len().saturating_sub(MAX_NOTICES));
 
