@@ -85,14 +85,17 @@ describe.each(CLIS)("$label", { timeout: 400_000 }, (cli) => {
     }
     await it.becomes("a", { state: "idle", own_shell: true, notices: [{ kind: "finished" }] });
 
-    const stalled = await it.begin("a", it.model.on("Take your time", call("graph"), STALL));
-    await expect.poll(() => stalled.results, SLOW).toHaveLength(1);
+    await it.begin("a", it.model.on("Take your time", call("terminal_run", { node: "t", command: "sleep 600" })));
+    await expect.poll(() => it.app.ok("runs/list"), SLOW).toMatchObject([{ status: "running" }]);
     await it.becomes("a", { state: "working", notices: [] });
     await it.app.ok("messages/abort", { node: "a" });
     await it.becomes("a", { state: "idle", notices: [], has_draft: false });
-    await expect.poll(() => stalled.abandoned).toBeGreaterThan(0);
+    await expect.poll(() => it.app.ok("runs/list")).toMatchObject([{ status: "cancelled" }]);
 
     const limited = await it.begin("a", it.model.on("Try the limit", RATE_LIMIT));
+    // The call that was cut short has a result too, or is gone. A provider would refuse it alone.
+    const [{ text: sent, history }] = limited.requests;
+    expect(history.filter((item) => "result" in item)).toHaveLength(sent.includes("sleep 600") ? 2 : 1);
     // Some give up, some ask what to do, and some try again until they get through.
     limited.steps = [];
     await expect.poll(async () => (await it.status("a")).state, SLOW).toMatch(/idle|needs_you/);

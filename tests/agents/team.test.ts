@@ -1,14 +1,16 @@
 // Real CLIs from different vendors together, and what is particular to one.
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { CLAUDE_CODE, CODEX, GEMINI, OPENCODE, pathWithClis } from "../support/clis";
-import { text } from "../support/confined";
+import { CLAUDE_CODE, CODEX, GEMINI, OPENCODE, pathWithClis, PI } from "../support/clis";
+import { git, GIT_IDENTITY, text } from "../support/confined";
 import { call, scriptedModel } from "../support/model";
 import { add, folders, serve, wire } from "../support/serve";
 import { SLOW, team } from "../support/team";
+import { turnsOf } from "../support/turns";
 
 const LONG = { timeout: 400_000 };
 
@@ -115,3 +117,56 @@ test("OpenCode's control port has a password, and a second OpenCode waits for th
   for (const node of ["a", "b"]) await it.becomes(node, { state: "idle" });
   expect((await fetch(`http://127.0.0.1:${port}/session`)).status).toBe(401);
 });
+
+test("Codex is offered no shell with a model that calls its tools from code", LONG, async () => {
+  const it = await team([CODEX]);
+  const agent = { driver: "codex", model: "gpt-6.1-sol" };
+  await it.app.apply(add("a", "agent", agent), add("b", "agent", agent), add("t", "terminal"), wire("a", "t"));
+  const offered = async (node) => {
+    await it.app.ok("messages/send", { node, text: `Hello ${node}` });
+    await it.becomes(node, { notices: [{ kind: "finished" }] });
+    const requests = it.model.requests.map((request) => JSON.stringify(request));
+    return requests.some((request) => request.includes(`Hello ${node}`) && /exec_command\(args/.test(request));
+  };
+  expect([await offered("a"), await offered("b")]).toEqual([false, true]);
+});
+
+test("an MCP server that the user's own flags start through npx ends with the app, whole", LONG, async () => {
+  const it = await team([CLAUDE_CODE], { "server.js": "setInterval(() => {}, 1000); process.on('SIGHUP', () => {})" });
+  const script = join(it.app.workspace, "server.js");
+  const mcpServers = { mine: { command: "npx", args: ["--offline", "-c", `node ${script}`] } };
+  await it.app.apply(
+    add("a", "agent", { driver: "claude-code", args: ["--mcp-config", JSON.stringify({ mcpServers })] }),
+  );
+  const running = (pattern) => spawnSync("pgrep", ["-f", pattern], { encoding: "utf8" }).stdout;
+  await expect.poll(() => running(`^node ${script}`), SLOW).not.toBe("");
+  await expect.poll(() => it.app.ok("agents/activity"), SLOW).toHaveLength(1);
+  await it.app.stop();
+  expect(running(script)).toBe("");
+});
+
+test(
+  "a turn of a real CLI in its own worktree is undone, with what its own tools and its commands wrote",
+  LONG,
+  async () => {
+    const it = await team([PI], { ...GIT_IDENTITY, "a.txt": "one\n" });
+    const { app } = it;
+    for (const args of [["init"], ["add", "."], ["commit", "-m", "Start"]]) git(app, app.workspace, ...args);
+    await app.apply(add("a", "agent", { driver: "pi", confined: true }));
+    const tree = await app.ok("worktrees/create", { node: "a", branch: "fix" });
+    const terminal = (await app.ok("canvas/get")).nodes.find((node) => node.kind === "terminal");
+    const edit = call("edit", { path: "a.txt", edits: [{ oldText: "one", newText: "two" }] });
+    await it.turn("a", "Change it", edit, call("terminal_run", { node: terminal.id, command: "echo made > b.txt" }));
+    const files = () =>
+      readdirSync(tree.path)
+        .filter((name) => name !== ".git")
+        .map((name) => text(tree.path, name));
+    expect([files(), text(app.workspace, "a.txt")]).toEqual([["two\n", "made\n"], "one\n"]);
+    expect(await it.status("a")).toMatchObject({ own_shell: false, stale: false });
+
+    const turns = turnsOf(app);
+    await expect.poll(turns.list).toMatchObject([{ file_count: 2, others: [] }]);
+    await turns.undo((await turns.list())[0]);
+    expect(files()).toEqual(["one\n"]);
+  },
+);

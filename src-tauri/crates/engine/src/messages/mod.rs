@@ -204,6 +204,8 @@ impl Engine {
         let agent = self.access(&Actor::Human, node.as_str(), &[Kind::Agent], Access::Write)?;
         self.withdraw_messages(Some(&node)).await?;
         self.interrupt_turn(&agent);
+        // A server that it started in an earlier turn goes on.
+        self.cancel_runs_of(&Actor::Node(node), self.agents.turn_began_at(&agent.id));
         Ok(Empty {})
     }
 

@@ -294,6 +294,14 @@ impl Engine {
         self.runs.pending.lock().get(id).into_iter().for_each(|pending| pending.withdrawn.cancel());
     }
 
+    /// Cancels those of the actor's that await approval, and those that it started at `since` or later.
+    pub(crate) fn cancel_runs_of(&self, actor: &Actor, since: Option<DateTime<Utc>>) {
+        self.runs.pending.lock().values().filter(|it| it.actor == *actor).for_each(|it| it.withdrawn.cancel());
+        let runs = self.runs.in_progress().into_iter();
+        runs.filter(|run| run.actor == *actor && Some(run.started_at) >= since)
+            .for_each(|run| self.interrupt_run(&run.id));
+    }
+
     fn interrupt_run(&self, id: &RunId) {
         if let Some(live) = self.live_run(id) {
             self.spawn_until_closed(async move { live.pty.terminal.cancel(&live.handle).await });

@@ -76,6 +76,11 @@ impl Agents {
         self.known.lock().get(id).map_or(AgentState::Unknown, |agent| agent.status.state)
     }
 
+    /// `None` if it has reported no turn.
+    pub fn turn_began_at(&self, id: &NodeId) -> Option<chrono::DateTime<chrono::Utc>> {
+        self.known.lock().get(id)?.followed.turn_began_at
+    }
+
     pub fn wake(&self, id: &NodeId) {
         self.known.lock().get(id).into_iter().for_each(|agent| agent.wake.notify_one());
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use chrono::Utc;
+use chrono::{DateTime, Utc};
 use patchbay_agent::Forking;
 use patchbay_model::api::{AgentState, AgentStatus, Empty, Need, NodeRef, Notice, NoticeKind, PtyProcess};
 use patchbay_model::{Activity, Actor, EventBody, Kind, Node, NodeId, Result};
@@ -35,6 +35,7 @@ pub(super) struct Followed {
     pub turns: u64,
     prompts: u64,
     is_in_turn: bool,
+    pub turn_began_at: Option<DateTime<Utc>>,
     /// Whether it ever got past starting.
     pub has_come_up: bool,
 }
@@ -159,6 +160,7 @@ impl Engine {
                 }
                 has_begun = tui.turns > followed.turns;
                 if has_begun {
+                    followed.turn_began_at = Some(Utc::now());
                     status.notices.retain(|notice| notice.kind == NoticeKind::Call);
                 }
                 let has_stopped = matches!(tui.activity, Some(Activity::Idle | Activity::Failed));
