@@ -103,15 +103,19 @@ test("reach names each node, the wires that lead there and the tools that work o
   ]);
 });
 
-test("an agent gets the variables of the login shell, but for another agent's markers", async () => {
+test("an agent gets the variables of the login shell, but for another agent's markers, and their secrets are redacted", async () => {
   const box = folders();
-  const profile = "export MY_KEY='two\nlines' CLAUDECODE=1 CHOSEN=profile\n";
+  const profile = "export MY_KEY='two\nlines' CLAUDECODE=1 CHOSEN=profile MY_TOKEN=x7Kq92mZp4Lw\n";
   writeFileSync(join(box.home, ".bash_profile"), profile);
   const app = await serve(box, { CHOSEN: "launch" });
   await app.apply(
     add("a", "agent", { driver: "command", command: ["sh", "-c", 'echo "<$MY_KEY|$CLAUDECODE|$CHOSEN>"'] }),
   );
   await app.shows("a", /<two\nlines\|\|launch>/);
+  await app.apply(external("e"), add("t", "terminal"), wire("e", "t"));
+  await app.ready("t");
+  const run = await (await app.agent("e")).ok("terminal_run", { node: "t", command: "echo x7Kq92mZp4Lw" });
+  expect(run).toMatchObject({ exit_code: 0, output: expect.not.stringContaining("x7Kq92mZp4Lw") });
 });
 
 test("settings that cannot work are refused, and so is a fork of what has none", async () => {

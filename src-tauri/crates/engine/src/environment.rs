@@ -51,8 +51,12 @@ impl Environment {
     /// For an agent, which also needs the interpreter, the keys and the settings that the user's start-up files give.
     pub fn login_variables(&self) -> Variables {
         let mut variables = self.variables();
-        variables.extend(self.login.get().cloned().unwrap_or_default());
+        variables.extend(self.added_by_login().map(|(name, value)| (name.clone(), value.clone())));
         variables
+    }
+
+    pub fn added_by_login(&self) -> impl Iterator<Item = (&OsString, &OsString)> {
+        self.login.get().into_iter().flatten()
     }
 
     fn get(&self, name: &str) -> Option<&OsStr> {

@@ -28,8 +28,10 @@ pub(crate) fn of_workspace(root: &Path) -> Redactor {
 }
 
 impl Engine {
+    /// Also knows those of the login shell, once an agent has been given them.
     pub(crate) fn redactor(&self) -> Redactor {
-        of_workspace(&self.root)
+        let login = self.environment.added_by_login();
+        of_workspace(&self.root).knowing(login.filter_map(|(name, value)| name.to_str().zip(value.to_str())))
     }
 }
 

@@ -5,11 +5,13 @@
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use super::Variables;
+use patchbay_model::{Error, Result};
+
 use super::places::variable;
 use super::plan::{Access, Plan};
+use super::{Variables, bounded};
 use crate::canonical;
 
 /// How far below the tree other repositories are looked for, and in how many folders.
@@ -92,10 +94,11 @@ fn protect_hooks(plan: &mut Plan, hooks: &Path) {
 }
 
 /// Protects the files that the configuration includes, and the hooks that it names.
-pub fn protect_configured(plan: &mut Plan, git: &Path, tree: &Path, env: &Variables) {
+pub fn protect_configured(plan: &mut Plan, git: &Path, tree: &Path, env: &Variables) -> Result<()> {
     let mut list = Command::new(git);
     list.args(["config", "--list", "--show-origin", "--null"]).current_dir(tree).env_clear().envs(env);
-    let Ok(listed) = list.stdin(Stdio::null()).stderr(Stdio::null()).output() else { return };
+    let listed = bounded::output(&mut list, bounded::PATIENCE)
+        .map_err(|error| Error::internal("read git's configuration, which a sandbox must protect", error))?;
     let top = tree.ancestors().find(|top| top.join(".git").exists()).unwrap_or(tree);
     let listed = String::from_utf8_lossy(&listed.stdout);
     let mut fields = listed.split('\0');
@@ -114,6 +117,7 @@ pub fn protect_configured(plan: &mut Plan, git: &Path, tree: &Path, env: &Variab
             protect_hooks(plan, &hooks);
         }
     }
+    Ok(())
 }
 
 /// A commit could not be signed, since the keys and their agents are hidden. So it is made without, rather than not at all.

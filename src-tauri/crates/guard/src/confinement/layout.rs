@@ -68,7 +68,7 @@ pub fn lay_out(wish: Wish, around: &Surroundings, env: &Variables, git: Option<&
         git::protect_repositories(&mut plan, folder);
         places::RUN_LATER.split_whitespace().for_each(|name| plan.protect(&folder.join(name)));
     }
-    git.into_iter().for_each(|git| git::protect_configured(&mut plan, git, &wish.tree, env));
+    git.into_iter().try_for_each(|git| git::protect_configured(&mut plan, git, &wish.tree, env))?;
     hide_credentials(&mut plan, env);
     around.secret.iter().filter(|it| it.exists()).for_each(|secret| plan.set(secret, Access::Hide));
     plan.set(around.scratch, Access::Write);

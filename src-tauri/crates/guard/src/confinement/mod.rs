@@ -3,6 +3,7 @@
 //! `layout` decides what may be done to each path, as a `Plan`. `bubblewrap` and `seatbelt` each express one, and
 //! `system` finds the tool and proves that it works.
 
+mod bounded;
 mod bubblewrap;
 mod git;
 mod layout;

@@ -2,12 +2,12 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::{fs, io, thread};
 
 use patchbay_model::{Error, Result};
 
-use super::{Enclosure, Sandbox, Surroundings, Variables, Wish, bubblewrap, git, layout, places, seatbelt};
+use super::{Enclosure, Sandbox, Surroundings, Variables, Wish, bounded, bubblewrap, git, layout, places, seatbelt};
 use crate::canonical;
 
 const INSTALL: &str = "Install bubblewrap 0.8 or later (on Debian and Ubuntu: `sudo apt install bubblewrap`).";
@@ -80,7 +80,7 @@ impl System {
         test.args(&command[1..]).args(["/bin/sh", "-c", SELF_TEST]).current_dir(&tree).env_clear().envs(env);
         let run = move || {
             prepare_thread();
-            test.stdin(Stdio::null()).output()
+            bounded::output(&mut test, bounded::PATIENCE)
         };
         let output =
             thread::Builder::new().spawn(run)?.join().map_err(|_| io::Error::other("it could not be run"))??;
