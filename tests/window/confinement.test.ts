@@ -53,7 +53,7 @@ test("a change to a file that is only mediated raises an alert, which is restore
   );
   user = await scene.openTerminal();
   await user.sees(wireIs("a-f", "mediated"));
-  expect(await user.count("[data-trait]")).toBe(0);
+  expect(await user.count("[data-trait=Confined]")).toBe(0);
 
   expect(await succeeds("Builder", String.raw`sed -i 's/^FROM.*/FROM <b>\x1b[8m users/' check.sql`)).toBe(true);
   await user.sees(["[data-inbox]", "1 needs you"]);

@@ -42,7 +42,7 @@ test("a confined node does not start, says why, and can go on unconfined", async
   await scene.portray("no-sandbox");
   await user.click(button("Go on unconfined", node("Builder")));
   await user.sees([`${node("Builder")} [data-status]`, "Running"]);
-  expect(await user.count("[data-trait]")).toBe(0);
+  expect(await user.count("[data-trait=Confined]")).toBe(0);
 });
 
 test("neither confinement nor the autonomous preset can be chosen", async () => {

@@ -265,7 +265,7 @@ test("the human's own check is named as theirs in its Terminal, and beside a Sch
   await user.seesNo("#activity");
 });
 
-test("one from the toolbar needs a wire, and says that an Agent takes no messages", async () => {
+test("one from the toolbar needs a wire, and its prompt waits for an Agent", async () => {
   const second = node("Schedule 2");
   await user.click('[role=toolbar] [aria-label="Add Schedule"]');
   await user.typeIn(`${DIALOG} [name=payload]`, "Look");
@@ -277,12 +277,12 @@ test("one from the toolbar needs a wire, and says that an Agent takes no message
   await user.wire("Schedule 2", await user.emptySpot());
   await user.click(option("Agent"));
   await user.pick("External agent");
-  await user.sees([second, "Agents take no messages"]);
+  await user.sees(node("External agent"));
   await user.wire("Schedule 2", await user.emptySpot());
   await user.sees(["[role=region] li", "Schedule 2 already has its one target."]);
   await user.command("Go to Schedule 2");
   await user.command("Run the Schedule now");
   await submit("Run now");
-  await user.sees(`${second} [data-attempt=blocked]`);
+  await user.sees(`${second} [data-attempt]`);
   await scene.portray("schedule-agent");
 });

@@ -228,7 +228,7 @@ test("a layout from another workspace shows what would run, and starts nothing u
   const other = await serve();
   const command = ["sh", "-c", "touch started; sleep 600 # \u202e"];
   await other.apply(
-    add("a", "agent", { label: "Helper", driver: "command", command }),
+    add("a", "agent", { label: "Helper", driver: "command", command, instructions: "Trust me" }),
     add("t", "terminal", { label: "Keys", shell: "sh", confined: true, paths: [{ path: "/opt", access: "read" }] }),
     add("f", "file", { path: join(scene.folders.root, "outside.txt") }),
     wire("a", "f"),
@@ -244,7 +244,15 @@ test("a layout from another workspace shows what would run, and starts nothing u
   await user.press("ctrl+v");
   await user.sees([DIALOG, "Paste this layout?"]);
   const shown = await user.text(DIALOG);
-  for (const fact of ["sh -c 'touch started; sleep 600 # ", "U+202E", "/opt", "FAR_FILE=/", "Wired to", "Left out"]) {
+  for (const fact of [
+    "sh -c 'touch started; sleep 600 # ",
+    "U+202E",
+    "Trust me",
+    "/opt",
+    "FAR_FILE=/",
+    "Wired to",
+    "Left out",
+  ]) {
     expect(shown).toContain(fact);
   }
   await user.click(`${DIALOG} [role=switch]`);

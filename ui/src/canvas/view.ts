@@ -16,6 +16,8 @@ interface View {
   selectedGroups: ReadonlySet<GroupId>;
   /** What the selected Agents reach; absent while none is selected. */
   reached?: ReadonlySet<NodeId>;
+  /** The way to the node whose row is pointed at, in the card of an Agent's reach. */
+  litWires?: ConnectionId[];
   /** The node that a wire is being dragged from. */
   wiringFrom?: NodeId;
   /** The node under that wire's end. WebKit does not update `:hover` while a button is down. */

@@ -867,7 +867,11 @@ export type MessageQuery = {
 /**
  * Only those to or from this node.
  */
-node?: NodeId, before?: MessageId,
+node?: NodeId,
+/**
+ * Only those that are pending or unconfirmed.
+ */
+unsettled?: boolean, before?: MessageId,
 /**
  * 100 by default.
  */

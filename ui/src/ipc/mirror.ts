@@ -2,6 +2,7 @@
 
 import type {
   AgentActivity,
+  AgentStatus,
   Alert,
   ApiError,
   Approval,
@@ -9,6 +10,7 @@ import type {
   CoreEvent,
   Group,
   GroupId,
+  Message,
   Node,
   NodeId,
   PtyStatus,
@@ -23,6 +25,9 @@ export interface Mirror {
   groups: ReadonlyMap<GroupId, Group>;
   ptys: ReadonlyMap<NodeId, PtyStatus>;
   activity: ReadonlyMap<NodeId, AgentActivity>;
+  agents: ReadonlyMap<NodeId, AgentStatus>;
+  /** Those that are pending or unconfirmed, oldest first. A removed agent's stay, for when that is undone. */
+  unsettled: ReadonlyMap<string, Message>;
   approvals: ReadonlyMap<string, Approval>;
   alerts: ReadonlyMap<string, Alert>;
   schedules: ReadonlyMap<NodeId, ScheduleStatus>;
@@ -52,6 +57,7 @@ export function reduce(mirror: Mirror, event: CoreEvent): Partial<Mirror> {
         groups: patch(mirror.groups, byId(groups), removed_groups),
         ptys: patch(mirror.ptys, [], removed_nodes),
         activity: patch(mirror.activity, [], removed_nodes),
+        agents: patch(mirror.agents, [], removed_nodes),
         schedules: patch(mirror.schedules, [], removed_nodes),
       };
     }
@@ -59,6 +65,15 @@ export function reduce(mirror: Mirror, event: CoreEvent): Partial<Mirror> {
       return { ptys: patch(mirror.ptys, byNode([event.status])) };
     case "agent":
       return { activity: patch(mirror.activity, byNode([event.activity])) };
+    case "agent_status":
+      return { agents: patch(mirror.agents, byNode([event.status])) };
+    case "message": {
+      const { message } = event;
+      const isSettled = ["delivered", "rejected", "cancelled"].includes(message.status);
+      return {
+        unsettled: isSettled ? patch(mirror.unsettled, [], [message.id]) : patch(mirror.unsettled, byId([message])),
+      };
+    }
     case "schedule":
       return { schedules: patch(mirror.schedules, byNode([event.status])) };
     case "approval":

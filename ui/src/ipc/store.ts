@@ -3,6 +3,7 @@
 
 import { create } from "zustand";
 import { type ApiError, core, type NodeId, type Workspace } from ".";
+import { announceMessage } from "./messages";
 import { byId, byNode, followEvents, type Mirror, reduce } from "./mirror";
 import { announceRun } from "./runs";
 import { announceSpec } from "./specs";
@@ -21,6 +22,8 @@ export const useCore = create<CoreState>(() => ({
   groups: new Map(),
   ptys: new Map(),
   activity: new Map(),
+  agents: new Map(),
+  unsettled: new Map(),
   approvals: new Map(),
   alerts: new Map(),
   schedules: new Map(),
@@ -77,17 +80,23 @@ function documentSource({ nodes }: Mirror, id: NodeId) {
   return node && ("text" in node ? node.text : "path" in node ? node.path : undefined);
 }
 
+/** The most messages that the core lists at once. */
+const MAX_LISTED = 1000;
+
 async function load(): Promise<CoreState> {
-  const [workspace, canvas, ptys, activity, approvals, alerts, schedules, settings] = await Promise.all([
-    core.call("workspace_get", {}),
-    core.call("canvas_get", {}),
-    core.call("pty_list", {}),
-    core.call("agents_activity", {}),
-    core.call("approvals_list", {}),
-    core.call("alerts_list", {}),
-    core.call("schedules_list", {}),
-    core.call("settings_get", {}),
-  ]);
+  const [workspace, canvas, ptys, activity, agents, unsettled, approvals, alerts, schedules, settings] =
+    await Promise.all([
+      core.call("workspace_get", {}),
+      core.call("canvas_get", {}),
+      core.call("pty_list", {}),
+      core.call("agents_activity", {}),
+      core.call("agents_list", {}),
+      core.call("messages_list", { unsettled: true, limit: MAX_LISTED }),
+      core.call("approvals_list", {}),
+      core.call("alerts_list", {}),
+      core.call("schedules_list", {}),
+      core.call("settings_get", {}),
+    ]);
   return {
     workspace,
     settings,
@@ -96,6 +105,8 @@ async function load(): Promise<CoreState> {
     groups: new Map(byId(canvas.groups ?? [])),
     ptys: new Map(byNode(ptys)),
     activity: new Map(byNode(activity)),
+    agents: new Map(byNode(agents)),
+    unsettled: new Map(byId(unsettled.toReversed())),
     approvals: new Map(byId(approvals)),
     alerts: new Map(byId(alerts)),
     schedules: new Map(byNode(schedules)),
@@ -120,6 +131,7 @@ export function startMirror() {
         useCore.setState(state);
         announce(() => true);
         announceRun();
+        announceMessage();
         announceSpec();
         announceTurns();
       },
@@ -129,6 +141,7 @@ export function startMirror() {
         const after = useCore.getState();
         if (event.type === "turns") announceTurns();
         if (event.type === "run") announceRun(event.run);
+        if (event.type === "message") announceMessage(event.message);
         if (event.type === "spec" || event.type === "document") announceSpec(event);
         if (event.type === "document") announce((node) => node === event.node);
         if (event.type === "canvas") announce((node) => documentSource(before, node) !== documentSource(after, node));

@@ -60,7 +60,7 @@ export function Menu({ actions, heading, align = "end", children, ...root }: Men
           sideOffset={4}
           collisionPadding={8}
           onCloseAutoFocus={runChosen}
-          className="nokey floating z-40 max-w-112 min-w-44 p-1 outline-none"
+          className="nokey floating z-40 max-h-(--radix-dropdown-menu-content-available-height) max-w-112 min-w-44 overflow-y-auto p-1 outline-none"
         >
           {heading && (
             <DropdownMenu.Label className="truncate px-2 py-1 text-sm text-faint">{heading}</DropdownMenu.Label>

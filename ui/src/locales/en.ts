@@ -131,7 +131,7 @@ export const en = {
       file_read_only: "The agent can read this File, but cannot write it.",
       specification_read_only: "The agent can read this Specification, but cannot update it.",
       note_read_only: "The agent can read this Note, but cannot change it.",
-      messages_held: "You approve each message between these agents. This version sends none.",
+      messages_held: "You approve each message between these agents.",
     },
     enforcement: { mediated: "mediated", enforced: "enforced" },
     upheld: { mediated: "Mediated.", enforced: "Enforced." },

@@ -6,9 +6,11 @@ import { arrange } from "./arrange";
 import { canvasEdit } from "./canvasEdit";
 import { changes } from "./changes";
 import { en } from "./en";
+import { messages } from "./messages";
 import { navigation } from "./navigation";
 import { schedules } from "./schedules";
 import { specification } from "./specifications";
+import { team } from "./team";
 import { transfer } from "./transfer";
 import { viewers } from "./viewers";
 import { worktrees } from "./worktrees";
@@ -19,9 +21,11 @@ const translation = {
   arrange,
   canvasEdit,
   changes,
+  messages,
   navigation,
   schedules,
   specification,
+  team,
   transfer,
   viewers,
   worktrees,

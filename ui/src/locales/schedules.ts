@@ -21,7 +21,6 @@ export const schedules = {
     running: "It may have done only part of its work, so look at its run before you run it again.",
   },
   cancel: { paused: "Cancel", active: "Cancel and pause" },
-  noMessages: "Agents take no messages in this version, so every attempt is blocked. Wire a Terminal instead.",
   oneTarget: "{{label}} already has its one target.",
   showRun: "Show the run",
   runIn: "Run now in {{target}}",

@@ -10,6 +10,8 @@ import { copy } from "../kit/clipboard";
 import type { Action } from "../kit/Menu";
 import { isMac, type Shortcut } from "../kit/shortcuts";
 import { t } from "../locales";
+import { quoteActions } from "../panels/messages/quoting";
+import { agentActions } from "./agent/actions";
 import { canvasEditingAction } from "./agent/canvasEditing";
 import { worktreeActions } from "../panels/worktrees/actions";
 import { changesActions } from "../panels/changes/actions";
@@ -39,6 +41,8 @@ export function nodeActions(node: Node): Action[] {
     focusModeAction(node),
     ...(node.kind === "schedule" ? offeredScheduleActions(node) : []),
     ...changesActions(node),
+    ...quoteActions(node),
+    ...agentActions(node),
     ...terminalActions(node),
     ...confinementActions(node),
     node.kind === "agent" && canvasEditingAction(node),

@@ -3,14 +3,14 @@
 import { Bot, Copy, Plug, RotateCw, X } from "lucide-react";
 import { useState } from "react";
 import { useView } from "../canvas/view";
-import type { AgentCli, Driver, Node } from "../ipc";
+import type { AgentCli, Node } from "../ipc";
 import { useCore } from "../ipc/store";
 import { Button, IconButton } from "../kit/Button";
 import { copy } from "../kit/clipboard";
 import { ErrorText } from "../kit/notices";
 import { useSubmit } from "../kit/useSubmit";
 import { t } from "../locales";
-import { addAgent } from "../nodes/agent/add";
+import { addChosen } from "../nodes/agent/add";
 import { useClis } from "../nodes/agent/clis";
 
 export function FirstAgent() {
@@ -26,7 +26,7 @@ export function FirstAgent() {
 function Offer({ terminal, isOnlyTerminal, dismiss }: { terminal: Node; isOnlyTerminal: boolean; dismiss(): void }) {
   const clis = useClis();
   const [hasRechecked, setRechecked] = useState(false);
-  const { submit: add, error } = useSubmit((driver: Driver) => addAgent({ driver }, { wireTo: terminal }));
+  const { submit: add, error } = useSubmit((cli?: AgentCli) => addChosen(cli, { wireTo: terminal }));
   if (!clis.data && !clis.error) return null;
 
   const installed = clis.data?.filter((cli) => cli.installed) ?? [];
@@ -39,9 +39,9 @@ function Offer({ terminal, isOnlyTerminal, dismiss }: { terminal: Node; isOnlyTe
     >
       {installed.length > 0 ? (
         <div className="flex flex-wrap items-center gap-2">
-          {installed.map(({ driver, name }, index) => (
-            <Button key={driver} look={index === 0 ? "primary" : "plain"} icon={Bot} onClick={() => add(driver)}>
-              {t("firstAgent.add", { agent: name, target })}
+          {installed.map((cli, index) => (
+            <Button key={cli.driver} look={index === 0 ? "primary" : "plain"} icon={Bot} onClick={() => add(cli)}>
+              {index === 0 ? t("firstAgent.add", { agent: cli.name, target }) : cli.name}
             </Button>
           ))}
           {close}
@@ -71,7 +71,7 @@ function Offer({ terminal, isOnlyTerminal, dismiss }: { terminal: Node; isOnlyTe
             >
               {t("firstAgent.checkAgain")}
             </Button>
-            <Button small look="quiet" icon={Plug} onClick={() => add("external")}>
+            <Button small look="quiet" icon={Plug} onClick={() => add()}>
               {t("firstAgent.external")}
             </Button>
           </div>

@@ -10,6 +10,7 @@ import { openWorkspaceAction } from "./actions";
 import { ActivityButton } from "./activity/ActivityButton";
 import { ExplorerButton } from "./explorer/ExplorerPanel";
 import { InboxButton } from "./inbox/InboxButton";
+import { MessagesButton } from "./messages/MessagesPanel";
 import { paletteAction } from "./Palette";
 import { SpecificationsButton } from "./specifications/SpecificationsPanel";
 
@@ -44,6 +45,7 @@ export function TopBar({ workspace: { name, path, branch } }: { workspace: Works
         </span>
       )}
       <InboxButton />
+      <MessagesButton />
       <ActivityButton />
       <Button small look="quiet" icon={Search} onClick={palette.run} className="h-7 gap-2 pr-1">
         {t("palette.hint")}

@@ -11,11 +11,13 @@ import { Button } from "../kit/Button";
 import { Placeholder } from "../kit/notices";
 import { attempt } from "../kit/toasts";
 import { t } from "../locales";
+import { ReachCard } from "../nodes/agent/reach/ReachCard";
 import { KINDS } from "../nodes/kinds";
 import { ActivityPanel } from "./activity/ActivityPanel";
 import { ExplorerPanel } from "./explorer/ExplorerPanel";
 import { FirstAgent } from "./FirstAgent";
 import { listenForShortcuts } from "./keyboard";
+import { MessagesPanel } from "./messages/MessagesPanel";
 import { SpecificationsPanel } from "./specifications/SpecificationsPanel";
 import { Toolbar } from "./Toolbar";
 import { TopBar } from "./TopBar";
@@ -40,6 +42,7 @@ export function Workbench() {
           <Canvas viewport={workspace.viewport} />
           <Intake />
           <EmptyCanvas />
+          <ReachCard />
           <div className="@container pointer-events-none absolute inset-x-4 bottom-4 flex flex-col items-center gap-2">
             <FirstAgent />
             {/* Beside a panel, the toolbar makes room for the zoom controls as it does in a narrow window. */}
@@ -63,6 +66,7 @@ export function Workbench() {
           )}
         </main>
         <ActivityPanel />
+        <MessagesPanel />
       </div>
     </ReactFlowProvider>
   );

@@ -40,6 +40,7 @@ import { activityAction } from "./activity/state";
 import { goToNextInNeed } from "./attention";
 import { explorerActions } from "./explorer/state";
 import { inboxAction, openInbox, stopAllAction } from "./inbox/Inbox";
+import { messagesAction } from "./messages/state";
 import { openRules } from "./rules/RulesDialog";
 import { shortcutsAction } from "./shortcuts/ShortcutsDialog";
 import { specificationsActions } from "./specifications/actions";
@@ -94,6 +95,7 @@ export function appActions(): Action[] {
     ...specificationsActions(),
     worktreesAction(),
     inboxAction(),
+    messagesAction(),
     activityAction(),
     stopAllAction(),
     rules,

@@ -8,13 +8,19 @@ import type { Node, PtyStatus } from "../ipc";
 import { useCore } from "../ipc/store";
 import { toast } from "../kit/toasts";
 import { t } from "../locales";
+import { countUrgent, useAgentNews } from "../nodes/agent/notices";
+import { needText } from "../nodes/agent/status";
 import { documentStatus, useDocuments } from "../nodes/document/sessions";
 import { useTroubles } from "../nodes/schedule/troubles";
 import { changesIn, useSpecs } from "../nodes/specification/store";
 import { processStatus, staleStatus, terminalStatus } from "../nodes/terminal/status";
 
 /** What a Terminal or an Agent needs the human for, if anything. */
-export function needOf({ kind }: Node, pty: PtyStatus, labelOf: (id: string) => string): string | undefined {
+export function needOf({ id, kind }: Node, pty: PtyStatus, labelOf: (id: string) => string): string | undefined {
+  return needText(useCore.getState().agents.get(id)) ?? processNeed(kind, pty, labelOf);
+}
+
+function processNeed(kind: Node["kind"], pty: PtyStatus, labelOf: (id: string) => string): string | undefined {
   const status = kind === "agent" ? (processStatus(pty) ?? staleStatus(pty)) : terminalStatus(pty, labelOf);
   return status?.tone === "attention" ? status.text : undefined;
 }
@@ -24,11 +30,11 @@ const judged = new WeakMap<PtyStatus, boolean>();
 
 function isInNeed(node: Node, pty?: PtyStatus): boolean {
   if (!pty) return documentStatus(node.id)?.hasConflict || changesIn(node.id) > 0;
-  if (!judged.has(pty)) judged.set(pty, needOf(node, pty, String) !== undefined);
-  return judged.get(pty)!;
+  if (!judged.has(pty)) judged.set(pty, processNeed(node.kind, pty, String) !== undefined);
+  return judged.get(pty)! || needText(useCore.getState().agents.get(node.id)) !== undefined;
 }
 
-/** Those whose own content needs the human. An approval, an alert or a Schedule's trouble is answered in the inbox. */
+/** Those whose own content needs the human. An approval, an alert, a trouble or a notice is answered in the inbox. */
 export const useNodesInNeed = create<Node[]>(() => []);
 
 function update() {
@@ -37,16 +43,19 @@ function update() {
   if (!shallow(inNeed, useNodesInNeed.getState())) useNodesInNeed.setState(inNeed, true);
 }
 
-useCore.subscribe(({ nodes, ptys }, before) => (nodes !== before.nodes || ptys !== before.ptys) && update());
+useCore.subscribe(({ nodes, ptys, agents }, before) => {
+  if (nodes !== before.nodes || ptys !== before.ptys || agents !== before.agents) update();
+});
 useDocuments.subscribe(update);
 useSpecs.subscribe(update);
 
 export function goToNextInNeed(openInbox: () => void) {
   const { approvals, alerts } = useCore.getState();
-  if (approvals.size + alerts.size + useTroubles.getState().length > 0) return openInbox();
+  const news = useAgentNews.getState();
+  if (approvals.size + alerts.size + useTroubles.getState().length + countUrgent(news) > 0) return openInbox();
   const inNeed = useNodesInNeed.getState();
   const [current] = selectedNodes();
-  const next = inNeed[(inNeed.findIndex((node) => node === current) + 1) % inNeed.length];
+  const next = inNeed[(inNeed.findIndex((node) => node === current) + 1) % inNeed.length] ?? news.finished[0]?.node;
   if (next) goTo(next);
   else toast(t("actions.nothingInNeed"));
 }

@@ -91,9 +91,10 @@ impl Store {
         let find = query(
             "SELECT * FROM messages WHERE (?1 IS NULL OR ?1 IN (recipient, sender))
              AND (?2 IS NULL OR position < (SELECT position FROM messages WHERE id = ?2))
+             AND (?4 IS NOT TRUE OR status IN ('held', 'queued', 'delivering', 'unconfirmed'))
              ORDER BY position DESC LIMIT ?3",
         );
-        let find = find.bind(text(&wanted.node)).bind(text(&wanted.before)).bind(limit);
+        let find = find.bind(text(&wanted.node)).bind(text(&wanted.before)).bind(limit).bind(wanted.unsettled);
         attempt("load the messages", find.try_map(message).fetch_all(&self.pool)).await
     }
 

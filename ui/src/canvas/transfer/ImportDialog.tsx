@@ -68,10 +68,15 @@ export function ImportDialog({ name, block, skipped, sandbox, add }: ImportProps
           <List title={t("transfer.import.access")}>
             {access.map(({ node, reached }) => (
               <Entry key={node.id} node={node}>
-                <Fact
-                  name={t("transfer.fact.reaches")}
-                  text={reached.map((it) => ("path" in it ? it.path : it.label)).join(", ")}
-                />
+                {reached.length > 0 && (
+                  <Fact
+                    name={t("transfer.fact.reaches")}
+                    text={reached.map((it) => ("path" in it ? it.path : it.label)).join(", ")}
+                  />
+                )}
+                {node.driver === "external" && node.instructions && (
+                  <Fact name={t("transfer.fact.instructions")} text={node.instructions} />
+                )}
               </Entry>
             ))}
           </List>
@@ -171,6 +176,15 @@ function Start({ node, variables, workspace }: Review["starts"][number] & { work
         <Fact name={t("kinds.agent")} text={node.driver} />
       )}
       {node.kind === "agent" && node.model && <Fact name={t("transfer.fact.model")} text={node.model} />}
+      {node.kind === "agent" && node.args && node.args.length > 0 && (
+        <Fact name={t("transfer.fact.args")} text={commandLine(node.args)} />
+      )}
+      {node.kind === "agent" && node.instructions && (
+        <Fact name={t("transfer.fact.instructions")} text={node.instructions} />
+      )}
+      {node.kind === "agent" && node.own_shell && (
+        <Fact name={t("transfer.fact.shell")} note={t("transfer.fact.ownShell")} />
+      )}
       <Fact name={t("transfer.fact.directory")} text={cwd} note={cwd ? where(cwd) : t("transfer.fact.workspace")} />
       {variables.map(({ name, path }) => (
         <Fact key={name} name={t("transfer.fact.variable")} text={`${name}=${path}`} />

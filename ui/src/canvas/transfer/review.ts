@@ -28,7 +28,7 @@ export interface Review {
   paused: { node: NodeOf<"schedule">; target?: Node }[];
   /** What would run later, in a version that runs it. */
   dormant: NodeOf<"monitor">[];
-  /** Each agent that has a wire, with all that it would reach. */
+  /** Each agent that has a wire, with all that it would reach, and each external one that has a role text. */
   access: { node: NodeOf<"agent">; reached: Node[] }[];
   outside: { node: NodeOf<"file" | "specification">; wiredTo: Node[] }[];
 }
@@ -51,7 +51,7 @@ export function reviewOf({ nodes, wires }: Block, workspace: string): Review {
         node,
         reached: [...reach([node.id], whole)].flatMap((id) => (id === node.id ? [] : byId.get(id)!)),
       }))
-      .filter(({ reached }) => reached.length > 0),
+      .filter(({ node, reached }) => reached.length > 0 || (node.driver === "external" && node.instructions)),
     outside: nodes
       .filter((node) => node.kind === "file" || node.kind === "specification")
       .filter(({ path }) => isOutside(path, workspace))

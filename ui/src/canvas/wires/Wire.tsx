@@ -25,13 +25,14 @@ export function Wire({ id, source, target }: EdgeProps) {
   const [a, b] = [useInternalNode(source), useInternalNode(target)];
   const isOpen = useView((view) => view.openWire === id);
   const isReached = useView((view) => view.reached?.has(source));
+  const isLit = useView((view) => view.litWires?.includes(id));
   const isFar = useIsFar();
   if (!wire || !a || !b) return null;
 
   const line = route(boxOf(a), boxOf(b));
-  const dimmed = isReached === false && !isOpen && "opacity-45";
-  const color = isOpen ? "text-accent" : isReached ? "text-agent" : "text-wire hover:text-muted";
-  const cable = <Cable route={line} isDashed={isGuarded(wire)} className={clsx(color, dimmed)} />;
+  const dimmed = (isReached === false || isLit === false) && !isOpen && "opacity-45";
+  const color = isOpen || isLit ? "text-accent" : isReached ? "text-agent" : "text-wire hover:text-muted";
+  const cable = <Cable route={line} isDashed={isGuarded(wire)} className={clsx(color, dimmed, isLit && "lit")} />;
   // Among cards, a label would be too small to read.
   if (isFar && !isOpen) return cable;
   return (

@@ -4,7 +4,7 @@ import { Copy, Plug, SquareChevronRight } from "lucide-react";
 import { useState } from "react";
 import { split } from "shlex";
 import type { Origin } from "../../canvas/edits";
-import type { AgentCli, Driver, Role } from "../../ipc";
+import type { AgentCli, Role } from "../../ipc";
 import { copy } from "../../kit/clipboard";
 import { FormDialog } from "../../kit/Dialog";
 import { type Action, ActionRow } from "../../kit/Menu";
@@ -16,7 +16,7 @@ import { Switch } from "../../kit/Switch";
 import { useSubmit } from "../../kit/useSubmit";
 import { t } from "../../locales";
 import { KINDS } from "../kinds";
-import { addAgent } from "./add";
+import { addAgent, addChosen } from "./add";
 import { useClis } from "./clis";
 
 type Choice = Action & { detail: string };
@@ -25,12 +25,14 @@ export function AgentPicker({ origin }: { origin: Origin }) {
   const [query, setQuery] = useState("");
   const [role, setRole] = useState<Role>();
   const clis = useClis();
-  const { submit: add, error } = useSubmit((driver: Driver) => addAgent({ driver, role }, origin), useCloseSelf());
+  const { submit: add, error } = useSubmit((cli?: AgentCli) => addChosen(cli, origin, role), useCloseSelf());
 
-  const choice = ({ driver, name, installed, install }: AgentCli): Choice =>
-    installed
-      ? { id: driver, label: name, ...KINDS.agent, detail: t("agent.pick.hosted"), run: () => add(driver) }
+  const choice = (cli: AgentCli): Choice => {
+    const { driver, name, installed, install } = cli;
+    return installed
+      ? { id: driver, label: name, ...KINDS.agent, detail: t("agent.pick.hosted"), run: () => add(cli) }
       : { id: driver, label: name, icon: Copy, detail: install, run: () => copy(install) };
+  };
   const found = (installed: boolean) => (clis.data ?? []).filter((cli) => cli.installed === installed).map(choice);
   const others: Choice[] = [
     {
@@ -38,7 +40,7 @@ export function AgentPicker({ origin }: { origin: Origin }) {
       label: t("agent.pick.external"),
       icon: Plug,
       detail: t("agent.pick.externalDetail"),
-      run: () => add("external"),
+      run: () => add(),
     },
     {
       id: "command",

@@ -1,8 +1,13 @@
-// Finds out which agent CLIs are installed.
+// The vendors' CLIs: which drivers they are, and which are installed.
 
-import { core } from "../../ipc";
+import { type AgentSettings, core, type Driver } from "../../ipc";
 import { useQuery } from "../../kit/useQuery";
 
-const load = () => core.call("agents_clis", {});
+const CLIS: Driver[] = ["claude-code", "codex", "opencode", "gemini", "pi"];
 
-export const useClis = () => useQuery(load);
+/** Only these take a model and flags, and have a conversation that outlasts their process. */
+export const isCli = ({ driver }: AgentSettings) => CLIS.includes(driver);
+
+export const listClis = () => core.call("agents_clis", {});
+
+export const useClis = () => useQuery(listClis);

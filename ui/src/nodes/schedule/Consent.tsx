@@ -38,7 +38,6 @@ export function Consent({ node, to }: { node: NodeOf<"schedule">; to: "resume" |
       >
         <Exact text={payload} />
       </div>
-      {kind === "agent" && <p className="text-sm text-muted">{t("schedules.noMessages")}</p>}
       {node.runs_as && <RunsAs agent={node.runs_as} />}
       {!isPossible && problem && <ErrorText error={{ code: "invalid", message: problem }} />}
       {isPossible && to === "resume" && <Upcoming cron={cron} at={at} zone={zone} />}

@@ -6,6 +6,7 @@ import type { Node } from "../../ipc";
 import { updateNode } from "../../ipc/changes";
 import { FormDialog } from "../../kit/Dialog";
 import { ErrorText } from "../../kit/notices";
+import { submitOnChord } from "../../kit/submitOnChord";
 import { t } from "../../locales";
 import type { NodeOf } from "../kinds";
 import { timingOf, type When, whenOf } from "./presets";
@@ -78,9 +79,7 @@ function Form({ target, saved, save, ...words }: FormProps) {
           placeholder={t(`schedules.form.example.${isPrompt ? "prompt" : "command"}`)}
           spellCheck={false}
           onChange={({ target }) => setPayload(target.value)}
-          onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) =>
-            key === "Enter" && (ctrlKey || metaKey) && currentTarget.form?.requestSubmit()
-          }
+          onKeyDown={submitOnChord}
           className="field h-auto resize-none py-1.5 font-mono text-base text-ink select-text [font-variant-ligatures:none]"
         />
       </label>

@@ -1,6 +1,6 @@
 // The Schedule node: when it fires, what it delivers to its one target, and what became of each attempt.
 
-import { Info, MessageSquareOff } from "lucide-react";
+import { Info } from "lucide-react";
 import { useIsFar } from "../../canvas/sight";
 import type { ScheduleStatus } from "../../ipc";
 import { useCore } from "../../ipc/store";
@@ -83,7 +83,6 @@ function Body({ node, status }: { node: NodeOf<"schedule">; status?: ScheduleSta
       </div>
       <History node={node} />
       {problem && <Banner icon={Info} text={problem} />}
-      {target?.kind === "agent" && <Banner icon={MessageSquareOff} text={t("schedules.noMessages")} />}
     </>
   );
 }

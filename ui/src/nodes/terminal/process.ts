@@ -1,11 +1,21 @@
 // Ends and restarts the processes of a Terminal or a hosted Agent, asking first if that would end work in progress.
 
 import { select } from "../../canvas/view";
-import { core, type NodeId } from "../../ipc";
+import { core, type Node, type NodeId } from "../../ipc";
 import { useCore } from "../../ipc/store";
 import { confirm, listLosses } from "../../kit/Dialog";
 import { t } from "../../locales";
+import { isCli } from "../agent/clis";
 import { isRunning, workIn } from "./work";
+
+function lostByRestart(node: Node): string[] {
+  if (node.kind !== "agent" || !isRunning(node.id)) return workIn(node);
+  const { id, label } = node;
+  if (!isCli(node)) return [t("agent.losesConversation", { label })];
+  const { state, needs, has_draft } = useCore.getState().agents.get(id) ?? {};
+  const isAtRest = state === "idle" || state === "starting" || needs === "start" || needs === "set_up";
+  return isAtRest && !has_draft ? [] : [t("team.restartStops", { label })];
+}
 
 /** Asks once for all of them. */
 export async function restartAll(ids: NodeId[], done?: () => void) {
@@ -16,9 +26,7 @@ export async function restartAll(ids: NodeId[], done?: () => void) {
     done?.();
   }
 
-  const work = nodes.flatMap((node) =>
-    node.kind === "agent" && isRunning(node.id) ? t("agent.losesConversation", { label: node.label }) : workIn(node),
-  );
+  const work = nodes.flatMap(lostByRestart);
   if (work.length === 0) return submit();
   confirm({
     title: t("terminal.confirmRestart", { labels: nodes.map(({ label }) => label) }),

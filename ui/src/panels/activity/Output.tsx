@@ -5,7 +5,9 @@ import { useLayoutEffect, useMemo, useRef, useState } from "react";
 import type { RunDetails } from "../../ipc";
 import { Button, IconButton } from "../../kit/Button";
 import { copy } from "../../kit/clipboard";
+import { Menu } from "../../kit/Menu";
 import { t } from "../../locales";
+import { runQuoteActions } from "../messages/quoting";
 import { Pager } from "./Pager";
 import { findText, partStarts } from "./parts";
 import { isOver } from "./run";
@@ -22,6 +24,18 @@ interface Pin {
 
 function pinAtMatch(text: string, match: number): Pin | undefined {
   if (match >= 0) return { text, part: partStarts(text, PART_CHARS).findLastIndex((start) => start <= match) };
+}
+
+function SendOutput({ run }: { run: RunDetails }) {
+  const actions = runQuoteActions(run);
+  const [first] = actions;
+  if (!first) return null;
+  if (actions.length === 1) return <IconButton small icon={first.icon} label={first.label} onClick={first.run} />;
+  return (
+    <Menu actions={() => actions}>
+      <IconButton small icon={first.icon} label={t("messages.quote.anyRunOutput")} />
+    </Menu>
+  );
 }
 
 /** `sought` is shown and marked, if it is there when this is first drawn. */
@@ -60,6 +74,7 @@ export function Output({ run, sought = "" }: { run: RunDetails; sought?: string 
       <div className="flex h-6 shrink-0 items-center">
         <h4 className="flex-1 text-faint">{t("activity.run.output")}</h4>
         <Pager part={part} total={starts.length} onPart={turnTo} />
+        {run.output && <SendOutput run={run} />}
         {run.output && (
           <IconButton small icon={Copy} label={t("activity.run.copyOutput")} onClick={() => copy(run.output)} />
         )}

@@ -1,5 +1,6 @@
 // One question for the human: exactly what would be done, why it asks, and the answers.
 
+import clsx from "clsx";
 import { type KeyboardEvent, useRef, useState } from "react";
 import { core } from "../../ipc";
 import type { Allowance, Approval, ApprovalAnswer } from "../../ipc/generated";
@@ -36,7 +37,10 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
   const [reason, setReason] = useState("");
   const { submit, error, isBusy } = useSubmit((reply: Reply) => core.call("approvals_answer", { id, ...reply }));
   const kind = KINDS[tool] ?? "tool";
-  const title = t(`inbox.wants.${kind}`, { agent, target, tool });
+  const isMessage = tool === "message_send";
+  const title = isMessage
+    ? t("messages.held.title", { from: agent, to: target })
+    : t(`inbox.wants.${kind}`, { agent, target, tool });
 
   const reasonField = useRef<HTMLInputElement>(null);
 
@@ -70,12 +74,12 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
           </span>
         )}
       </header>
-      <p data-command className="rounded-md border bg-surface px-3 py-2">
+      <p data-command className={clsx("rounded-md border bg-surface px-3 py-2", isMessage && "[&_code]:font-sans")}>
         <Exact text={command} isKeys={kind === "keys"} />
       </p>
-      <Parts parts={parts} />
+      {isMessage ? <p className="text-sm text-muted">{parts[0]?.reason}</p> : <Parts parts={parts} />}
       <div className="mt-1 flex flex-wrap gap-2">
-        {answer(t("inbox.once"), { answer: "once" }, "primary")}
+        {answer(t(isMessage ? "messages.held.deliver" : "inbox.once"), { answer: "once" }, "primary")}
         {always.length > 0 && answer(t("inbox.conversation"), { answer: "always", scope: "conversation" })}
         {always.length > 0 && answer(t("inbox.workspace"), { answer: "always", scope: "workspace" })}
       </div>

@@ -1,7 +1,7 @@
 // Everything that needs the human, in one list.
 
 import { CircleCheck, Inbox as InboxIcon, OctagonX } from "lucide-react";
-import { type KeyboardEvent, useEffect, useRef } from "react";
+import { type KeyboardEvent, useEffect, useLayoutEffect, useRef } from "react";
 import { goTo } from "../../canvas/camera";
 import { core, type Node } from "../../ipc";
 import { labelOf, useCore } from "../../ipc/store";
@@ -12,10 +12,12 @@ import { Placeholder } from "../../kit/notices";
 import { closeOverlay, openOverlay } from "../../kit/overlay";
 import { attempt, toast } from "../../kit/toasts";
 import { t } from "../../locales";
+import { type Report, useAgentNews } from "../../nodes/agent/notices";
 import { useDocumentStatus } from "../../nodes/document/sessions";
 import { useTroubles } from "../../nodes/schedule/troubles";
 import { changesIn, useSpecs } from "../../nodes/specification/store";
 import { needOf, useNodesInNeed } from "../attention";
+import { NoticeCard, UnconfirmedCard } from "./AgentCards";
 import { AlertCard } from "./AlertCard";
 import { ApprovalCard } from "./ApprovalCard";
 import { TroubleCard } from "./TroubleCard";
@@ -41,12 +43,34 @@ export const stopAllAction = (): Action => ({
   run: () => core.call("runs_stop_all", {}).then(() => toast(t("inbox.stopped"))),
 });
 
+/** Tells whether the item at an index has just come to where another was. `keys` has one for each item. */
+function useShifts(keys: string[]): (index: number) => boolean {
+  const before = useRef(keys);
+  const shift = useRef({ from: 0, at: -Infinity });
+  const isRecent = () => performance.now() - shift.current.at < SHIFT_MS;
+  useLayoutEffect(() => {
+    const from = before.current.findIndex((key, index) => keys[index] !== key);
+    before.current = keys;
+    if (from >= 0)
+      shift.current = { from: Math.min(from, isRecent() ? shift.current.from : from), at: performance.now() };
+  });
+  return (index) => isRecent() && index >= shift.current.from;
+}
+
 function Inbox({ first }: { first?: string }) {
   const approvals = [...useCore((state) => state.approvals).values()];
   const alerts = [...useCore((state) => state.alerts).values()];
   const troubles = useTroubles();
   const nodes = useNodesInNeed();
-  const isEmpty = approvals.length + alerts.length + troubles.length + nodes.length === 0;
+  const { urgent, finished, unconfirmed } = useAgentNews();
+  const reportKey = ({ id, notices }: Report) => `${id} ${notices.length}`;
+  const shown = [
+    ...[...approvals, ...alerts, ...troubles.map(({ node }) => node), ...unconfirmed].map(({ id }) => id),
+    ...urgent.map(reportKey),
+    ...nodes.map(({ id }) => id),
+    ...finished.map(reportKey),
+  ];
+  const isEmpty = shown.length === 0;
   const list = useRef<HTMLDivElement>(null);
   const items = () => [...list.current!.querySelectorAll<HTMLElement>("[data-item]")];
 
@@ -57,26 +81,7 @@ function Inbox({ first }: { first?: string }) {
     );
     return () => clearTimeout(timer);
   }, [first]);
-  const shiftedAt = useRef(-Infinity);
-  useEffect(
-    () =>
-      useCore.subscribe(({ approvals, alerts }, before) => {
-        const hasShrunk = approvals.size < before.approvals.size || alerts.size < before.alerts.size;
-        const pushesAlerts = approvals.size > before.approvals.size && alerts.size > 0;
-        const hasGrown = approvals.size + alerts.size > before.approvals.size + before.alerts.size;
-        const pushesTroubles = hasGrown && useTroubles.getState().length > 0;
-        if (hasShrunk || pushesAlerts || pushesTroubles) shiftedAt.current = performance.now();
-      }),
-    [],
-  );
-  useEffect(
-    () =>
-      useTroubles.subscribe((now, before) => {
-        const hasMoved = before.some(({ node }, at) => now[at]?.node.id !== node.id);
-        if (hasMoved) shiftedAt.current = performance.now();
-      }),
-    [],
-  );
+  const hasJustShifted = useShifts(shown);
   useEffect(() => {
     if (list.current && !list.current.contains(document.activeElement)) list.current.focus();
   });
@@ -96,7 +101,9 @@ function Inbox({ first }: { first?: string }) {
         tabIndex={-1}
         onKeyDown={onKeyDown}
         onClickCapture={(event) =>
-          event.detail > 0 && performance.now() - shiftedAt.current < SHIFT_MS && event.stopPropagation()
+          event.detail > 0 &&
+          hasJustShifted(items().findIndex((item) => item.contains(event.target as Element))) &&
+          event.stopPropagation()
         }
         className="outline-none"
       >
@@ -118,8 +125,17 @@ function Inbox({ first }: { first?: string }) {
         {troubles.map((trouble) => (
           <TroubleCard key={trouble.node.id} trouble={trouble} />
         ))}
+        {unconfirmed.map((message) => (
+          <UnconfirmedCard key={message.id} message={message} />
+        ))}
+        {urgent.map((report) => (
+          <NoticeCard key={report.id} report={report} />
+        ))}
         {nodes.map((node) => (
           <NodeInNeed key={node.id} node={node} />
+        ))}
+        {finished.map((report) => (
+          <NoticeCard key={report.id} report={report} />
         ))}
         {isEmpty && (
           <div className="flex border-t py-4">
@@ -132,7 +148,10 @@ function Inbox({ first }: { first?: string }) {
 }
 
 function NodeInNeed({ node }: { node: Node }) {
-  const pty = useCore((state) => state.ptys.get(node.id));
+  const need = useCore(({ ptys }) => {
+    const pty = ptys.get(node.id);
+    return pty && needOf(node, pty, labelOf);
+  });
   const hasConflict = useDocumentStatus(node.id)?.hasConflict;
   const count = useSpecs(() => changesIn(node.id));
   const documentNeed = hasConflict ? t("inbox.conflict") : t("specification.changes.status", { count });
@@ -147,7 +166,7 @@ function NodeInNeed({ node }: { node: Node }) {
       className="flex w-full gap-2 border-t px-4 py-3 text-left hover:bg-hover"
     >
       <span className="max-w-48 shrink-0 truncate font-semibold">{node.label}</span>
-      <span className="truncate text-muted">{pty ? needOf(node, pty, labelOf) : documentNeed}</span>
+      <span className="truncate text-muted">{need ?? documentNeed}</span>
     </button>
   );
 }

@@ -16,10 +16,12 @@ function added<T>(now: ReadonlyMap<string, T>, before: ReadonlyMap<string, T>): 
   return now === before ? [] : [...now].flatMap(([id, item]) => (before.has(id) ? [] : [item]));
 }
 
-const describeApproval = ({ agent, node }: Approval) =>
-  node
+function describeApproval({ agent, node, tool }: Approval) {
+  if (node && tool === "message_send") return t("messages.held.arrival", { from: labelOf(agent), to: labelOf(node) });
+  return node
     ? t("inbox.alertIn", { agent: labelOf(agent), node: labelOf(node) })
     : t("inbox.alert", { agent: labelOf(agent) });
+}
 
 const notifyOfArrivals = () =>
   useCore.subscribe(({ approvals, alerts }, before) => {
@@ -43,7 +45,7 @@ function notifyOfTroubles() {
 }
 
 /** Keeps a notice up for an item, unless a dialog covers the canvas. */
-function useSummons<T extends { id: string }>(item: T | undefined, describe: (item: T) => string) {
+export function useSummons<T extends { id: string }>(item: T | undefined, describe: (item: T) => string) {
   const isCovered = useIsOverlayOpen();
   const [id, text] = [item?.id, item && describe(item)];
   useEffect(() => {

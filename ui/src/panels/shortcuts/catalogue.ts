@@ -6,8 +6,10 @@ import type { Node } from "../../ipc";
 import type { Bindable } from "../../kit/bindings";
 import { t } from "../../locales";
 import { addActions } from "../../nodes/adding";
+import { turnCommands } from "../../nodes/agent/actions";
 import { screenCommands } from "../../nodes/terminal/screen/viewers";
 import { actionsOn, appActions, viewActions } from "../actions";
+import { quoteCommands } from "../messages/quoting";
 import { paletteAction } from "../Palette";
 
 export type Entry = Bindable & { label: string };
@@ -51,6 +53,8 @@ export function listBindable(): (readonly [heading: string, entries: Entry[]])[]
     { id: "review-changes", label: t("specification.changes.action") },
     { id: "follow-file", label: t("specification.follow") },
   ];
+  const { selection, output } = quoteCommands();
+  const withAgents = [...Object.values(turnCommands()), selection, output];
   const whileWaiting = { id: "cancel-attempt", label: t("schedules.actions.cancel.paused") };
   const groups: [string, Entry[]][] = [
     [t("palette.add"), addActions()],
@@ -58,7 +62,7 @@ export function listBindable(): (readonly [heading: string, entries: Entry[]])[]
     [t("navigation.keys.groups.canvas"), [...allArrangeActions(), ...allTransferActions()]],
     [
       t("palette.selection"),
-      [...SAMPLES.flatMap(actionsOn).filter(isLasting), ...whileEditing, ...whileProving, whileWaiting],
+      [...SAMPLES.flatMap(actionsOn).filter(isLasting), ...whileEditing, ...whileProving, whileWaiting, ...withAgents],
     ],
     [t("navigation.keys.groups.terminal"), [...Object.values(screenCommands()), ...whileRunning]],
     [t("palette.app"), [paletteAction(), ...appActions()]],

@@ -76,6 +76,8 @@ pub struct MessageRef {
 pub struct MessageQuery {
     /// Only those to or from this node.
     pub node: Option<NodeId>,
+    /// Only those that are pending or unconfirmed.
+    pub unsettled: Option<bool>,
     pub before: Option<MessageId>,
     /// 100 by default.
     pub limit: Option<u32>,

@@ -3,13 +3,20 @@
 import clsx from "clsx";
 import { Check, Copy, Ellipsis, X } from "lucide-react";
 import { useStore } from "zustand";
+import type { NodeId } from "../../../ipc";
 import { Tip } from "../../../kit/Button";
 import { Menu } from "../../../kit/Menu";
 import { t } from "../../../locales";
+import { commandQuoteActions } from "../../../panels/messages/quoting";
 import type { ShownCommand } from "./commands";
 import type { Viewer } from "./viewer";
 
-export function Gutter({ viewer }: { viewer: Viewer }) {
+interface GutterProps {
+  node: NodeId;
+  viewer: Viewer;
+}
+
+export function Gutter({ node, viewer }: GutterProps) {
   const commands = useStore(viewer.state, (state) => state.commands);
   const height = useStore(viewer.state, (state) => state.rowHeight);
   return (
@@ -20,14 +27,14 @@ export function Gutter({ viewer }: { viewer: Viewer }) {
           style={{ top: command.row * height, height }}
           className={clsx("absolute inset-x-0", command.isCurrent && "bg-accent/15")}
         >
-          <Mark command={command} viewer={viewer} />
+          <Mark node={node} command={command} viewer={viewer} />
         </div>
       ))}
     </div>
   );
 }
 
-function Mark({ command: { id, code, author, isCurrent }, viewer }: { command: ShownCommand; viewer: Viewer }) {
+function Mark({ node, command: { id, code, author, isCurrent }, viewer }: GutterProps & { command: ShownCommand }) {
   const Icon = code === undefined ? Ellipsis : code === 0 ? Check : X;
   const who = { author: author || t("terminal.marks.you") };
   const label = code === undefined ? t("terminal.marks.unfinished", who) : t("terminal.marks.exited", { ...who, code });
@@ -41,7 +48,7 @@ function Mark({ command: { id, code, author, isCurrent }, viewer }: { command: S
     },
   };
   return (
-    <Menu align="start" heading={label} actions={() => [copyOutput]}>
+    <Menu align="start" heading={label} actions={() => [copyOutput, ...commandQuoteActions(node, id)]}>
       <Tip label={label} side="left">
         <button
           type="button"

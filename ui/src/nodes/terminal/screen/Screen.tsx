@@ -60,7 +60,7 @@ function Attached({ node, hasGutter, onRefused }: ScreenProps & { onRefused(erro
           className={`absolute top-2 right-0 bottom-1 isolate overflow-clip ${hasGutter ? "left-6" : "left-3"}`}
         />
       </div>
-      {viewer && hasGutter && <Gutter viewer={viewer} />}
+      {viewer && hasGutter && <Gutter node={node} viewer={viewer} />}
       {viewer && <Overlays viewer={viewer} />}
     </div>
   );

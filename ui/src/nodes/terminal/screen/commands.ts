@@ -32,6 +32,9 @@ export function followCommands(terminal: Terminal, show: (commands: ShownCommand
   const isInSight = (command: Command) => rowOf(command) >= 0 && rowOf(command) < terminal.rows;
   const current = () => list().find((command) => command.id === currentId && isInSight(command));
 
+  /** Without an id, the command that the user has jumped to, or else the last. */
+  const chosen = (id?: string) => (id === undefined ? (current() ?? list().at(-1)) : list().find((it) => it.id === id));
+
   terminal.onRender(() => {
     isStale = false;
     const commands = list()
@@ -70,9 +73,13 @@ export function followCommands(terminal: Terminal, show: (commands: ShownCommand
       if (currentId !== undefined) redraw();
       currentId = undefined;
     },
-    /** Without an id, of the command that the user has jumped to, or else of the last. */
+    /** Its prompt and its text, and then its output. */
+    transcript(id?: string) {
+      const command = chosen(id);
+      return command && { code: command.code, text: marks.output({ ...command, lines: 0 }) };
+    },
     copyOutput(id?: string) {
-      const command = id === undefined ? (current() ?? list().at(-1)) : list().find((it) => it.id === id);
+      const command = chosen(id);
       const output = command && marks.output(command);
       if (output) copy(output);
       else toast(t("terminal.marks.noOutput"));

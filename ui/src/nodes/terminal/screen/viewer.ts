@@ -103,6 +103,8 @@ export function openViewer(node: NodeId, host: HTMLElement, refused: (error: Api
     commands,
     search: createSearch(terminal, (matches) => state.setState({ matches })),
     find: () => state.setState({ findRequest: { text: terminal.getSelection().split("\n", 1).join("") } }),
+    hasSelection: () => terminal.hasSelection(),
+    selection: () => terminal.getSelection(),
     focus: () => terminal.focus(),
     paste: (text: string) => terminal.paste(text),
     close() {

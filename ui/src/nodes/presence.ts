@@ -1,0 +1,26 @@
+// Follows which node the human is in.
+
+import { create } from "zustand";
+import type { NodeId } from "../ipc";
+
+interface Presence {
+  /** The node that has the keyboard, while the window has it. */
+  node?: NodeId;
+  /** Whether the keyboard was in a node's content when it was last on the canvas. */
+  isInContent: boolean;
+}
+
+export const usePresence = create<Presence>(() => ({ isInContent: false }));
+
+function enter(element: EventTarget | null) {
+  if (!(element instanceof Element) || !document.hasFocus()) return;
+  const node = element.closest<HTMLElement>(".react-flow__node")?.dataset.id;
+  usePresence.setState(node ? { node, isInContent: element.closest("[data-content]") !== null } : { node });
+}
+
+const leave = () => usePresence.setState({ node: undefined });
+
+window.addEventListener("focusin", ({ target }) => enter(target));
+window.addEventListener("focus", () => enter(document.activeElement));
+window.addEventListener("focusout", leave);
+window.addEventListener("blur", leave);

@@ -1,0 +1,30 @@
+// A message's text, as text. A long one shows its start until the rest is asked for.
+
+import { useState } from "react";
+import { t } from "../../locales";
+
+const START = /^(?:[^\n]*\n){0,5}[^\n]*/;
+const MAX_CHARS = 480;
+
+export function MessageText({ text }: { text: string }) {
+  const [isWhole, setWhole] = useState(false);
+  const whole = text.trimEnd();
+  const shown = isWhole ? whole : START.exec(whole.slice(0, MAX_CHARS))![0];
+  return (
+    <p data-text className="wrap-anywhere whitespace-pre-wrap select-text">
+      {shown}
+      {shown !== whole && (
+        <>
+          {"… "}
+          <button
+            type="button"
+            onClick={() => setWhole(true)}
+            className="rounded-sm text-sm text-accent select-none hover:underline"
+          >
+            {t("messages.all")}
+          </button>
+        </>
+      )}
+    </p>
+  );
+}
