@@ -63,8 +63,8 @@ test("an agent's status is in words, and its question leads the human to it", as
   const command = [process.execPath, join(REPOSITORY, "tests/support/scripted-agent.mjs"), "../prompts"];
   scene.write("../bin/gemini", '#!/bin/sh\nprintf "%s\\n" "$@" > ../arguments\necho Gemini; exec cat\n', 0o755);
   await scene.arrange(
-    add("a", "agent", { driver: "command", command, label: "Builder", ...box(20, 20, 560, 260) }),
-    add("t", "terminal", { label: "Terminal", ...box(20, 360, 560, 200) }),
+    add("a", "agent", { driver: "command", command, label: "Builder", ...box(20, 20, 520, 260) }),
+    add("t", "terminal", { label: "Terminal", ...box(20, 360, 520, 200) }),
     { ...external("c", "Critic"), ...box(660, 20, 310, 260) },
     add("f", "file", { path: "check.sql", label: "check.sql", ...box(660, 360, 310, 200) }),
     ...[
@@ -174,14 +174,16 @@ test("a waiting message says why, and the human can cancel it, stop the turn or 
   await user.sees([message("queued"), "It waits for Critic to fetch it."]);
   await scene.portray("team-messages");
   await audit(user, "Messages", PANEL);
+  await invoke("settings_set", { theme: process.env.PATCHBAY_SCREENSHOTS ?? "system" });
   await user.click(button("Send now"));
   await user.click(button("It is empty, send"));
   await eventually(() => prompts().at(-1)).toBe("halfNever mind");
 });
 
 test("the list is filtered by agent and paged, and what waits is still counted after a reload", async () => {
-  for (let index = 0; index < 50; index++) await tell(`Remark ${index}`, "c");
-  await critic.ok("notify", { text: "Still here", sound: true });
+  await user.driver.executeScript(`for (let index = 0; index < 50; index++)
+    __TAURI_INTERNALS__.invoke("messages_send", { node: "c", text: "Remark " + index })`);
+  await user.sees('[aria-label="51 messages waiting"]');
   await user.driver.navigate().refresh();
   await user.click(`${node("Critic")} [aria-label="51 messages waiting"]`);
   await eventually(() => user.count(`${PANEL} [data-message]`)).toBe(50);
@@ -190,7 +192,6 @@ test("the list is filtered by agent and paged, and what waits is still counted a
   await eventually(() => user.count(`${PANEL} [data-message]`)).toBe(52);
   await user.seesNo(button("Show older"));
   await invoke("messages_abort", { node: "c" });
-  await invoke("agents_dismiss", { node: "c" });
   await user.seesNo(`[data-waiting], ${message("queued")}`);
   await user.press("ctrl+shift+q");
   await user.seesNo(PANEL);
@@ -237,6 +238,8 @@ test("a command's output, a selection and a run go to the wired agent, quoted", 
 test("an unconfirmed message and a crash reach the inbox", async () => {
   await enter("Terminal");
   await tell("IGNORE this");
+  await eventually(() => user.screen("Builder")).toContain("IGNORE this");
+  await invoke("pty_restart", { node: "a" });
   await user.sees([TOAST, "Your message may not have reached Builder"]);
   await tell("CRASH");
   await statusIs("Exited with 3 · during a turn");

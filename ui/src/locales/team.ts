@@ -99,6 +99,7 @@ export const team = {
       see: "only see that it is there",
     },
     editsCanvas: "It can also add, wire and arrange nodes.",
-    ownTools: "These limit Patchbay’s tools. It is not confined, so its own reach all that you can.",
+    confined: "Tools of its own are limited only by its sandbox.",
+    unconfined: "It is not confined, so tools of its own can reach all that you can.",
   },
 } as const;

@@ -1,5 +1,6 @@
 // Where the human writes to an agent.
 
+import clsx from "clsx";
 import { ChevronDown } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { core, type Node } from "../../ipc";
@@ -11,6 +12,7 @@ import { submitOnChord } from "../../kit/submitOnChord";
 import { useSubmit } from "../../kit/useSubmit";
 import { t } from "../../locales";
 import { KINDS } from "../../nodes/kinds";
+import { typeFor } from "./MessageText";
 import { compose, useMessages } from "./state";
 
 const ROWS = { min: 3, max: 12 };
@@ -62,7 +64,7 @@ export function Composer({ agents }: { agents: Node[] }) {
           clearError();
         }}
         onKeyDown={submitOnChord}
-        className="field h-auto max-h-[40vh] resize-none py-1.5 select-text"
+        className={clsx("field h-auto max-h-[40vh] resize-none py-1.5 select-text", typeFor(draft))}
       />
       {wasCut && <p className="text-sm text-muted">{t("messages.quote.wasCut")}</p>}
       <ErrorText error={error} />

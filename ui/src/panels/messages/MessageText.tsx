@@ -1,17 +1,22 @@
 // A message's text, as text. A long one shows its start until the rest is asked for.
 
+import clsx from "clsx";
 import { useState } from "react";
 import { t } from "../../locales";
 
 const START = /^(?:[^\n]*\n){0,5}[^\n]*/;
 const MAX_CHARS = 480;
 
+/** Quoted code and output need their columns. */
+export const typeFor = (text: string) =>
+  text.includes("```") && "font-mono text-sm font-[370] [font-variant-ligatures:none]";
+
 export function MessageText({ text }: { text: string }) {
   const [isWhole, setWhole] = useState(false);
   const whole = text.trimEnd();
   const shown = isWhole ? whole : START.exec(whole.slice(0, MAX_CHARS))![0];
   return (
-    <p data-text className="wrap-anywhere whitespace-pre-wrap select-text">
+    <p data-text className={clsx("wrap-anywhere whitespace-pre-wrap select-text", typeFor(text))}>
       {shown}
       {shown !== whole && (
         <>

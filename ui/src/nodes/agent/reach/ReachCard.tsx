@@ -82,10 +82,10 @@ function Card({ agent }: { agent: NodeOf<"agent"> }) {
           <li className="px-2 py-1 text-faint">{t("remove.more", { count: rows.length - MAX_ROWS })}</li>
         )}
       </ul>
-      <div className="flex shrink-0 flex-col gap-1 px-2 py-1 text-xs text-faint empty:hidden">
+      <div className="flex shrink-0 flex-col gap-1 px-2 py-1 text-xs text-faint">
         <ErrorText error={error} />
         {agent.can_edit_canvas && <p>{t("team.reach.editsCanvas")}</p>}
-        {!isConfined && <p>{t("team.reach.ownTools")}</p>}
+        <p>{t(isConfined ? "team.reach.confined" : "team.reach.unconfined")}</p>
       </div>
     </aside>
   );
