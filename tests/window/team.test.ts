@@ -241,7 +241,9 @@ test("an unconfirmed message and a crash reach the inbox", async () => {
   await eventually(() => user.screen("Builder")).toContain("IGNORE this");
   await invoke("pty_restart", { node: "a" });
   await user.sees([TOAST, "Your message may not have reached Builder"]);
-  await tell("CRASH");
+  await enter("Builder");
+  await statusIs("Idle");
+  await user.type("CRASH\n");
   await statusIs("Exited with 3 · during a turn");
   await openInbox();
   await user.sees('[aria-label="Builder exited in the middle of a turn"]');
@@ -293,4 +295,12 @@ test("an agent's settings are checked, and apply with a restart", async () => {
   expect(await invoke("canvas_get")).toMatchObject({
     nodes: expect.arrayContaining([expect.objectContaining({ instructions: "You write the docs." })]),
   });
+});
+
+test("a new conversation is confirmed, and starts the CLI afresh", async () => {
+  scene.write("../arguments", "");
+  await user.command("New conversation");
+  await user.click(button("New conversation"));
+  await eventually(() => scene.read("../arguments")).toContain("--model");
+  await user.seesNo(DIALOG);
 });

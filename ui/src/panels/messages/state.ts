@@ -2,7 +2,7 @@
 
 import { MessagesSquare } from "lucide-react";
 import { create } from "zustand";
-import type { NodeId } from "../../ipc";
+import { isDesktop, type NodeId } from "../../ipc";
 import type { Action } from "../../kit/Menu";
 import { keyboardHolder } from "../../kit/overlay";
 import { isMac } from "../../kit/shortcuts";
@@ -65,7 +65,7 @@ export const messagesAction = (): Action => ({
   id: "messages",
   label: t("messages.toggle"),
   icon: MessagesSquare,
-  // On macOS, Q quits or logs out.
-  shortcut: { code: isMac ? "Digit4" : "KeyQ" },
+  // With Q, macOS and some browsers quit.
+  shortcut: { code: isDesktop && !isMac ? "KeyQ" : "Digit4" },
   run: () => (useMessages.getState().isOpen ? closeMessages() : open()),
 });
