@@ -1,6 +1,6 @@
 // Messages between agents, from the human and from Schedules.
 import { expect, test } from "vitest";
-import { becomes, prompts, scripted } from "../support/scripted";
+import { agentStatus, becomes, prompts, scripted, scriptedClaude } from "../support/scripted";
 import { add, external, folders, serve, wire } from "../support/serve";
 
 /** An external Planner `p`, wired to a hosted agent `a`. */
@@ -47,6 +47,36 @@ test("a message waits for the human's draft, which is kept and not sent", async 
   await app.type("a", "def\r");
   await settle(app, "delivered");
   expect(prompts(box, "a")).toEqual(["abcdef", labelled(id, "Hello")]);
+});
+
+test("a draft counts though it comes in one write with the mouse or focus, which are no draft themselves", async () => {
+  const { app } = await pair();
+  await app.type("a", "\x1b[I\x1b[<0;3;1Mabc");
+  expect(await agentStatus(app, "a")).toMatchObject({ has_draft: true });
+  await app.type("a", "\r\x1b[O");
+  expect(await agentStatus(app, "a")).toMatchObject({ has_draft: false });
+});
+
+test("an Enter that was missed is pressed again, but not in the menu of a slash command", async () => {
+  const { box, app } = await pair();
+  await app.apply(scripted(box, "b"));
+  await becomes(app, "b", { state: "idle" });
+  await app.ok("messages/send", { node: "a", text: "/menu" });
+  await app.shows("a", "/menu");
+  await app.ok("messages/send", { node: "b", text: "LATE" });
+  await app.ok("messages/send", { node: "b", text: "Next" });
+  await expect.poll(() => prompts(box, "b")).toEqual(["late", "Next"]);
+  expect(prompts(box, "a")).toEqual([]);
+});
+
+test("a message with no letters is seen on a CLI's screen, and sent", async () => {
+  const box = folders();
+  const app = await serve(box, scriptedClaude(box, "a"));
+  await app.apply(add("a", "agent", { driver: "claude-code" }));
+  await (await app.agent("a")).ok("graph", {});
+  await app.ok("messages/send", { node: "a", text: "👍?" });
+  await settle(app, "delivered");
+  expect(prompts(box, "a")).toEqual(["👍?"]);
 });
 
 test("keys that the human types while a message is handed over come after it", async () => {
@@ -121,6 +151,24 @@ test("messages_held sends each through the inbox, in both directions and whateve
   await expect.poll(() => app.ok("approvals/list")).toMatchObject([{ command: "Back" }]);
 });
 
+test("a fork has the rules of its original, and its messages are held alike", async () => {
+  const box = folders();
+  const app = await serve(box, scriptedClaude(box, "a"));
+  await app.apply(
+    add("a", "agent", { driver: "claude-code" }),
+    external("p"),
+    wire("p", "a", { guardrail: "messages_held" }),
+  );
+  const rules = [{ permission: "shell", pattern: "rm *", action: "deny" }];
+  await app.ok("policy/set", { agent: "a", rules });
+  await app.shows("a", ">");
+  await app.type("a", "Hello\r");
+  await becomes(app, "a", { state: "idle", notices: [{ kind: "finished" }] });
+  const fork = await app.ok("agents/fork", { node: "a" });
+  expect((await app.ok("policy/get", { agent: fork })).rules).toEqual(rules);
+  expect(await (await app.agent(fork)).ok("message_send", { node: "p", text: "Hi" })).toMatchObject({ status: "held" });
+});
+
 test("a message that waits obeys the wires as they are at its delivery", async () => {
   const app = await serve();
   await app.apply(external("a"), external("b"), external("c"), wire("a", "b"), wire("c", "b"));
@@ -128,6 +176,20 @@ test("a message that waits obeys the wires as they are at its delivery", async (
   await app.apply({ op: "disconnect", id: "a-b" }, { op: "set_guardrail", id: "c-b", guardrail: "messages_held" });
   expect(await (await app.agent("b")).ok("message_fetch", {})).toMatchObject({ messages: [] });
   await settle(app, "cancelled", "held");
+});
+
+test("a guardrail that is set late holds all that wait, ten at a time, and unwiring cancels them", async () => {
+  const { app, send } = await pair();
+  await app.type("a", "abc");
+  for (let count = 0; count < 25; count++) await send(`Number ${count}`);
+  await app.apply({ op: "set_guardrail", id: "p-a", guardrail: "messages_held" });
+  await settle(app, ...Array(25).fill("held"));
+  const asked = await app.ok("approvals/list");
+  expect(asked).toHaveLength(10);
+  await app.ok("approvals/answer", { id: asked.find((it) => it.command === "Number 0").id, answer: "reject" });
+  await expect.poll(() => app.ok("approvals/list")).toHaveLength(10);
+  await app.apply({ op: "disconnect", id: "p-a" });
+  await settle(app, "rejected", ...Array(24).fill("cancelled"));
 });
 
 test.each([
@@ -205,6 +267,32 @@ test.each([
   await app.ok(command, body);
   await becomes(app, "a", { state: "idle", notices: [] });
   expect(await statuses(app)).toEqual(["delivered", "cancelled"]);
+});
+
+test("stopping everything also ends the turn of a message that is being typed", async () => {
+  const { box, app, send } = await pair();
+  await send("HOLD");
+  await expect.poll(() => app.read("a"), { interval: 1 }).toContain("HOLD");
+  await app.ok("runs/stop_all");
+  await settle(app, "delivered");
+  expect(prompts(box, "a")).toHaveLength(1);
+  await becomes(app, "a", { state: "idle", notices: [] });
+});
+
+test("an agent's Schedule obeys its rules for messages", async () => {
+  const { box, app, planner } = await pair();
+  await app.apply({ op: "update_node", id: "p", can_edit_canvas: true });
+  const changes = [add("s", "schedule", { payload: "Hello", cron: "0 0 1 1 *" }), wire("s", "a")];
+  await planner.ok("canvas_edit", { changes });
+  for (const [action, state] of [
+    ["deny", "blocked"],
+    ["allow", "completed"],
+  ]) {
+    await app.ok("policy/set", { agent: "p", rules: [{ permission: "message_send", pattern: "a", action }] });
+    await app.ok("schedules/run", { node: "s" });
+    await expect.poll(async () => (await app.ok("schedules/history", { node: "s" }))[0].state).toBe(state);
+  }
+  expect(prompts(box, "a")).toHaveLength(1);
 });
 
 test("a Schedule's prompt is a message: it waits its turn, coalesces, and goes when the Schedule is paused", async () => {

@@ -1,6 +1,7 @@
 // An agent's status, its calls to the human, its brief and its reach.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { agentStatus, becomes, scripted } from "../support/scripted";
 import { add, careful, external, folders, serve, wire } from "../support/serve";
@@ -34,6 +35,17 @@ test("status follows a turn, a question, Esc, an error and a crash, and only wha
   await becomes(app, "a", { state: "exited", notices: [{ kind: "crashed" }] });
   await app.ok("agents/dismiss", { node: "a" });
   expect(await agentStatus(app, "a")).toMatchObject({ notices: [] });
+});
+
+test("a turn that goes on long after Ctrl-C was not stopped by it, so its end reaches the inbox", async () => {
+  const app = await hosted();
+  await app.type("a", "HOLD\r");
+  await becomes(app, "a", { state: "working" });
+  await app.type("a", "\x03");
+  // The length of the turn is what is tested.
+  await setTimeout(8_100);
+  await app.type("a", "\t");
+  await becomes(app, "a", { state: "idle", notices: [{ kind: "finished" }] });
 });
 
 test("what a replaced process says as it ends does not count", async () => {

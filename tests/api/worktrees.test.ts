@@ -212,6 +212,36 @@ describe("working", () => {
     expect((await agent.refused("terminal_run", outside)).code).toBe("denied");
   });
 
+  test("an agent that could only watch a Terminal can only watch the tree's", async () => {
+    const app = await serve(repository());
+    await app.apply(add("t", "terminal"), external("a"), external("w"), wire("a", "t"));
+    await app.apply(wire("w", "t", { guardrail: "terminal_read_only" }));
+    const [builder, watcher] = [await app.agent("a"), await app.agent("w")];
+    const first = await app.ok("worktrees/create", { node: "a", branch: "one" });
+    const second = await app.ok("worktrees/create", { node: "w", branch: "two" });
+    for (const node of [first.terminal, second.terminal]) {
+      expect((await watcher.refused("terminal_run", { node, command: "true" })).code).toBe("guardrail");
+    }
+    expect((await builder.ok("terminal_run", { node: first.terminal, command: "true" })).exit_code).toBe(0);
+  });
+
+  test("what a sandbox hides, protects or cuts off stays so in the tree, for the Agent and its new Terminal", async () => {
+    const app = await serve(repository());
+    const paths = [
+      { path: ".env", access: "hide" },
+      { path: "web", access: "read" },
+    ];
+    const offline = add("t", "terminal", { confined: true, network: false });
+    await app.apply(shellAgent("a", { paths }), offline, wire("a", "t"));
+    const { terminal } = await app.ok("worktrees/create", { node: "a", branch: "fix", copy: [".env"] });
+    await app.ready(terminal);
+    for (const node of ["a", terminal]) {
+      expect(await ownTool(app, node, "grep MODE .env || echo x >> web/b.txt"), node).not.toBe(0);
+      expect(await ownTool(app, node, "echo x >> a.txt"), node).toBe(0);
+    }
+    expect((await app.ok("canvas/get")).nodes.at(-1)).toMatchObject({ id: terminal, confined: true, network: false });
+  });
+
   test("a confined Agent commits in its tree, but changes neither the workspace nor its copy of a guarded file", async () => {
     const box = repository();
     const app = await serve(box);
@@ -344,6 +374,16 @@ describe("removing", () => {
     expect([existsSync(dirname(tree)), inMain("branch")]).toEqual([false, "* main\n"]);
     expect(await app.ok("worktrees/list")).toEqual([]);
     await isIn(app, "t", app.workspace);
+  });
+
+  test("unmerged commits are kept while the workspace is on a branch with no commit", async () => {
+    const { app, tree, ref, inMain } = await withTree();
+    commit(app, tree, { "new.txt": "" });
+    inMain("checkout", "--orphan", "pages");
+    expect((await app.refused("worktrees/remove", { ...ref, delete_branch: true })).message).toContain("not merged");
+    git(app, tree, "checkout", "--detach");
+    commit(app, tree, { "loose.txt": "" });
+    expect((await app.refused("worktrees/remove", ref)).message).toContain("on no branch");
   });
 
   test("a dirty tree outlives its node and the app, and goes only with consent to what it holds now", async () => {

@@ -2,7 +2,8 @@
 // each prompt as a line of JSON to the file named by its argument.
 //
 // A turn ends at once, unless the prompt has one of these words. HOLD works until Esc or Tab. ASK asks until `y`.
-// FAIL ends in an error. CRASH exits. IGNORE begins no turn.
+// FAIL ends in an error. CRASH exits. IGNORE begins no turn. LATE takes a second Enter. `/menu` opens
+// a menu, in which Enter chooses.
 import { appendFileSync } from "node:fs";
 
 const report = (state) => process.stdout.write(`\x1b]7501;state=${state}\x1b\\`);
@@ -15,6 +16,8 @@ function end(state) {
 }
 
 function submit() {
+  if (composer.includes("LATE")) return (composer = composer.replace("LATE", "late"));
+  if (composer === "/menu") return (composer = "chosen");
   const prompt = composer;
   composer = "";
   if (!prompt || prompt.includes("IGNORE")) return;

@@ -32,7 +32,7 @@ pub use event::{Event, EventBody};
 pub use group::Group;
 pub use id::{Actor, AlertId, ApprovalId, ConnectionId, GroupId, MessageId, NodeId, RunId};
 pub use node::{AgentSettings, Color, Driver, Geometry, Kind, Node, NodeSettings, ScheduleSettings, TerminalSettings};
-pub use proposal::Proposal;
+pub use proposal::{Proposal, Sandbox as InheritedSandbox};
 pub use reach::Reach;
 pub use step::Step;
 pub use tui::{Activity, Habits};

@@ -103,6 +103,12 @@ impl<'a> Reach<'a> {
         self.nodes().filter(|node| node.kind() == Kind::Terminal && self.guardrail_on(node, |_, _| false).is_none())
     }
 
+    /// Whether a guardrail keeps this agent from a Terminal, and it has none in which it may run commands.
+    pub fn only_watches(&self) -> bool {
+        self.canvas.wires_of(self.agent).any(|(wire, _)| wire.guardrail == Some(Guardrail::TerminalReadOnly))
+            && self.driven_terminals().next().is_none()
+    }
+
     /// Whether the human must approve each message between this agent and the other.
     pub fn holds_messages_to(&self, other: &NodeId) -> bool {
         let mut wires = self.canvas.wires_of(self.agent);

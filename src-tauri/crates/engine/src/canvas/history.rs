@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use patchbay_model::api::{Batch, Empty, History, StepPreview};
-use patchbay_model::{Canvas, Code, Error, NodeId, Result, Step};
+use patchbay_model::{Canvas, Change, Code, Error, NodeId, Result, Step};
 use patchbay_store::Steps;
 
 use super::Editing;
@@ -68,6 +68,13 @@ impl Engine {
             self.take_step(&editing, after, gesture, &[]).await?;
         }
         Ok(Arc::unwrap_or_clone(self.canvas()))
+    }
+
+    /// Applies a batch that adds the agent `heir`, which has the rules of `maker` from its first moment.
+    pub(crate) async fn add_heir(self: &Arc<Self>, changes: Vec<Change>, heir: &NodeId, maker: &NodeId) -> Result<()> {
+        let editing = self.begin_editing().await?;
+        let Some(after) = self.checked(&self.canvas(), changes).await? else { return Ok(()) };
+        self.take_step(&editing, after, None, &[(heir.clone(), maker.clone())]).await
     }
 
     /// Commits a checked canvas as one step to undo. Each of `heirs` is a new agent, and the one whose rules it gets.

@@ -87,7 +87,8 @@ impl Engine {
                 self.resolve(&added.path).display()
             )));
         }
-        let added = paths.iter().map(|added| (self.resolve(&added.path), added.access)).collect();
+        let added = paths.iter().map(|added| (self.resolve(&added.path), added.access));
+        let added = added.clone().chain(added.filter_map(|it| self.restriction_in_tree(node, it))).collect();
         Ok(Some(Wish { tree, is_tree_writable: !node.is_reviewer(), network, added }))
     }
 

@@ -23,6 +23,16 @@ const STILL: Duration = Duration::from_secs(1);
 #[derive(Default)]
 pub(super) struct Couriers(Mutex<HashMap<NodeId, Arc<Notify>>>);
 
+/// When a courier looks again.
+enum Next {
+    /// Nothing is queued.
+    Never,
+    /// Only time is in the way.
+    Soon,
+    /// Once the agent's status, its messages or the canvas has changed.
+    WhenWoken,
+}
+
 impl Engine {
     pub(super) fn call_courier(self: &Arc<Self>, to: &NodeId) {
         let mut couriers = self.messages.couriers.0.lock();
@@ -38,10 +48,14 @@ impl Engine {
         self.messages.couriers.0.lock().get(to).into_iter().for_each(|wake| wake.notify_one());
     }
 
+    pub(crate) fn wake_couriers(&self) {
+        self.messages.couriers.0.lock().values().for_each(|wake| wake.notify_one());
+    }
+
     async fn carry(self: Arc<Self>, to: NodeId, wake: Arc<Notify>) {
         loop {
             match self.deliver_next(&to).await {
-                Ok(None) => {
+                Ok(Next::Never) => {
                     let mut couriers = self.messages.couriers.0.lock();
                     if wake.notified().now_or_never().is_none() {
                         couriers.remove(&to);
@@ -49,34 +63,35 @@ impl Engine {
                     }
                     continue;
                 }
-                Ok(Some(AgentState::Exited)) => {
+                Ok(Next::WhenWoken) => {
                     wake.notified().await;
                     continue;
                 }
-                Ok(Some(_)) => {}
+                Ok(Next::Soon) => {}
                 Err(error) => tracing::warn!(agent = %to, %error, "a message could not be delivered"),
             }
             let _ = tokio::time::timeout(LOOK_AGAIN, wake.notified()).await;
         }
     }
 
-    /// The agent's state, or `None` if nothing is queued. One with no terminal counts as exited: it fetches.
-    async fn deliver_next(self: &Arc<Self>, to: &NodeId) -> Result<Option<AgentState>> {
+    async fn deliver_next(self: &Arc<Self>, to: &NodeId) -> Result<Next> {
         let queued = self.deliverable(to).await?;
-        let Some(status) = self.refresh_agent(to).filter(|_| !queued.is_empty()) else { return Ok(None) };
-        let Ok(pty) = self.known_pty(self.canvas().node(to)?) else { return Ok(Some(AgentState::Exited)) };
-        let Some(tui) = pty.terminal.tui().filter(|_| pty.terminal.takes_prompt()) else {
-            return Ok(Some(status.state));
-        };
+        let Some(status) = self.refresh_agent(to).filter(|_| !queued.is_empty()) else { return Ok(Next::Never) };
+        // One with no terminal fetches.
+        let Ok(pty) = self.known_pty(self.canvas().node(to)?) else { return Ok(Next::WhenWoken) };
         let next = queued.into_iter().find(|message| match status.state {
             AgentState::Idle => true,
             // It could be a shell, where another agent's text would be a command that no rule has judged.
-            AgentState::Unknown => (message.origin == Origin::Human || message.approved) && tui.still_for >= STILL,
+            AgentState::Unknown => message.origin == Origin::Human || message.approved,
             _ => false,
         });
-        let Some(message) = next else { return Ok(Some(status.state)) };
+        let Some(message) = next.filter(|_| !status.has_draft) else { return Ok(Next::WhenWoken) };
+        let tui = pty.terminal.tui().filter(|tui| status.state == AgentState::Idle || tui.still_for >= STILL);
+        let Some(tui) = tui.filter(|_| pty.terminal.takes_prompt()) else { return Ok(Next::Soon) };
         self.agent_about_to_work(to).await;
-        if self.move_message(&message.id, &[Queued], Delivering, None).await?.is_some() {
+        // That can take long enough for the human to change a wire.
+        let may_go = self.deliverable(to).await?.iter().any(|it| it.id == message.id);
+        if may_go && self.move_message(&message.id, &[Queued], Delivering, None).await?.is_some() {
             let (outcome, reason) = match pty.terminal.prompt(tui.generation, &as_typed(&message)).await {
                 Prompted::NotNow => (Queued, None),
                 Prompted::Began | Prompted::Typed => (Delivered, None),
@@ -85,7 +100,7 @@ impl Engine {
             };
             self.move_message(&message.id, &[Delivering], outcome, reason).await?;
         }
-        Ok(Some(status.state))
+        Ok(Next::Soon)
     }
 }
 

@@ -1,17 +1,22 @@
 //! Sends a message through the inbox first: for a `messages_held` wire, or when two agents may be looping.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use patchbay_model::api::MessageStatus::{Held, Queued, Rejected};
+use patchbay_model::api::MessageStatus::{Cancelled, Held, Queued, Rejected};
 use patchbay_model::api::{Judgement, Message, Origin, Part, RuleAction};
-use patchbay_model::{Actor, NodeId, Reach};
+use patchbay_model::{Actor, Code, NodeId, Reach, Result};
+use tokio::sync::Semaphore;
 
+use super::MAX_HELD;
 use super::exchanges::CAP;
 use crate::Engine;
 use crate::policy::Question;
 
 pub(super) const BY_GUARDRAIL: &str = "The wire between the two holds each message for the human.";
 pub(crate) const TOOL: &str = "message_send";
+/// For an agent whose other calls fill its share of the inbox.
+const ASK_AGAIN: Duration = Duration::from_secs(1);
 
 impl Engine {
     pub(super) fn reason_to_hold(&self, message: &Message) -> Option<String> {
@@ -28,6 +33,24 @@ impl Engine {
         self.messages.exchanges.lock().human_took_a_turn(agent);
     }
 
+    /// A guardrail that is set late can hold more messages than the inbox takes, so the rest wait their turn.
+    async fn ask_in_turn<'a>(&self, sender: &NodeId, question: impl Fn() -> Question<'a>) -> Result<()> {
+        let places = || Arc::new(Semaphore::new(MAX_HELD));
+        let places = self.messages.inbox_places.lock().entry(sender.clone()).or_insert_with(places).clone();
+        let _place = places.acquire().await;
+        loop {
+            match self.ask(question()).await {
+                Err(error) if error.code == Code::Busy => tokio::time::sleep(ASK_AGAIN).await,
+                asked => {
+                    let mut asked = asked?;
+                    // A wire may have gone while it waited.
+                    self.end_lapsed_approvals();
+                    return asked.answer().await;
+                }
+            }
+        }
+    }
+
     /// Boxed, since a held message that changes comes back here.
     pub(super) fn ask_about(self: Arc<Self>, message: Message) -> futures_util::future::BoxFuture<'static, ()> {
         Box::pin(async move {
@@ -42,9 +65,9 @@ impl Engine {
             };
             let judgement = &Judgement { verdict: RuleAction::Ask, parts: vec![part] };
             let question =
-                Question { agent, tool: TOOL, node: Some(&message.to), text: &message.text, run: None, judgement };
+                || Question { agent, tool: TOOL, node: Some(&message.to), text: &message.text, run: None, judgement };
             let answer = tokio::select! {
-                answer = async { self.ask(question).await?.answer().await } => answer,
+                answer = self.ask_in_turn(agent, question) => answer,
                 _ = self.message_reaches(&message.id, |status| status != Held) => return,
             };
             // It stays held, and is asked about again at the next start.
@@ -56,7 +79,10 @@ impl Engine {
                     self.human_took_a_turn(&message.to);
                     self.move_message(&message.id, &[Held], Queued, None).await
                 }
-                Err(error) => self.move_message(&message.id, &[Held], Rejected, Some(&error.message)).await,
+                Err(error) if error.code == Code::Denied => {
+                    self.move_message(&message.id, &[Held], Rejected, Some(&error.message)).await
+                }
+                Err(_) => self.move_message(&message.id, &[Held], Cancelled, Some(super::UNWIRED)).await,
             };
             if let Err(error) = moved {
                 tracing::error!(%error);

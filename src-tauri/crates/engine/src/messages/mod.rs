@@ -5,6 +5,7 @@ mod courier;
 mod exchanges;
 mod held;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use chrono::Utc;
@@ -12,8 +13,8 @@ pub(crate) use held::TOOL;
 use parking_lot::Mutex;
 use patchbay_model::api::MessageStatus::{self, Cancelled, Delivered, Delivering, Held, Queued, Rejected, Unconfirmed};
 use patchbay_model::api::{Empty, Message, MessageQuery, MessageRef, NewMessage, NodeRef, Origin};
-use patchbay_model::{Actor, Code, Error, EventBody, Kind, MessageId, Node, NodeId, Reach, Result, limits};
-use tokio::sync::watch;
+use patchbay_model::{Activity, Actor, Code, Error, EventBody, Kind, MessageId, Node, NodeId, Reach, Result, limits};
+use tokio::sync::{Semaphore, watch};
 
 use crate::Engine;
 use crate::access::Access;
@@ -23,6 +24,8 @@ const MAX_PENDING: usize = 100;
 /// For one sender. It leaves the inbox room for that agent's other calls.
 const MAX_HELD: usize = 10;
 const MAX_LISTED: u32 = 1_000;
+const UNWIRED: &str = "Its sender is no longer wired to this agent.";
+const STOPPED: &str = "The human stopped the agent before it was delivered.";
 
 #[derive(Default)]
 pub(crate) struct Messages {
@@ -31,6 +34,8 @@ pub(crate) struct Messages {
     changes: watch::Sender<()>,
     exchanges: Mutex<exchanges::Exchanges>,
     couriers: courier::Couriers,
+    /// For each sender's held messages.
+    inbox_places: Mutex<HashMap<NodeId, Arc<Semaphore>>>,
 }
 
 impl Engine {
@@ -120,9 +125,28 @@ impl Engine {
     /// Otherwise an agent that was stopped would begin again at once.
     pub(crate) async fn withdraw_messages(self: &Arc<Self>, to: Option<&NodeId>) -> Result<()> {
         for message in self.store.pending_messages(to).await? {
-            self.withdraw_message(&message.id, "The human stopped the agent before it was delivered.").await?;
+            if self.withdraw_message(&message.id, STOPPED).await?.is_none() {
+                self.stop_once_typed(message);
+            }
         }
         Ok(())
+    }
+
+    /// A message that is being typed cannot be called back, so the turn that it begins is ended.
+    fn stop_once_typed(self: &Arc<Self>, Message { id, to, .. }: Message) {
+        let Ok(agent) = self.canvas().node(&to).cloned() else { return };
+        let activity = self.known_pty(&agent).ok().and_then(|pty| pty.terminal.tui()?.activity);
+        // A turn that has begun is stopped by the caller, and a second Esc could open a menu.
+        if !matches!(activity, Some(Activity::Idle | Activity::Failed)) {
+            return;
+        }
+        let engine = self.clone();
+        self.spawn_until_closed(async move {
+            match engine.message_reaches(&id, |status| status != Delivering).await.map(|it| it.status) {
+                Ok(Delivered) => engine.interrupt_turn(&agent),
+                _ => drop(engine.withdraw_message(&id, STOPPED).await),
+            }
+        });
     }
 
     /// Waits until the message's status passes the test.
@@ -164,7 +188,7 @@ impl Engine {
             match &message.from {
                 Actor::Node(_) if message.approved => deliverable.push(message),
                 Actor::Node(sender) if !reach.nodes().any(|node| node.id == *sender) => {
-                    self.withdraw_message(&message.id, "Its sender is no longer wired to this agent.").await?;
+                    self.withdraw_message(&message.id, UNWIRED).await?;
                 }
                 Actor::Node(sender) if reach.holds_messages_to(sender) => {
                     self.move_message(&message.id, &[Queued], Held, Some(held::BY_GUARDRAIL)).await?;

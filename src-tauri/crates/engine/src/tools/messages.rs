@@ -57,12 +57,14 @@ impl Call {
     pub(super) async fn message_fetch(&self, Fetch { wait_ms }: Fetch) -> Result<Value> {
         let (deadline, mut changes) = (Instant::now() + wait(wait_ms.or(Some(0))), self.engine.message_changes());
         loop {
-            let (messages, more) = self.engine.fetch_messages(&self.agent).await?;
             // One that has hung up must not take what it would never see.
+            let (messages, more) = match self.abandoned.is_cancelled() {
+                true => Default::default(),
+                false => self.engine.fetch_messages(&self.agent).await?,
+            };
             let next = self.abandoned.run_until_cancelled(timeout_at(deadline, changes.changed()));
             if !messages.is_empty()
                 || !matches!(self.engine.closing.run_until_cancelled(next).await, Some(Some(Ok(Ok(())))))
-                || self.abandoned.is_cancelled()
             {
                 let describe = |Message { id, from, from_label, origin, text, sent_at, .. }| json!({"id": id, "from": from, "from_label": from_label, "origin": origin, "text": text, "sent_at": sent_at});
                 return Ok(json!({"messages": messages.into_iter().map(describe).collect::<Vec<_>>(), "more": more}));

@@ -7,7 +7,8 @@ use std::time::Duration;
 use patchbay_guard::canonical;
 use patchbay_model::api::{Batch, CreatedWorktree, Empty, NewWorktree, TreeTerminal, WorktreeDefaults, WorktreeMove};
 use patchbay_model::{
-    Actor, Change, Code, Error, Kind, NewNode, Node, NodeId, NodeSettings, NodeUpdate, Result, RunId, TerminalSettings,
+    Actor, Change, Code, Error, Guardrail, InheritedSandbox, Kind, NewNode, Node, NodeId, NodeSettings, NodeUpdate,
+    Reach, Result, RunId, TerminalSettings,
 };
 use patchbay_store::{SavedWorktree, WorktreeRecipe};
 use patchbay_terminal::check_command;
@@ -203,15 +204,29 @@ impl Engine {
             let there = canvas.wires_of(&node.id).find(|(_, it)| it.kind() == Kind::Terminal && it.worktree() == tree);
             terminal = there.map_or_else(NodeId::generate, |(_, it)| it.id.clone());
             if there.is_none() {
-                let confined = node.is_confined() || wish.confined == Some(true);
-                let settings = TerminalSettings { confined, worktree: tree.map(str::to_owned), ..Default::default() };
-                let (id, TreeTerminal { x, y, .. }) = (Some(terminal.clone()), wish);
-                changes.push(Change::AddNode(NewNode { id, x, y, ..NodeSettings::Terminal(settings).into() }));
-                let (a, b) = (node.id.clone(), terminal.clone());
-                changes.push(Change::Connect { id: None, a, b, env: None, guardrail: None });
+                changes.extend(self.terminal_for(node, &terminal, tree, wish));
             }
         }
         self.canvas_apply(Batch { changes, gesture: None }).await.map(|_| terminal)
+    }
+
+    /// Every agent in reach gets the new Terminal, so it inherits as one that an agent adds does.
+    fn terminal_for(&self, agent: &Node, id: &NodeId, tree: Option<&str>, wish: TreeTerminal) -> Vec<Change> {
+        let canvas = self.canvas();
+        let reach = Reach::of(&canvas, &agent.id);
+        let sandbox = InheritedSandbox::strictest(reach.nodes(), &|path| self.locate(path, &self.root));
+        let confined = agent.is_confined() || wish.confined.unwrap_or(sandbox.is_some());
+        let InheritedSandbox { is_offline, paths } = sandbox.filter(|_| confined).unwrap_or_default();
+        let (network, worktree) = (is_offline.then_some(false), tree.map(str::to_owned));
+        let settings =
+            NodeSettings::Terminal(TerminalSettings { confined, network, paths, worktree, ..Default::default() });
+        let wires = reach.nodes().filter(|it| it.kind() == Kind::Agent).filter_map(|it| {
+            let guardrail = Reach::of(&canvas, &it.id).only_watches().then_some(Guardrail::TerminalReadOnly);
+            let wire = Change::Connect { id: None, a: it.id.clone(), b: id.clone(), env: None, guardrail };
+            (it.id == agent.id || guardrail.is_some()).then_some(wire)
+        });
+        let terminal = NewNode { id: Some(id.clone()), x: wish.x, y: wish.y, ..settings.into() };
+        [Change::AddNode(terminal)].into_iter().chain(wires).collect()
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use patchbay_guard::canonical;
 use patchbay_model::api::NodeRef;
-use patchbay_model::{Canvas, Error, Kind, Node, NodeId, NodeSettings, Reach, Result};
+use patchbay_model::{Canvas, Error, Kind, Node, NodeId, NodeSettings, PathAccess, Reach, Result};
 use patchbay_store::SavedWorktree;
 use patchbay_terminal::Launch;
 
@@ -50,6 +50,18 @@ impl Engine {
         let copies: BTreeSet<_> = copies.filter(|copy| !files.contains(copy)).map(|copy| canonical(&copy)).collect();
         files.extend(copies);
         files
+    }
+
+    /// What a sandbox hides or protects in the workspace, it does in the node's worktree too.
+    pub(crate) fn restriction_in_tree(
+        &self,
+        node: &Node,
+        (path, access): (PathBuf, PathAccess),
+    ) -> Option<(PathBuf, PathAccess)> {
+        let copy = self.counterpart(&path, &self.tree_of(node));
+        let restricts = node.worktree().is_some() && access != PathAccess::Write && path != self.root;
+        // A link there could give back what is hidden.
+        (restricts && path.starts_with(&self.root) && canonical(&copy) == copy).then_some((copy, access))
     }
 
     /// Where a Terminal's `cwd` is in its worktree, or else the top of that.

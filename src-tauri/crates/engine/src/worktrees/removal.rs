@@ -26,11 +26,16 @@ impl Engine {
             Some(branch) => repository.tip(branch).await,
             None => self.git.commit(path, "HEAD").await.filter(|_| !tree.is_missing),
         };
-        if let Some((head, tip)) = repository.head().await.ok().zip(tip) {
-            (state.ahead, state.behind) =
-                tokio::try_join!(repository.distance(&head, &tip), repository.distance(&tip, &head))?;
+        if let Some(tip) = tip {
+            let head = repository.head().await.ok();
+            (state.ahead, state.behind) = match &head {
+                Some(head) => tokio::try_join!(repository.distance(head, &tip), repository.distance(&tip, head))?,
+                // The workspace is on a branch with no commit yet.
+                None => (count(repository.call(["rev-list", "--count", &tip, "--"])).await?, 0),
+            };
             if tree.branch.is_none() {
-                let loose = ["rev-list", "--count", &tip, "--not", &head, "--branches", "--tags", "--remotes", "--"];
+                let loose = ["rev-list", "--count", &tip, "--not", "--branches", "--tags", "--remotes"];
+                let loose = loose.into_iter().chain(head.as_deref()).chain(["--"]);
                 state.loose_commits = count(repository.call(loose)).await?;
             }
         }

@@ -5,18 +5,18 @@
 use std::path::Path;
 
 use super::{Locate, Proposal};
-use crate::{Canvas, Change, Guardrail, Kind, Node, NodeId, NodeSettings, PathAccess, Reach, Result, SandboxPath};
+use crate::{Change, Guardrail, Kind, Node, NodeId, NodeSettings, PathAccess, Reach, Result, SandboxPath};
 
 #[derive(Clone, Default)]
-pub(super) struct Sandbox {
+pub struct Sandbox {
     pub is_offline: bool,
     pub paths: Vec<SandboxPath>,
 }
 
 impl Sandbox {
     /// All that any sandbox in `reached` takes away, and nothing that one gives. `None` if there is no sandbox.
-    pub fn strictest(reached: &Canvas, locate: Locate) -> Option<Self> {
-        let mut confined = reached.nodes.iter().filter(|node| node.is_confined()).peekable();
+    pub fn strictest<'a>(reached: impl Iterator<Item = &'a Node>, locate: Locate) -> Option<Self> {
+        let mut confined = reached.filter(|node| node.is_confined()).peekable();
         confined.peek()?;
         let (mut is_offline, mut added) = (false, Vec::new());
         for node in confined {
@@ -60,7 +60,7 @@ impl Proposal<'_> {
         }
 
         let mut watchers = ids_of(&self.before.nodes, Kind::Agent);
-        watchers.retain(|agent| only_watches(&self.before, agent));
+        watchers.retain(|agent| Reach::of(&self.before, agent).only_watches());
         if watchers.contains(&maker) {
             watchers.extend(heirs);
         }
@@ -85,10 +85,4 @@ impl Proposal<'_> {
 
 fn ids_of(nodes: &[Node], kind: Kind) -> Vec<NodeId> {
     nodes.iter().filter(|node| node.kind() == kind).map(|node| node.id.clone()).collect()
-}
-
-/// Whether a guardrail keeps the agent from a Terminal, and it has none in which it may run commands.
-fn only_watches(canvas: &Canvas, agent: &NodeId) -> bool {
-    canvas.wires_of(agent).any(|(wire, _)| wire.guardrail == Some(Guardrail::TerminalReadOnly))
-        && Reach::of(canvas, agent).driven_terminals().next().is_none()
 }

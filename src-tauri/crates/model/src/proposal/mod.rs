@@ -9,6 +9,7 @@ mod wording;
 use std::collections::HashSet;
 
 use allowed::AllowList;
+pub use inherited::Sandbox;
 
 use crate::{
     Canvas, Change, Code, Connection, Error, Geometry, Kind, NewNode, Node, NodeId, NodeSettings, NodeUpdate, Reach,
@@ -35,7 +36,7 @@ impl<'a> Proposal<'a> {
         limits::check_count("changes in a batch", count, limits::BATCH_CHANGES)?;
         let (nodes, connections) = (reach.nodes().cloned().collect(), reach.connections().cloned().collect());
         let before = Canvas { nodes, connections, groups: Vec::new() };
-        let list = AllowList { agent, sandbox: inherited::Sandbox::strictest(&before, locate), locate };
+        let list = AllowList { agent, sandbox: Sandbox::strictest(before.nodes.iter(), locate), locate };
 
         let (mut after, mut unplaced) = (before.clone(), HashSet::new());
         for (index, change) in changes.into_iter().enumerate() {

@@ -84,7 +84,11 @@ impl Terminal {
         match (is_entered, reports) {
             (false, _) => Prompted::NotShown,
             (true, false) => Prompted::Typed,
-            (true, true) => self.see_turn_begin(generation, turns, prompts).await,
+            (true, true) => {
+                // A slash command may have opened a menu, in which a second Enter would choose.
+                let may_repeat = !text.trim_start().starts_with('/');
+                self.see_turn_begin(generation, turns, prompts, may_repeat).await
+            }
         }
     }
 
@@ -114,16 +118,22 @@ impl Terminal {
         self.with_program(generation, enter).is_some()
     }
 
-    async fn see_turn_begin(&self, generation: u64, turns: u64, prompts: Option<u64>) -> Prompted {
-        let (entered_at, mut has_repeated) = (Instant::now(), false);
+    async fn see_turn_begin(
+        &self,
+        generation: u64,
+        turns: u64,
+        prompts: Option<u64>,
+        mut may_repeat: bool,
+    ) -> Prompted {
+        let entered_at = Instant::now();
         while entered_at.elapsed() < TO_BEGIN {
             match self.tui().filter(|tui| tui.generation == generation) {
                 Some(tui) if tui.turns > turns => return Prompted::Began,
                 Some(tui) if Some(tui.prompts) == prompts => {}
                 _ => return Prompted::NotBegun,
             }
-            if !has_repeated && entered_at.elapsed() >= ENTER_AGAIN {
-                has_repeated = true;
+            if may_repeat && entered_at.elapsed() >= ENTER_AGAIN {
+                may_repeat = false;
                 // A busy program may have read the first with the paste. On an empty composer this one does nothing.
                 self.with_program(generation, |program, screen| {
                     is_free(program, screen).then(|| program.backend.write(b"\r".to_vec()))
@@ -145,10 +155,10 @@ fn is_free(program: &Program, screen: &Screen) -> bool {
 
 /// How often the screen has the text's start, its end, and the word that stands in for a long paste.
 fn sightings(text: &str, screen: &Screen) -> [usize; 3] {
-    // Borders and wrapping come between the letters.
-    let letters = |text: &str| -> Vec<char> {
-        text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-    };
+    // Borders and wrapping come between the letters. A text that has none, such as `?`, goes by its signs.
+    let has_letters = text.contains(char::is_alphanumeric);
+    let counts = |c: &char| if has_letters { c.is_alphanumeric() } else { !c.is_whitespace() };
+    let letters = |text: &str| -> Vec<char> { text.chars().filter(counts).flat_map(char::to_lowercase).collect() };
     let (shown, text) = (letters(&screen.emulator.screen_lines().concat()), letters(text));
     let length = text.len().min(RECOGNISED);
     [&text[..length], &text[text.len() - length..], &letters("paste")]

@@ -15,9 +15,17 @@ pub struct Composer {
     empty_screen: Option<Vec<String>>,
 }
 
-/// The mouse, and focus.
-pub fn is_pointer(keys: &[u8]) -> bool {
-    matches!(keys, [ESCAPE, b'[', b'<' | b'M' | b'I' | b'O', ..])
+/// Leaves out the mouse and focus, which can come in one write with keys.
+pub fn without_pointer(mut input: &[u8]) -> Vec<u8> {
+    let mut keys = Vec::new();
+    while !input.is_empty() {
+        let (key, rest) = input.split_at(key_length(input));
+        if !matches!(key, [ESCAPE, b'[', b'<' | b'M' | b'I' | b'O', ..]) {
+            keys.extend(key);
+        }
+        input = rest;
+    }
+    keys
 }
 
 impl Composer {
@@ -90,6 +98,8 @@ impl Composer {
 /// An escape sequence is one key.
 fn key_length(keys: &[u8]) -> usize {
     match keys {
+        // The old form of a mouse report has a button and a place after it.
+        [ESCAPE, b'[', b'M', ..] => keys.len().min(6),
         [ESCAPE, b'[' | b'O', rest @ ..] => {
             rest.iter().position(|byte| (0x40..=0x7e).contains(byte)).map_or(keys.len(), |end| end + 3)
         }

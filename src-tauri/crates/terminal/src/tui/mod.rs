@@ -15,6 +15,8 @@ use crate::screen::Screen;
 const SUPPORTED: &[u8] = b"\x1b]7501;?\x1b\\";
 /// After a key, a program has this long to show what it did with it.
 const SETTLING: Duration = Duration::from_millis(1500);
+/// A turn that goes on for this long after Esc or Ctrl-C was not stopped by it: the key closed a menu, say.
+const STOPPING: Duration = Duration::from_secs(8);
 const KEPT_BYTES: usize = 4096;
 
 pub struct Tui {
@@ -25,7 +27,7 @@ pub struct Tui {
     is_in_turn: bool,
     turns: u64,
     prompts: u64,
-    was_interrupted: bool,
+    interrupted_at: Option<Instant>,
     /// Whether its last report was `idle`, rather than the end of a turn.
     is_resting: bool,
     title: String,
@@ -67,7 +69,7 @@ impl Tui {
             is_in_turn: false,
             turns: 0,
             prompts: 0,
-            was_interrupted: false,
+            interrupted_at: None,
             is_resting: false,
             title: String::new(),
             resume: String::new(),
@@ -114,20 +116,24 @@ impl Tui {
     fn enter(&mut self, activity: Option<Activity>) {
         self.activity = activity;
         if activity == Some(Activity::Working) && !self.is_in_turn {
-            (self.turns, self.was_interrupted) = (self.turns + 1, false);
+            (self.turns, self.interrupted_at) = (self.turns + 1, None);
             self.composer.turn_began();
+        }
+        if self.is_in_turn {
+            self.interrupted_at.take_if(|at| at.elapsed() >= STOPPING);
         }
         self.is_in_turn =
             activity == Some(Activity::Working) || (self.is_in_turn && activity == Some(Activity::Blocked));
     }
 
     pub fn human_typed(&mut self, keys: &[u8], screen: &Screen) {
-        if composer::is_pointer(keys) {
+        let keys = &composer::without_pointer(keys)[..];
+        if keys.is_empty() {
             return;
         }
         self.typed_at = Some(Instant::now());
         if self.is_in_turn && matches!(keys, b"\x1b" | b"\x03") {
-            self.was_interrupted = true;
+            self.interrupted_at = self.typed_at;
             if self.habits.shows_empty_composer.is_some() {
                 self.composer.lose_track();
             }
@@ -175,7 +181,7 @@ impl Tui {
             activity: self.activity,
             turns: self.turns,
             prompts: self.prompts,
-            was_interrupted: self.was_interrupted,
+            was_interrupted: self.interrupted_at.is_some(),
             has_draft: self.has_draft(screen),
             is_blank: screen.emulator.last_line() == self.line_at_start,
             still_for,

@@ -73,7 +73,7 @@ impl Engine {
     }
 
     /// An agent in a worktree names that tree's files.
-    fn locate(&self, path: &str, tree: &Path) -> Option<String> {
+    pub(crate) fn locate(&self, path: &str, tree: &Path) -> Option<String> {
         let real = patchbay_guard::canonical(&if Path::new(path).starts_with("~") {
             self.absolute(path)
         } else {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use patchbay_agent::Said;
-use patchbay_model::api::{AgentState, AgentStatus, Batch, Empty, NodeRef, NoticeKind, PtyProcess};
+use patchbay_model::api::{AgentState, AgentStatus, Empty, NodeRef, NoticeKind, PtyProcess};
 use patchbay_model::{Actor, Change, Code, Error, Kind, NewNode, NodeId, Result};
 use patchbay_store::SavedConversation;
 use tokio::time::Instant;
@@ -141,10 +141,8 @@ impl Engine {
             guardrail: wire.guardrail,
         });
         let changes = [Change::AddNode(fork)].into_iter().chain(wires).collect();
-        let rules = self.store.rules(Some(&node)).await?;
         self.agents.with(&id, |it| it.fork_of = Some(SavedConversation { is_fork: true, ..conversation }));
-        self.canvas_apply(Batch { changes, gesture: None }).await.inspect_err(|_| self.agents.forget(&id))?;
-        self.store.replace_rules(Some(&id), &rules, None).await?;
+        self.add_heir(changes, &id, &node).await.inspect_err(|_| self.agents.forget(&id))?;
         Ok(id)
     }
 }

@@ -131,6 +131,7 @@ impl Engine {
 
     /// Has each agent followed, and looked at again: any wire may change what its next launch would be.
     pub(crate) fn follow_agents(self: &Arc<Self>) {
+        self.wake_couriers();
         for Node { id, .. } in self.canvas().nodes.iter().filter(|node| node.kind() == Kind::Agent) {
             self.agents.with(id, |agent| {
                 agent.wake.notify_one();

@@ -91,7 +91,7 @@ impl Engine {
                 keeper.look(&self, &pty, &status).await;
             }
             sleep(PACE).await;
-            let is_coming_up = status.state == AgentState::Starting || status.needs == Some(Need::Start);
+            let is_coming_up = status.state == AgentState::Starting;
             tokio::select! {
                 Some(Ok(())) = async { Some(changes.as_mut()?.changed().await) } => {}
                 () = wake.notified() => {}
