@@ -6,6 +6,7 @@ import { expectGaps, text } from "../support/confined";
 import { call, RATE_LIMIT, STALL } from "../support/model";
 import { add, external, wire } from "../support/serve";
 import { SLOW, team } from "../support/team";
+import { turnsOf } from "../support/turns";
 
 const COMMAND = 'sqlite3 app.db < "$CHECK_SQL"';
 const SQL = "select 6 * 7;\nselect * from missing;\n";
@@ -84,6 +85,10 @@ describe.each(CLIS)("$label", { timeout: 400_000 }, (cli) => {
       await expect.poll(answer, { ...SLOW, interval: 1000 }).not.toEqual([]);
     }
     await it.becomes("a", { state: "idle", own_shell: true, notices: [{ kind: "finished" }] });
+    const turns = turnsOf(it.app);
+    await turns.undo((await turns.list())[0]);
+    expect(await turns.list()).toMatchObject([{ sample: ["made"], left_out_count: 0, undone: true }]);
+    expect(turns.sh("ls")).toBe("check.sql\n");
 
     await it.begin("a", it.model.on("Take your time", call("terminal_run", { node: "t", command: "sleep 600" })));
     await expect.poll(() => it.app.ok("runs/list"), SLOW).toMatchObject([{ status: "running" }]);

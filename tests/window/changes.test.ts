@@ -79,6 +79,7 @@ test("the working tree shows each file's lines as text, and takes comments by ke
   await user.click(option("notes.md"));
   await user.click([`${DIFF} [data-change=added] [data-comments]`, "2"]);
   await user.typeIn("[name=comment]", "Say what was done.\n");
+  await user.sees([`${DIFF}:focus`, "Say what was done."]);
   await user.sees(view("Comments · 2"));
 });
 

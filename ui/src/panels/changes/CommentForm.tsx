@@ -16,9 +16,8 @@ export function CommentForm({ place, initial, onSave, onClose }: CommentFormProp
   const [saved] = useState(initial);
   const [text, setText] = useState(initial);
   function finish(kept: string) {
-    // Closing moves the keyboard, which saves the text as it stands.
-    onClose();
     onSave(kept);
+    onClose();
   }
   return (
     <div
@@ -34,9 +33,11 @@ export function CommentForm({ place, initial, onSave, onClose }: CommentFormProp
           rows={2}
           value={text}
           placeholder={t("changes.comments.placeholder")}
-          onChange={({ target }) => setText(target.value)}
-          // A click on another line or file must not lose it.
-          onBlur={() => onSave(text)}
+          onChange={({ target: { value } }) => {
+            setText(value);
+            // A click elsewhere, or a change to the file, must not lose it.
+            onSave(value);
+          }}
           onKeyDown={(event) => {
             if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
             event.preventDefault();
