@@ -85,7 +85,8 @@ export function CommitForm({ agent: node, changes: { staged, branch }, git }: Co
       {git.failure?.trust ? (
         <div className="flex justify-end gap-2">
           <Button onClick={git.dismiss}>{t("common.cancel")}</Button>
-          <Button look="primary" onClick={git.failure.trust}>
+          {/* The second click of a double click on Commit lands here. */}
+          <Button look="primary" onClick={({ detail }) => detail < 2 && git.failure?.trust?.()}>
             {t("changes.tree.trust")}
           </Button>
         </div>

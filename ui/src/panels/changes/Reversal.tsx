@@ -5,6 +5,7 @@ import { useCallback, useMemo, useState } from "react";
 import { core, type PlannedFile, type Turn } from "../../ipc";
 import { Button } from "../../kit/Button";
 import { ErrorText } from "../../kit/notices";
+import { Switch } from "../../kit/Switch";
 import { toast } from "../../kit/toasts";
 import { useQuery } from "../../kit/useQuery";
 import { useSubmit } from "../../kit/useSubmit";
@@ -104,15 +105,13 @@ export function Reversal({ turn: { id }, onClose }: { turn: Turn; onClose(): voi
           {writing.error ? <ErrorText error={writing.error} /> : t("changes.preview.nothingYet")}
         </div>
         {conflicts > 0 && (
-          <label className="mr-2 flex items-center gap-2">
-            <input
-              type="checkbox"
-              checked={skips}
-              onChange={() => setSkippedIn(skips ? undefined : version)}
-              className="accent-accent-fill"
+          <div className="mr-2">
+            <Switch
+              label={t("changes.preview.skip", { count: conflicts })}
+              isOn={skips}
+              onChange={(isOn) => setSkippedIn(isOn ? version : undefined)}
             />
-            {t("changes.preview.skip", { count: conflicts })}
-          </label>
+          </div>
         )}
         <Button onClick={onClose}>{t("common.cancel")}</Button>
         {turn && (
