@@ -265,7 +265,7 @@ test("the human's own check is named as theirs in its Terminal, and beside a Sch
   await user.seesNo("#activity");
 });
 
-test("one from the toolbar needs a wire, and its prompt waits for an Agent", async () => {
+test("one from the toolbar needs a wire, and is blocked while its Agent is not running", async () => {
   const second = node("Schedule 2");
   await user.click('[role=toolbar] [aria-label="Add Schedule"]');
   await user.typeIn(`${DIALOG} [name=payload]`, "Look");
@@ -283,6 +283,6 @@ test("one from the toolbar needs a wire, and its prompt waits for an Agent", asy
   await user.command("Go to Schedule 2");
   await user.command("Run the Schedule now");
   await submit("Run now");
-  await user.sees(`${second} [data-attempt]`);
+  await user.sees([`${second} [data-attempt=blocked]`, "is not running"]);
   await scene.portray("schedule-agent");
 });

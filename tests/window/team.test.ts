@@ -67,6 +67,8 @@ test("an agent's status is in words, and its question leads the human to it", as
     add("t", "terminal", { label: "Terminal", ...box(20, 360, 520, 200) }),
     { ...external("c", "Critic"), ...box(660, 20, 310, 260) },
     add("f", "file", { path: "check.sql", label: "check.sql", ...box(660, 360, 310, 200) }),
+    add("n", "note", { label: "Plan", text: "Ship **today**", ...box(660, 600, 310, 120) }),
+    wire("c", "n"),
     ...[
       wire("a", "t"),
       wire("a", "c", { guardrail: "messages_held" }),
@@ -220,6 +222,12 @@ test("a command's output, a selection and a run go to the wired agent, quoted", 
   await eventually(() => user.text(COMPOSER)).toContain(
     "“check.sql”, lines 2 to 3:\n```\n.mode box\nSELECT id, item, total\n```",
   );
+
+  const word = await user.box(`${node("Plan")} strong`);
+  await user.drag({ x: word.x + 1, y: word.y + 8 }, { x: word.x + word.width + 20, y: word.y + 8 });
+  await user.click(`${node("Plan")} [aria-label="More actions"]`);
+  await user.click(option("Send the selection to Critic"));
+  await eventually(() => user.text(COMPOSER)).toMatch(/From the Note “Plan”:\n```\ntoday\s+```/);
   await scene.portray("team-quote");
 
   await invoke("policy_set", { rules: [{ permission: "shell", pattern: "seq *", action: "allow" }] });

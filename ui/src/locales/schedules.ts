@@ -24,6 +24,7 @@ export const schedules = {
   oneTarget: "{{label}} already has its one target.",
   showRun: "Show the run",
   runIn: "Run now in {{target}}",
+  waitsForAgent: "Waiting for the agent",
   exited: "Failed with exit {{code}}",
   cutShort: "Interrupted while it ran",
   missed: "Missed {{count, number}} times",

@@ -77,7 +77,7 @@ export const team = {
     modelExample: "The CLI’s default",
     args: "Your own flags",
     argsExample: "Quoted as in a shell; nothing is expanded",
-    badArgs: "The flags cannot be read: {{cause}}",
+    badArgs: "The flags cannot be read. Close each quote, and do not end with a backslash.",
     ownShell: "Keep its own shell tool",
     ownShellHint: "Otherwise it runs commands in a wired Terminal, under your rules and on the record.",
     editsCanvas: "May edit the canvas",

@@ -4,7 +4,6 @@ import { type ReactNode, useState } from "react";
 import { split } from "shlex";
 import { apply } from "../../canvas/edits";
 import { commandLine } from "../../canvas/transfer/review";
-import { toApiError } from "../../ipc";
 import { updateNode } from "../../ipc/changes";
 import { FormDialog } from "../../kit/Dialog";
 import { submitOnChord } from "../../kit/submitOnChord";
@@ -18,7 +17,7 @@ function readFlags(line: string): string[] {
   try {
     return split(line);
   } catch (cause) {
-    throw new Error(t("team.settings.badArgs", { cause: toApiError(cause).message }), { cause });
+    throw new Error(t("team.settings.badArgs"), { cause });
   }
 }
 

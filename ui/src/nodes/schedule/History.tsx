@@ -13,6 +13,7 @@ import { t } from "../../locales";
 import { showRun } from "../../panels/activity/state";
 import type { NodeOf } from "../kinds";
 import { cancelWaiting, scheduleActions } from "./actions";
+import { useTarget } from "./target";
 import { resultText } from "./words";
 import { inBothZones } from "./zones";
 
@@ -77,12 +78,13 @@ function Row({ node, attempt }: { node: NodeOf<"schedule">; attempt: Attempt }) 
   const { state, run, due, at } = attempt;
   const [Icon, colour] = LOOKS[state];
   const { there, here } = inBothZones(due ?? at, node.zone);
+  const target = useTarget(node.id);
   const reason = attempt.reason ?? (state === "coalesced" && t("schedules.history.coalesced"));
   const line = (
     <>
       <span className={clsx("flex shrink-0 items-center gap-1.5 font-medium", colour)}>
         <Icon size={12} />
-        {resultText(attempt)}
+        {resultText(attempt, target)}
       </span>
       {!due && <span className="truncate text-faint">{t("schedules.history.byHand")}</span>}
       <time

@@ -26,7 +26,11 @@ const MAX_CHARS = 600;
 export function ScheduleNode({ node }: { node: NodeOf<"schedule"> }) {
   const status = useCore((state) => state.schedules.get(node.id));
   return (
-    <NodeFrame node={node} status={scheduleStatus(node, status, useIsFar())} summary={cardLine(node, status)}>
+    <NodeFrame
+      node={node}
+      status={scheduleStatus(node, status, useIsFar(), useTarget(node.id))}
+      summary={cardLine(node, status)}
+    >
       <Body node={node} status={status} />
     </NodeFrame>
   );

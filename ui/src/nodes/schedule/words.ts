@@ -1,6 +1,6 @@
 // Puts a Schedule's timing, its state and its attempts into words.
 
-import type { Attempt, ScheduleStatus } from "../../ipc/generated";
+import type { Attempt, Node, ScheduleStatus } from "../../ipc/generated";
 import { t } from "../../locales";
 import type { NodeOf } from "../kinds";
 import type { Status } from "../NodeHeader";
@@ -26,7 +26,8 @@ export function timingText(node: Schedule): string {
   });
 }
 
-export function resultText({ state, exit_code: code, count }: Attempt): string {
+export function resultText({ state, exit_code: code, count }: Attempt, target?: Node): string {
+  if (state === "waiting" && target?.kind === "agent") return t("schedules.waitsForAgent");
   if (state === "failed" && code !== undefined) return t("schedules.exited", { code });
   if (state === "missed" && count > 1)
     return t(`schedules.${count < MAX_COUNTED ? "missed" : "missedMany"}`, { count });
@@ -57,10 +58,15 @@ const nextText = ({ zone }: Schedule, status?: ScheduleStatus) =>
   status?.next ? t("schedules.next", { time: inZone(status.next, zone) }) : t("schedules.paused");
 
 /** Near by, the next time has a line of its own. */
-export function scheduleStatus(node: Schedule, status: ScheduleStatus | undefined, isFar: boolean): Status {
+export function scheduleStatus(
+  node: Schedule,
+  status: ScheduleStatus | undefined,
+  isFar: boolean,
+  target?: Node,
+): Status {
   const { trouble, under_way: underWay } = status ?? {};
   if (trouble) return { text: resultText(trouble), tone: "attention" };
-  if (underWay) return { text: resultText(underWay), tone: "active" };
+  if (underWay) return { text: resultText(underWay, target), tone: "active" };
   return { text: isFar || node.paused ? nextText(node, status) : t("schedules.active"), tone: "neutral" };
 }
 
