@@ -115,12 +115,12 @@ test("a guardrail is set on a wire, whose settings hand the keyboard back", asyn
 
 test("new keys replace an action's own, are shown in its place, and are kept in config.toml", async () => {
   await openShortcuts("command palette", "palette");
-  await user.press("ctrl+shift+w");
-  await eventually(() => scene.read(CONFIG)).toContain('palette = "Ctrl+Shift+W"');
+  await user.press("ctrl+shift+9");
+  await eventually(() => scene.read(CONFIG)).toContain('palette = "Ctrl+Shift+9"');
   await closeDialog();
   await user.sees(inTerminal("Shell"));
-  await user.sees(["header button", "CommandsCtrlShiftW"]);
-  await user.press("ctrl+shift+w");
+  await user.sees(["header button", "CommandsCtrlShift9"]);
+  await user.press("ctrl+shift+9");
   await user.sees(["[role=option]", "InboxCtrlShiftQ"]);
   await closeDialog();
 });
