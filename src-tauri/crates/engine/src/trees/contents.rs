@@ -48,31 +48,26 @@ impl Contents {
         if !root.is_dir() {
             return Err(Error::not_found(format!("The working tree {} no longer exists.", root.display())));
         }
-        let (mut files, mut folders) = (Vec::new(), vec![OsString::new()]);
-        while let Some(prefix) = folders.pop() {
-            let folder = root.join(&prefix);
-            let listing = match folder.join(".git").exists() {
-                true => {
-                    git.bytes(&folder, &[], &["ls-files", "-z", "--cached", "--others", "--exclude-standard"]).await
-                }
-                false => None,
-            };
-            let (root, earlier, known) = (root.to_owned(), earlier.clone(), files.len());
-            let found = blocking(move || {
-                let mut names = listing.map_or_else(|| walk(&folder, MAX_FILES), |listing| split(&listing));
-                let what = format!("files in {} that nothing ignores", root.display());
-                limits::check_count(&what, known + names.len(), MAX_FILES)?;
-                if !prefix.is_empty() {
-                    names.iter_mut().for_each(|name| *name = [&*prefix, name].join(OsStr::new("/")));
-                }
-                Ok(look_at_all(&root, names, earlier.as_deref()))
-            });
-            for found in found.await? {
+        // Git lists on one core, so the files that were there last time are looked at meanwhile.
+        let (place, folder) = (root.to_owned(), root.to_owned());
+        let again = blocking(move || Ok(look_again(&place, earlier.as_deref())));
+        let (again, names) = tokio::join!(again, list(git, folder));
+        let (mut again, mut names, mut files, mut folders) = (again?, names?, Vec::new(), Vec::new());
+        loop {
+            let what = format!("files in {} that nothing ignores", root.display());
+            limits::check_count(&what, files.len() + names.len(), MAX_FILES)?;
+            let place = root.to_owned();
+            let found;
+            (found, again) = blocking(move || Ok((look_at_listed(&place, names, &mut again), again))).await?;
+            for found in found {
                 match found {
                     Found::File(file) => files.push(file),
                     Found::Folder(name) => folders.push(name),
                 }
             }
+            let Some(prefix) = folders.pop() else { break };
+            names = list(git, root.join(&prefix)).await?;
+            names.iter_mut().for_each(|name| *name = [&*prefix, name].join(OsStr::new("/")));
         }
         files.sort_by(|a, b| a.name.cmp(&b.name));
         // Git lists a file once for each side of a conflict.
@@ -82,10 +77,6 @@ impl Contents {
 
     pub fn root(&self) -> &Path {
         &self.root
-    }
-
-    fn file(&self, name: &OsStr) -> Option<&File> {
-        self.files.binary_search_by(|file| file.name.as_os_str().cmp(name)).ok().map(|index| &self.files[index])
     }
 
     fn all_but(&self, spec: &Path) -> impl Iterator<Item = &File> {
@@ -104,9 +95,19 @@ impl Contents {
 
     /// The first few files that were added, changed or removed.
     pub fn differences(&self, other: &Self, spec: &Path) -> Vec<String> {
-        let changed = self.all_but(spec).filter(|file| other.file(&file.name).is_none_or(|it| it.hash != file.hash));
-        let added = other.all_but(spec).filter(|file| self.file(&file.name).is_none());
-        changed.chain(added).take(NAMED_DIFFERENCES).map(|file| file.name.to_string_lossy().into_owned()).collect()
+        let (mut ours, mut theirs) = (self.all_but(spec).peekable(), other.all_but(spec).peekable());
+        let (mut changed, mut added) = (Vec::new(), Vec::new());
+        while changed.len() < NAMED_DIFFERENCES {
+            while let Some(new) = theirs.next_if(|it| ours.peek().is_none_or(|old| it.name < old.name)) {
+                added.push(new);
+            }
+            let Some(old) = ours.next() else { break };
+            if theirs.next_if(|it| it.name == old.name).is_none_or(|it| it.hash != old.hash) {
+                changed.push(old);
+            }
+        }
+        let named = changed.into_iter().chain(added).take(NAMED_DIFFERENCES);
+        named.map(|file| file.name.to_string_lossy().into_owned()).collect()
     }
 
     /// From the root. One may come more than once.
@@ -115,20 +116,52 @@ impl Contents {
     }
 }
 
-fn look_at_all(root: &Path, mut names: Vec<OsString>, earlier: Option<&Contents>) -> Vec<Found> {
+async fn list(git: &Git, folder: PathBuf) -> Result<Vec<OsString>> {
+    let listing = match folder.join(".git").exists() {
+        true => git.bytes(&folder, &[], &["ls-files", "-z", "--cached", "--others", "--exclude-standard"]).await,
+        false => None,
+    };
+    blocking(move || Ok(listing.map_or_else(|| walk(&folder, MAX_FILES), |listing| split(&listing)))).await
+}
+
+/// The earlier files that are still files, as they are now and in the order of their names.
+fn look_again(root: &Path, earlier: Option<&Contents>) -> Vec<File> {
+    let (files, now) = (earlier.map_or(&[][..], |it| &it.files), SystemTime::now());
+    on_every_core(files, |file| match look_at(root, file.name.clone(), Some(file), now)? {
+        Found::File(file) => Some(file),
+        Found::Folder(_) => None,
+    })
+}
+
+/// Takes from `seen` those that it has.
+fn look_at_listed(root: &Path, mut names: Vec<OsString>, seen: &mut Vec<File>) -> Vec<Found> {
+    names.sort();
+    let (mut found, mut new, mut rest) = (Vec::new(), Vec::new(), std::mem::take(seen).into_iter().peekable());
+    for name in names {
+        seen.extend(std::iter::from_fn(|| rest.next_if(|file| file.name < name)));
+        match rest.next_if(|file| file.name == name) {
+            Some(file) => found.push(Found::File(file)),
+            None => new.push(name),
+        }
+    }
+    seen.extend(rest);
+    let now = SystemTime::now();
+    found.extend(on_every_core(&new, |name| look_at(root, name.clone(), None, now)));
+    found
+}
+
+fn on_every_core<T: Sync, U: Send>(items: &[T], look: impl Fn(&T) -> Option<U> + Sync) -> Vec<U> {
     let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
-    let (share, now) = (names.len().div_ceil(threads).max(1000), SystemTime::now());
+    let (share, look) = (items.len().div_ceil(threads).max(1000), &look);
     std::thread::scope(|scope| {
-        let look = |names: &mut [OsString]| -> Vec<_> {
-            names.iter_mut().filter_map(|name| look_at(root, std::mem::take(name), earlier, now)).collect()
-        };
-        let threads: Vec<_> = names.chunks_mut(share).map(|names| scope.spawn(move || look(names))).collect();
+        let start = |items| scope.spawn(move || <[T]>::iter(items).filter_map(look).collect::<Vec<_>>());
+        let threads: Vec<_> = items.chunks(share).map(start).collect();
         threads.into_iter().flat_map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
     })
 }
 
 /// `None` for a tracked file that has been deleted, and for a pipe, a socket or a device.
-fn look_at(root: &Path, name: OsString, earlier: Option<&Contents>, now: SystemTime) -> Option<Found> {
+fn look_at(root: &Path, name: OsString, earlier: Option<&File>, now: SystemTime) -> Option<Found> {
     let path = root.join(&name);
     let found = fs::symlink_metadata(&path).ok()?;
     if found.is_dir() {
@@ -138,7 +171,7 @@ fn look_at(root: &Path, name: OsString, earlier: Option<&Contents>, now: SystemT
         return None;
     }
     let stamp = settled_stamp(&found, now);
-    let known = earlier.and_then(|earlier| earlier.file(&name)).filter(|file| stamp.is_some() && file.stamp == stamp);
+    let known = earlier.filter(|file| stamp.is_some() && file.stamp == stamp);
     let hash = known.map_or_else(|| hash(&path, &name, &found), |file| file.hash);
     Some(Found::File(File { name, stamp, hash }))
 }
