@@ -149,6 +149,8 @@ test("messages_held sends each through the inbox, in both directions and whateve
   expect(more.status).toBe("held");
   await app.ok("messages/cancel", { id: more.id });
   await expect.poll(() => app.ok("approvals/list")).toMatchObject([{ command: "Back" }]);
+  await app.ok("approvals/answer", { id: asked.Back.id, answer: "reject", reason: "Test it first." });
+  await expect.poll(() => prompts(box, "a")[1]).toBe('I did not let your message to "Planner" through: Test it first.');
 });
 
 test("a fork has the rules of its original, and its messages are held alike", async () => {

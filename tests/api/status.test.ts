@@ -1,7 +1,6 @@
 // An agent's status, its calls to the human, its brief and its reach.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { agentStatus, becomes, scripted } from "../support/scripted";
 import { add, careful, external, folders, serve, wire } from "../support/serve";
@@ -37,15 +36,10 @@ test("status follows a turn, a question, Esc, an error and a crash, and only wha
   expect(await agentStatus(app, "a")).toMatchObject({ notices: [] });
 });
 
-test("a turn that goes on long after Ctrl-C was not stopped by it, so its end reaches the inbox", async () => {
+test("a failed turn stays in the inbox when a message begins the next", async () => {
   const app = await hosted();
-  await app.type("a", "HOLD\r");
-  await becomes(app, "a", { state: "working" });
-  await app.type("a", "\x03");
-  // The length of the turn is what is tested.
-  await setTimeout(8_100);
-  await app.type("a", "\t");
-  await becomes(app, "a", { state: "idle", notices: [{ kind: "finished" }] });
+  for (const text of ["FAIL", "FAIL again", "Fine"]) await app.ok("messages/send", { node: "a", text });
+  await becomes(app, "a", { notices: [{ kind: "failed" }, { kind: "finished" }] });
 });
 
 test("what a replaced process says as it ends does not count", async () => {

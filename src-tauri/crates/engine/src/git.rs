@@ -116,7 +116,6 @@ impl Call {
     }
 
     /// For what the human asked for and expects hooks of, such as a commit.
-    #[allow(dead_code)]
     pub fn with_hooks(self) -> Self {
         Self { runs_hooks: true, ..self }
     }

@@ -1,5 +1,6 @@
 //! Patchbay's vocabulary and rules: nodes, wires, reach, commands, events and errors. Nothing here does I/O.
 
+mod agent;
 pub mod api;
 pub mod bindings;
 mod canvas;
@@ -22,6 +23,7 @@ mod step;
 mod tui;
 pub mod variable;
 
+pub use agent::{AgentSettings, Driver};
 pub use canvas::{Canvas, CanvasDiff};
 pub use change::{Change, NewNode, NodeUpdate};
 pub use commands::{COMMANDS, parse};
@@ -31,7 +33,7 @@ pub use error::{Code, Error, Result};
 pub use event::{Event, EventBody};
 pub use group::Group;
 pub use id::{Actor, AlertId, ApprovalId, ConnectionId, GroupId, MessageId, NodeId, RunId};
-pub use node::{AgentSettings, Color, Driver, Geometry, Kind, Node, NodeSettings, ScheduleSettings, TerminalSettings};
+pub use node::{Color, Geometry, Kind, Node, NodeSettings, ScheduleSettings, TerminalSettings};
 pub use proposal::{Proposal, Sandbox as InheritedSandbox};
 pub use reach::Reach;
 pub use step::Step;

@@ -11,7 +11,7 @@ use tokio::sync::Semaphore;
 use super::MAX_HELD;
 use super::exchanges::CAP;
 use crate::Engine;
-use crate::policy::Question;
+use crate::policy::{Question, REJECTED_SAYING};
 
 pub(super) const BY_GUARDRAIL: &str = "The wire between the two holds each message for the human.";
 pub(crate) const TOOL: &str = "message_send";
@@ -51,6 +51,22 @@ impl Engine {
         }
     }
 
+    /// Its sender's call is long over, so a reason reaches it as a message.
+    async fn reject_message(
+        self: &Arc<Self>,
+        message: &Message,
+        sender: &NodeId,
+        cause: &str,
+    ) -> Result<Option<Message>> {
+        let rejected = self.move_message(&message.id, &[Held], Rejected, Some(cause)).await?;
+        if let Some(why) = cause.strip_prefix(REJECTED_SAYING).filter(|_| rejected.is_some()) {
+            let recipient = self.label_of(&Actor::Node(message.to.clone()))?;
+            let text = format!("I did not let your message to {recipient:?} through: {why}");
+            self.send_message(&Actor::Human, sender.as_str(), text, None).await?;
+        }
+        Ok(rejected)
+    }
+
     /// Boxed, since a held message that changes comes back here.
     pub(super) fn ask_about(self: Arc<Self>, message: Message) -> futures_util::future::BoxFuture<'static, ()> {
         Box::pin(async move {
@@ -79,9 +95,7 @@ impl Engine {
                     self.human_took_a_turn(&message.to);
                     self.move_message(&message.id, &[Held], Queued, None).await
                 }
-                Err(error) if error.code == Code::Denied => {
-                    self.move_message(&message.id, &[Held], Rejected, Some(&error.message)).await
-                }
+                Err(error) if error.code == Code::Denied => self.reject_message(&message, agent, &error.message).await,
                 Err(_) => self.move_message(&message.id, &[Held], Cancelled, Some(super::UNWIRED)).await,
             };
             if let Err(error) = moved {

@@ -18,6 +18,8 @@ use crate::{Engine, blocking};
 const MAX_PER_AGENT: usize = 20;
 /// How long a tool that has no run to come back to waits. Most clients give up after a minute.
 const TOOL_WAIT: Duration = Duration::from_secs(50);
+/// The human's reason follows this in the error.
+pub(crate) const REJECTED_SAYING: &str = "The human rejected it, saying: ";
 const MAX_REASON_BYTES: usize = 16 * 1024;
 
 #[derive(Default)]
@@ -192,7 +194,7 @@ impl Engine {
         }
         let outcome = match (answer, reason.trim()) {
             (Answer::Reject, "") => Err(Error::new(Code::Denied, "The human rejected it, and nothing was done.")),
-            (Answer::Reject, why) => Err(Error::new(Code::Denied, format!("The human rejected it, saying: {why}"))),
+            (Answer::Reject, why) => Err(Error::new(Code::Denied, format!("{REJECTED_SAYING}{why}"))),
             _ => Ok(()),
         };
         tracing::info!(approval = %id, agent = %approval.agent, ?answer, "answered");

@@ -208,4 +208,15 @@ mod tests {
         }
         assert_eq!((tui.activity, tui.turns), (Some(Activity::Working), 1));
     }
+
+    #[test]
+    fn a_turn_that_goes_on_long_after_ctrl_c_was_not_stopped_by_it() {
+        for (ago, was_stopped) in [(Duration::ZERO, true), (STOPPING, false)] {
+            let mut tui = Tui::new(Habits::default());
+            tui.read_osc(b"7501;state=working");
+            tui.interrupted_at = Some(Instant::now() - ago);
+            tui.read_osc(b"7501;state=done");
+            assert_eq!(tui.interrupted_at.is_some(), was_stopped);
+        }
+    }
 }

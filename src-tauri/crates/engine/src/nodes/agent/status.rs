@@ -161,12 +161,14 @@ impl Engine {
                 has_begun = tui.turns > followed.turns;
                 if has_begun {
                     followed.turn_began_at = Some(Utc::now());
-                    status.notices.retain(|notice| notice.kind == NoticeKind::Call);
+                    status.notices.retain(|notice| matches!(notice.kind, NoticeKind::Call | NoticeKind::Failed));
                 }
                 let has_stopped = matches!(tui.activity, Some(Activity::Idle | Activity::Failed));
                 if has_stopped && (has_begun || followed.is_in_turn) && !tui.was_interrupted {
                     let has_failed = tui.activity == Some(Activity::Failed);
-                    status.notices.push(notice(if has_failed { NoticeKind::Failed } else { NoticeKind::Finished }));
+                    let kind = if has_failed { NoticeKind::Failed } else { NoticeKind::Finished };
+                    status.notices.retain(|notice| notice.kind != kind);
+                    status.notices.push(notice(kind));
                 }
                 followed.is_in_turn = (has_begun || followed.is_in_turn) && !has_stopped;
                 followed.has_come_up |= status.state != AgentState::Starting;
