@@ -8,15 +8,19 @@ import { changes } from "./changes";
 import { en } from "./en";
 import { messages } from "./messages";
 import { navigation } from "./navigation";
+import { safety } from "./safety";
 import { schedules } from "./schedules";
 import { specification } from "./specifications";
 import { team } from "./team";
+import { terminals } from "./terminals";
 import { transfer } from "./transfer";
 import { viewers } from "./viewers";
 import { worktrees } from "./worktrees";
 
 const translation = {
   ...en,
+  ...safety,
+  ...terminals,
   activity,
   arrange,
   canvasEdit,

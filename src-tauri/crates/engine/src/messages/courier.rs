@@ -96,7 +96,7 @@ impl Engine {
                 Prompted::NotNow => (Queued, None),
                 Prompted::Began | Prompted::Typed => (Delivered, None),
                 Prompted::NotShown => (Unconfirmed, Some("It was pasted but not sent: the agent did not show it.")),
-                Prompted::NotBegun => (Unconfirmed, Some("It was pasted and sent, but no turn began.")),
+                Prompted::NotBegun => (Unconfirmed, Some("It was pasted and sent, but no turn was seen to begin.")),
             };
             self.move_message(&message.id, &[Delivering], outcome, reason).await?;
         }
