@@ -82,9 +82,17 @@ test("of two viewers, the one that last had input sets the size", async () => {
   await eventually(() => user.screen("Terminal")).toBe("mine\nshop $");
   const fitting = await rows();
 
-  await eventually(() => app.ok("pty/resize", { node: terminal, cols: 40, rows: 9 }).then(rows)).toBe(9);
-  await app.type(terminal, "clear; stty size\r");
-  await eventually(() => user.screen("Terminal")).toBe("9 40\nshop $");
+  // The page fits the terminal a moment after its last key, which may come after the first of these.
+  const askElsewhere = async () => {
+    await app.ok("pty/resize", { node: terminal, cols: 40, rows: 9 });
+    await app.type(terminal, "clear; stty size\r");
+  };
+  const seen = async () => {
+    const now = [await rows(), await user.screen("Terminal")];
+    if (now[0] !== 9 || now[1] !== "9 40\nshop $") await askElsewhere();
+    return now;
+  };
+  await expect.poll(seen, { interval: 500 }).toEqual([9, "9 40\nshop $"]);
   await user.type(" ");
   await eventually(rows).toBe(fitting);
 });

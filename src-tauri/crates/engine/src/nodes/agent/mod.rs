@@ -132,8 +132,12 @@ impl Engine {
     /// Has each agent followed, and looked at again: any wire may change what its next launch would be.
     pub(crate) fn follow_agents(self: &Arc<Self>) {
         self.wake_couriers();
-        for Node { id, .. } in self.canvas().nodes.iter().filter(|node| node.kind() == Kind::Agent) {
+        for node @ Node { id, .. } in self.canvas().nodes.iter().filter(|node| node.kind() == Kind::Agent) {
             self.agents.with(id, |agent| {
+                if agent.following.is_none() && node.is_external() {
+                    // It has no start to tell of.
+                    agent.status.state = AgentState::Unknown;
+                }
                 agent.wake.notify_one();
                 agent.following.get_or_insert_with(|| {
                     let (removed, following) = (CancellationToken::new(), self.clone().follow_agent(id.clone()));
