@@ -49,7 +49,7 @@ test("an agent does not answer over the human, and the human's unread keys outli
 test.each([
   ["hides its echo", "read -s word"],
   ["uses getpass", `word=$(python3 -c 'import getpass; print(getpass.getpass("Key: "))')`],
-  ["reads raw keys", "printf 'Passphrase: '; stty raw -echo; word=$(head -c 14); stty sane; read"],
+  ["reads raw keys", "printf 'Passphrase: '; stty raw -echo; word=$(head -c 15 | head -c 14); stty sane"],
   ["forgets to hide it", "read -p 'Password: ' word"],
   ["asks on the line above", "echo 'Enter your password:'; read word"],
 ])("a password for a program that %s reaches only that program", async (_, command) => {
