@@ -46,8 +46,11 @@ test("a bad shortcut in config.toml is reported and ignored, and a good one besi
   await scene.arrange();
   user = await scene.openDesktop(scene.project);
   await user.sees(["li", "“Ctrl+Banana”, for add-terminal"]);
+  // Until its Terminal is drawn the page is busy, and a dialog can show before it listens for Esc.
+  await eventually(() => user.screen("Terminal")).toBe("shop $");
   await user.press("ctrl+shift+q");
   await user.sees([DIALOG, "Nothing needs you"]);
+  await user.sees(`${DIALOG}:focus-within`);
   await closeDialog();
 });
 
