@@ -79,6 +79,10 @@ impl Pty {
     pub fn started(&self) -> Option<Arc<Started>> {
         self.started.lock().clone()
     }
+
+    pub fn hosted(&self) -> Option<Arc<Hosted>> {
+        self.started()?.hosted.clone()
+    }
 }
 
 /// What the current process was given.
@@ -88,7 +92,7 @@ pub(crate) struct Started {
     cwd: PathBuf,
     pub sandbox: Option<Sandbox>,
     /// For an agent.
-    pub hosted: Option<Arc<Hosted>>,
+    hosted: Option<Arc<Hosted>>,
     /// Its private folder, which goes with it.
     _scratch: TempDir,
 }

@@ -32,7 +32,7 @@ impl Keeper {
         self.looked = Some((status.state, Instant::now()));
         engine.keep_conversation(pty).await;
         if status.state == AgentState::Exited
-            && let Err(error) = engine.start_afresh_if_lost(&status.node, pty).await
+            && let Err(error) = engine.start_afresh_if_lost(pty).await
         {
             tracing::warn!(node = %status.node, %error);
         }
@@ -41,8 +41,9 @@ impl Keeper {
 
 impl Engine {
     /// A CLI that no longer has the conversation fails at once.
-    async fn start_afresh_if_lost(self: &Arc<Self>, id: &NodeId, pty: &Arc<Pty>) -> Result<()> {
-        let is_resumed = pty.started().and_then(|started| started.hosted.clone()).is_some_and(|it| it.is_resumed);
+    async fn start_afresh_if_lost(self: &Arc<Self>, pty: &Arc<Pty>) -> Result<()> {
+        let id = &pty.node;
+        let is_resumed = pty.hosted().is_some_and(|it| it.is_resumed);
         let has_failed = matches!(pty.terminal.status(id.clone()).process, PtyProcess::Exited { code: 1..128 });
         if is_resumed && has_failed && !self.agents.with(id, |it| it.followed.has_come_up) {
             // The saved one stays until the new one has a turn, in case something else was wrong.
@@ -54,13 +55,14 @@ impl Engine {
 
     /// Saves which conversation the terminal's CLI is in, if it runs one.
     pub(crate) async fn keep_conversation(&self, pty: &Pty) {
-        if let Err(error) = self.save_conversation(&pty.node, pty).await {
+        if let Err(error) = self.save_conversation(pty).await {
             tracing::warn!(node = %pty.node, %error);
         }
     }
 
-    async fn save_conversation(&self, id: &NodeId, pty: &Pty) -> Result<()> {
-        let Some(hosted) = pty.started().and_then(|started| started.hosted.clone()) else { return Ok(()) };
+    async fn save_conversation(&self, pty: &Pty) -> Result<()> {
+        let id = &pty.node;
+        let Some(hosted) = pty.hosted() else { return Ok(()) };
         // A CLI keeps a conversation only once it has had a prompt.
         let Some((cli, tui)) = hosted.cli.zip(pty.terminal.tui().filter(|tui| tui.turns > 0)) else { return Ok(()) };
         let said = Said { title: tui.title, resume: tui.resume };

@@ -187,7 +187,7 @@ impl Engine {
     }
 
     pub(super) fn hosted(&self, node: &Node) -> Option<Arc<Hosted>> {
-        self.known_pty(node).ok()?.started()?.hosted.clone()
+        self.known_pty(node).ok()?.hosted()
     }
 }
 

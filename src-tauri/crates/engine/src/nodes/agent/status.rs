@@ -32,7 +32,7 @@ const MAX_NOTICES: usize = 20;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Followed {
     generation: u64,
-    pub turns: u64,
+    turns: u64,
     prompts: u64,
     is_in_turn: bool,
     pub turn_began_at: Option<DateTime<Utc>>,
