@@ -18,8 +18,10 @@ pub async fn run() -> Result<()> {
     };
     let (url, token) = (variable(URL_VARIABLE)?, variable(TOKEN_VARIABLE)?);
     let doing = format!("connect to {url}. Is Patchbay still open, and the token from this session? The cause");
+    let address = reqwest::Url::parse(&url).map_err(|error| Error::internal(&doing, error))?;
     // A proxy could not reach the endpoint, and must not see the token.
-    let http = reqwest::Client::builder().no_proxy().build().map_err(|error| Error::internal(&doing, error))?;
+    let http = patchbay_providers::http::client_for(&address).no_proxy().build();
+    let http = http.map_err(|error| Error::internal(&doing, error))?;
     let config = StreamableHttpClientTransportConfig::with_uri(url).auth_header(token);
     let upstream = ().serve(StreamableHttpClientTransport::with_client(http, config)).await;
     let upstream = upstream.map_err(|error| Error::internal(&doing, error))?;

@@ -4,6 +4,7 @@
 //! node through `access`, the one place that decides who may do what.
 
 mod access;
+mod builtin;
 mod canvas;
 mod changes;
 mod confinement;

@@ -42,7 +42,7 @@ macro_rules! ids {
     )*};
 }
 
-ids!(NodeId "node", ConnectionId "wire", RunId "run", ApprovalId "approval", AlertId "alert", GroupId "group", MessageId "message");
+ids!(NodeId "node", ConnectionId "wire", RunId "run", ApprovalId "approval", AlertId "alert", GroupId "group", MessageId "message", SessionId "session");
 
 /// Checks an id that a caller chose.
 pub(crate) fn check_chosen(id: &str) -> Result<()> {

@@ -32,7 +32,7 @@ pub use connection::{Connection, Enforcement, Guardrail, PAIRS, Pair};
 pub use error::{Code, Error, Result};
 pub use event::{Event, EventBody};
 pub use group::Group;
-pub use id::{Actor, AlertId, ApprovalId, ConnectionId, GroupId, MessageId, NodeId, RunId};
+pub use id::{Actor, AlertId, ApprovalId, ConnectionId, GroupId, MessageId, NodeId, RunId, SessionId};
 pub use node::{Color, Geometry, Kind, Node, NodeSettings, ScheduleSettings, TerminalSettings};
 pub use proposal::{Proposal, Sandbox as InheritedSandbox};
 pub use reach::Reach;

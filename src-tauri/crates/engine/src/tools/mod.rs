@@ -140,7 +140,7 @@ impl Engine {
     }
 }
 
-fn describe<T: JsonSchema>(name: &'static str, only_reads: bool) -> Tool {
+pub(crate) fn describe<T: JsonSchema>(name: &'static str, only_reads: bool) -> Tool {
     let settings = SchemaSettings::draft2020_12().with(|it| (it.inline_subschemas, it.meta_schema) = (true, None));
     let mut schema = settings.into_generator().into_root_schema_for::<T>();
     let input_schema = schema.ensure_object();

@@ -12,8 +12,10 @@ mod policy;
 mod pty;
 mod runs;
 mod schedules;
+mod sessions;
 mod specs;
 mod turns;
+mod usage;
 mod workspace;
 mod worktrees;
 
@@ -30,9 +32,11 @@ pub use pty::*;
 pub use runs::*;
 pub use schedules::*;
 use serde::{Deserialize, Serialize};
+pub use sessions::*;
 pub use specs::*;
 use ts_rs::TS;
 pub use turns::*;
+pub use usage::*;
 pub use workspace::*;
 pub use worktrees::*;
 

@@ -1,0 +1,4 @@
+//! The built-in agent.
+#![allow(dead_code)]
+
+mod tools;

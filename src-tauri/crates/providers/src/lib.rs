@@ -1,0 +1,6 @@
+//! Model providers: their settings, keys, models and wire formats.
+
+mod chat;
+pub mod http;
+
+pub use chat::*;
