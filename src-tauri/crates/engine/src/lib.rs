@@ -7,6 +7,8 @@ mod access;
 mod builtin;
 mod canvas;
 mod changes;
+#[allow(dead_code)]
+mod children;
 mod confinement;
 mod documents;
 mod environment;
@@ -65,6 +67,7 @@ pub struct Engine {
     /// What sandboxes have in place of the user's caches.
     caches: PathBuf,
     mcp_url: String,
+    is_unattended: bool,
     environment: environment::Environment,
     store: Store,
     /// Replaced whole after each stored batch, so a reader always has a consistent one.
@@ -75,6 +78,7 @@ pub struct Engine {
     settings: home::SettingsFile,
     events: events::Events,
     ptys: ptys::Ptys,
+    children: children::Children,
     runs: runs::Runs,
     approvals: policy::Approvals,
     policy_changes: AtomicU64,
@@ -115,9 +119,11 @@ impl Engine {
             scratch: data.scratch,
             caches: data.caches,
             ownership: data.lock,
+            is_unattended: false,
             editing: Default::default(),
             events: Default::default(),
             ptys: Default::default(),
+            children: Default::default(),
             runs: Default::default(),
             approvals: Default::default(),
             policy_changes: Default::default(),
@@ -176,11 +182,18 @@ impl Engine {
         drop(editing);
         self.tasks.close();
         self.tasks.wait().await;
+        self.close_children().await;
         self.store.close().await;
         if let Err(error) = self.ownership.unlock() {
             tracing::warn!(%error, "the workspace could not be unlocked");
         }
         tracing::info!(workspace = %self.root.display(), "closed");
+    }
+
+    /// Whether nobody is there to answer, as in `patchbay agent run`.
+    #[allow(dead_code)]
+    pub(crate) fn is_unattended(&self) -> bool {
+        self.is_unattended
     }
 
     fn canvas(&self) -> Arc<Canvas> {

@@ -10,9 +10,10 @@ mod terminal;
 mod tui;
 mod viewer;
 
-pub use os::return_large_blocks;
+pub use os::{detached, return_large_blocks};
 pub use screen::Size;
 pub use sharing::{Outcome, Place, RunHandle, RunOutput, RunRequest, check_command};
+pub use shell::NO_PAGING;
 pub use terminal::{Cursor, Followed, History, Keyboard, Launch, Prompted, Terminal, Wrapper};
 pub use tui::TuiStatus;
 pub use viewer::{Acks, Viewer};

@@ -113,6 +113,7 @@ impl Engine {
             self.agents.forget(id);
             self.forget_verification(id);
             self.close_pty(id);
+            self.end_children_of(id);
         }
         self.end_lapsed_grants();
         self.end_lapsed_approvals();

@@ -27,6 +27,15 @@ pub(crate) struct Confinement {
     look_again: tokio::sync::Notify,
 }
 
+/// What a process is attached to.
+pub(crate) enum Streams {
+    /// It starts in `last_directory` if it can see that.
+    Terminal {
+        last_directory: Option<PathBuf>,
+    },
+    Pipes,
+}
+
 /// What a shell writes in the user's home just to run.
 fn shell_state(name: &str) -> State {
     match name {
@@ -107,14 +116,18 @@ impl Engine {
         self.with_counterparts(reach, paths.map(|path| self.resolve(path)).collect())
     }
 
-    /// Wraps the launch in the node's sandbox, if it asks for one. It starts in `last_directory` if it can see that.
+    /// Wraps the launch in the node's sandbox, if it asks for one.
     pub(crate) fn confine(
         &self,
         node: &Node,
         launch: &mut Launch,
         scratch: &Path,
-        last_directory: Option<PathBuf>,
+        streams: Streams,
     ) -> Result<Option<Sandbox>> {
+        let (on_terminal, last_directory) = match streams {
+            Streams::Terminal { last_directory } => (true, last_directory),
+            Streams::Pipes => (false, None),
+        };
         let Some(wish) = self.wish(node)? else {
             last_directory.into_iter().for_each(|directory| launch.cwd = directory);
             return Ok(None);
@@ -136,7 +149,7 @@ impl Engine {
             caches: &self.caches,
             processes: settings.sandbox_processes,
             // The CLIs' runtimes reserve far more than they use.
-            memory_mib: if node.kind() == Kind::Terminal { settings.sandbox_memory_mib } else { 0 },
+            memory_mib: if node.kind() == Kind::Agent && on_terminal { 0 } else { settings.sandbox_memory_mib },
             state,
             scratch,
         };
@@ -149,7 +162,8 @@ impl Engine {
             launch.env.insert("HISTFILE".into(), scratch.join("history").into());
             launch.pinned.push("HISTFILE".into());
         }
-        let Enclosure { command, forks, prepare_thread } = system.enclose(&sandbox, &around, &launch.cwd)?;
+        let Enclosure { command, forks, prepare_thread } =
+            system.enclose(&sandbox, &around, &launch.cwd, on_terminal)?;
         launch.wrapper = Some(Wrapper { command, forks, prepare_thread });
         Ok(Some(sandbox))
     }

@@ -172,7 +172,12 @@ impl Engine {
 
     pub(crate) fn any_sandbox(&self, holds: impl FnMut(&Sandbox) -> bool) -> bool {
         let started: Vec<_> = self.ptys.all().into_iter().filter_map(|pty| pty.started()).collect();
-        started.iter().filter_map(|it| it.sandbox.as_ref()).any(holds)
+        let children = self.children.sandboxes(None);
+        started
+            .iter()
+            .filter_map(|it| it.sandbox.as_ref())
+            .chain(children.iter().filter_map(Option::as_deref))
+            .any(holds)
     }
 
     /// Attaches a window to a terminal.

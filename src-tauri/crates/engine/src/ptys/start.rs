@@ -14,6 +14,7 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
 
 use super::{Pty, Started};
+use crate::confinement::Streams;
 use crate::{Engine, blocking};
 
 /// How many processes are started at a time when all are waited for.
@@ -143,7 +144,7 @@ impl Engine {
         let last_directory = Some(PathBuf::from(pty.terminal.cwd()));
         let last_directory = last_directory.filter(|last| is_shell && !self.has_new_directory(pty) && last.is_dir());
         let hosted = self.equip_agent(node, launch, scratch.path(), conversation)?;
-        let sandbox = self.confine(node, launch, scratch.path(), last_directory)?;
+        let sandbox = self.confine(node, launch, scratch.path(), Streams::Terminal { last_directory })?;
         Ok(Started { variables, cwd, sandbox, hosted, _scratch: scratch })
     }
 

@@ -178,7 +178,8 @@ impl Start {
         let purpose = if cause.is_some() { "Verify" } else { "Set-up" };
         let actor_label = if actor == Actor::Human { purpose.to_owned() } else { actor_label };
         let is_apart = cause.is_some();
-        let ticket = self.pty.terminal.join_queue(RunRequest { id, actor, actor_label, command, is_apart });
+        let ticket =
+            self.pty.terminal.join_queue(RunRequest { id, actor, actor_label, command, is_apart, directory: None });
         loop {
             self.check(cancel)?;
             let judged = self.judge().await?;

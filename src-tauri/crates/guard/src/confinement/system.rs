@@ -109,10 +109,16 @@ impl System {
         Ok(sandbox)
     }
 
-    /// How to start a program on a terminal, in `cwd`.
-    pub fn enclose(&self, sandbox: &Sandbox, around: &Surroundings, cwd: &Path) -> Result<Enclosure> {
+    /// How to start a program in `cwd`.
+    pub fn enclose(
+        &self,
+        sandbox: &Sandbox,
+        around: &Surroundings,
+        cwd: &Path,
+        on_terminal: bool,
+    ) -> Result<Enclosure> {
         let (mut command, prepare_thread) = self.command(sandbox, around, cwd)?;
-        let Tool::Bubblewrap { setsid, .. } = &self.tool else {
+        let (Tool::Bubblewrap { setsid, .. }, true) = (&self.tool, on_terminal) else {
             return Ok(Enclosure { command, forks: false, prepare_thread });
         };
         // In a session of its own, the program gets Ctrl-C and the hang-up, and bubblewrap does not die of them.

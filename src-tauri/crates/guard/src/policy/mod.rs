@@ -89,6 +89,12 @@ impl Policy {
         Ok(judgement(parts))
     }
 
+    /// Judges working in the situation's directory, whatever is done there.
+    pub fn judge_directory(&self, situation: &Situation) -> Judgement {
+        let named = &situation.directory;
+        judgement(self.path(named, &crate::canonical(named), Access::Read, situation))
+    }
+
     /// Judges keys that would be typed into a program.
     pub fn judge_keys(&self, keys: &str) -> Judgement {
         let (text, pattern) = (keys.to_owned(), Some(keys.to_owned()).filter(|keys| !keys.contains('*')));

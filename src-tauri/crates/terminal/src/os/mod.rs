@@ -1,6 +1,7 @@
 //! The operating system's side of a terminal.
 
 mod allocator;
+pub mod detached;
 pub mod leftovers;
 pub mod processes;
 mod pty;

@@ -67,7 +67,7 @@ pub fn spawn(launch: &Launch, size: Size) -> Result<Spawned> {
 }
 
 /// Starts a process on a thread of its own, which lasts until `end`: a sandbox dies with the thread that started it.
-fn start_apart<T: Send + 'static>(
+pub fn start_apart<T: Send + 'static>(
     prepare: fn(),
     start: impl FnOnce() -> Result<T, String> + Send + 'static,
     end: mpsc::Receiver<()>,
@@ -107,9 +107,7 @@ fn exit_code(mut child: Box<dyn Child + Send + Sync>) -> i32 {
     // The library reports every death by signal as 1; shells say 128 plus the signal.
     #[cfg(unix)]
     if let Some(child) = (&mut *child as &mut dyn Child).downcast_mut::<std::process::Child>() {
-        use std::os::unix::process::ExitStatusExt;
-        let code = |status: std::process::ExitStatus| status.code().or(status.signal().map(|signal| 128 + signal));
-        return child.wait().ok().and_then(code).unwrap_or(-1);
+        return child.wait().map_or(-1, super::detached::exit_code);
     }
     child.wait().map_or(-1, |status| status.exit_code().cast_signed())
 }

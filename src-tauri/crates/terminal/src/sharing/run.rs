@@ -21,6 +21,8 @@ pub struct RunRequest {
     pub command: String,
     /// Whether it runs in a subshell whatever it is, so that it leaves the shell as it was.
     pub is_apart: bool,
+    /// An absolute path to run it in, and so apart, in place of where the shell is.
+    pub directory: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,7 +50,7 @@ struct Run {
 }
 
 impl RunHandle {
-    pub(crate) fn new(request: RunRequest) -> Self {
+    pub fn new(request: RunRequest) -> Self {
         let output = Mutex::new((Vec::new(), Stream::new(HALF)));
         let outcome = watch::Sender::new(Outcome { status: RunStatus::Running, exit_code: None });
         Self(Arc::new(Run { request, output, is_cancelled: AtomicBool::new(false), outcome }))
@@ -79,6 +81,18 @@ impl RunHandle {
         RunOutput { text: plain_text(&[&head, gap, &tail].concat()), truncated }
     }
 
+    /// About the last `bytes` of that, which is quick however much there is.
+    pub fn latest(&self, bytes: usize) -> String {
+        let last = {
+            let (head, tail) = &*self.0.output.lock();
+            let from_tail = tail.since(tail.end().saturating_sub(bytes as u64));
+            [&head[head.len().saturating_sub(bytes.saturating_sub(from_tail.len()))..], &from_tail].concat()
+        };
+        // What was cut may start in the middle of a character or a sequence.
+        let start = memchr::memchr(b'\n', &last).filter(|end| last.len() >= bytes && end + 1 < last.len());
+        plain_text(&last[start.map_or(0, |end| end + 1)..])
+    }
+
     /// How many bytes it has printed, kept or not.
     pub fn printed(&self) -> u64 {
         let (head, tail) = &*self.0.output.lock();
@@ -98,7 +112,7 @@ impl RunHandle {
         }
     }
 
-    pub(crate) fn capture(&self, bytes: &[u8]) {
+    pub fn capture(&self, bytes: &[u8]) {
         let (head, tail) = &mut *self.0.output.lock();
         let (first, rest) = bytes.split_at(bytes.len().min(HALF - head.len()));
         head.extend_from_slice(first);
@@ -109,12 +123,12 @@ impl RunHandle {
         self.0.is_cancelled.load(Ordering::SeqCst)
     }
 
-    pub(crate) fn mark_cancelled(&self) {
+    pub fn mark_cancelled(&self) {
         self.0.is_cancelled.store(true, Ordering::SeqCst);
     }
 
     /// Without a code, the end was never seen.
-    pub(crate) fn finish(&self, exit_code: Option<i32>) {
+    pub fn finish(&self, exit_code: Option<i32>) {
         let status = match exit_code {
             None => RunStatus::Lost,
             Some(_) if self.is_cancelled() => RunStatus::Cancelled,

@@ -140,7 +140,11 @@ impl SharedShell {
 
     /// Offers the command to the line editor. The answer says whether it was taken.
     pub fn offer(&mut self, run: RunHandle, tag: &str, backend: &dyn Backend) -> Result<oneshot::Receiver<bool>> {
-        self.delivery.offer(self.dialect.offer(tag, &run.request().command, run.request().is_apart))?;
+        let request = run.request();
+        self.delivery.offer(match &request.directory {
+            Some(directory) => self.dialect.offer(tag, &(self.dialect.going_to(directory) + &request.command), true),
+            None => self.dialect.offer(tag, &request.command, request.is_apart),
+        })?;
         backend.write(TRIGGER.to_vec()).inspect_err(|_| {
             self.delivery.withdraw();
         })?;

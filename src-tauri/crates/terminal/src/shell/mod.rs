@@ -23,7 +23,7 @@ pub const DIRECTORY_VARIABLE: &str = "PATCHBAY_SHELL_DIR";
 /// Set for an agent's command, and so inherited by whatever it leaves behind.
 pub const RUN_VARIABLE: &str = "PATCHBAY_RUN";
 
-const NO_PAGING: &str = "PAGER=cat GIT_PAGER=cat MANPAGER=cat GH_PAGER=cat SYSTEMD_PAGER=cat AWS_PAGER=";
+pub const NO_PAGING: &str = "PAGER=cat GIT_PAGER=cat MANPAGER=cat GH_PAGER=cat SYSTEMD_PAGER=cat AWS_PAGER=";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Dialect {
@@ -66,6 +66,21 @@ impl Dialect {
     pub fn offer(self, tag: &str, command: &str, is_apart: bool) -> String {
         let place = if is_apart || self.runs_apart(command) { "subshell" } else { "shell" };
         format!("{place}\n{tag}\n{command}")
+    }
+
+    /// What to put before a command so that it runs in `directory`, or not at all.
+    pub fn going_to(self, directory: &str) -> String {
+        match self {
+            Self::Bash | Self::Zsh => format!("builtin cd '{}' || exit; ", directory.replace('\'', r"'\''")),
+            Self::Fish => format!("builtin cd '{}' || exit; ", directory.replace('\\', r"\\").replace('\'', r"\'")),
+            Self::PowerShell => {
+                // It takes typographic quotes for the plain one.
+                let double =
+                    |c| std::iter::repeat_n(c, if "'\u{2018}\u{2019}\u{201a}\u{201b}".contains(c) { 2 } else { 1 });
+                let quoted: String = directory.chars().flat_map(double).collect();
+                format!("Set-Location -LiteralPath '{quoted}' -ErrorAction Stop; ")
+            }
+        }
     }
 
     /// Lines that set the pinned variables again. Their values travel in the environment, so none needs quoting.
