@@ -9,7 +9,7 @@ mod paths;
 mod policy;
 mod redaction;
 
-pub use analysis::{Grammar, Situation};
+pub use analysis::{Access as FileUse, Grammar, Situation};
 pub use paths::{canonical, links_on};
 pub use policy::{Policy, check_rules, preset_rules};
 pub use redaction::{REDACTED, Redactor};

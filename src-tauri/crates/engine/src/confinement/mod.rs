@@ -168,6 +168,17 @@ impl Engine {
         Ok(Some(sandbox))
     }
 
+    /// The sandbox that a command of the node's would get now, for the tools that act for it inside this process.
+    pub(crate) fn sandbox_plan(&self, node: &Node) -> Result<Option<Sandbox>> {
+        if !node.is_confined() {
+            return Ok(None);
+        }
+        let scratch = tempfile::tempdir_in(&self.scratch).map_err(|error| Error::internal("plan a sandbox", error))?;
+        let mut launch =
+            Launch::new("/bin/sh".into(), Vec::new(), self.tree_of(node), self.environment.login_variables());
+        self.confine(node, &mut launch, scratch.path(), None)
+    }
+
     /// Whether the node's own settings ask for a sandbox that its process does not have.
     pub(crate) fn lacks_sandbox(&self, node: &Node, sandbox: Option<&Sandbox>) -> bool {
         node.is_confined()

@@ -15,6 +15,10 @@ fn failure(verb: &str, path: &Path, error: &io::Error) -> Error {
 
 /// `None` if there is no such file.
 pub fn read(path: &Path) -> Result<Option<Content>> {
+    read_bytes(path)?.map(|bytes| decode(path, &bytes)).transpose()
+}
+
+pub fn read_bytes(path: &Path) -> Result<Option<Vec<u8>>> {
     let name = path.display().to_string();
     let file = match fs::metadata(path) {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
@@ -27,10 +31,14 @@ pub fn read(path: &Path) -> Result<Option<Content>> {
     limits::check_bytes(&name, file.len().try_into().unwrap_or(usize::MAX), limits::EDITABLE_FILE_BYTES)?;
     let mut bytes = Vec::new();
     let read = exact::open(path, false).and_then(|mut file| file.read_to_end(&mut bytes));
-    read.map_err(|error| failure("read", path, &error))?;
+    read.map(|_| Some(bytes)).map_err(|error| failure("read", path, &error))
+}
+
+pub fn decode(path: &Path, bytes: &[u8]) -> Result<Content> {
+    let name = path.display();
     let binary = || Error::unsupported(format!("{name} is a binary file, not UTF-8, UTF-16 or Latin-1 text."));
-    let (text, spelling) = Spelling::decode(&bytes).ok_or_else(binary)?;
-    Ok(Some(Content { spelling, ..Content::of(text) }))
+    let (text, spelling) = Spelling::decode(bytes).ok_or_else(binary)?;
+    Ok(Content { spelling, ..Content::of(text) })
 }
 
 pub fn read_text(path: &Path) -> Result<String> {
@@ -45,6 +53,13 @@ pub fn write(path: &Path, content: &Content, in_place: bool) -> Result<Vec<u8>> 
     let bytes = content.spelling.encode(&content.text)?;
     limits::check_bytes("The text", bytes.len(), limits::EDITABLE_FILE_BYTES)?;
     write_file(path, &bytes, in_place).map(|()| bytes).map_err(|error| failure("write", path, &error))
+}
+
+/// Acts on a path in such a way that no link planted in the place of its folder is followed.
+pub fn at(path: &Path, act: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
+    let (folder, name) = path.parent().zip(path.file_name()).ok_or(ErrorKind::InvalidInput)?;
+    let (_held, folder) = exact::hold_folder(folder)?;
+    act(&folder.join(name))
 }
 
 pub fn is_hard_linked(file: &fs::Metadata) -> bool {

@@ -8,20 +8,23 @@ mod seen;
 mod snapshot;
 mod watcher;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use disk::{are_hard_links, is_hard_linked, read_text, replace_file, write_file};
+pub(crate) use disk::{
+    are_hard_links, at, decode, is_hard_linked, read as read_content, read_bytes, read_text, replace_file, write_file,
+};
 pub(crate) use encoding::Spelling;
-pub(crate) use exact::{hold_folder, open as open_exact};
+pub(crate) use exact::open as open_exact;
 use patchbay_model::api::{Document, DocumentVersion, DocumentWrite, NodeRef};
 use patchbay_model::{Actor, Code, Error, Kind, Node, NodeSettings, Result};
-pub(crate) use seen::Seen;
+pub(crate) use seen::{Seen, Subject};
 use sha2::{Digest, Sha256};
 pub(crate) use snapshot::{Snapshot, Stamp, changed_at, length_and_time};
 pub(crate) use watcher::Watcher;
 
 use crate::access::Access;
+use crate::canvas::Editing;
 use crate::{Engine, blocking};
 
 const KINDS: &[Kind] = &[Kind::File, Kind::Specification, Kind::Note];
@@ -36,6 +39,11 @@ pub(crate) struct Content {
 impl Content {
     pub fn of(text: String) -> Self {
         Self { version: version_of(text.as_bytes()), text, spelling: Spelling::default() }
+    }
+
+    /// Another text, to be spelt as this one is.
+    pub fn with_text(&self, text: String) -> Self {
+        Self { spelling: self.spelling, ..Self::of(text) }
     }
 }
 
@@ -119,19 +127,30 @@ impl Engine {
             Some(old) if opened.node.kind() == Kind::Note => {
                 self.write_note(&editing, actor, &opened.node.id, &old.text, &written.text).await?
             }
-            _ => {
-                let (path, content) = (opened.path.clone(), written.clone());
-                let in_place = self.any_sandbox(|sandbox| sandbox.is_bound(&path));
-                let writing = self.begin_writing(actor, &opened, &written.text).await?;
-                let bytes = blocking(move || disk::write(&path, &content, in_place)).await?;
-                self.file_was_written(actor, &opened.path);
-                self.finish_writing(&opened.path, writing).await?;
-                if *actor == Actor::Human {
-                    self.human_saved(&editing, &opened.path, Snapshot::Bytes(bytes)).await?;
-                }
-            }
+            old => self.write_content(&editing, actor, &opened.path, old.as_ref(), &written).await?,
         }
         Ok((opened, written))
+    }
+
+    /// Writes the file at a canonical path, which the actor has been found to have the right to, and accounts for it.
+    pub(crate) async fn write_content(
+        &self,
+        editing: &Editing<'_>,
+        actor: &Actor,
+        file: &Path,
+        old: Option<&Content>,
+        new: &Content,
+    ) -> Result<()> {
+        let (path, content) = (file.to_owned(), new.clone());
+        let in_place = self.any_sandbox(|sandbox| sandbox.is_bound(file));
+        let writing = self.begin_writing(actor, file, old, &new.text).await?;
+        let bytes = blocking(move || disk::write(&path, &content, in_place)).await?;
+        self.file_was_written(actor, file);
+        self.finish_writing(file, writing).await?;
+        if *actor == Actor::Human {
+            self.human_saved(editing, file, Snapshot::Bytes(bytes)).await?;
+        }
+        Ok(())
     }
 
     pub(crate) async fn documents_read(&self, NodeRef { node }: NodeRef) -> Result<Document> {

@@ -53,6 +53,10 @@ impl Home {
         self.data.join(name)
     }
 
+    pub(crate) fn config_folder(&self) -> &Path {
+        &self.config
+    }
+
     /// The real paths of all that is Patchbay's own.
     pub(crate) fn folders(&self) -> Vec<PathBuf> {
         [&self.config, &self.config.join("config.toml"), &self.data].map(|path| canonical(path)).into()

@@ -2,14 +2,14 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use patchbay_model::{Code, Error, Result};
 
 use super::delta::Change;
 use super::objects::{self, Objects, missing_folders};
 use crate::changes::shown;
-use crate::documents::{hold_folder, open_exact, write_file};
+use crate::documents::{at, open_exact, write_file};
 
 pub(super) struct Writer<'a> {
     pub root: &'a Path,
@@ -68,13 +68,6 @@ impl Writer<'_> {
             new.persist(place).map_err(|error| error.error)
         })
     }
-}
-
-/// Acts on a path in such a way that no link planted in the place of its folder is followed.
-fn at(path: &Path, act: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
-    let (folder, name) = path.parent().zip(path.file_name()).ok_or(ErrorKind::InvalidInput)?;
-    let (_held, folder): (_, PathBuf) = hold_folder(folder)?;
-    act(&folder.join(name))
 }
 
 /// The whole new file, under a temporary name.

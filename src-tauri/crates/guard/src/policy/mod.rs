@@ -69,6 +69,11 @@ impl Policy {
         self
     }
 
+    /// The rules alone.
+    pub fn forgetting(self) -> Self {
+        Self { remembered: Vec::new(), ..self }
+    }
+
     /// Files, by their canonical paths, that no rule can allow a command to write.
     pub fn guarding(mut self, files: Vec<PathBuf>) -> Self {
         self.read_only = files;
@@ -80,7 +85,9 @@ impl Policy {
         for finding in analyse(command, situation)? {
             match finding {
                 Finding::Command { words, is_wrapper } => parts.extend(self.command(&words, is_wrapper, situation)),
-                Finding::Path { named, real, access } => parts.extend(self.path(&named, &real, access, situation)),
+                Finding::Path { named, real, access } => {
+                    parts.extend(self.path(&named, &real, access, None, situation))
+                }
                 Finding::Unknown { text, why } => parts.push(self.unknown(text, why, situation)),
             }
         }
@@ -113,11 +120,23 @@ impl Policy {
 
     /// Judges a file, by its real path, that a new wire would open to reading and writing.
     pub fn judge_wired_file(&self, real: &Path, situation: &Situation) -> Judgement {
-        let mut parts = self.path(real, real, Access::Replace, situation);
+        let mut parts = self.path(real, real, Access::Replace, None, situation);
         // A rule that asks about every edit is for commands: a wire stands in for that answer.
         let is_routine = |part: &Part| part.verdict == Ask && part.reason == NO_RULE && part.permission == "edit";
         parts.retain(|part| !is_routine(part));
         judgement(parts)
+    }
+
+    /// Judges a path that one of the built-in agent's tools is given. `named` is absolute, and `real` has its links followed.
+    pub fn judge_file(
+        &self,
+        tool: &str,
+        named: &Path,
+        real: &Path,
+        access: Access,
+        situation: &Situation,
+    ) -> Judgement {
+        judgement(self.path(&crate::paths::lexical(named), real, access, Some(tool), situation))
     }
 
     fn command(&self, words: &[Word], is_wrapper: bool, situation: &Situation) -> Option<Part> {
@@ -133,7 +152,8 @@ impl Policy {
         })
     }
 
-    fn path(&self, named: &Path, real: &Path, access: Access, situation: &Situation) -> Vec<Part> {
+    /// Without `tool`, it is a word of a command.
+    fn path(&self, named: &Path, real: &Path, access: Access, tool: Option<&str>, situation: &Situation) -> Vec<Part> {
         let shown = |path: &Path| {
             let inside = path.strip_prefix(&situation.workspace).ok().filter(|_| !situation.is_remote);
             let text = inside.unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
@@ -187,10 +207,13 @@ impl Policy {
         let judge = |need: Need| {
             // Most of these are only arguments that might have been paths.
             let is_routine = need.otherwise.is_none() && need.permission == "read";
-            let applies = |it: &Compiled| matches(it) && !(is_routine && it.rule.permission == "*");
+            let applies = |it: &Compiled| matches(it) && !(is_routine && tool.is_none() && it.rule.permission == "*");
             self.decide(need, situation, applies).filter(|part| !is_routine || part.verdict != Allow)
         };
-        needs.into_iter().filter_map(judge).collect()
+        let by_name = tool
+            .filter(|tool| !["read", "edit"].contains(tool))
+            .and_then(|tool| self.decide(need(tool, None), situation, |it| it.rule.permission == tool && matches(it)));
+        needs.into_iter().filter_map(judge).chain(by_name).collect()
     }
 
     /// Only the rule that allows everything allows this, and only one that denies every command denies it.

@@ -2,6 +2,8 @@
 //!
 //! In a small window the model gets only a description's first sentence, so that must stand alone.
 
+mod files;
+mod guidance;
 mod todo;
 
 use std::path::PathBuf;
@@ -111,6 +113,9 @@ macro_rules! tools {
 }
 
 tools! {
+    read(files::Read) Reads;
+    write(files::Write) Writes;
+    edit(files::Edit) Writes;
     todo(todo::Todos) Reads if |it| !it.is_subagent && !it.is_cramped;
 }
 

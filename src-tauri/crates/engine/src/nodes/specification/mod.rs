@@ -66,7 +66,7 @@ impl Engine {
         self.specs_of(file).into_iter().for_each(|node| self.events.publish(EventBody::Spec { node }));
     }
 
-    fn specs_of(&self, file: &Path) -> Vec<NodeId> {
+    pub(crate) fn specs_of(&self, file: &Path) -> Vec<NodeId> {
         let canvas = self.canvas();
         let specs = canvas.nodes.iter().filter(|node| node.kind() == Kind::Specification);
         specs.filter(|node| self.file_of(node) == file).map(|node| node.id.clone()).collect()

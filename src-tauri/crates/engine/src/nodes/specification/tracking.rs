@@ -13,7 +13,7 @@ use tokio::sync::{MutexGuard, Notify};
 
 use super::changes::{Blame, account_for};
 use super::markdown::SpecText;
-use crate::documents::{Opened, Stamp, read_text};
+use crate::documents::{Content, Stamp, read_text};
 use crate::{Engine, blocking};
 
 #[derive(Default)]
@@ -174,23 +174,23 @@ impl Engine {
     pub(crate) async fn begin_writing(
         &self,
         actor: &Actor,
-        opened: &Opened,
+        file: &Path,
+        old: Option<&Content>,
         text: &str,
     ) -> Result<Option<Writing<'_>>> {
-        let Some(node) = self.specs_of(&opened.path).pop() else { return Ok(None) };
+        let Some(node) = self.specs_of(file).pop() else { return Ok(None) };
         self.look_at_specs(Some(&node)).await;
         let (sightings, text) = (self.specs.tracker.sightings.lock().await, SpecText::new(text));
         let agents = Vec::from_iter(self.as_agent(actor).map(|agent| agent.label));
-        let (_, record) = self.record_after(&opened.path, &text, &Blame { agents, is_certain: true }).await?;
-        let was_done =
-            opened.content.as_ref().is_some_and(|old| SpecText::new(&old.text).status() == Ok(SpecStatus::Done));
+        let (_, record) = self.record_after(file, &text, &Blame { agents, is_certain: true }).await?;
+        let was_done = old.is_some_and(|old| SpecText::new(&old.text).status() == Ok(SpecStatus::Done));
         if *actor != Actor::Human && !was_done && text.status() == Ok(SpecStatus::Done) {
-            self.check_may_be_done(&opened.path, &text, record.changes.len()).await?;
+            self.check_may_be_done(file, &text, record.changes.len()).await?;
             // That can take long enough for the human to have saved.
-            if read_text(&opened.path).ok().as_ref() != opened.content.as_ref().map(|old| &old.text) {
+            if read_text(file).ok().as_ref() != old.map(|old| &old.text) {
                 return Err(Error::new(
                     Code::Conflict,
-                    format!("{} has just changed. Read it, then try again.", opened.node),
+                    format!("{} has just changed. Read it, then try again.", file.display()),
                 ));
             }
         }
