@@ -176,7 +176,7 @@ impl Engine {
         let scratch = tempfile::tempdir_in(&self.scratch).map_err(|error| Error::internal("plan a sandbox", error))?;
         let mut launch =
             Launch::new("/bin/sh".into(), Vec::new(), self.tree_of(node), self.environment.login_variables());
-        self.confine(node, &mut launch, scratch.path(), None)
+        self.confine(node, &mut launch, scratch.path(), Streams::Pipes)
     }
 
     /// Whether the node's own settings ask for a sandbox that its process does not have.
