@@ -99,7 +99,7 @@ impl Policy {
     /// Judges working in the situation's directory, whatever is done there.
     pub fn judge_directory(&self, situation: &Situation) -> Judgement {
         let named = &situation.directory;
-        judgement(self.path(named, &crate::canonical(named), Access::Read, situation))
+        judgement(self.path(named, &crate::canonical(named), Access::Read, None, situation))
     }
 
     /// Judges keys that would be typed into a program.
