@@ -22,6 +22,7 @@ export const activity = {
   removed: "{{label}} (removed)",
   removedTerminal: "a removed Terminal",
   place: "{{actor}} in {{terminal}}",
+  placeDirect: "{{actor}}, without a Terminal",
   placeOnHost: "{{actor}} on {{host}} in {{terminal}}",
   keys: "Keys",
   filter: {

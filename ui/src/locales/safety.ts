@@ -96,6 +96,7 @@ export const safety = {
     review: "Review",
     wants: {
       run: "{{agent}} wants to run this in {{target}}",
+      direct: "{{agent}} wants to run this, without a Terminal",
       keys: "{{agent}} wants to type this into {{target}}",
       canvas: "{{agent}} wants to change the canvas",
       tool: "{{agent}} wants to use {{tool}}",

@@ -45,6 +45,8 @@ pub(crate) struct Spawn {
     pub env: Vec<(OsString, Option<OsString>)>,
     /// Whom it works for. It gets that agent's sandbox, or does not start, and the ports of its worktree.
     pub agent: Option<NodeId>,
+    /// Whether stdin is a pipe, as it is by default, rather than empty.
+    pub takes_input: bool,
     /// Whether stderr goes into stdout, in order. On Windows it does not, so read both.
     pub joins_output: bool,
 }
@@ -52,7 +54,7 @@ pub(crate) struct Spawn {
 impl Spawn {
     pub fn new(program: impl Into<OsString>, cwd: impl Into<PathBuf>) -> Self {
         let (program, cwd) = (program.into(), cwd.into());
-        Self { program, cwd, args: Vec::new(), env: Vec::new(), agent: None, joins_output: false }
+        Self { program, cwd, args: Vec::new(), env: Vec::new(), agent: None, takes_input: true, joins_output: false }
     }
 }
 
@@ -167,7 +169,7 @@ impl Engine {
     }
 
     fn spawn_process(&self, spawn: Spawn) -> Result<Running> {
-        let Spawn { program, args, cwd, env, agent, joins_output } = spawn;
+        let Spawn { program, args, cwd, env, agent, takes_input, joins_output } = spawn;
         if !cwd.is_dir() {
             return Err(Error::invalid(format!("There is no folder {} to run in.", cwd.display())));
         }
@@ -186,7 +188,8 @@ impl Engine {
         let words: Vec<_> = wrapped.chain([program.clone().into()]).chain(args).collect();
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).current_dir(&cwd).env_clear().envs(env).env("PWD", &cwd);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.stdin(if takes_input { Stdio::piped() } else { Stdio::null() });
+        command.stdout(Stdio::piped()).stderr(Stdio::piped());
         let number = self.children.count.fetch_add(1, Ordering::SeqCst);
         let mark = format!("{}{number}/", self.children.mark_of(agent.as_ref()));
         detached::detach(command.as_std_mut(), &mark, joins_output);

@@ -107,6 +107,11 @@ impl Environment {
         self.login.get_or_init(async || load().await.unwrap_or_default()).await;
     }
 
+    pub fn do_without_login(&self) {
+        // It can only have been asked already.
+        let _ = self.login.set(Variables::new());
+    }
+
     /// It gets a terminal of its own, as start-up files expect, and is ended with all that they started.
     async fn ask_login_shell(&self) -> Option<(String, Variables)> {
         let cwd = dirs::home_dir().filter(|home| cfg!(unix) && home.is_dir())?;

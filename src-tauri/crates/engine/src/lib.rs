@@ -7,7 +7,6 @@ mod access;
 mod builtin;
 mod canvas;
 mod changes;
-#[allow(dead_code)]
 mod children;
 mod confinement;
 mod documents;
@@ -67,7 +66,6 @@ pub struct Engine {
     /// What sandboxes have in place of the user's caches.
     caches: PathBuf,
     mcp_url: String,
-    is_unattended: bool,
     environment: environment::Environment,
     store: Store,
     /// Replaced whole after each stored batch, so a reader always has a consistent one.
@@ -119,7 +117,6 @@ impl Engine {
             scratch: data.scratch,
             caches: data.caches,
             ownership: data.lock,
-            is_unattended: false,
             editing: Default::default(),
             events: Default::default(),
             ptys: Default::default(),
@@ -145,6 +142,11 @@ impl Engine {
             mcp_url,
             store,
         });
+        if engine.is_unattended() {
+            // Its canvas is empty, and will have one agent. It has the variables of the shell that started it.
+            engine.environment.do_without_login();
+            return Ok(engine);
+        }
         engine.home.change_recent(None, &engine.root);
         engine.load_worktrees().await?;
         engine.load_alerts().await?;
@@ -191,9 +193,8 @@ impl Engine {
     }
 
     /// Whether nobody is there to answer, as in `patchbay agent run`.
-    #[allow(dead_code)]
     pub(crate) fn is_unattended(&self) -> bool {
-        self.is_unattended
+        self.home.is_for_one_task()
     }
 
     fn canvas(&self) -> Arc<Canvas> {

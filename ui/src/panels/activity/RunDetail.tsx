@@ -1,6 +1,6 @@
 // Everything about one run, and what can be done about it.
 
-import { CircleAlert, History, Square, SquareTerminal, X } from "lucide-react";
+import { Bot, CircleAlert, History, Square, SquareTerminal, X } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { goTo } from "../../canvas/camera";
 import { type ApiError, core, type Run, type RunId } from "../../ipc";
@@ -15,7 +15,7 @@ import { CauseLink } from "./Cause";
 import { Command } from "./Command";
 import { openLimits } from "./LimitsDialog";
 import { Output } from "./Output";
-import { actorText, isByAgent, isOver, momentText, verdictText } from "./run";
+import { actorText, isByAgent, isDirect, isOver, momentText, verdictText } from "./run";
 import { Duration, RunStatus } from "./RunStatus";
 import { useRun } from "./useRun";
 
@@ -94,7 +94,7 @@ export function RunDetail({ id, sought, onClose }: { id: RunId; sought?: string;
   );
 }
 
-/** Leads to the run's question in the inbox, or else to its Terminal. */
+/** Leads to the run's question in the inbox, or else to its Terminal, or to the agent that ran it without one. */
 function Ways({ run }: { run: Run }) {
   const terminal = useCore((state) => state.nodes.get(run.terminal));
   const approval = useCore((state) => [...state.approvals.values()].find((it) => it.run === run.id));
@@ -107,7 +107,13 @@ function Ways({ run }: { run: Run }) {
   }
   return (
     terminal && (
-      <Button small look="quiet" icon={SquareTerminal} onClick={() => goTo(terminal)} className="min-w-0 shrink!">
+      <Button
+        small
+        look="quiet"
+        icon={isDirect(run) ? Bot : SquareTerminal}
+        onClick={() => goTo(terminal)}
+        className="min-w-0 shrink!"
+      >
         <span className="truncate">{t("activity.run.goTo", { label: terminal.label })}</span>
       </Button>
     )
@@ -128,7 +134,7 @@ function Facts({ run }: { run: Run }) {
   const facts = [
     ["actor", actorText(run)],
     ["cause", run.cause && <CauseLink cause={run.cause} />],
-    ["terminal", terminal ?? t("activity.removed", { label: run.terminal })],
+    ["terminal", !isDirect(run) && (terminal ?? t("activity.removed", { label: run.terminal }))],
     ["host", run.host && <Exact text={run.host} />],
     ["directory", run.cwd && <Exact text={run.cwd} />],
     ["verdict", verdictText(run, labelOf)],

@@ -6,7 +6,7 @@ import { labelOf, useCore } from "../../ipc/store";
 import { Exact } from "../../kit/Exact";
 import { t } from "../../locales";
 import { CauseIcon } from "./Cause";
-import { actorText, momentText, verdictText } from "./run";
+import { actorText, isDirect, momentText, verdictText } from "./run";
 import { Duration, RunStatus } from "./RunStatus";
 
 export const ROW_HEIGHT = 52;
@@ -18,7 +18,9 @@ export const RunRow = memo(function RunRow({ run }: { run: Run }) {
   const actor = actorText(run);
   const terminal = useCore((state) => state.nodes.get(run.terminal)?.label) ?? t("activity.removedTerminal");
   const start = command.length > MAX_CHARS ? `${command.slice(0, MAX_CHARS)}…` : command;
-  const where = host ? t("activity.placeOnHost", { actor, terminal, host }) : t("activity.place", { actor, terminal });
+  const where = isDirect(run)
+    ? t("activity.placeDirect", { actor })
+    : t(host ? "activity.placeOnHost" : "activity.place", { actor, terminal, host });
   const place =
     cause && cause.node !== run.actor ? t("activity.cause.place", { label: cause.label, place: where }) : where;
   return (

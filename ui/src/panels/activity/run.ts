@@ -49,3 +49,6 @@ export function momentText(at: string): string {
   if (date.toDateString() === now.toDateString()) return CLOCK.format(date);
   return (date.getFullYear() === now.getFullYear() ? DAY : YEAR).format(date);
 }
+
+/** Whether the built-in agent ran it in a process of its own. */
+export const isDirect = (run: Run) => run.terminal === run.actor;

@@ -16,8 +16,9 @@ import { Parts } from "../rules/Parts";
 
 type Reply = Omit<ApprovalAnswer, "id">;
 
-const KINDS: Partial<Record<string, "run" | "keys" | "canvas">> = {
+const KINDS: Partial<Record<string, "run" | "direct" | "keys" | "canvas">> = {
   terminal_run: "run",
+  shell: "direct",
   terminal_send: "keys",
   canvas_edit: "canvas",
 };

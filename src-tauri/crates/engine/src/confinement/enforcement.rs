@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use patchbay_guard::confinement::Protection;
+use patchbay_guard::confinement::{Protection, Sandbox};
 use patchbay_model::{Canvas, CanvasDiff, Connection, Enforcement, EventBody, Gap, Kind, Node, NodeId, Reach};
 
 use crate::Engine;
@@ -129,17 +129,25 @@ impl Engine {
             });
         }
         let is_missing = file.is_some_and(|file| !file.is_file());
+        let gap_of = |sandbox: Option<&Sandbox>| {
+            let node = node.clone();
+            let Some(sandbox) = sandbox else { return Some(Gap::RestartPending { node }) };
+            match sandbox.protection(file?) {
+                Protection::Held => None,
+                _ if is_missing => Some(Gap::FileMissing),
+                Protection::Replaced => Some(Gap::FileReplaced { node }),
+                Protection::Writable => Some(Gap::RestartPending { node }),
+            }
+        };
+        // What a tool started earlier keeps the sandbox that it had, or none.
+        if let Some(gap) = self.children.sandboxes(Some(&node)).iter().find_map(|it| gap_of(it.as_deref())) {
+            return Some(gap);
+        }
         let Some(started) = self.known_pty(process).ok().and_then(|pty| pty.started()) else {
             // It will start with whatever the canvas calls for then.
             return (is_missing && !process.is_reviewer()).then_some(Gap::FileMissing);
         };
-        let Some(sandbox) = &started.sandbox else { return Some(Gap::RestartPending { node }) };
-        match sandbox.protection(file?) {
-            Protection::Held => None,
-            _ if is_missing => Some(Gap::FileMissing),
-            Protection::Replaced => Some(Gap::FileReplaced { node }),
-            Protection::Writable => Some(Gap::RestartPending { node }),
-        }
+        gap_of(started.sandbox.as_ref())
     }
 
     /// Brings each wire's enforcement up to date, and announces any change.

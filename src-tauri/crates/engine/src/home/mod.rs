@@ -26,6 +26,8 @@ const DATABASE: &str = "workspace.db";
 pub struct Home {
     config: PathBuf,
     data: PathBuf,
+    /// Stands in for the workspace's own data, for one task that nobody attends.
+    throwaway: Option<PathBuf>,
 }
 
 pub(crate) struct WorkspaceData {
@@ -42,10 +44,20 @@ impl Home {
         let missing = || Error::invalid("There is no home directory to keep data in. Set PATCHBAY_HOME to a folder.");
         if let Some(home) = std::env::var_os("PATCHBAY_HOME").filter(|home| !home.is_empty()) {
             let home = std::path::absolute(home).map_err(|_| missing())?;
-            return Ok(Self { config: home.clone(), data: home });
+            return Ok(Self { config: home.clone(), data: home, throwaway: None });
         }
         let (config, data) = dirs::config_dir().zip(dirs::data_local_dir()).ok_or_else(missing)?;
-        Ok(Self { config: config.join("patchbay"), data: data.join("patchbay") })
+        Ok(Self { config: config.join("patchbay"), data: data.join("patchbay"), throwaway: None })
+    }
+
+    /// The same settings, with the workspace's data in `folder`.
+    #[allow(dead_code)]
+    pub(crate) fn for_one_task(self, folder: &Path) -> Self {
+        Self { throwaway: Some(canonical(folder).join("workspace")), ..self }
+    }
+
+    pub(crate) fn is_for_one_task(&self) -> bool {
+        self.throwaway.is_some()
     }
 
     /// A place in the data directory.
@@ -59,7 +71,8 @@ impl Home {
 
     /// The real paths of all that is Patchbay's own.
     pub(crate) fn folders(&self) -> Vec<PathBuf> {
-        [&self.config, &self.config.join("config.toml"), &self.data].map(|path| canonical(path)).into()
+        let own = [&self.config, &self.config.join("config.toml"), &self.data].map(|path| canonical(path));
+        own.into_iter().chain(self.throwaway.clone()).collect()
     }
 
     fn workspace_directory(&self, root: &Path) -> PathBuf {
@@ -68,7 +81,7 @@ impl Home {
 
     /// Takes sole ownership of the data of the workspace at `root`.
     pub(crate) fn claim_workspace(&self, root: &Path) -> Result<WorkspaceData> {
-        let directory = self.workspace_directory(root);
+        let directory = self.throwaway.clone().unwrap_or_else(|| self.workspace_directory(root));
         let failed = |error| Error::internal(format_args!("use the data folder {}", directory.display()), error);
         create_private(&directory).map_err(failed)?;
         let lock = File::create(directory.join(LOCK)).map_err(failed)?;

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use chrono::Utc;
 use parking_lot::Mutex;
-use patchbay_model::api::{Allowance, Answer, Approval, ApprovalAnswer, Empty, Judgement, RuleAction, Scope};
+use patchbay_model::api::{Allowance, Answer, Approval, ApprovalAnswer, Empty, Judgement, Part, RuleAction, Scope};
 use patchbay_model::{Actor, ApprovalId, Code, Error, EventBody, Kind, NodeId, Result, RunId, limits};
 use patchbay_terminal::Place;
 use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 
-use super::{denial, project};
+use super::{denial, project, reasons};
 use crate::access::Access;
 use crate::{Engine, blocking};
 
@@ -54,18 +54,30 @@ impl Drop for Asked<'_> {
     }
 }
 
+fn nobody_to_ask(parts: &[Part]) -> Error {
+    let message = format!(
+        "Nothing was done: it needs the human's approval, and nobody is there to give it. {} Go on without it, and say \
+         so in your answer.",
+        reasons(parts.iter())
+    );
+    Error::new(Code::Denied, message)
+}
+
 impl Engine {
     pub(crate) async fn ask(&self, question: Question<'_>) -> Result<Asked<'_>> {
         let Question { agent, tool, node, text, run, judgement } = question;
         let host = run.and_then(|(_, place)| place.host.clone());
         let parts: Vec<_> = judgement.parts.iter().filter(|part| part.verdict == RuleAction::Ask).cloned().collect();
+        if self.is_unattended() {
+            return Err(nobody_to_ask(&parts));
+        }
         let always = parts.iter().map(|part| {
             Some(Allowance { permission: part.permission.clone(), pattern: part.pattern.clone()?, host: host.clone() })
         });
         let mut always = always.collect::<Option<Vec<_>>>().unwrap_or_default();
         always.dedup();
-        let project = match node.zip(run).filter(|_| host.is_none() && !always.is_empty()) {
-            Some((terminal, (_, place))) => self.project_offer(agent, terminal, place, text).await?,
+        let project = match run.filter(|_| host.is_none() && !always.is_empty()) {
+            Some((_, place)) => self.project_offer(agent, node.unwrap_or(agent), place, text).await?,
             None => Vec::new(),
         };
         let approval = Approval {

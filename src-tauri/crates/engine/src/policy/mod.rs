@@ -10,7 +10,8 @@ use std::time::SystemTime;
 pub(crate) use approvals::{Approvals, Question, REJECTED_SAYING};
 use patchbay_guard::{Grammar, Situation, check_rules, preset_rules};
 use patchbay_model::api::{
-    Allowance, Allowances, Empty, Judgement, Policy, PolicyChange, PolicyCheck, PolicyQuery, Preset, Rule, RuleAction,
+    Allowance, Allowances, Empty, Judgement, Part, Policy, PolicyChange, PolicyCheck, PolicyQuery, Preset, Rule,
+    RuleAction,
 };
 use patchbay_model::{Actor, Code, Error, Kind, NodeId, Reach, Result};
 use patchbay_terminal::Place;
@@ -25,12 +26,15 @@ struct Draft {
     rules: Option<Vec<Rule>>,
 }
 
+fn reasons<'a>(parts: impl Iterator<Item = &'a Part>) -> String {
+    parts.take(5).map(|part| format!("`{:.200}`: {}", part.text, part.reason)).collect::<Vec<_>>().join(" ")
+}
+
 /// Why the judgement denies, for the agent.
 pub(crate) fn denial(judgement: &Judgement) -> Error {
     let denied = judgement.parts.iter().filter(|part| part.verdict == RuleAction::Deny);
     let is_guardrail = denied.clone().any(|part| part.rule.is_none());
-    let reasons: Vec<_> = denied.take(5).map(|part| format!("`{:.200}`: {}", part.text, part.reason)).collect();
-    let message = format!("Nothing was done. {} Do not look for a way around this; tell the human.", reasons.join(" "));
+    let message = format!("Nothing was done. {} Do not look for a way around this; tell the human.", reasons(denied));
     Error::new(if is_guardrail { Code::Guardrail } else { Code::Denied }, message)
 }
 

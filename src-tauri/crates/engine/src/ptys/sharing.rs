@@ -17,10 +17,14 @@ impl Engine {
         let (Actor::Node(id), canvas) = (agent, self.canvas()) else { return Vec::new() };
         let reach = Reach::of(&canvas, id);
         let terminals = reach.nodes().filter(|node| node.kind() == Kind::Terminal && node.id != *except);
-        let is_free = |node: &Node| {
-            self.known_pty(node).is_ok_and(|pty| !pty.begun.is_cancelled() || pty.terminal.is_free_for(agent))
-        };
-        terminals.filter_map(|node| self.may_drive(agent, &node.id).ok()).filter(is_free).collect()
+        terminals
+            .filter_map(|node| self.may_drive(agent, &node.id).ok())
+            .filter(|it| self.is_free_for(agent, it))
+            .collect()
+    }
+
+    pub(crate) fn is_free_for(&self, agent: &Actor, terminal: &Node) -> bool {
+        self.known_pty(terminal).is_ok_and(|pty| !pty.begun.is_cancelled() || pty.terminal.is_free_for(agent))
     }
 
     pub(super) fn wants_another_terminal(&self, agent: &Actor, pty: &Pty) -> bool {

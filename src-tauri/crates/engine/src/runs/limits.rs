@@ -75,7 +75,7 @@ impl Engine {
             state => *state = State::default(),
         }
         self.events.publish(EventBody::Run { run: live.started.clone().into() });
-        live.pty.refresh_status();
+        live.runner.refresh_status();
         Ok(Empty {})
     }
 }

@@ -1,22 +1,28 @@
 //! Follows commands to their end, and keeps the record of them.
 
+mod direct;
 mod export;
 mod limits;
+mod manner;
 mod record;
 mod repeats;
 mod start;
+mod watching;
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
 use chrono::{DateTime, Utc};
+pub(crate) use manner::Manner;
 use parking_lot::Mutex;
 use patchbay_model::api::{Empty, InputKind, RuleAction, Run, RunDetails, RunRef, RunStatus};
-use patchbay_model::{Actor, Code, Error, EventBody, Kind, NodeId, Result, RunId};
+use patchbay_model::{Actor, Code, Error, EventBody, Kind, Node, NodeId, Result, RunId};
 use patchbay_terminal::{Outcome, RunHandle};
 pub(crate) use start::Order;
 use tokio_util::sync::CancellationToken;
+pub(crate) use watching::Watched;
 
 use crate::access::Access;
 use crate::nodes::AtWork;
@@ -35,12 +41,24 @@ pub(crate) struct Runs {
     live: Mutex<HashMap<RunId, LiveRun>>,
     repeats: repeats::Repeats,
     stop: Mutex<CancellationToken>,
+    lines: Mutex<HashMap<NodeId, Weak<tokio::sync::Mutex<()>>>>,
+    /// What runs a command that has no Terminal.
+    shell: OnceLock<PathBuf>,
 }
 
 impl Runs {
     /// Fires at the next "stop everything".
     pub fn stop_signal(&self) -> CancellationToken {
         self.stop.lock().child_token()
+    }
+
+    /// A fair lock, at which one agent's commands take turns rather than find each other in the way.
+    pub fn line_of(&self, agent: &NodeId) -> Arc<tokio::sync::Mutex<()>> {
+        let mut lines = self.lines.lock();
+        lines.retain(|_, line| line.strong_count() > 0);
+        let line = lines.get(agent).and_then(Weak::upgrade).unwrap_or_default();
+        lines.insert(agent.clone(), Arc::downgrade(&line));
+        line
     }
 
     pub fn in_progress(&self) -> Vec<Run> {
@@ -66,11 +84,32 @@ struct Pending {
     settled: CancellationToken,
 }
 
+/// What a command runs in.
+#[derive(Clone)]
+enum Runner {
+    Terminal(Arc<Pty>),
+    /// A process of its own, which this ends.
+    Process(CancellationToken),
+}
+
+impl Runner {
+    fn pty(&self) -> Option<&Arc<Pty>> {
+        match self {
+            Self::Terminal(pty) => Some(pty),
+            Self::Process(_) => None,
+        }
+    }
+
+    fn refresh_status(&self) {
+        self.pty().into_iter().for_each(|pty| pty.refresh_status());
+    }
+}
+
 #[derive(Clone)]
 struct LiveRun {
     started: Run,
     handle: RunHandle,
-    pty: Arc<Pty>,
+    runner: Runner,
     limits: limits::Limits,
     /// The last prompt that the agent was told of.
     reported: Arc<Mutex<Option<Instant>>>,
@@ -80,7 +119,7 @@ struct LiveRun {
 
 impl LiveRun {
     fn prompt(&self) -> Option<(InputKind, Option<Instant>)> {
-        self.pty.terminal.input_wanted(&self.handle)
+        self.runner.pty()?.terminal.input_wanted(&self.handle)
     }
 
     /// Waits for the end, or for a prompt that has not been reported. So a second wait at one prompt is a real wait.
@@ -111,12 +150,12 @@ impl LiveRun {
 }
 
 impl Engine {
-    async fn follow_run(self: &Arc<Self>, started: Run, handle: RunHandle, pty: Arc<Pty>, at_work: Option<AtWork>) {
+    async fn follow_run(self: &Arc<Self>, started: Run, handle: RunHandle, runner: Runner, at_work: Option<AtWork>) {
         let limits = limits::Limits::starting_now(&self.settings.get());
         let live =
-            LiveRun { started, handle, pty, limits, reported: Arc::default(), recorded: CancellationToken::new() };
+            LiveRun { started, handle, runner, limits, reported: Arc::default(), recorded: CancellationToken::new() };
         self.runs.live.lock().insert(live.started.id.clone(), live.clone());
-        live.pty.refresh_status();
+        live.runner.refresh_status();
         self.run_has_begun(&live.started);
         self.record(Run { deadline: live.limits.deadline(), ..live.started.clone() }).await;
         self.tasks.spawn(self.clone().record_result(live, at_work));
@@ -180,8 +219,8 @@ impl Engine {
         let id = live.started.id.clone();
         self.keep_within_limits(&live).await;
         let Outcome { status, exit_code } = live.handle.finished().await;
-        live.pty.run_finished();
-        self.finish_work(at_work, live.pty.clone()).await;
+        live.runner.pty().into_iter().for_each(|pty| pty.run_finished());
+        self.finish_work(at_work, live.runner.pty().cloned()).await;
         tracing::info!(run = %id, terminal = %live.started.terminal, ?status, ?exit_code, "a run ended");
         let record = async {
             let details = live.details().await?;
@@ -216,11 +255,25 @@ impl Engine {
         match (actor, run) {
             (Actor::Human, Some(_)) => Ok(()),
             (Actor::Human, None) => Err(Error::not_found(format!("There is no run with the id \"{id}\"."))),
-            (_, Some(run)) if run.actor == *actor => {
-                self.access(actor, run.terminal.as_str(), &[Kind::Terminal], access).map(drop)
-            }
+            (_, Some(run)) if run.actor == *actor => self.check_place(actor, &run, access),
             _ => Err(Error::new(Code::NotReachable, "You have no run with that id. `terminal_run` returns one.")),
         }
+    }
+
+    /// Checks that the actor still has the run's Terminal, if it has one.
+    fn check_place(&self, actor: &Actor, run: &Run, access: Access) -> Result<()> {
+        match actor.is(&run.terminal) {
+            true => Ok(()),
+            false => self.access(actor, run.terminal.as_str(), &[Kind::Terminal], access).map(drop),
+        }
+    }
+
+    /// Waiting for the line is no use while a run of the actor's own holds it for an answer.
+    pub(crate) fn check_not_at_own_prompt(&self, actor: &Actor, terminal: &Node) -> Result<()> {
+        let mut own = self.runs.in_progress().into_iter().filter(|it| it.actor == *actor && it.terminal == terminal.id);
+        let Some(Run { id, .. }) = own.find(|run| self.is_at_prompt(&run.id)) else { return Ok(()) };
+        let remedy = "Answer it with `terminal_send`, or call `terminal_wait` or `terminal_cancel`.";
+        Err(Error::new(Code::Busy, format!("Nothing was run: your run {id} is at a prompt in {terminal}. {remedy}")))
     }
 
     /// The run once it is over, or as it stands after `wait`.
@@ -239,7 +292,7 @@ impl Engine {
             live.recorded.cancelled().await;
         }
         if *actor != Actor::Human {
-            self.access(actor, live.started.terminal.as_str(), &[Kind::Terminal], Access::Read)?;
+            self.check_place(actor, &live.started, Access::Read)?;
         }
         live.details().await
     }
@@ -303,8 +356,10 @@ impl Engine {
     }
 
     fn interrupt_run(&self, id: &RunId) {
-        if let Some(live) = self.live_run(id) {
-            self.spawn_until_closed(async move { live.pty.terminal.cancel(&live.handle).await });
+        let Some(LiveRun { runner, handle, .. }) = self.live_run(id) else { return };
+        match runner {
+            Runner::Terminal(pty) => self.spawn_until_closed(async move { pty.terminal.cancel(&handle).await }),
+            Runner::Process(interrupt) => interrupt.cancel(),
         }
     }
 

@@ -19,6 +19,8 @@ pub(crate) struct Repeats(Mutex<HashMap<NodeId, Streak>>);
 struct Streak {
     terminal: NodeId,
     command: String,
+    /// Where the last of them ran.
+    cwd: String,
     /// When each of the last failures ended.
     ends: Vec<SystemTime>,
 }
@@ -30,16 +32,22 @@ impl Repeats {
         if run.exit_code.is_some_and(|code| code != 0) {
             let last = streak.and_then(|streak| streak.ends.last().copied());
             let ends = last.into_iter().chain([SystemTime::now()]).collect();
-            streaks
-                .insert(agent.clone(), Streak { terminal: run.terminal.clone(), command: run.command.clone(), ends });
+            let Run { terminal, command, cwd, .. } = run.clone();
+            streaks.insert(agent.clone(), Streak { terminal, command, cwd, ends });
         }
     }
 
-    /// When the failures began that this call would continue, if there have been enough.
-    pub fn failing_since(&self, agent: &NodeId, terminal: &NodeId, command: &str) -> Option<SystemTime> {
+    /// When the failures began that this call would continue, if there have been enough. `cwd` is one that it names.
+    pub fn failing_since(
+        &self,
+        agent: &NodeId,
+        terminal: &NodeId,
+        command: &str,
+        cwd: Option<&Path>,
+    ) -> Option<SystemTime> {
         let streaks = self.0.lock();
         let streak = streaks.get(agent).filter(|it| it.terminal == *terminal && it.command == command)?;
-        (streak.ends.len() >= FAILURES).then(|| streak.ends[0])
+        (streak.ends.len() >= FAILURES && cwd.is_none_or(|cwd| cwd == Path::new(&streak.cwd))).then(|| streak.ends[0])
     }
 }
 

@@ -13,11 +13,11 @@ use tokio::sync::oneshot;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-use super::{Pending, repeats, stopped};
+use super::manner::{Manner, TERMINAL_RUN};
+use super::{Pending, Runner, repeats, stopped};
 use crate::access::Access;
 use crate::nodes::AtWork;
 use crate::policy::{Question, denial};
-use crate::ptys::Pty;
 use crate::{Engine, blocking};
 
 /// The human who has just approved a command may still be at the line.
@@ -41,8 +41,10 @@ struct Start {
     /// Whose rules apply. None do to the human's checks and Schedules, whose exact commands the human has approved.
     agent: Option<NodeId>,
     at_work: Option<AtWork>,
+    /// The agent itself, for a process of its own.
     terminal: Node,
-    pty: Arc<Pty>,
+    runner: Runner,
+    manner: Manner,
     run: Run,
     deadline: Instant,
     /// Fires at "stop everything".
@@ -55,6 +57,8 @@ struct Start {
 struct Judged {
     judgement: Judgement,
     place: Place,
+    /// Where the Terminal's shell was. It is `place`, unless the order names a directory.
+    shell: Place,
     policy_version: (u64, Option<SystemTime>),
     guarded: Vec<PathBuf>,
 }
@@ -67,17 +71,32 @@ enum Step {
 impl Engine {
     /// Returns once the command has started or awaits approval. If `abandoned` fires before then, it never runs.
     pub(crate) async fn start_run(self: &Arc<Self>, order: Order<'_>, abandoned: &CancellationToken) -> Result<RunId> {
-        let Order { actor, terminal, command, cause, wait } = order;
-        let terminal = self.access(actor, terminal, &[Kind::Terminal], Access::Write)?;
+        self.start_run_as(order, Manner::default(), abandoned).await
+    }
+
+    pub(crate) async fn start_run_as(
+        self: &Arc<Self>,
+        Order { actor, terminal, command, cause, wait }: Order<'_>,
+        manner: Manner,
+        abandoned: &CancellationToken,
+    ) -> Result<RunId> {
+        let is_direct = manner.is_shell_tool && actor.is(&terminal.into());
+        let kind = if is_direct { Kind::Agent } else { Kind::Terminal };
+        let terminal = self.access(actor, terminal, &[kind], Access::Write)?;
         check_command(&command)?;
-        let (pty, run) = (self.pty(&terminal).await?, Run { cause, ..self.new_run(actor, &terminal.id, command)? });
+        let runner = match is_direct {
+            true => Runner::Process(CancellationToken::new()),
+            false => Runner::Terminal(self.pty(&terminal).await?),
+        };
+        let run = Run { cause, ..self.new_run(actor, &terminal.id, command)? };
         let (id, deadline, stop) = (run.id.clone(), Instant::now() + wait, self.runs.stop_signal());
         let mut start = Start {
             engine: self.clone(),
             agent: self.as_agent(actor).map(|agent| agent.id),
             at_work: None,
             terminal,
-            pty,
+            runner,
+            manner,
             run,
             deadline,
             stop: stop.clone(),
@@ -140,8 +159,8 @@ impl Start {
                 engine.record(self.run.clone()).await;
                 let question = Question {
                     agent: self.agent.as_ref().ok_or_else(cancelled)?,
-                    tool: "terminal_run",
-                    node: Some(&self.terminal.id),
+                    tool: if self.runner.pty().is_some() { TERMINAL_RUN } else { "shell" },
+                    node: self.runner.pty().map(|pty| &pty.node),
                     text: &self.run.command,
                     run: Some((&self.run.id, &judged.place)),
                     judgement: &judged.judgement,
@@ -177,9 +196,10 @@ impl Start {
         // In the Terminal, the human must be able to tell a check or a worktree's set-up from what they typed.
         let purpose = if cause.is_some() { "Verify" } else { "Set-up" };
         let actor_label = if actor == Actor::Human { purpose.to_owned() } else { actor_label };
-        let is_apart = cause.is_some();
-        let ticket =
-            self.pty.terminal.join_queue(RunRequest { id, actor, actor_label, command, is_apart, directory: None });
+        let is_apart = cause.is_some() || self.manner.only_reads;
+        let directory = self.manner.directory.as_ref().map(|it| it.to_string_lossy().into_owned());
+        let request = RunRequest { id, actor, actor_label, command, is_apart, directory };
+        let line = self.runner.pty().map(|pty| (pty.clone(), pty.terminal.join_queue(request.clone())));
         loop {
             self.check(cancel)?;
             let judged = self.judge().await?;
@@ -203,21 +223,34 @@ impl Start {
                 // What was changed until now is not this command's doing.
                 engine.look_at_specs(None).await;
             }
+            let Some((pty, ticket)) = &line else {
+                if !is_current()? {
+                    continue;
+                }
+                return self.start_process(request, judged.place).await.map(Step::Started);
+            };
             let mut at_work = None;
             let offered = || at_work = engine.set_to_work(&self.run.actor);
             let wait = self.deadline.saturating_duration_since(Instant::now());
-            match self.pty.terminal.run(&ticket, &judged.place, wait, is_current, offered).await {
+            match pty.terminal.run(ticket, &judged.shell, wait, is_current, offered).await {
                 Ok(Some(handle)) => {
                     self.at_work = at_work;
                     return Ok(Step::Started(handle));
                 }
                 Ok(None) => {}
                 Err(error) if error.code == Code::Busy && self.agent.is_some() && self.check(cancel).is_ok() => {
-                    return Err(engine.turn_away(&self.run.actor, &self.pty, error));
+                    return Err(engine.turn_away(&self.run.actor, pty, error));
                 }
                 Err(error) => return Err(error),
             }
         }
+    }
+
+    async fn start_process(&mut self, request: RunRequest, place: Place) -> Result<RunHandle> {
+        let interrupt = CancellationToken::new();
+        (self.runner, self.at_work) = (Runner::Process(interrupt.clone()), self.engine.set_to_work(&self.run.actor));
+        let cwd = self.manner.directory.clone().unwrap_or_else(|| place.cwd.into());
+        self.engine.run_directly(&self.terminal.id, request, cwd, interrupt).await
     }
 
     /// What must hold whatever the rules and the human say.
@@ -229,8 +262,9 @@ impl Start {
         if engine.closing.is_cancelled() || cancel.is_cancelled() {
             return Err(cancelled());
         }
+        let Some(pty) = self.runner.pty() else { return engine.check_may_run_directly(&terminal.id) };
         let terminal = engine.access(&run.actor, terminal.id.as_str(), &[Kind::Terminal], Access::Write)?;
-        if self.pty.started().is_some_and(|started| engine.lacks_sandbox(&terminal, started.sandbox.as_ref())) {
+        if pty.started().is_some_and(|started| engine.lacks_sandbox(&terminal, started.sandbox.as_ref())) {
             return Err(Error::new(
                 Code::Conflict,
                 format!(
@@ -238,7 +272,7 @@ impl Start {
                 ),
             ));
         }
-        match engine.stale_variables(&self.pty).iter().find(|name| variable::is_mentioned(name, &run.command)) {
+        match engine.stale_variables(pty).iter().find(|name| variable::is_mentioned(name, &run.command)) {
             Some(name) => Err(Error::new(
                 Code::Conflict,
                 format!(
@@ -253,20 +287,39 @@ impl Start {
         self.agent.as_ref().map(|agent| self.engine.guarded_files(agent)).unwrap_or_default()
     }
 
+    /// Where the shell is, and where the command would run.
+    fn places(&self) -> Result<(Place, Place)> {
+        let shell = match self.runner.pty() {
+            Some(pty) => pty.terminal.place(&self.run.actor)?,
+            None => self.engine.direct_place(&self.engine.tree_of(&self.terminal)),
+        };
+        let place = match (&self.manner.directory, &shell.host) {
+            (None, _) => shell.clone(),
+            (Some(directory), None) => Place { cwd: directory.to_string_lossy().into_owned(), ..shell.clone() },
+            (Some(_), Some(host)) => {
+                let message = format!("The Terminal is connected to {host}, and `cwd` is a folder here. Leave it out.");
+                return Err(Error::invalid(message));
+            }
+        };
+        Ok((shell, place))
+    }
+
     async fn judge(&self) -> Result<Judged> {
         let (engine, command) = (&self.engine, self.run.command.clone());
         let (policy_version, guarded) = (engine.policy_version(), self.guarded_files());
-        let place = self.pty.terminal.place(&self.run.actor)?;
+        let (shell, place) = self.places()?;
         let Some(agent) = &self.agent else {
             let judgement = Judgement { verdict: RuleAction::Allow, parts: Vec::new() };
-            return Ok(Judged { judgement, place, policy_version, guarded });
+            return Ok(Judged { judgement, place, shell, policy_version, guarded });
         };
         let policy = engine.policy_for(agent, place.host.as_deref()).await?;
         let situation = engine.situation(&self.terminal.id, &place);
-        let failing_since = engine.runs.repeats.failing_since(agent, &self.terminal.id, &command);
+        let failing_since =
+            engine.runs.repeats.failing_since(agent, &self.terminal.id, &command, self.manner.directory.as_deref());
+        let (manner, label) = (self.manner.clone(), self.runner.pty().map(|_| self.terminal.label.clone()));
         let has_moved = self.approved.as_ref().is_some_and(|(approved, _)| !is_same_place(approved, &place));
         blocking(move || {
-            let mut judgement = policy.judge_command(&command, &situation)?;
+            let mut judgement = manner.judge(&policy, &command, &situation, label.as_deref())?;
             let is_stuck = failing_since.is_some_and(|since| !repeats::has_changed(&situation.workspace, since));
             for (asks, reason) in [
                 (is_stuck, "It has failed twice in a row, and no file has changed since."),
@@ -285,7 +338,7 @@ impl Start {
                     });
                 }
             }
-            Ok(Judged { judgement, place, policy_version, guarded })
+            Ok(Judged { judgement, place, shell, policy_version, guarded })
         })
         .await
     }
@@ -300,7 +353,7 @@ impl Start {
 
     async fn follow(&mut self, handle: RunHandle, cancel: &CancellationToken) {
         let started = Run { status: RunStatus::Running, started_at: Utc::now(), ..self.run.clone() };
-        self.engine.follow_run(started, handle, self.pty.clone(), self.at_work.take()).await;
+        self.engine.follow_run(started, handle, self.runner.clone(), self.at_work.take()).await;
         // A cancel that came during the hand-over found nothing to interrupt.
         if cancel.is_cancelled() {
             self.engine.interrupt_run(&self.run.id);

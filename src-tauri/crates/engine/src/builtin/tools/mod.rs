@@ -4,6 +4,7 @@
 
 mod files;
 mod guidance;
+mod shell;
 mod todo;
 
 use std::path::PathBuf;
@@ -116,6 +117,7 @@ tools! {
     read(files::Read) Reads;
     write(files::Write) Writes;
     edit(files::Edit) Writes;
+    shell(shell::Shell) Runs;
     todo(todo::Todos) Reads if |it| !it.is_subagent && !it.is_cramped;
 }
 

@@ -31,10 +31,10 @@ impl Engine {
     }
 
     /// Accounts for what the command wrote. From here on, only what it left running counts.
-    pub(crate) async fn finish_work(&self, at_work: Option<AtWork>, pty: Arc<Pty>) {
+    pub(crate) async fn finish_work(&self, at_work: Option<AtWork>, pty: Option<Arc<Pty>>) {
         if at_work.is_some() && self.canvas().nodes.iter().any(|node| node.kind() == Kind::Specification) {
             let _ = blocking(move || {
-                pty.terminal.find_leftovers();
+                pty.iter().for_each(|pty| pty.terminal.find_leftovers());
                 Ok(())
             })
             .await;
