@@ -55,6 +55,10 @@ impl Environment {
         variables
     }
 
+    pub fn login_variable(&self, name: &str) -> Option<&OsStr> {
+        self.get(name).or_else(|| Some(self.login.get()?.get(OsStr::new(name))?))
+    }
+
     pub fn added_by_login(&self) -> impl Iterator<Item = (&OsString, &OsString)> {
         self.login.get().into_iter().flatten()
     }

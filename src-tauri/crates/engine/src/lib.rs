@@ -19,6 +19,7 @@ mod home;
 mod messages;
 mod nodes;
 mod policy;
+mod providers;
 mod ptys;
 mod redaction;
 mod runs;
@@ -82,6 +83,7 @@ pub struct Engine {
     policy_changes: AtomicU64,
     agents: nodes::Agents,
     messages: messages::Messages,
+    providers: providers::Providers,
     confinement: confinement::Confinement,
     watcher: documents::Watcher,
     files: files::Files,
@@ -126,6 +128,7 @@ impl Engine {
             policy_changes: Default::default(),
             agents: Default::default(),
             messages: Default::default(),
+            providers: Default::default(),
             confinement: Default::default(),
             watcher: Default::default(),
             worktrees: Default::default(),
@@ -159,6 +162,7 @@ impl Engine {
         engine.start_schedules().await?;
         engine.spawn_until_closed(engine.clone().keep_looking_at_guarded_files());
         engine.spawn_until_closed(engine.clone().keep_pruning_runs());
+        engine.spawn_until_closed(engine.clone().prepare_providers());
         engine.spawn_until_closed(engine.clone().keep_sweeping_turns());
         match starts_in_turn {
             true => engine.spawn_until_closed(engine.clone().start_ptys_in_turn(viewport)),

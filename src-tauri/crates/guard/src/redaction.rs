@@ -62,6 +62,12 @@ impl Redactor {
         self
     }
 
+    /// Also knows these, whatever they are called and however they look.
+    pub fn knowing_secrets(mut self, secrets: impl IntoIterator<Item = String>) -> Self {
+        self.known.extend(secrets);
+        self
+    }
+
     /// Also knows the secrets in the text of a `.env` file.
     pub fn knowing_file(self, text: &str) -> Self {
         self.knowing(text.trim_start_matches('\u{feff}').lines().filter_map(|line| {

@@ -1,5 +1,7 @@
 //! The one way to make an HTTP client.
 
+use std::error::Error;
+
 use reqwest::ClientBuilder;
 use url::{Host, Url};
 
@@ -18,4 +20,14 @@ pub fn is_loopback(url: &Url) -> bool {
         Some(Host::Ipv6(address)) => address.is_loopback(),
         None => false,
     }
+}
+
+/// An error and those that led to it, outermost first.
+pub(crate) fn causes<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
+    std::iter::successors(Some(error), |error| (*error).source())
+}
+
+/// The innermost error, since the outer ones say only that a request failed.
+pub(crate) fn cause(error: &(dyn Error + 'static)) -> String {
+    causes(error).last().unwrap_or(error).to_string()
 }

@@ -7,7 +7,7 @@ use patchbay_guard::Redactor;
 use patchbay_model::{Error, Result};
 use tracing::Level;
 use tracing_appender::rolling::{Builder, Rotation};
-use tracing_subscriber::filter::Targets;
+use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
 use super::{Home, create_private};
@@ -40,6 +40,8 @@ impl Home {
         let level = std::env::var("PATCHBAY_LOG").ok().and_then(|level| level.parse().ok()).unwrap_or(Level::INFO);
         // Libraries stay quiet at any level, because their chatter includes requests, and so tokens.
         let filter = Targets::new().with_default(Level::ERROR).with_target("patchbay", level);
+        // Its errors quote what a provider answered, which may be the key.
+        let filter = filter.with_target("genai", LevelFilter::OFF);
         tracing_subscriber::registry()
             .with(
                 tracing_subscriber::fmt::layer()

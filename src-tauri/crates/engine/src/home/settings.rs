@@ -78,7 +78,7 @@ impl SettingsFile {
         Ok(settings)
     }
 
-    fn text(&self) -> Result<String> {
+    pub fn text(&self) -> Result<String> {
         match std::fs::read_to_string(&self.path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
             text => text.map_err(|error| self.mistake(error)),
@@ -90,7 +90,7 @@ impl SettingsFile {
         settings.check().map(|()| settings)
     }
 
-    fn mistake(&self, cause: impl std::fmt::Display) -> Error {
+    pub fn mistake(&self, cause: impl std::fmt::Display) -> Error {
         Error::invalid(format!("{}: {cause}", self.path.display()))
     }
 }

@@ -1,0 +1,62 @@
+//! Finds providers' keys, and keeps them from tools and from what is shown.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+
+use patchbay_model::api::ProviderSettings;
+use patchbay_model::{Code, Error, Result};
+use patchbay_providers::Key;
+use patchbay_providers::keys::Account;
+
+use crate::Engine;
+
+/// A shorter one, such as `ollama` or `none`, only fills the place of a key.
+const SHORTEST_SECRET: usize = 8;
+
+impl Engine {
+    pub(super) async fn provider_key(&self, name: &str, settings: &ProviderSettings) -> Result<Option<Key>> {
+        let Some(variable) = &settings.api_key_env else {
+            let key = Account::of(name, settings).read().await?;
+            self.providers.stored_keys.lock().extend(key.clone());
+            return Ok(key);
+        };
+        if self.environment.login_variable(variable).is_none() {
+            self.environment.load_login().await;
+        }
+        let value = self.environment.login_variable(variable).ok_or_else(|| {
+            let advice = "Set it in your shell's start-up file, and start Patchbay again.";
+            Error::new(
+                Code::Unauthorized,
+                format!("The provider `{name}` takes its key from {variable}, which is not set. {advice}"),
+            )
+        })?;
+        Key::new(&value.to_string_lossy()).map(Some).map_err(|error| error.within(variable))
+    }
+
+    /// The names of the variables that hold keys, and the keys that are worth hiding.
+    fn secrets_of_providers(&self) -> (Vec<String>, Vec<String>) {
+        // With a mistake in the file, those that it named before still count.
+        let _ = self.provider_config();
+        let names = Vec::from_iter(self.providers.key_variables.lock().iter().cloned());
+        let mut keys = Vec::from_iter(self.providers.stored_keys.lock().iter().map(|key| key.reveal().to_owned()));
+        keys.extend(
+            names.iter().filter_map(|name| Some(self.environment.login_variable(name)?.to_str()?.trim().to_owned())),
+        );
+        keys.retain(|key| key.len() >= SHORTEST_SECRET);
+        (names, keys)
+    }
+
+    pub(crate) fn provider_keys(&self) -> Vec<String> {
+        self.secrets_of_providers().1
+    }
+
+    /// The environment of a process that a tool starts. Await `load_login` first for what the login shell adds.
+    pub(crate) fn tool_variables(&self) -> BTreeMap<OsString, OsString> {
+        let ((names, keys), mut variables) = (self.secrets_of_providers(), self.environment.login_variables());
+        // A key may be in a second variable too.
+        variables.retain(|name, value| {
+            !names.iter().any(|it| name == it.as_str()) && !keys.iter().any(|key| value.to_string_lossy().trim() == key)
+        });
+        variables
+    }
+}

@@ -1,0 +1,137 @@
+//! What `config.toml` says about models.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use patchbay_model::api::{Api, CatalogueSettings, ProviderSettings};
+use patchbay_model::{Error, Result};
+use reqwest::header::{HeaderName, HeaderValue};
+use serde::Deserialize;
+use toml_edit::Document;
+use url::Url;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Config {
+    /// For an agent that names none.
+    pub model: Option<String>,
+    pub providers: BTreeMap<String, ProviderSettings>,
+    pub catalogue: CatalogueSettings,
+}
+
+/// The keys that lead to a value within a provider, and what is wrong with it.
+pub(crate) type Mistake<'a> = (Vec<&'a str>, String);
+
+impl Config {
+    /// A mistake is given by its line's number, never by its text, which may hold a key.
+    pub fn parse(text: &str) -> Result<Self> {
+        let at = |span: Option<Range<usize>>, cause: &str| {
+            let line = span.and_then(|span| text.get(..span.start)).map(|before| before.split('\n').count());
+            let cause = match cause.trim_end_matches(['.', '\n']) {
+                cause if cause.starts_with("unknown field `api_key`") => {
+                    "a key is never read from this file. Name its variable in `api_key_env`, or store it in the keyring"
+                }
+                cause => cause,
+            };
+            Error::invalid(line.map_or_else(|| format!("{cause}."), |line| format!("line {line}: {cause}.")))
+        };
+        let document = Document::parse(text).map_err(|error| at(error.span(), error.message()))?;
+        let config: Self = toml_edit::de::from_str(text).map_err(|error| at(error.span(), error.message()))?;
+        for (name, settings) in &config.providers {
+            check(name, settings).map_err(|(keys, cause)| {
+                let keys = ["providers", name].into_iter().chain(keys);
+                let items = keys.scan(document.as_item(), |item, key| item.get(key).inspect(|inner| *item = inner));
+                at(items.filter_map(|item| item.span()).last(), &cause)
+            })?;
+        }
+        Ok(config)
+    }
+
+    pub fn provider(&self, name: &str) -> Result<&ProviderSettings> {
+        self.providers.get(name).ok_or_else(|| {
+            let known = self.providers.keys().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
+            let others = if known.is_empty() { known } else { format!(", or use one of {known}") };
+            Error::not_found(format!("There is no provider `{name}`. Add [providers.{name}] to config.toml{others}."))
+        })
+    }
+
+    /// The provider and the model in `provider/model`, or in the default. A model's id may hold slashes of its own.
+    pub fn choose<'a>(&'a self, name: Option<&'a str>) -> Result<(&'a str, &'a str)> {
+        let given = |name: Option<&'a str>| name.map(str::trim).filter(|name| !name.is_empty());
+        let name = given(name).or(given(self.model.as_deref())).ok_or_else(|| {
+            Error::invalid(match self.providers.is_empty() {
+                true => "No model is set up. Add a provider to config.toml, and `model = \"provider/model\"` at its top.",
+                false => "No model is chosen. Give the agent one, or put `model = \"provider/model\"` at the top of config.toml.",
+            })
+        })?;
+        let (provider, model) = name
+            .split_once('/')
+            .filter(|(provider, model)| !provider.is_empty() && !model.is_empty())
+            .ok_or_else(|| Error::invalid(format!("`{name}` does not name a model. Write it as provider/model.")))?;
+        self.provider(provider).map(|_| (provider, model))
+    }
+}
+
+pub(crate) fn check<'a>(name: &str, settings: &'a ProviderSettings) -> Result<(), Mistake<'a>> {
+    let demand =
+        |holds: bool, keys: &[&'a str], cause: &str| if holds { Ok(()) } else { Err((keys.into(), cause.into())) };
+    let is_name = !name.is_empty() && name.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it));
+    demand(is_name, &[], "a provider's name may have only letters, digits, `-`, `_` and `.`")?;
+    base_url(settings).map_err(|cause| (vec!["base_url"], cause))?;
+    let names_variable = settings.api_key_env.as_deref().is_none_or(is_variable);
+    demand(names_variable, &["api_key_env"], "`api_key_env` takes the name of a variable, such as MY_KEY")?;
+    demand(settings.idle_seconds != Some(0), &["idle_seconds"], "`idle_seconds` must be at least 1")?;
+    for (header, value) in &settings.headers {
+        let is_header = HeaderName::try_from(header).is_ok() && HeaderValue::try_from(value).is_ok();
+        demand(is_header, &["headers", header], "this is not an HTTP header")?;
+        let cause =
+            "a key is never read from this file. Name its variable in `api_key_env`, or store it in the keyring";
+        demand(!carries_secret(header), &["headers", header], cause)?;
+    }
+    for (id, model) in &settings.models {
+        demand(model.context != Some(0), &["models", id, "context"], "`context` must be a number of tokens above 0")?;
+        demand(model.output != Some(0), &["models", id, "output"], "`output` must be a number of tokens above 0")?;
+        let prices = model.price.iter().flat_map(|it| [Some(it.input), Some(it.output), it.cache_read, it.cache_write]);
+        let are_prices = prices.flatten().all(|price| price.is_finite() && price >= 0.0);
+        demand(are_prices, &["models", id, "price"], "a price must be 0 or more dollars for a million tokens")?;
+    }
+    Ok(())
+}
+
+fn is_variable(name: &str) -> bool {
+    name.starts_with(|it: char| !it.is_ascii_digit()) && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
+}
+
+/// Whether a header or a query's parameter of this name is likely to hold a credential.
+pub(crate) fn carries_secret(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    ["auth", "authorization", "key", "token", "secret", "password", "cookie"].iter().any(|end| name.ends_with(end))
+}
+
+/// The address to which a request's own path is added.
+pub(crate) fn base_url(settings: &ProviderSettings) -> Result<Url, String> {
+    let text = match (&settings.base_url, settings.api) {
+        (Some(text), _) => text,
+        (None, Api::OpenaiChat) => {
+            return Err("`openai-chat` needs a `base_url`, such as http://127.0.0.1:8080/v1".into());
+        }
+        (None, Api::OpenaiResponses) => "https://api.openai.com/v1",
+        (None, Api::Anthropic) => "https://api.anthropic.com",
+        (None, Api::Gemini) => "https://generativelanguage.googleapis.com",
+        (None, Api::Ollama) => "http://127.0.0.1:11434",
+    };
+    let url = Url::parse(text).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
+    let mut url = url.ok_or("`base_url` must be an address that begins with http:// or https://")?;
+    if !url.username().is_empty() || url.password().is_some() || url.query_pairs().any(|it| carries_secret(&it.0)) {
+        return Err("`base_url` must not hold a password or a key. Use `api_key_env` or the keyring".into());
+    }
+    // Each vendor's own SDK takes the address without its version.
+    let path = match (settings.api, url.path().trim_end_matches('/')) {
+        (Api::Anthropic, path) if !path.ends_with("/v1") => format!("{path}/v1"),
+        (Api::Gemini, "") => "/v1beta".into(),
+        (Api::Ollama, path) => path.trim_end_matches("/v1").trim_end_matches("/api").into(),
+        (_, path) => path.trim_end_matches("/chat/completions").trim_end_matches("/responses").into(),
+    };
+    url.set_path(&path);
+    Ok(url)
+}

@@ -1,0 +1,84 @@
+//! Providers' keys, and the system's keyring.
+
+use std::time::Duration;
+
+use keyring::Entry;
+use patchbay_model::api::ProviderSettings;
+use patchbay_model::{Error, Result};
+
+use crate::config::base_url;
+
+const SERVICE: &str = "patchbay";
+/// Long enough for the human to unlock the keyring.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// It has no `Debug` or `Display`, so it cannot end up in a log by accident.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Key(String);
+
+impl Key {
+    /// Takes off the line end that comes with a pasted key.
+    pub fn new(text: &str) -> Result<Self> {
+        match text.trim() {
+            "" => Err(Error::invalid("The key is empty.")),
+            key if key.bytes().all(|byte| matches!(byte, b' '..=b'~')) => Ok(Self(key.into())),
+            _ => Err(Error::invalid("The key has a line break or a character that is not ASCII. Copy it again.")),
+        }
+    }
+
+    pub fn reveal(&self) -> &str {
+        &self.0
+    }
+}
+
+/// A provider's place in the keyring. The host is part of it, so a changed address does not take the key along.
+pub struct Account(String);
+
+impl Account {
+    pub fn of(name: &str, settings: &ProviderSettings) -> Self {
+        let url = base_url(settings).ok();
+        Self(format!("{name}@{}", url.as_ref().and_then(|url| url.host_str()).unwrap_or_default()))
+    }
+
+    /// A machine with no keyring has no key in it.
+    pub async fn read(self) -> Result<Option<Key>> {
+        let text = self.with_entry(|entry| match entry.and_then(|entry| entry.get_password()) {
+            Err(keyring::Error::NoEntry | keyring::Error::NoDefaultStore) => Ok(None),
+            text => text.map(Some),
+        });
+        text.await?.as_deref().map(Key::new).transpose()
+    }
+
+    pub async fn store(self, key: Key) -> Result<()> {
+        self.with_entry(move |entry| entry?.set_password(key.reveal())).await
+    }
+
+    pub async fn forget(self) -> Result<()> {
+        let forget = |entry: keyring::Result<Entry>| match entry.and_then(|entry| entry.delete_credential()) {
+            Err(keyring::Error::NoEntry | keyring::Error::NoDefaultStore) => Ok(()),
+            outcome => outcome,
+        };
+        self.with_entry(forget).await
+    }
+
+    /// On a thread of its own: the runtime would wait at its end for a keyring that shows a dialog.
+    async fn with_entry<T: Send + 'static>(
+        self,
+        work: impl FnOnce(keyring::Result<Entry>) -> keyring::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (sender, outcome) = tokio::sync::oneshot::channel();
+        std::thread::Builder::new()
+            .name("keyring".into())
+            .spawn(move || drop(sender.send(work(Entry::new(SERVICE, &self.0)))))
+            .map_err(|error| Error::internal("ask the keyring", error))?;
+        let cause = match tokio::time::timeout(PATIENCE, outcome).await {
+            Ok(Ok(Ok(value))) => return Ok(value),
+            Ok(Ok(Err(keyring::Error::NoDefaultStore))) => "This machine has no keyring".into(),
+            Ok(Ok(Err(error))) => format!("The keyring cannot be used ({error})"),
+            _ => "The keyring did not answer".into(),
+        };
+        Err(Error::unsupported(format!(
+            "{cause}. Put the key in an environment variable, and name it in `api_key_env`."
+        )))
+    }
+}

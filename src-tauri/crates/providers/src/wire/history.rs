@@ -1,0 +1,123 @@
+//! Makes a history, perhaps begun with another model, into one that any provider accepts.
+
+use genai::chat::{ChatMessage, ContentPart, ToolCall, ToolResponse};
+use patchbay_model::api::Attachment;
+use serde_json::{Map, Value};
+
+use super::Remote;
+use crate::{Call, Outcome, Said};
+
+const MAX_NAME_CHARS: usize = 64;
+
+/// Roles alternate in it, as Gemini and many local chat templates demand. An id that `is_id` refuses is replaced.
+pub(super) fn acceptable(model: &Remote, history: &[Said], is_id: impl Fn(&str) -> bool) -> Vec<Said> {
+    let mut tidy: Vec<Said> = Vec::with_capacity(history.len());
+    let mut number = 0;
+    let see = |text: &mut String, images: &mut Vec<Attachment>| {
+        if !model.traits.takes_images {
+            for image in images.drain(..) {
+                *text = joined(text, &format!("[{} is left out: this model cannot see images.]", image.name));
+            }
+        }
+    };
+    for mut said in history.iter().cloned() {
+        match &mut said {
+            Said::User { text, images } => {
+                see(text, images);
+                if let Some(Said::User { text: earlier, images: first }) =
+                    tidy.pop_if(|it| matches!(it, Said::User { .. }))
+                {
+                    *text = joined(&earlier, text);
+                    images.splice(..0, first);
+                }
+            }
+            Said::Assistant { text, calls, .. } => {
+                let is_unanswered = |it: &mut Said| matches!(it, Said::Assistant { calls, .. } if calls.is_empty());
+                if let Some(Said::Assistant { text: earlier, .. }) = tidy.pop_if(is_unanswered) {
+                    *text = joined(&earlier, text);
+                }
+                for (call, outcome) in calls {
+                    number += 1;
+                    mend(call, (!is_id(&call.id)).then_some(number));
+                    see(&mut outcome.text, &mut outcome.images);
+                }
+            }
+        }
+        tidy.push(said);
+    }
+    tidy
+}
+
+/// A model may have made up a name that no provider would take back.
+fn mend(call: &mut Call, new_id: Option<u32>) {
+    if let Some(number) = new_id {
+        // Nine letters and digits is all that Mistral takes.
+        call.id = format!("pb{number:07}");
+    }
+    if !is_word(&call.name, MAX_NAME_CHARS) {
+        let name: String = call.name.chars().filter(|it| is_word_char(*it)).take(MAX_NAME_CHARS).collect();
+        call.name = if name.is_empty() { "unnamed".into() } else { name };
+    }
+    if !call.arguments.is_object() {
+        call.arguments = Value::Object(Map::new());
+    }
+}
+
+pub(super) fn is_word(text: &str, max_chars: usize) -> bool {
+    (1..=max_chars).contains(&text.len()) && text.chars().all(is_word_char)
+}
+
+fn is_word_char(it: char) -> bool {
+    it.is_ascii_alphanumeric() || it == '_' || it == '-'
+}
+
+fn joined(first: &str, second: &str) -> String {
+    [first, second].into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n")
+}
+
+/// Several providers refuse a text that is blank.
+pub(super) fn text_part(text: String) -> Option<ContentPart> {
+    (!text.trim().is_empty()).then_some(ContentPart::Text(text))
+}
+
+pub(super) fn user(text: String, images: Vec<Attachment>) -> ChatMessage {
+    let images = images.into_iter().map(|image| ContentPart::from_binary_base64(image.mime, image.data, None));
+    let parts: Vec<_> = text_part(text).into_iter().chain(images).collect();
+    if parts.is_empty() { ChatMessage::user("(empty)") } else { ChatMessage::user(parts) }
+}
+
+pub(super) fn call_part(call: &Call, signature: Option<&str>) -> ContentPart {
+    ContentPart::ToolCall(ToolCall {
+        call_id: call.id.clone(),
+        fn_name: call.name.clone(),
+        fn_arguments: call.arguments.clone(),
+        thought_signatures: signature.map(|signature| vec![signature.into()]),
+    })
+}
+
+/// The messages for a format in which a tool's result is only text: its images follow as the user's. `kept` makes
+/// the parts that go before an answer's text, from its reasoning and its `opaque`.
+pub(super) fn messages(history: Vec<Said>, kept: impl Fn(String, &Value) -> Vec<ContentPart>) -> Vec<ChatMessage> {
+    let each = |said| match said {
+        Said::User { text, images } => vec![user(text, images)],
+        Said::Assistant { text, reasoning, opaque, calls } => {
+            let mut parts = kept(reasoning, &opaque.unwrap_or_default());
+            parts.extend(text_part(text).into_iter().chain(calls.iter().map(|(call, _)| call_part(call, None))));
+            answered(parts, calls)
+        }
+    };
+    history.into_iter().flat_map(each).collect()
+}
+
+/// An answer, then the results of its calls.
+pub(super) fn answered(parts: Vec<ContentPart>, calls: Vec<(Call, Outcome)>) -> Vec<ChatMessage> {
+    let (mut results, mut images) = (Vec::new(), Vec::new());
+    for (call, outcome) in calls {
+        results.push(ToolResponse::new(call.id, outcome.text).with_fn_name(call.name));
+        images.extend(outcome.images);
+    }
+    let names = images.iter().map(|image| image.name.as_str()).collect::<Vec<_>>().join(", ");
+    let images = (!images.is_empty()).then(|| user(format!("The images in the results above: {names}"), images));
+    let results = (!results.is_empty()).then(|| ChatMessage::from(results));
+    [Some(ChatMessage::assistant(parts)), results, images].into_iter().flatten().collect()
+}
