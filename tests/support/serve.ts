@@ -10,6 +10,8 @@ import { program, sandbox } from "./programs";
 
 export function folders(files = {}) {
   const box = sandbox(files);
+  // With no address, the keyring would be looked for on the developer's own session bus.
+  Object.assign(box.env, { DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(box.root, "no-bus")}` });
   onTestFinished(() => rmSync(box.root, { recursive: true, force: true, maxRetries: 5 }));
   return box;
 }

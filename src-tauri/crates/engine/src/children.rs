@@ -176,7 +176,7 @@ impl Engine {
         let missing = || Error::invalid(format!("The program `{}` was not found on PATH.", program.display()));
         let program = self.environment.find(&program, &cwd).ok_or_else(missing)?;
         check_interpreter(&program)?;
-        let mut launch = Launch::new(program, args, cwd, self.environment.login_variables());
+        let mut launch = Launch::new(program, args, cwd, self.tool_variables());
         for (name, value) in env {
             launch.env.remove(&name);
             launch.env.extend(value.map(|value| (name, value)));
