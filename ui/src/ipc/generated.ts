@@ -88,6 +88,20 @@ export interface Commands {
   messages_abort: { body: NodeRef; result: Empty };
   messages_cancel: { body: MessageRef; result: Message };
   messages_push: { body: MessageRef; result: Message };
+  sessions_list: { body: SessionQuery; result: Array<Session> };
+  sessions_messages: { body: ChatQuery; result: Array<ChatMessage> };
+  sessions_output: { body: CallRef; result: CallOutput };
+  sessions_create: { body: NewSession; result: Session };
+  sessions_open: { body: SessionRef; result: Session };
+  sessions_set: { body: SessionChange; result: Session };
+  sessions_fork: { body: SessionPlace; result: Session };
+  sessions_clone: { body: SessionRef; result: Session };
+  sessions_rewind: { body: SessionPlace; result: Rewound };
+  sessions_remove: { body: SessionRef; result: Empty };
+  sessions_answer: { body: InquiryAnswer; result: Empty };
+  usage_list: { body: Empty; result: Array<Spending> };
+  usage_set_cap: { body: CapChange; result: Spending };
+  usage_reset: { body: Spender; result: Spending };
   changes_get: { body: NodeRef; result: WorkingChanges };
   changes_diff: { body: ChangeQuery; result: FileDiff };
   changes_stage: { body: Staging; result: WorkingChanges };
@@ -174,7 +188,7 @@ export type AgentNeed = "answer" | "approval" | "start" | "set_up";
 
 export type AgentNotice = { kind: AgentNoticeKind,
 /**
- * What the agent said, for a `call`.
+ * What the agent said, for a `call`. Why it `failed`, if that is known.
  */
 text?: string, sound: boolean, at: string, };
 
@@ -201,6 +215,10 @@ args?: Array<string>,
  * Whether a vendor's CLI keeps its shell tool even with a Terminal to use.
  */
 own_shell?: boolean,
+/**
+ * For the built-in agent: after this many requests in a turn, it gives a last answer with no tools.
+ */
+max_steps?: number,
 /**
  * What its sandbox has beyond the usual.
  */
@@ -307,6 +325,12 @@ reason?: string, };
 
 export type ApprovalId = string;
 
+export type Attachment = { name: string, mime: string,
+/**
+ * Base64.
+ */
+data: string, };
+
 export type Attempt = { id: number, state: AttemptState,
 /**
  * The occurrence, or the first of those that were missed. Run now has none.
@@ -349,6 +373,35 @@ export type Batch = { changes: Array<Change>,
  */
 gesture?: string, };
 
+export type Branching = { session: SessionId,
+/**
+ * How many messages the two have in common.
+ */
+shared: number, };
+
+/**
+ * What a client can show beside a call's output.
+ */
+export type CallDetails = { run?: RunId, exit_code?: number,
+/**
+ * A unified diff of what it changed.
+ */
+diff?: string,
+/**
+ * A subagent's conversation.
+ */
+session?: SessionId,
+/**
+ * It awaits `sessions/answer`.
+ */
+question?: Inquiry, };
+
+export type CallOutput = { text: string, };
+
+export type CallRef = { id: SessionId, call: string, };
+
+export type CallState = "waiting" | "running" | "done" | "failed";
+
 /**
  * Nodes and wires, each in the order of their creation.
  */
@@ -370,6 +423,8 @@ connections: Array<Connection>, removed_nodes: Array<NodeId>, removed_connection
  * Added or changed.
  */
 groups?: Array<Group>, removed_groups?: Array<GroupId>, };
+
+export type CapChange = { node?: NodeId, cap: UsageCap, };
 
 export type Cause = { "kind": "check", node: NodeId, label: string, criterion: string, } | { "kind": "schedule", node: NodeId, label: string, due: string | null, };
 
@@ -394,6 +449,67 @@ path: string, status: FileStatus,
  * The earlier path of a renamed file.
  */
 from?: string, };
+
+/**
+ * More of a message that is being written. It applies to the message at `revision - 1`.
+ */
+export type ChatDelta = { session: SessionId, index: number, revision: number,
+/**
+ * The last part, which is text or reasoning, grows by this.
+ */
+text: string, };
+
+export type ChatEnding = "continued" | "done" | "step_limit" | "rejected" | "aborted" | "failed" | "interrupted";
+
+/**
+ * A prompt, or one answer of the model with the results of its calls.
+ */
+export type ChatMessage = { session: SessionId,
+/**
+ * Its place in the conversation, from 0.
+ */
+index: number,
+/**
+ * Rises by one with each change, so that a client can tell which events it already has.
+ */
+revision: number, role: ChatRole, parts: Array<ChatPart>, at: string, sender?: ChatSender,
+/**
+ * As `provider/model`.
+ */
+model?: string, usage?: Usage,
+/**
+ * Absent while it is being written, or its calls run.
+ */
+ending?: ChatEnding,
+/**
+ * Why it failed. While it has no ending, why it is about to be tried again.
+ */
+error?: ApiError, retry?: ChatRetry, };
+
+export type ChatPart = { "type": "text", text: string, } | { "type": "reasoning", text: string, } | { "type": "tool_call" } & ToolCall | { "type": "file" } & Attachment | { "type": "patch", turn: number, file_count: number, sample: Array<string>, } | { "type": "compaction", summary: string, kept_from: number, };
+
+/**
+ * The oldest come first.
+ */
+export type ChatQuery = { id: SessionId,
+/**
+ * Only those before this index.
+ */
+before?: number,
+/**
+ * Only the last so many.
+ */
+limit?: number, };
+
+export type ChatRetry = { attempt: number, at: string, };
+
+export type ChatRole = "user" | "assistant";
+
+export type ChatSender = { message: MessageId, origin: MessageOrigin, from: Actor, label: string,
+/**
+ * Whether it came into a turn that had begun.
+ */
+steered: boolean, };
 
 /**
  * What a task-list item says.
@@ -437,7 +553,7 @@ export type ConnectionId = string;
 /**
  * `seq` rises by one with each event. A client that sees a gap, or a `hello`, loads its state afresh.
  */
-export type CoreEvent = { seq: number, } & ({ "type": "hello" } | { "type": "canvas", diff: CanvasDiff, } | { "type": "pty", status: PtyStatus, } | { "type": "document", node: NodeId, } | { "type": "spec", node: NodeId, } | { "type": "schedule", status: ScheduleStatus, } | { "type": "turns", node: NodeId, } | { "type": "run", run: Run, } | { "type": "approval", approval: Approval, } | { "type": "approval_ended", id: ApprovalId, } | { "type": "alert", alert: Alert, } | { "type": "alert_ended", id: AlertId, } | { "type": "agent", activity: AgentActivity, } | { "type": "agent_status", status: AgentStatus, } | { "type": "message", message: Message, } | { "type": "settings", settings: Settings, });
+export type CoreEvent = { seq: number, } & ({ "type": "hello" } | { "type": "canvas", diff: CanvasDiff, } | { "type": "pty", status: PtyStatus, } | { "type": "document", node: NodeId, } | { "type": "spec", node: NodeId, } | { "type": "schedule", status: ScheduleStatus, } | { "type": "turns", node: NodeId, } | { "type": "run", run: Run, } | { "type": "approval", approval: Approval, } | { "type": "approval_ended", id: ApprovalId, } | { "type": "alert", alert: Alert, } | { "type": "alert_ended", id: AlertId, } | { "type": "agent", activity: AgentActivity, } | { "type": "agent_status", status: AgentStatus, } | { "type": "message", message: Message, } | { "type": "session", session: Session, } | { "type": "session_removed", id: SessionId, } | { "type": "chat", message: ChatMessage, } | { "type": "chat_delta", delta: ChatDelta, } | { "type": "settings", settings: Settings, });
 
 export type CreatedWorktree = {
 /**
@@ -744,6 +860,17 @@ export type Hunk = { header: string, lines: Array<DiffLine>, };
 export type InputKind = "answer" | "password";
 
 /**
+ * The agent's question to the human.
+ */
+export type Inquiry = { text: string,
+/**
+ * Any other answer is taken too.
+ */
+options: Array<string>, };
+
+export type InquiryAnswer = { id: SessionId, call: string, text: string, };
+
+/**
  * Whether agents can run commands here.
  */
 export type Integration = "none" | "starting" | "ready" | "lost";
@@ -854,7 +981,11 @@ reason?: string,
 /**
  * Whether the human has let it through.
  */
-approved: boolean, sent_at: string, };
+approved: boolean,
+/**
+ * Whether it goes into a turn in progress, rather than wait for its end.
+ */
+steer: boolean, sent_at: string, };
 
 export type MessageId = string;
 
@@ -897,7 +1028,15 @@ export type NewFile = { path: string, base64: string,
  */
 like?: string, };
 
-export type NewMessage = { node: NodeId, text: string, };
+export type NewMessage = { node: NodeId, text: string,
+/**
+ * For the built-in agent: it is given this before its next step, rather than after its turn.
+ */
+steer?: boolean,
+/**
+ * For the built-in agent: images, and files of text.
+ */
+files?: Array<Attachment>, };
 
 /**
  * A node to add. Without `x` and `y` it is put in a free place.
@@ -913,6 +1052,8 @@ text: string,
  * By default it is the run, commit or file that `text` names, and otherwise a summary.
  */
 kind?: OutputKind, };
+
+export type NewSession = { node: NodeId, plan?: boolean, };
 
 export type NewWorktree = {
 /**
@@ -1122,6 +1263,16 @@ exists: boolean, };
  * human has written in between.
  */
 export type Replacement = { actor: Actor, at: string, text: string, };
+
+export type Rewound = {
+/**
+ * A fork that ends before the prompt. The conversation as it was is kept.
+ */
+session: Session,
+/**
+ * Files that changed, and that could not be put back.
+ */
+left_out: Array<LeftOut>, };
 
 export type Role = "reviewer";
 
@@ -1374,6 +1525,49 @@ trouble?: Attempt, };
 
 export type Scope = "conversation" | "workspace";
 
+export type Session = { id: SessionId,
+/**
+ * Its agent, which may have been removed.
+ */
+node: NodeId,
+/**
+ * Empty until the first message.
+ */
+title: string,
+/**
+ * For a subagent's conversation, the one that gave it the task.
+ */
+parent?: SessionId, forked_from?: Branching,
+/**
+ * Whether it can only read, until the human accepts a plan.
+ */
+plan: boolean, todos: Array<Todo>,
+/**
+ * What was used in it, its subagents included. A fork starts at nothing.
+ */
+usage: Usage,
+/**
+ * Whether the agent's next message goes here.
+ */
+current: boolean, created_at: string, updated_at: string, };
+
+export type SessionChange = { id: SessionId, title?: string, plan?: boolean, };
+
+export type SessionId = string;
+
+export type SessionPlace = { id: SessionId,
+/**
+ * The index of a message.
+ */
+message: number, };
+
+/**
+ * The newest come first.
+ */
+export type SessionQuery = { node?: NodeId, };
+
+export type SessionRef = { id: SessionId, };
+
 /**
  * A file that a CLI with no per-launch route needs among its own.
  */
@@ -1531,6 +1725,13 @@ only?: string,
  */
 wait_ms?: number, };
 
+export type Spender = { node?: NodeId, };
+
+/**
+ * The total of one agent, or with no `node` of the workspace.
+ */
+export type Spending = { node?: NodeId, usage: Usage, cap: UsageCap, };
+
 export type Staging = { node: NodeId, paths: Array<string>,
 /**
  * Lets git run the repository's own filters. If it has any, staging is `denied` without this.
@@ -1606,6 +1807,28 @@ export type TextQuery = { query: string, regex?: boolean,
 match_case?: boolean, };
 
 export type Theme = "system" | "dark" | "light" | "black";
+
+export type Todo = { text: string, status: TodoStatus, };
+
+export type TodoStatus = "pending" | "in_progress" | "done";
+
+export type ToolCall = { id: string, name: string,
+/**
+ * An object, or the model's text if that was not one.
+ */
+arguments: unknown, state: CallState,
+/**
+ * What the model was told. While it runs, the last that it has printed.
+ */
+output: string,
+/**
+ * Whether `output` is cut. `sessions/output` has all of it.
+ */
+truncated: boolean,
+/**
+ * Whether the model is no longer given `output`, to save room.
+ */
+pruned: boolean, images: Array<Attachment>, details: CallDetails, };
 
 /**
  * The Terminal that an Agent gets in its worktree.
@@ -1686,6 +1909,26 @@ skip_conflicts?: boolean,
  * Paths to leave as they are.
  */
 keep?: Array<string>, };
+
+export type Usage = {
+/**
+ * All that was sent, whether cached or not.
+ */
+input: number,
+/**
+ * All that came back, reasoning included.
+ */
+output: number, cache_read: number, cache_write: number,
+/**
+ * US dollars. A model with no known price costs nothing.
+ */
+cost: number, };
+
+export type UsageCap = { tokens?: number,
+/**
+ * US dollars.
+ */
+cost?: number, };
 
 export type Verification = { actor: Actor, terminal: NodeId, is_running: boolean,
 /**

@@ -47,6 +47,7 @@ export const team = {
     withdrawn_one: "The message that waited for {{label}} was cancelled too.",
     withdrawn_other: "The {{count}} messages that waited for {{label}} were cancelled too.",
   },
+  builtin: { empty: "It has no conversation yet.", answer: "Type an answer, and press Enter" },
   fork: "Fork the conversation",
   reset: {
     action: "New conversation…",
@@ -69,8 +70,11 @@ export const team = {
     title: "Settings of {{label}}",
     description: {
       cli: "All but the last apply when it restarts, which keeps its conversation.",
+      builtin: "They apply from its next turn.",
       other: "It is given its role when it next connects.",
     },
+    reference: "Model",
+    referenceExample: "provider/model, as in config.toml",
     instructions: "Role",
     instructionsExample: "You review Builder’s changes. Report what is wrong, and fix nothing.",
     model: "Model",

@@ -124,17 +124,17 @@ pub fn cli(driver: Driver) -> Option<&'static Cli> {
     CLIS.iter().find(|cli| cli.driver == driver)
 }
 
-/// `None` for an agent that the user starts elsewhere.
+/// `None` for the built-in agent, and for one that the user starts elsewhere.
 pub fn program(settings: &AgentSettings) -> Result<Option<Program<'_>>> {
     match (settings.driver, cli(settings.driver)) {
         (_, Some(cli)) => Ok(Some(Program { name: cli.program, install: Some(cli.install) })),
-        (Driver::External, _) => Ok(None),
+        (Driver::External | Driver::Builtin, _) => Ok(None),
         (Driver::Command, _) => {
             Ok(settings.command.iter().flatten().next().map(|name| Program { name, install: None }))
         }
         (driver, _) => Err(Error::unsupported(format!(
-            "This version has no driver for {}. Use `claude-code`, `codex`, `opencode`, `gemini`, `pi`, `command` or \
-             `external`.",
+            "This version has no driver for {}. Use `builtin`, `claude-code`, `codex`, `opencode`, `gemini`, `pi`, \
+             `command` or `external`.",
             serde_json::json!(driver)
         ))),
     }

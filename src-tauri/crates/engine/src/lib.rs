@@ -82,6 +82,7 @@ pub struct Engine {
     approvals: policy::Approvals,
     policy_changes: AtomicU64,
     agents: nodes::Agents,
+    builtin: builtin::Builtin,
     messages: messages::Messages,
     providers: providers::Providers,
     confinement: confinement::Confinement,
@@ -127,6 +128,7 @@ impl Engine {
             approvals: Default::default(),
             policy_changes: Default::default(),
             agents: Default::default(),
+            builtin: Default::default(),
             messages: Default::default(),
             providers: Default::default(),
             confinement: Default::default(),
@@ -158,6 +160,7 @@ impl Engine {
         engine.look_at_guarded_files(&engine.begin_editing().await?).await;
         engine.watch_specs().await;
         engine.watch_documents();
+        engine.mend_conversations().await?;
         engine.resume_messages(|_| true).await?;
         engine.start_schedules().await?;
         engine.spawn_until_closed(engine.clone().keep_looking_at_guarded_files());
@@ -180,6 +183,7 @@ impl Engine {
 
     /// Ends every process, records the runs that this cuts short, and lets go of the workspace.
     pub async fn close(&self) {
+        self.stop_builtin_agents().await;
         self.end_all_turns().await;
         let editing = self.editing.lock().await;
         self.closing.cancel();

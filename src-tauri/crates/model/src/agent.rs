@@ -38,6 +38,9 @@ pub struct AgentSettings {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[ts(as = "Option<bool>")]
     pub own_shell: bool,
+    /// For the built-in agent: after this many requests in a turn, it gives a last answer with no tools.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_steps: Option<u32>,
     /// What its sandbox has beyond the usual.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[ts(as = "Option<Vec<SandboxPath>>")]
@@ -87,6 +90,12 @@ impl AgentSettings {
         }
         if !self.args.is_empty() && matches!(self.driver, Driver::Command | Driver::Acp | Driver::External) {
             return Err(Error::invalid("`args` is only for a vendor's CLI. A custom agent has them in `command`."));
+        }
+        if self.driver == Driver::Builtin && !self.args.is_empty() {
+            return Err(Error::invalid("`args` is only for a vendor's CLI."));
+        }
+        if self.max_steps.is_some_and(|steps| steps == 0 || self.driver != Driver::Builtin) {
+            return Err(Error::invalid("`max_steps` is only for the built-in agent, and is at least 1."));
         }
         let takes_command = matches!(self.driver, Driver::Command | Driver::Acp);
         match self.command.as_deref() {

@@ -111,6 +111,21 @@ macro_rules! command_table {
             messages_cancel(MessageRef) -> Message;
             messages_push(MessageRef) -> Message;
 
+            sessions_list(SessionQuery) -> Vec<Session>;
+            sessions_messages(ChatQuery) -> Vec<ChatMessage>;
+            sessions_output(CallRef) -> CallOutput;
+            sessions_create(NewSession) -> Session;
+            sessions_open(SessionRef) -> Session;
+            sessions_set(SessionChange) -> Session;
+            sessions_fork(SessionPlace) -> Session;
+            sessions_clone(SessionRef) -> Session;
+            sessions_rewind(SessionPlace) -> Rewound;
+            sessions_remove(SessionRef) -> Empty;
+            sessions_answer(InquiryAnswer) -> Empty;
+            usage_list(Empty) -> Vec<Spending>;
+            usage_set_cap(CapChange) -> Spending;
+            usage_reset(Spender) -> Spending;
+
             changes_get(NodeRef) -> WorkingChanges;
             changes_diff(ChangeQuery) -> FileDiff;
             changes_stage(Staging) -> WorkingChanges;

@@ -3,8 +3,11 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::api::{AgentActivity, AgentStatus, Alert, Approval, Message, PtyStatus, Run, ScheduleStatus, Settings};
-use crate::{AlertId, ApprovalId, CanvasDiff, NodeId};
+use crate::api::{
+    AgentActivity, AgentStatus, Alert, Approval, ChatDelta, ChatMessage, Message, PtyStatus, Run, ScheduleStatus,
+    Session, Settings,
+};
+use crate::{AlertId, ApprovalId, CanvasDiff, NodeId, SessionId};
 
 /// `seq` rises by one with each event. A client that sees a gap, or a `hello`, loads its state afresh.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -68,6 +71,21 @@ pub enum EventBody {
     /// It is new, or its status has changed.
     Message {
         message: Box<Message>,
+    },
+    /// It is new or has changed. If it is `current`, no other of its node is.
+    Session {
+        session: Box<Session>,
+    },
+    /// Its subagents' conversations went with it.
+    SessionRemoved {
+        id: SessionId,
+    },
+    /// It is new or has changed. Until it has an ending, it may be ahead of what is stored.
+    Chat {
+        message: Box<ChatMessage>,
+    },
+    ChatDelta {
+        delta: ChatDelta,
     },
     Settings {
         settings: Settings,

@@ -51,6 +51,10 @@ impl Node {
         matches!(&self.settings, NodeSettings::Agent(agent) if agent.role == Some(Role::Reviewer))
     }
 
+    pub fn is_builtin(&self) -> bool {
+        self.agent().is_some_and(|agent| agent.driver == crate::Driver::Builtin)
+    }
+
     pub fn is_external(&self) -> bool {
         matches!(&self.settings, NodeSettings::Agent(agent) if agent.driver == Driver::External)
     }

@@ -1,12 +1,12 @@
 //! Agents' conversations, and the messages to them.
 
-use patchbay_model::api::{Message, MessageQuery, MessageStatus};
+use patchbay_model::api::{Attachment, Message, MessageQuery, MessageStatus};
 use patchbay_model::{Driver, MessageId, NodeId, Result};
 use serde_json::json;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{Row, query};
 
-use crate::columns::{parsed, text};
+use crate::columns::{from_json, parsed, text};
 use crate::{Store, attempt};
 
 /// For each recipient, beyond those that are pending.
@@ -31,6 +31,7 @@ fn message(row: SqliteRow) -> sqlx::Result<Message> {
         status: parsed(&row, "status")?,
         reason: row.try_get("reason")?,
         approved: row.try_get("is_approved")?,
+        steer: row.try_get("steers")?,
         sent_at: parsed(&row, "sent_at")?,
     })
 }
@@ -61,8 +62,8 @@ impl Store {
         attempt("save the conversation", set.bind(node.as_str()).execute(&self.pool)).await.map(drop)
     }
 
-    pub async fn add_message(&self, it: &Message) -> Result<()> {
-        let add = query("INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
+    pub async fn add_message(&self, it: &Message, files: &[Attachment]) -> Result<()> {
+        let add = query("INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
             .bind(it.id.as_str())
             .bind(it.to.as_str())
             .bind(text(&it.from))
@@ -72,8 +73,18 @@ impl Store {
             .bind(text(it.status))
             .bind(&it.reason)
             .bind(it.approved)
-            .bind(text(it.sent_at));
-        attempt("save the message", add.execute(&self.pool)).await?;
+            .bind(text(it.sent_at))
+            .bind(it.steer);
+        attempt("save the message", async {
+            let mut transaction = self.pool.begin().await?;
+            add.execute(&mut *transaction).await?;
+            if !files.is_empty() {
+                let attach = query("INSERT INTO message_files VALUES (?, ?, ?)").bind(it.to.as_str());
+                attach.bind(it.id.as_str()).bind(json!(files).to_string()).execute(&mut *transaction).await?;
+            }
+            transaction.commit().await
+        })
+        .await?;
         let prune = query(
             "DELETE FROM messages WHERE position IN (
                  SELECT position FROM messages WHERE recipient = ? AND status NOT IN ('held', 'queued', 'delivering')
@@ -85,6 +96,17 @@ impl Store {
     pub async fn message(&self, id: &MessageId) -> Result<Option<Message>> {
         let find = query("SELECT * FROM messages WHERE id = ?").bind(id.as_str()).try_map(message);
         attempt("load the message", find.fetch_optional(&self.pool)).await
+    }
+
+    pub async fn message_files(&self, id: &MessageId) -> Result<Vec<Attachment>> {
+        let find = query("SELECT files FROM message_files WHERE message = ?").bind(id.as_str());
+        let find = find.try_map(|row| from_json(&row, "files")).fetch_optional(&self.pool);
+        attempt("load the message", find).await.map(Option::unwrap_or_default)
+    }
+
+    pub async fn drop_message_files(&self, id: &MessageId) -> Result<()> {
+        let remove = query("DELETE FROM message_files WHERE message = ?").bind(id.as_str());
+        attempt("save the message", remove.execute(&self.pool)).await.map(drop)
     }
 
     pub async fn messages(&self, wanted: &MessageQuery, limit: u32) -> Result<Vec<Message>> {

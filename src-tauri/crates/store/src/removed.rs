@@ -6,9 +6,13 @@ use sqlx::{AssertSqlSafe, SqliteConnection, query};
 use crate::{Store, attempt};
 
 /// Each table, and its columns. The first names the node.
-const BELONGINGS: [(&str, &str); 9] = [
+const BELONGINGS: [(&str, &str); 10] = [
     ("conversations", "node, driver, folder, id, is_fork"),
-    ("messages", "recipient, position, id, sender, sender_label, origin, text, status, reason, is_approved, sent_at"),
+    (
+        "messages",
+        "recipient, position, id, sender, sender_label, origin, text, status, reason, is_approved, sent_at, steers",
+    ),
+    ("message_files", "node, message, files"),
     ("rules", "agent, position, permission, pattern, action"),
     ("spec_outputs", "node, position, actor, kind, text, detail, at"),
     ("schedule_attempts", "node, position, due, count, state, at, run, exit_code, reason, is_trouble"),

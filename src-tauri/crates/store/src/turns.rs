@@ -32,13 +32,13 @@ impl SavedTurn {
 }
 
 impl Store {
-    pub async fn add_turn(&self, node: &NodeId, summary: &TurnSummary, saved: &SavedTurn) -> Result<()> {
+    pub async fn add_turn(&self, node: &NodeId, summary: &TurnSummary, saved: &SavedTurn) -> Result<u32> {
         let add = query(
             "INSERT INTO turns (node, ended_at, summary, bytes, objects, details, undone) VALUES (?, ?, ?, ?, ?, ?, 0)",
         );
         let add = add.bind(node.as_str()).bind(text(summary.ended_at)).bind(json!(summary).to_string());
         let add = add.bind(saved.bytes()).bind(saved.hashes()).bind(&saved.details);
-        attempt("record the turn", add.execute(&self.pool)).await.map(drop)
+        attempt("record the turn", add.execute(&self.pool)).await.map(|added| added.last_insert_rowid() as u32)
     }
 
     pub async fn update_turn(&self, id: u32, undone: bool, saved: &SavedTurn) -> Result<()> {

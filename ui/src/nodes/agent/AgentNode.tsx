@@ -1,4 +1,4 @@
-// The Agent node: a CLI in its own terminal, or the way to connect an external one.
+// The Agent node: the built-in agent, a CLI in its own terminal, or the way to connect an external one.
 
 import { EyeOff, MessageSquare, Settings2, Unplug, Wrench } from "lucide-react";
 import { useMemo } from "react";
@@ -18,6 +18,7 @@ import { NodeFrame } from "../NodeFrame";
 import type { Trait } from "../NodeHeader";
 import { ProcessView, RestartButton } from "../terminal/ProcessView";
 import { staleStatus } from "../terminal/status";
+import { BuiltinAgent } from "./BuiltinAgent";
 import { isCli } from "./clis";
 import { ExternalAgent } from "./ExternalAgent";
 import { openSetUp } from "./SetUpDialog";
@@ -45,6 +46,7 @@ export function AgentNode({ node }: { node: Agent }) {
   });
   const isAsking = useCore(({ approvals }) => [...approvals.values()].some(({ agent }) => agent === id));
   const isExternal = node.driver === "external";
+  const isBuiltin = node.driver === "builtin";
   const isRunning = pty?.process.state === "running";
   // Until it has started, the core assumes the worst.
   const hasOwnShell = isRunning && status?.own_shell && status.state !== "starting";
@@ -55,7 +57,16 @@ export function AgentNode({ node }: { node: Agent }) {
       node={node}
       detail={node.command?.join(" ") ?? node.model}
       traits={[...confinementTraits(node, pty), ...(hasOwnShell ? [ownShellTrait(node)] : [])]}
-      status={agentStatus({ status, pty, isExternal, isWired, isAsking, runsIn, hasConnected: activity !== undefined })}
+      status={agentStatus({
+        status,
+        pty,
+        isExternal,
+        isBuiltin,
+        isWired,
+        isAsking,
+        runsIn,
+        hasConnected: activity !== undefined,
+      })}
       summary={waitingText ?? pty?.last_line ?? activity?.tool ?? ""}
       controls={
         waitingText && (
@@ -74,9 +85,11 @@ export function AgentNode({ node }: { node: Agent }) {
         )
       }
     >
-      {isExternal ? <ExternalAgent node={id} activity={activity} /> : <ProcessView node={node} pty={pty} />}
+      {isExternal && <ExternalAgent node={id} activity={activity} />}
+      {isBuiltin && <BuiltinAgent node={id} status={status} activity={activity} />}
+      {!isExternal && !isBuiltin && <ProcessView node={node} pty={pty} />}
       {isRunning && (staleStatus(pty) ? <StaleSandbox node={id} /> : status && <Remedy node={node} status={status} />)}
-      {!isWired && <Banner icon={Unplug} text={t("agent.unwired")} />}
+      {!isWired && !isBuiltin && <Banner icon={Unplug} text={t("agent.unwired")} />}
     </NodeFrame>
   );
 }

@@ -27,13 +27,14 @@ export function SettingsDialog({ node }: { node: NodeOf<"agent"> }) {
   const [flags, setFlags] = useState(commandLine(node.args ?? []));
   const [ownShell, setOwnShell] = useState(node.own_shell ?? false);
   const [editsCanvas, setEditsCanvas] = useState(node.can_edit_canvas ?? false);
-  const isVendors = isCli(node);
+  const [isVendors, isBuiltin] = [isCli(node), node.driver === "builtin"];
 
   const save = async () =>
     apply(
       updateNode(node.id, {
         instructions: instructions.trim() || null,
         can_edit_canvas: editsCanvas,
+        ...(isBuiltin && { model: model.trim() || null }),
         ...(isVendors && { model: model.trim() || null, args: readFlags(flags), own_shell: ownShell }),
       }),
     );
@@ -43,10 +44,10 @@ export function SettingsDialog({ node }: { node: NodeOf<"agent"> }) {
     <FormDialog
       wide
       title={t("team.settings.title", { label: node.label })}
-      description={t(`team.settings.description.${isVendors ? "cli" : "other"}`)}
+      description={t(`team.settings.description.${isVendors ? "cli" : isBuiltin ? "builtin" : "other"}`)}
       action={t("confinement.save")}
       submit={save}
-      alternative={node.driver === "external" ? undefined : saveAndRestart}
+      alternative={node.driver === "external" || isBuiltin ? undefined : saveAndRestart}
     >
       <Field label={t("team.settings.instructions")}>
         <textarea
@@ -59,6 +60,7 @@ export function SettingsDialog({ node }: { node: NodeOf<"agent"> }) {
           className="field h-auto resize-none py-1.5 select-text"
         />
       </Field>
+      {isBuiltin && <Words name="reference" value={model} onChange={setModel} />}
       {isVendors && (
         <>
           <div className="grid grid-cols-[1fr_2fr] gap-2">
@@ -80,7 +82,13 @@ const Field = ({ label, children }: { label: string; children: ReactNode }) => (
   </label>
 );
 
-const Words = ({ name, value, onChange }: { name: "model" | "args"; value: string; onChange(value: string): void }) => (
+interface WordsProps {
+  name: "model" | "reference" | "args";
+  value: string;
+  onChange(value: string): void;
+}
+
+const Words = ({ name, value, onChange }: WordsProps) => (
   <Field label={t(`team.settings.${name}`)}>
     <input
       name={name}

@@ -52,7 +52,7 @@ export function agentActions(node: Node): Action[] {
     isInTurn && node.driver !== "external" && { ...commands.stop, run: () => stopTurn(node) },
     { id: "write-message", label: t("messages.write"), icon: MessageSquare, run: () => compose(node.id) },
     status?.can_fork && { ...commands.fork, run: () => fork(node) },
-    isCli(node) && {
+    (isCli(node) || node.driver === "builtin") && {
       id: "new-conversation",
       label: t("team.reset.action"),
       icon: MessageSquarePlus,

@@ -19,6 +19,7 @@ export interface AgentFacts {
   status?: AgentStatus;
   pty?: PtyStatus;
   isExternal: boolean;
+  isBuiltin?: boolean;
   isWired: boolean;
   isAsking: boolean;
   hasConnected: boolean;
@@ -26,8 +27,8 @@ export interface AgentFacts {
   runsIn?: string;
 }
 
-function stateOf({ status, pty, isExternal, isWired, isAsking, hasConnected, runsIn }: AgentFacts): Status {
-  const process = isExternal ? undefined : processStatus(pty);
+function stateOf({ status, pty, isExternal, isBuiltin, isWired, isAsking, hasConnected, runsIn }: AgentFacts): Status {
+  const process = isExternal || isBuiltin ? undefined : processStatus(pty);
   if (process) return process;
   const need = needText(status) ?? (isAsking ? t("agent.status.asking") : undefined);
   if (need) return { text: need, tone: "attention" };

@@ -34,15 +34,16 @@ function ConfinementDialog({ node, known }: { node: Confinable; known: SandboxSu
         ...(isTerminal && { network: confined && !hasNetwork ? false : null }),
       }),
     );
+  const onlySave = { action: t("confinement.save"), submit: save };
+  const saveAndRestart = { action: t("confinement.saveAndRestart"), submit: () => save().then(() => restart(node.id)) };
+  const hasProcess = isTerminal || node.driver !== "builtin";
 
   return (
     <FormDialog
       wide
       title={t("confinement.title", { label: node.label })}
       description={t(`confinement.description.${node.kind}`)}
-      action={t("confinement.saveAndRestart")}
-      submit={() => save().then(() => restart(node.id))}
-      alternative={{ action: t("confinement.save"), submit: save }}
+      {...(hasProcess ? { ...saveAndRestart, alternative: onlySave } : onlySave)}
     >
       <Switch
         label={t("confinement.confined")}

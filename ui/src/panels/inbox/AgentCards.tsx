@@ -60,7 +60,7 @@ export function NoticeCard({ report: { id, node, chief, notices } }: { report: R
         ) : (
           <p key={notice.at} className="text-sm text-muted">
             {notice !== chief && `${describeNotice(node.id, notice)}. `}
-            {t(`team.noticeDetail.${notice.kind}`)}
+            {notice.text ?? t(`team.noticeDetail.${notice.kind}`)}
           </p>
         ),
       )}

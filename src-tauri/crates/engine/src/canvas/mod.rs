@@ -115,6 +115,7 @@ impl Engine {
             self.close_pty(id);
             self.end_children_of(id);
         }
+        self.abort_lapsed_turns();
         self.end_lapsed_grants();
         self.end_lapsed_approvals();
         for node in &diff.nodes {

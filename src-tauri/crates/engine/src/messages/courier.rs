@@ -7,7 +7,7 @@ use std::time::Duration;
 use futures_util::FutureExt;
 use parking_lot::Mutex;
 use patchbay_model::api::MessageStatus::{Delivered, Delivering, Queued, Unconfirmed};
-use patchbay_model::api::{AgentState, Message, Origin};
+use patchbay_model::api::{AgentState, Message, Origin, Sender};
 use patchbay_model::{NodeId, Result};
 use patchbay_terminal::Prompted;
 use tokio::sync::Notify;
@@ -34,7 +34,10 @@ enum Next {
 }
 
 impl Engine {
-    pub(super) fn call_courier(self: &Arc<Self>, to: &NodeId) {
+    pub(crate) fn call_courier(self: &Arc<Self>, to: &NodeId) {
+        if self.wake_builtin(to) {
+            return;
+        }
         let mut couriers = self.messages.couriers.0.lock();
         let wake = couriers.entry(to.clone()).or_insert_with(|| {
             let wake = Arc::new(Notify::new());
@@ -77,6 +80,9 @@ impl Engine {
     async fn deliver_next(self: &Arc<Self>, to: &NodeId) -> Result<Next> {
         let queued = self.deliverable(to).await?;
         let Some(status) = self.refresh_agent(to).filter(|_| !queued.is_empty()) else { return Ok(Next::Never) };
+        if self.wake_builtin(to) {
+            return Ok(Next::Never);
+        }
         // One with no terminal fetches.
         let Ok(pty) = self.known_pty(self.canvas().node(to)?) else { return Ok(Next::WhenWoken) };
         let next = queued.into_iter().find(|message| match status.state {
@@ -104,22 +110,26 @@ impl Engine {
     }
 }
 
-/// Nothing in it can end the paste, press a key, or pass for the human's own words or slash command.
-fn as_typed(Message { id, from, from_label, origin, text, .. }: &Message) -> String {
+/// Marks what is not the human's own word, so that it cannot pass for that.
+pub(crate) fn framed(Sender { message: id, origin, from, label, .. }: &Sender, text: &str) -> String {
     let sender = match origin {
-        Origin::Human => None,
-        Origin::Schedule => Some(format!("the Schedule {from_label:?}")),
-        Origin::Agent => Some(format!(
-            "the agent {from_label:?}, not from the human. To answer, use message_send with node {:?}",
+        Origin::Human => return text.to_owned(),
+        Origin::Schedule => format!("the Schedule {label:?}"),
+        Origin::Agent => format!(
+            "the agent {label:?}, not from the human. To answer, use message_send with node {:?}",
             String::from(from.clone())
-        )),
+        ),
     };
-    let text = match sender {
-        // The sender did not know the id, so cannot have written the closing line.
-        Some(sender) => format!("[Patchbay {id} from {sender}]\n{text}\n[End of {id}]"),
-        // Enter would take a completion for it.
-        None if text.rsplit(char::is_whitespace).next().is_some_and(|word| word.starts_with('@')) => format!("{text} "),
-        None => text.clone(),
-    };
+    // The sender did not know the id, so cannot have written the closing line.
+    format!("[Patchbay {id} from {sender}]\n{text}\n[End of {id}]")
+}
+
+/// Nothing in it can end the paste, press a key, or pass for the human's slash command.
+fn as_typed(message: &Message) -> String {
+    let mut text = framed(&message.sender(), &message.text);
+    // Enter would take a completion for it.
+    if text.rsplit(char::is_whitespace).next().is_some_and(|word| word.starts_with('@')) {
+        text.push(' ');
+    }
     text.replace("\r\n", "\n").replace('\r', "\n").replace(|c: char| c.is_control() && c != '\n' && c != '\t', "")
 }

@@ -1,6 +1,7 @@
 //! Messages to agents. Each is stored before it is acknowledged, and every change of its status is one conditional
 //! write, so it is delivered at most once.
 
+mod attachments;
 mod courier;
 mod exchanges;
 mod held;
@@ -8,11 +9,13 @@ mod held;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+pub(crate) use attachments::{attached_text, is_image};
 use chrono::Utc;
+pub(crate) use courier::framed;
 pub(crate) use held::TOOL;
 use parking_lot::Mutex;
 use patchbay_model::api::MessageStatus::{self, Cancelled, Delivered, Delivering, Held, Queued, Rejected, Unconfirmed};
-use patchbay_model::api::{Empty, Message, MessageQuery, MessageRef, NewMessage, NodeRef, Origin};
+use patchbay_model::api::{Attachment, Empty, Message, MessageQuery, MessageRef, NewMessage, NodeRef, Origin};
 use patchbay_model::{Activity, Actor, Code, Error, EventBody, Kind, MessageId, Node, NodeId, Reach, Result, limits};
 use tokio::sync::{Semaphore, watch};
 
@@ -47,12 +50,21 @@ impl Engine {
         text: String,
         schedule: Option<&Node>,
     ) -> Result<Message> {
+        self.post(from, NewMessage { node: to.into(), text, steer: None, files: None }, schedule).await
+    }
+
+    async fn post(self: &Arc<Self>, from: &Actor, new: NewMessage, schedule: Option<&Node>) -> Result<Message> {
+        let (text, steer, files) = (new.text, new.steer == Some(true), new.files.unwrap_or_default());
+        attachments::check(&files)?;
         limits::check_bytes("The message", text.len(), limits::MESSAGE_BYTES)?;
         if text.chars().all(|c| c.is_whitespace() || c.is_control()) {
             return Err(Error::invalid("The message is empty."));
         }
         let _writing = self.messages.writing.lock().await;
-        let recipient = self.access(from, to, &[Kind::Agent], Access::Write)?;
+        let recipient = self.access(from, new.node.as_str(), &[Kind::Agent], Access::Write)?;
+        if (steer || !files.is_empty()) && !recipient.is_builtin() {
+            return Err(Error::unsupported("Only the built-in agent takes `steer` and `files`."));
+        }
         if from.is(&recipient.id) && schedule.is_none() {
             return Err(Error::invalid("That is you. Call `graph` to see the other agents."));
         }
@@ -75,6 +87,7 @@ impl Engine {
             status: Queued,
             reason: None,
             approved: false,
+            steer,
             sent_at: Utc::now(),
             text,
         };
@@ -86,7 +99,7 @@ impl Engine {
                 return Err(Error::new(Code::Busy, full));
             }
         }
-        self.store.add_message(&message).await?;
+        self.store.add_message(&message, &files).await?;
         match (from, message.origin) {
             (Actor::Node(sender), Origin::Agent) => self.messages.exchanges.lock().count(sender, &message.to),
             (_, Origin::Human) => self.human_took_a_turn(&message.to),
@@ -212,6 +225,32 @@ impl Engine {
         Ok((fetched, false))
     }
 
+    /// Begins the delivery of the oldest queued message that passes the test.
+    pub(crate) async fn take_message(
+        self: &Arc<Self>,
+        agent: &NodeId,
+        test: fn(&Message) -> bool,
+    ) -> Result<Option<(Message, Vec<Attachment>)>> {
+        for message in self.deliverable(agent).await?.into_iter().filter(test) {
+            let files = self.store.message_files(&message.id).await?;
+            if let Some(message) = self.move_message(&message.id, &[Queued], Delivering, None).await? {
+                return Ok(Some((message, files)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Ends the delivery that `take_message` began.
+    pub(crate) async fn settle_message(self: &Arc<Self>, id: &MessageId, failure: Option<&Error>) -> Result<()> {
+        match failure {
+            Some(error) => self.move_message(id, &[Delivering], Unconfirmed, Some(&error.message)).await.map(drop),
+            None => {
+                self.move_message(id, &[Delivering], Delivered, None).await?;
+                self.store.drop_message_files(id).await
+            }
+        }
+    }
+
     pub(crate) fn message_changes(&self) -> watch::Receiver<()> {
         self.messages.changes.subscribe()
     }
@@ -220,8 +259,8 @@ impl Engine {
         self.store.messages(&query, query.limit.unwrap_or(100).min(MAX_LISTED)).await
     }
 
-    pub(crate) async fn messages_send(self: &Arc<Self>, NewMessage { node, text }: NewMessage) -> Result<Message> {
-        self.send_message(&Actor::Human, node.as_str(), text, None).await
+    pub(crate) async fn messages_send(self: &Arc<Self>, new: NewMessage) -> Result<Message> {
+        self.post(&Actor::Human, new, None).await
     }
 
     pub(crate) async fn messages_abort(self: &Arc<Self>, NodeRef { node }: NodeRef) -> Result<Empty> {
@@ -230,6 +269,7 @@ impl Engine {
         self.interrupt_turn(&agent);
         // A server that it started in an earlier turn goes on.
         self.cancel_runs_of(&Actor::Node(node), self.agents.turn_began_at(&agent.id));
+        self.builtin.aborted_turn_ends(&agent.id).await;
         Ok(Empty {})
     }
 

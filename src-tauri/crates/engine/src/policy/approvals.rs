@@ -18,6 +18,8 @@ use crate::{Engine, blocking};
 const MAX_PER_AGENT: usize = 20;
 /// How long a tool that has no run to come back to waits. Most clients give up after a minute.
 const TOOL_WAIT: Duration = Duration::from_secs(50);
+/// The error when the human gives no reason.
+pub(crate) const REJECTED: &str = "The human rejected it, and nothing was done.";
 /// The human's reason follows this in the error.
 pub(crate) const REJECTED_SAYING: &str = "The human rejected it, saying: ";
 const MAX_REASON_BYTES: usize = 16 * 1024;
@@ -134,8 +136,10 @@ impl Engine {
             RuleAction::Allow => Ok(RuleAction::Allow),
             RuleAction::Deny => Err(denial(question.judgement)),
             RuleAction::Ask => {
-                let mut asked = self.ask(question).await?;
-                let answer = abandoned.run_until_cancelled(tokio::time::timeout(TOOL_WAIT, asked.answer())).await;
+                let has_client = !self.canvas().node(question.agent)?.is_builtin();
+                let (patience, mut asked) =
+                    (if has_client { TOOL_WAIT } else { Duration::MAX }, self.ask(question).await?);
+                let answer = abandoned.run_until_cancelled(tokio::time::timeout(patience, asked.answer())).await;
                 let late =
                     || Error::new(Code::Busy, "The human has not approved it yet, so nothing was done. Try again.");
                 answer.and_then(Result::ok).ok_or_else(late)?.map(|()| RuleAction::Ask)
@@ -205,7 +209,7 @@ impl Engine {
             self.store.note_project_offered().await?;
         }
         let outcome = match (answer, reason.trim()) {
-            (Answer::Reject, "") => Err(Error::new(Code::Denied, "The human rejected it, and nothing was done.")),
+            (Answer::Reject, "") => Err(Error::new(Code::Denied, REJECTED)),
             (Answer::Reject, why) => Err(Error::new(Code::Denied, format!("{REJECTED_SAYING}{why}"))),
             _ => Ok(()),
         };

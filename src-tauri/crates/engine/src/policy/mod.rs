@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::time::SystemTime;
 
-pub(crate) use approvals::{Approvals, Question, REJECTED_SAYING};
+pub(crate) use approvals::{Approvals, Question, REJECTED, REJECTED_SAYING};
 use patchbay_guard::{Grammar, Situation, check_rules, preset_rules};
 use patchbay_model::api::{
     Allowance, Allowances, Empty, Judgement, Part, Policy, PolicyChange, PolicyCheck, PolicyQuery, Preset, Rule,

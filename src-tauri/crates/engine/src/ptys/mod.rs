@@ -100,7 +100,7 @@ pub(crate) struct Started {
 fn has_pty(node: &Node) -> bool {
     match &node.settings {
         NodeSettings::Terminal(_) => true,
-        NodeSettings::Agent(agent) => agent.driver != Driver::External,
+        NodeSettings::Agent(agent) => !matches!(agent.driver, Driver::External | Driver::Builtin),
         _ => false,
     }
 }

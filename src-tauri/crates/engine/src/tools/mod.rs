@@ -6,14 +6,14 @@ mod canvas;
 mod documents;
 mod graph;
 mod messages;
-mod page;
+pub(crate) mod page;
 mod specs;
 mod terminal;
 
 use std::sync::Arc;
 
 use patchbay_model::api::PtyStatus;
-use patchbay_model::{Actor, Code, Error, NodeId, Reach, Result, parse};
+use patchbay_model::{Actor, Code, Error, Kind, NodeId, Reach, Result, parse};
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
@@ -29,6 +29,7 @@ pub const INSTRUCTIONS: &str = "You are a node on a Patchbay canvas, which a hum
     your own: it is the human's real shell, so they can see and stop what runs, and it has the variables that they \
     wired in. A read-only node is the human's decision: do not change it by other means.";
 
+#[derive(Clone)]
 pub struct Tool {
     pub name: &'static str,
     pub description: String,
@@ -137,6 +138,18 @@ impl Engine {
             // It may quote a command or a prompt of the human's.
             Error::new(code, self.redactor().redact(&message))
         })
+    }
+}
+
+/// The kind of node that the tool names.
+pub(crate) fn acts_on(tool: &str) -> Option<Kind> {
+    match tool.split_once('_')? {
+        ("terminal", "read" | "run" | "send") => Some(Kind::Terminal),
+        ("file", _) => Some(Kind::File),
+        ("spec", _) => Some(Kind::Specification),
+        ("note", _) => Some(Kind::Note),
+        ("message", "send") => Some(Kind::Agent),
+        _ => None,
     }
 }
 

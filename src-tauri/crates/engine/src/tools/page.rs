@@ -19,8 +19,13 @@ pub struct Page {
 impl Page {
     /// All of `text` if it fits, or else its start and end. With an `offset`, as much as fits from there on.
     pub fn of(text: &str, offset: Option<usize>) -> Self {
+        Self::within(text, offset, MODEL_OUTPUT_BYTES, "")
+    }
+
+    /// The same in `room` bytes. `tool` is said before the `offset`, if that is for another tool.
+    pub fn within(text: &str, offset: Option<usize>, room: usize, tool: &str) -> Self {
         let start = text.floor_char_boundary(offset.unwrap_or(0));
-        let end = start + head(&text[start..], MODEL_OUTPUT_LINES, MODEL_OUTPUT_BYTES);
+        let end = start + head(&text[start..], MODEL_OUTPUT_LINES, room);
         if offset.is_some() || end == text.len() {
             return Self {
                 text: text[start..end].to_owned(),
@@ -28,9 +33,9 @@ impl Page {
                 next: (end < text.len()).then_some(end),
             };
         }
-        let (lines, bytes) = ((MODEL_OUTPUT_LINES - NOTICE.0) / 2, (MODEL_OUTPUT_BYTES - NOTICE.1) / 2);
+        let (lines, bytes) = ((MODEL_OUTPUT_LINES - NOTICE.0) / 2, room.saturating_sub(NOTICE.1) / 2);
         let (end, resume) = (head(text, lines, bytes), tail(text, lines, bytes));
-        let notice = format!("\n[{} bytes omitted. Read them with `offset`: {end}.]\n", resume - end);
+        let notice = format!("\n[{} bytes omitted. Read them with {tool}`offset`: {end}.]\n", resume - end);
         Self { text: [&text[..end], &notice, &text[resume..]].concat(), range: 0..end, next: Some(end) }
     }
 

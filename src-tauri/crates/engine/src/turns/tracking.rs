@@ -6,7 +6,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use chrono::Utc;
 use futures_util::future::join_all;
-use patchbay_model::api::{AgentState, Timestamp, TurnSummary};
+use patchbay_model::api::{AgentState, Timestamp, Turn, TurnSummary};
 use patchbay_model::{Actor, Error, EventBody, NodeId, Result};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
@@ -102,6 +102,19 @@ impl Engine {
         let Some((before, call)) = self.join_turn(agent, Basis::Activity) else { return InCall(None) };
         before.hold(HOLD).await;
         InCall(Some(call))
+    }
+
+    /// For an agent whose turns Patchbay itself runs: holds a call that can write until the snapshot is done.
+    pub(crate) async fn begin_own_writes(self: &Arc<Self>, agent: &NodeId) {
+        if let Some((before, _)) = self.join_turn(agent, Basis::Status) {
+            before.hold(HOLD).await;
+        }
+    }
+
+    /// Ends what `begin_own_writes` began. `None` if nothing has changed.
+    pub(crate) async fn end_own_writes(&self, agent: &NodeId) -> Option<Turn> {
+        let (open, place) = self.take_turn(agent, |_| true)?;
+        self.record_turn(agent, open, place).await
     }
 
     pub(crate) fn follow_turn(self: &Arc<Self>, agent: &NodeId, to: AgentState) {
@@ -200,7 +213,7 @@ impl Engine {
     fn end_turn_if(self: &Arc<Self>, agent: &NodeId, is_over: impl FnOnce(&mut Open) -> bool) {
         if let Some((open, place)) = self.take_turn(agent, is_over) {
             let (engine, agent) = (self.clone(), agent.clone());
-            self.spawn_until_closed(async move { engine.record_turn(&agent, open, place).await });
+            self.spawn_until_closed(async move { drop(engine.record_turn(&agent, open, place).await) });
         }
     }
 
@@ -228,7 +241,7 @@ impl Engine {
         }
     }
 
-    async fn record_turn(&self, agent: &NodeId, open: Open, place: Place) {
+    async fn record_turn(&self, agent: &NodeId, open: Open, place: Place) -> Option<Turn> {
         let (ended_at, place) = (Utc::now(), place.reached().await);
         let compare = async {
             let missing = || Err(Error::internal("take a snapshot", "Patchbay was closed."));
@@ -242,6 +255,7 @@ impl Engine {
             Ok((delta, after)) => (delta, Some(after), None),
             Err(error) => (Delta::default(), None, Some(error.message)),
         };
+        let mut turn = None;
         if delta.is_worth_keeping() || problem.is_some() {
             let files: Vec<_> = delta.files().into_iter().map(|(file, ..)| file.path).collect();
             let summary = TurnSummary {
@@ -255,11 +269,13 @@ impl Engine {
                 problem,
             };
             delta.left_out.truncate(NAMED_LEFT_OUT);
-            if let Err(error) = self.store.add_turn(agent, &summary, &delta.saved()).await {
-                tracing::error!(%agent, %error);
+            match self.store.add_turn(agent, &summary, &delta.saved()).await {
+                Ok(id) => turn = Some(Turn { id, node: agent.clone(), undone: false, summary }),
+                Err(error) => tracing::error!(%agent, %error),
             }
         }
         self.events.publish(EventBody::Turns { node: agent.clone() });
         self.turns.sweep_wanted.notify_one();
+        turn
     }
 }

@@ -57,7 +57,7 @@ pub enum AgentState {
 #[serde(rename_all = "snake_case")]
 #[ts(rename = "AgentNeed")]
 pub enum Need {
-    /// Its own interface asks something.
+    /// Its own interface asks something, or the built-in agent has a question.
     Answer,
     /// A call of its own is in the inbox.
     Approval,
@@ -91,7 +91,7 @@ pub struct AgentStatus {
 #[ts(rename = "AgentNotice", optional_fields)]
 pub struct Notice {
     pub kind: NoticeKind,
-    /// What the agent said, for a `call`.
+    /// What the agent said, for a `call`. Why it `failed`, if that is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
     pub sound: bool,

@@ -4,6 +4,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::{Attachment, Sender};
 use crate::{Actor, MessageId, NodeId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -22,7 +23,16 @@ pub struct Message {
     pub reason: Option<String>,
     /// Whether the human has let it through.
     pub approved: bool,
+    /// Whether it goes into a turn in progress, rather than wait for its end.
+    pub steer: bool,
     pub sent_at: DateTime<Utc>,
+}
+
+impl Message {
+    pub fn sender(&self) -> Sender {
+        let (message, from, label) = (self.id.clone(), self.from.clone(), self.from_label.clone());
+        Sender { message, origin: self.origin, from, label, steered: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -58,9 +68,14 @@ impl MessageStatus {
 
 #[derive(Clone, Debug, Deserialize, TS)]
 #[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
 pub struct NewMessage {
     pub node: NodeId,
     pub text: String,
+    /// For the built-in agent: it is given this before its next step, rather than after its turn.
+    pub steer: Option<bool>,
+    /// For the built-in agent: images, and files of text.
+    pub files: Option<Vec<Attachment>>,
 }
 
 #[derive(Clone, Debug, Deserialize, TS)]

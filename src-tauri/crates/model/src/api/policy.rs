@@ -62,6 +62,15 @@ pub struct Judgement {
     pub parts: Vec<Part>,
 }
 
+impl Judgement {
+    /// For what asks whatever the rules say, so that "always" has nothing to save.
+    pub fn asking(permission: &str, text: &str, reason: &str) -> Self {
+        let (permission, text, reason, verdict) =
+            (permission.to_owned(), text.to_owned(), reason.to_owned(), RuleAction::Ask);
+        Self { verdict, parts: vec![Part { permission, text, verdict, reason, rule: None, pattern: None }] }
+    }
+}
+
 /// One program that a command runs, one path that it names, or one thing about it that cannot be known.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]

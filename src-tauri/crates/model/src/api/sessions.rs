@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use super::{Origin, Timestamp, Usage};
+use super::{LeftOut, Origin, Timestamp, Usage};
 use crate::{Error, MessageId, NodeId, RunId, SessionId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -86,6 +86,22 @@ pub struct ChatMessage {
     pub opaque: Option<Value>,
 }
 
+impl ChatMessage {
+    pub fn text(&self) -> String {
+        let texts = self.parts.iter().map(|part| if let ChatPart::Text { text } = part { text.as_str() } else { "" });
+        texts.collect()
+    }
+
+    pub fn calls(&self) -> impl Iterator<Item = &ToolCall> {
+        self.parts.iter().filter_map(|part| if let ChatPart::ToolCall(call) = part { Some(&**call) } else { None })
+    }
+
+    pub fn calls_mut(&mut self) -> impl Iterator<Item = &mut ToolCall> {
+        let parts = self.parts.iter_mut();
+        parts.filter_map(|part| if let ChatPart::ToolCall(call) = part { Some(&mut **call) } else { None })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum ChatRole {
@@ -117,7 +133,7 @@ pub enum Ending {
     Rejected,
     Aborted,
     Failed,
-    /// Patchbay quit or crashed in the middle of it.
+    /// Patchbay crashed in the middle of it.
     Interrupted,
 }
 
@@ -277,6 +293,14 @@ pub struct SessionPlace {
     pub message: u32,
 }
 
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Rewound {
+    /// A fork that ends before the prompt. The conversation as it was is kept.
+    pub session: Session,
+    /// Files that changed, and that could not be put back.
+    pub left_out: Vec<LeftOut>,
+}
+
 #[derive(Clone, Debug, Deserialize, TS)]
 #[serde(deny_unknown_fields)]
 pub struct CallRef {
@@ -295,4 +319,11 @@ pub struct InquiryAnswer {
     pub id: SessionId,
     pub call: String,
     pub text: String,
+}
+
+/// The text of the last answer, with the pieces before it that ran into the length limit.
+pub fn last_answer(messages: &[ChatMessage]) -> String {
+    let is_a_piece = |it: &&ChatMessage| it.role == ChatRole::Assistant && it.calls().next().is_none();
+    let pieces = messages.iter().rev().take_while(is_a_piece).count();
+    messages[messages.len() - pieces..].iter().map(ChatMessage::text).collect()
 }

@@ -110,6 +110,7 @@ impl AllowList<'_> {
             args,
             own_shell,
             worktree,
+            max_steps,
         } = agent;
         let sandbox = self.sandbox.as_ref().filter(|_| driver != Driver::External);
         let own_role = if let NodeSettings::Agent(own) = &self.agent.settings { own.role } else { None };
@@ -138,6 +139,7 @@ impl AllowList<'_> {
             instructions,
             args,
             own_shell,
+            max_steps,
         })
     }
 }

@@ -4,16 +4,24 @@
 
 mod files;
 mod guidance;
+mod human;
+mod more;
+mod offers;
 mod shell;
+mod subagent;
 mod todo;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(super) use human::Questions;
+pub(super) use more::cut_for_model;
+pub(super) use offers::effect_of;
 use patchbay_model::api::{Attachment, CallDetails};
 use patchbay_model::{Actor, Error, NodeId, Result, SessionId, parse};
 use patchbay_providers::ToolSpec;
 use serde_json::Value;
+pub(super) use todo::{listed_todos, todos_after};
 use tokio_util::sync::CancellationToken;
 
 use crate::Engine;
@@ -24,6 +32,8 @@ pub(crate) struct Use {
     pub engine: Arc<Engine>,
     pub agent: NodeId,
     pub session: SessionId,
+    /// Its id, which no other call in the session has.
+    pub call: String,
     /// Where the agent works: its worktree, or the workspace.
     pub tree: PathBuf,
     /// Fires when the turn is aborted. A tool then ends what it began and returns soon; it is not dropped.
@@ -32,6 +42,7 @@ pub(crate) struct Use {
     pub room: usize,
     /// In plan mode, and for a subagent that only explores.
     pub is_read_only: bool,
+    pub is_subagent: bool,
     pub takes_images: bool,
     /// Shows the human the end of the output so far, and the details. It is cheap to call often.
     pub progress: Progress,
@@ -119,6 +130,10 @@ tools! {
     edit(files::Edit) Writes;
     shell(shell::Shell) Runs;
     todo(todo::Todos) Reads if |it| !it.is_subagent && !it.is_cramped;
+    question(human::Question) Reads if |it| !it.is_subagent && !it.engine.is_unattended();
+    plan(human::Plan) Reads if |it| it.is_read_only && !it.is_subagent && !it.engine.is_unattended();
+    subagent(subagent::Subagent) Runs if |it| !it.is_subagent && !it.is_cramped;
+    more(more::More) Reads;
 }
 
 impl From<crate::tools::Tool> for ToolSpec {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use patchbay_agent::Said;
-use patchbay_model::api::{AgentState, AgentStatus, Empty, NodeRef, NoticeKind, PtyProcess};
-use patchbay_model::{Actor, Change, Code, Error, Kind, NewNode, NodeId, Result};
+use patchbay_model::api::{AgentState, AgentStatus, Empty, NewSession, NodeRef, NoticeKind, PtyProcess};
+use patchbay_model::{Actor, Change, Code, Error, Kind, NewNode, Node, NodeId, Result};
 use patchbay_store::SavedConversation;
 use tokio::time::Instant;
 
@@ -17,6 +17,10 @@ use crate::{Engine, blocking};
 /// Within one state, the conversation is asked for no more often than this.
 const PACE: Duration = Duration::from_secs(1);
 const BESIDE: f64 = 48.0;
+
+pub(super) fn can_fork(node: &Node) -> bool {
+    node.is_builtin() || node.agent().and_then(|it| patchbay_agent::cli(it.driver)).is_some_and(|cli| cli.can_fork())
+}
 
 /// Follows one agent's conversations.
 #[derive(Default)]
@@ -74,8 +78,7 @@ impl Engine {
         let is_current = pty.terminal.tui().is_some_and(|now| now.generation == tui.generation);
         if is_current && self.store.conversation(id).await? != conversation {
             self.store.set_conversation(id, conversation.as_ref()).await?;
-            self.agents.with(id, |it| it.has_conversation = true);
-            self.agents.wake(id);
+            self.agents.set_has_conversation(id, true);
         }
         Ok(())
     }
@@ -93,22 +96,28 @@ impl Engine {
 
     /// Restarts the agent in a new conversation. The CLI still has the old one.
     pub(crate) async fn agents_reset(self: &Arc<Self>, NodeRef { node }: NodeRef) -> Result<Empty> {
-        let pty = self.pty(&self.access(&Actor::Human, node.as_str(), &[Kind::Agent], Access::Write)?).await?;
+        let agent = self.access(&Actor::Human, node.as_str(), &[Kind::Agent], Access::Write)?;
+        if agent.is_builtin() {
+            self.messages_abort(NodeRef { node: node.clone() }).await?;
+            return self.sessions_create(NewSession { node, plan: None }).await.map(|_| Empty {});
+        }
+        let pty = self.pty(&agent).await?;
         let _keeping = self.agents.conversing.lock().await;
         self.restart(pty, false).await?;
         self.store.set_conversation(&node, None).await?;
-        self.agents.with(&node, |it| it.has_conversation = false);
-        self.agents.wake(&node);
+        self.agents.set_has_conversation(&node, false);
         Ok(Empty {})
     }
 
     /// Adds a node with a copy of the conversation, and the same settings, rules and wires.
     pub(crate) async fn agents_fork(self: &Arc<Self>, NodeRef { node }: NodeRef) -> Result<NodeId> {
         let original = self.access(&Actor::Human, node.as_str(), &[Kind::Agent], Access::Write)?;
-        if !original.agent().and_then(|it| patchbay_agent::cli(it.driver)).is_some_and(|cli| cli.can_fork()) {
+        if !can_fork(&original) {
             return Err(Error::unsupported(format!("The program of {original} cannot fork a conversation.")));
         }
-        self.keep_conversation(&*self.known_pty(&original)?).await;
+        if let Ok(pty) = self.known_pty(&original) {
+            self.keep_conversation(&pty).await;
+        }
         let none =
             || Error::new(Code::Conflict, format!("{original} has no conversation yet. Give it a prompt first."));
         let conversation = self.conversation_of(&node).await?.ok_or_else(none)?;
@@ -143,6 +152,10 @@ impl Engine {
             guardrail: wire.guardrail,
         });
         let changes = [Change::AddNode(fork)].into_iter().chain(wires).collect();
+        if original.is_builtin() {
+            self.add_heir(changes, &id, &node).await?;
+            return self.branch(&conversation.id.as_str().into(), None, Some(&id)).await.map(|_| id);
+        }
         self.agents.with(&id, |it| it.fork_of = Some(SavedConversation { is_fork: true, ..conversation }));
         self.add_heir(changes, &id, &node).await.inspect_err(|_| self.agents.forget(&id))?;
         Ok(id)

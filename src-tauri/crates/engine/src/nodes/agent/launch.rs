@@ -132,7 +132,12 @@ impl Engine {
     }
 
     fn brief(&self, canvas: &Canvas, agent: &Node) -> String {
-        let mut brief = format!("{}\n\nYour node is labelled {:?}.", tools::INSTRUCTIONS, agent.label);
+        format!("{}\n\n{}", tools::INSTRUCTIONS, self.brief_of_node(canvas, agent))
+    }
+
+    /// Its label, its reach and its role.
+    pub(crate) fn brief_of_node(&self, canvas: &Canvas, agent: &Node) -> String {
+        let mut brief = format!("Your node is labelled {:?}.", agent.label);
         let reach = Reach::of(canvas, &agent.id);
         let others: Vec<_> = reach.nodes().filter(|it| it.id != agent.id && it.kind() != Kind::Schedule).collect();
         if !others.is_empty() {

@@ -101,6 +101,11 @@ impl Agents {
         self.known.lock().get_mut(id).into_iter().for_each(|agent| agent.allowances.clear());
     }
 
+    pub fn set_has_conversation(&self, id: &NodeId, has_one: bool) {
+        self.with(id, |agent| agent.has_conversation = has_one);
+        self.wake(id);
+    }
+
     pub fn forget(&self, id: &NodeId) {
         self.known.lock().remove(id);
     }
@@ -153,12 +158,14 @@ impl Engine {
     pub(crate) fn is_running(&self, agent: &Node) -> bool {
         match self.known_pty(agent) {
             Ok(pty) => !pty.terminal.has_ended(),
+            Err(_) if agent.is_builtin() => self.builtin.is_working(&agent.id),
             Err(_) => self.agents.has_connected(&agent.id),
         }
     }
 
-    /// Presses a hosted CLI's own key for stopping its turn. Another program gets Esc, if it says that it is in one.
+    /// Stops its turn: a hosted CLI's, by pressing its own key for that. Another program gets Esc, if it says that it is in one.
     pub(crate) fn interrupt_turn(&self, node: &Node) {
+        self.builtin.abort(&node.id);
         let Some((agent, pty)) = node.agent().zip(self.known_pty(node).ok()) else { return };
         let keys = match (patchbay_agent::cli(agent.driver), pty.terminal.tui().and_then(|tui| tui.activity)) {
             (_, Some(Activity::Idle | Activity::Failed)) | (None, None) => return,

@@ -15,7 +15,7 @@ impl Engine {
             let read_only = reach.guardrail_on(node, |a, b| self.is_same_file(a, b));
             // Verifying a Specification does not change it.
             let works = |tool: &&tools::Tool| tool.only_reads || read_only.is_none() || tool.name == "spec_verify";
-            let names = tools.iter().filter(|tool| acts_on(tool.name) == Some(node.kind())).filter(works);
+            let names = tools.iter().filter(|tool| tools::acts_on(tool.name) == Some(node.kind())).filter(works);
             Reached {
                 node: node.id.clone(),
                 wires: wires.into_iter().map(|wire| wire.id.clone()).collect(),
@@ -24,16 +24,5 @@ impl Engine {
             }
         });
         Ok(reached.collect())
-    }
-}
-
-fn acts_on(tool: &str) -> Option<Kind> {
-    match tool.split_once('_')? {
-        ("terminal", "read" | "run" | "send") => Some(Kind::Terminal),
-        ("file", _) => Some(Kind::File),
-        ("spec", _) => Some(Kind::Specification),
-        ("note", _) => Some(Kind::Note),
-        ("message", "send") => Some(Kind::Agent),
-        _ => None,
     }
 }

@@ -10,6 +10,7 @@ use patchbay_model::{Activity, Actor, EventBody, Kind, Node, NodeId, Result};
 use patchbay_terminal::TuiStatus;
 use tokio::time::{Instant, sleep};
 
+use super::conversations::can_fork;
 use super::launch::{Hosted, Wish};
 use crate::Engine;
 use crate::access::Access;
@@ -114,10 +115,10 @@ impl Engine {
             self.agents.with(id, |it| (it.status.clone(), it.followed, it.has_conversation));
         let (mut status, hosted) = (old.clone(), self.hosted(node));
         let missed_a_turn = self.observe(node, hosted.as_deref(), &mut status, &mut followed);
-        status.own_shell = hosted.as_ref().is_none_or(|it| it.own_shell);
+        status.own_shell = hosted.as_ref().is_none_or(|it| it.own_shell) && !node.is_builtin();
         status.stale =
             status.state != AgentState::Exited && hosted.is_some_and(|it| it.wish != Wish::of(&canvas, id, settings));
-        status.can_fork = has_conversation && patchbay_agent::cli(settings.driver).is_some_and(|cli| cli.can_fork());
+        status.can_fork = has_conversation && can_fork(node);
         change(&mut status);
         status.notices.drain(..status.notices.len().saturating_sub(MAX_NOTICES));
 
@@ -142,6 +143,7 @@ impl Engine {
         let (pty, was) = (self.known_pty(node).ok(), status.state);
         let tui = pty.as_ref().and_then(|pty| pty.terminal.tui());
         (status.state, status.needs) = match (&pty, tui.as_ref().zip(hosted)) {
+            _ if node.is_builtin() => self.builtin.state(&node.id),
             (None, _) => (AgentState::Unknown, None),
             (_, Some((tui, hosted))) => state_of(tui, hosted, status.needs),
             (Some(pty), None) if pty.terminal.has_ended() => (AgentState::Exited, None),
@@ -195,7 +197,26 @@ impl Engine {
     /// Called for each change in order, even for a turn that began and ended between two looks.
     fn agent_state_changed(self: &Arc<Self>, agent: &NodeId, from: AgentState, to: AgentState) {
         tracing::debug!(%agent, ?from, ?to, "state");
-        self.follow_turn(agent, to);
+        // The built-in agent says itself when it may write, and when it is done.
+        if to == AgentState::Idle || !self.canvas().node(agent).is_ok_and(Node::is_builtin) {
+            self.follow_turn(agent, to);
+        }
+    }
+
+    /// For an agent whose turns Patchbay itself runs.
+    pub(crate) fn own_turn_began(self: &Arc<Self>, agent: &NodeId, is_humans: bool) {
+        let _refreshing = self.agents.refreshing.lock();
+        self.agents.with(agent, |it| (it.followed.turn_began_at, it.has_conversation) = (Some(Utc::now()), true));
+        drop(_refreshing);
+        let stays = |it: &Notice| !is_humans && matches!(it.kind, NoticeKind::Call | NoticeKind::Failed);
+        self.change_status(agent, |status| status.notices.retain(stays));
+    }
+
+    pub(crate) fn own_turn_ended(self: &Arc<Self>, agent: &NodeId, kind: NoticeKind, text: Option<String>) {
+        self.change_status(agent, |status| {
+            status.notices.retain(|notice| notice.kind != kind);
+            status.notices.push(Notice { text, ..notice(kind) });
+        });
     }
 
     pub(crate) fn tell_human(self: &Arc<Self>, agent: &NodeId, notice: Notice) {

@@ -1,0 +1,217 @@
+//! The stored conversations: which is an agent's current one, and the human's commands for them.
+
+use std::sync::Weak;
+
+use chrono::Utc;
+use patchbay_model::api::{
+    Branching, CallOutput, CallRef, ChatMessage, ChatQuery, Empty, Ending, NewSession, Session, SessionChange,
+    SessionPlace, SessionQuery, SessionRef, Usage,
+};
+use patchbay_model::{Actor, Code, Driver, Error, EventBody, Kind, NodeId, Result, SessionId, limits};
+use patchbay_store::SavedConversation;
+
+use super::chat::{close, shown};
+use super::tools::todos_after;
+use crate::Engine;
+use crate::access::Access;
+
+pub(super) fn new_session(node: &NodeId) -> Session {
+    Session {
+        id: SessionId::generate(),
+        node: node.clone(),
+        title: String::new(),
+        parent: None,
+        forked_from: None,
+        plan: false,
+        todos: Vec::new(),
+        usage: Usage::default(),
+        current: false,
+        created_at: Utc::now(),
+        updated_at: Utc::now(),
+    }
+}
+
+impl Engine {
+    /// Ends the messages that a crash left open.
+    pub(crate) async fn mend_conversations(&self) -> Result<()> {
+        for mut message in self.store.open_chat_messages().await? {
+            close(&mut message, Ending::Interrupted);
+            message.error = None;
+            self.store.save_chat_message(&message).await?;
+        }
+        for node in self.canvas().nodes.iter().filter(|node| node.is_builtin()) {
+            self.conversation_of(&node.id).await?;
+        }
+        Ok(())
+    }
+
+    pub(super) async fn session(&self, id: &SessionId) -> Result<Session> {
+        self.store.session(id).await?.ok_or_else(|| Error::not_found(format!("There is no conversation \"{id}\".")))
+    }
+
+    pub(super) async fn change_session(&self, id: &SessionId, change: impl FnOnce(&mut Session)) -> Result<Session> {
+        let _writing = self.builtin.writing.lock().await;
+        let mut session = Session { updated_at: Utc::now(), ..self.session(id).await? };
+        change(&mut session);
+        self.store.save_session(&session).await?;
+        self.events.publish(EventBody::Session { session: session.clone().into() });
+        Ok(session)
+    }
+
+    /// A new one, if the agent has none.
+    pub(super) async fn current_session(&self, agent: &NodeId) -> Result<SessionId> {
+        let _switching = self.builtin.switching.lock().await;
+        let saved = self.conversation_of(agent).await?.map(|saved| SessionId::from(&saved.id));
+        if let Some(id) = saved
+            && self.store.session(&id).await?.is_some()
+        {
+            return Ok(id);
+        }
+        let session = new_session(agent);
+        self.store.save_session(&session).await?;
+        self.make_current(session).await.map(|session| session.id)
+    }
+
+    pub(super) async fn make_current(&self, session: Session) -> Result<Session> {
+        let (id, folder) = (session.id.to_string(), String::new());
+        let saved = SavedConversation { driver: Driver::Builtin, folder, id, is_fork: false };
+        self.store.set_conversation(&session.node, Some(&saved)).await?;
+        self.agents.end_conversation(&session.node);
+        self.agents.set_has_conversation(&session.node, true);
+        let session = Session { current: true, ..session };
+        self.events.publish(EventBody::Session { session: session.clone().into() });
+        Ok(session)
+    }
+
+    /// Holds back the agent's next turn.
+    pub(super) async fn begin_switching(&self, agent: &NodeId) -> Result<tokio::sync::MutexGuard<'_, ()>> {
+        let switching = self.builtin.switching.lock().await;
+        let node = self.access(&Actor::Human, agent.as_str(), &[Kind::Agent], Access::Write)?;
+        if !node.is_builtin() {
+            return Err(Error::unsupported(format!(
+                "{node} is not a built-in agent, and keeps its own conversations."
+            )));
+        }
+        match self.builtin.is_working(agent) {
+            true => {
+                Err(Error::new(Code::Busy, format!("{node} is in the middle of a turn. Wait for it, or abort it.")))
+            }
+            false => Ok(switching),
+        }
+    }
+
+    /// Copies the first `count` messages, or all that are whole, to a conversation that becomes the agent's current one.
+    pub(crate) async fn branch(&self, id: &SessionId, count: Option<u32>, to: Option<&NodeId>) -> Result<Session> {
+        let original = self.session(id).await?;
+        let agent = to.unwrap_or(&original.node);
+        let _switching = self.begin_switching(agent).await?;
+        self.make_current(self.copy_session(&original, count, agent).await?).await
+    }
+
+    pub(super) async fn copy_session(&self, original: &Session, count: Option<u32>, agent: &NodeId) -> Result<Session> {
+        let length = self.store.chat_length(&original.id).await?;
+        let shared = count.unwrap_or(length);
+        if shared > length {
+            return Err(no_message(shared - 1));
+        }
+        let messages = self.store.chat_messages(&original.id, 0, u32::MAX, u32::MAX).await?;
+        let (kept, dropped) = messages.split_at((shared as usize).min(messages.len()));
+        let accepts_a_plan = |it: &ChatMessage| it.calls().any(|call| call.name == "plan");
+        let copy = Session {
+            title: original.title.clone(),
+            forked_from: Some(Branching { session: original.id.clone(), shared }),
+            plan: original.plan || dropped.iter().any(accepts_a_plan),
+            todos: todos_after(kept),
+            ..new_session(agent)
+        };
+        self.store.copy_session(&original.id, shared, &copy).await.map(|()| copy)
+    }
+
+    pub(crate) async fn sessions_list(&self, SessionQuery { node }: SessionQuery) -> Result<Vec<Session>> {
+        self.store.sessions(node.as_ref()).await
+    }
+
+    pub(crate) async fn sessions_messages(
+        &self,
+        ChatQuery { id, before, limit }: ChatQuery,
+    ) -> Result<Vec<ChatMessage>> {
+        self.session(&id).await?;
+        let (before, limit) = (before.unwrap_or(u32::MAX), limit.unwrap_or(u32::MAX));
+        let mut messages = self.store.chat_messages(&id, 0, before, limit).await?;
+        let chat = self.builtin.chats.lock().get(&id).and_then(Weak::upgrade);
+        if let Some((stored, live)) = messages.last_mut().zip(chat.and_then(|chat| chat.latest()))
+            && stored.index == live.index
+        {
+            *stored = live;
+        }
+        Ok(messages.into_iter().map(shown).collect())
+    }
+
+    pub(crate) async fn sessions_output(&self, CallRef { id, call }: CallRef) -> Result<CallOutput> {
+        let missing = || Error::not_found(format!("The conversation has no call {call:?}."));
+        Ok(CallOutput { text: self.store.call_output(&id, &call).await?.ok_or_else(missing)? })
+    }
+
+    pub(crate) async fn sessions_create(&self, NewSession { node, plan }: NewSession) -> Result<Session> {
+        let _switching = self.begin_switching(&node).await?;
+        let session = Session { plan: plan == Some(true), ..new_session(&node) };
+        self.store.save_session(&session).await?;
+        self.make_current(session).await
+    }
+
+    pub(crate) async fn sessions_open(&self, SessionRef { id }: SessionRef) -> Result<Session> {
+        let session = self.session(&id).await?;
+        if session.parent.is_some() {
+            return Err(Error::invalid("That is a subagent's conversation. Clone it to carry it on."));
+        }
+        let _switching = self.begin_switching(&session.node).await?;
+        self.make_current(session).await
+    }
+
+    pub(crate) async fn sessions_set(&self, SessionChange { id, title, plan }: SessionChange) -> Result<Session> {
+        let title = title.map(|title| title.trim().to_owned());
+        if let Some(title) = &title {
+            limits::check_count("characters in a title", title.chars().count(), limits::LABEL_CHARS)?;
+            if title.is_empty() || title.contains(char::is_control) {
+                return Err(Error::invalid("A title is one line of text."));
+            }
+        }
+        self.change_session(&id, |session| {
+            session.plan = plan.unwrap_or(session.plan);
+            title.into_iter().for_each(|title| session.title = title);
+        })
+        .await
+    }
+
+    pub(crate) async fn sessions_fork(&self, SessionPlace { id, message }: SessionPlace) -> Result<Session> {
+        self.branch(&id, Some(message.checked_add(1).ok_or_else(|| no_message(message))?), None).await
+    }
+
+    pub(crate) async fn sessions_clone(&self, SessionRef { id }: SessionRef) -> Result<Session> {
+        self.branch(&id, None, None).await
+    }
+
+    pub(crate) async fn sessions_remove(&self, SessionRef { id }: SessionRef) -> Result<Empty> {
+        let _switching = self.builtin.switching.lock().await;
+        let session = self.session(&id).await?;
+        let is_written = self.builtin.chats.lock().get(&id).is_some_and(|chat| chat.strong_count() > 0);
+        if is_written || (session.current && self.builtin.is_working(&session.node)) {
+            return Err(Error::new(
+                Code::Busy,
+                "A turn is in progress in that conversation. Wait for it, or abort it.",
+            ));
+        }
+        let _writing = self.builtin.writing.lock().await;
+        self.store.remove_session(&id).await?;
+        if session.current {
+            self.store.set_conversation(&session.node, None).await?;
+            self.agents.set_has_conversation(&session.node, false);
+        }
+        self.events.publish(EventBody::SessionRemoved { id });
+        Ok(Empty {})
+    }
+}
+
+pub(super) fn no_message(index: u32) -> Error {
+    Error::not_found(format!("The conversation has no finished message {index}."))
+}

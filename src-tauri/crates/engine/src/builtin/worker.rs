@@ -1,0 +1,156 @@
+//! Runs an agent's turns one after another, for as long as messages wait for it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use patchbay_model::api::{AgentState, ChatPart, Ending, Need, NoticeKind, Origin};
+use patchbay_model::{Node, NodeId, Result};
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+
+use super::Builtin;
+use super::chat::Chat;
+use super::turn::Turn;
+use crate::Engine;
+
+/// How long an aborted turn is waited for.
+const WINDING_DOWN: Duration = Duration::from_secs(10);
+
+#[derive(Default)]
+pub(super) struct Worker {
+    /// Whether a message may have come since it last looked.
+    has_mail: bool,
+    /// Where the turn in progress works, and whether it is confined.
+    place: Option<(PathBuf, bool)>,
+    stop: CancellationToken,
+    turn_ended: CancellationToken,
+}
+
+impl Builtin {
+    pub fn is_working(&self, agent: &NodeId) -> bool {
+        self.workers.lock().contains_key(agent)
+    }
+
+    pub fn state(&self, agent: &NodeId) -> (AgentState, Option<Need>) {
+        match self.is_working(agent) {
+            true if self.questions.is_asking(agent) => (AgentState::NeedsYou, Some(Need::Answer)),
+            true => (AgentState::Working, None),
+            false => (AgentState::Idle, None),
+        }
+    }
+
+    pub fn abort(&self, agent: &NodeId) {
+        self.workers.lock().get(agent).into_iter().for_each(|worker| worker.stop.cancel());
+    }
+
+    pub async fn aborted_turn_ends(&self, agent: &NodeId) {
+        let ended = self.workers.lock().get(agent).filter(|it| it.stop.is_cancelled()).map(|it| it.turn_ended.clone());
+        if let Some(ended) = ended
+            && timeout(WINDING_DOWN, ended.cancelled()).await.is_err()
+        {
+            tracing::warn!(%agent, "an aborted turn is slow to end");
+        }
+    }
+}
+
+impl Engine {
+    /// Has it take its messages. `false` if it is not a built-in agent.
+    pub(crate) fn wake_builtin(self: &Arc<Self>, agent: &NodeId) -> bool {
+        if self.place_of(agent).is_none() {
+            return false;
+        }
+        let mut workers = self.builtin.workers.lock();
+        let worker = workers.entry(agent.clone()).or_insert_with(|| {
+            self.spawn_until_closed(self.clone().work(agent.clone()).boxed());
+            Worker::default()
+        });
+        worker.has_mail = true;
+        true
+    }
+
+    fn place_of(&self, agent: &NodeId) -> Option<(PathBuf, bool)> {
+        let canvas = self.canvas();
+        canvas.node(agent).ok().filter(|node| node.is_builtin()).map(|it| (self.tree_of(it), it.is_confined()))
+    }
+
+    /// A turn ends if its agent is removed, given another driver, moved to another tree, or confined.
+    pub(crate) fn abort_lapsed_turns(&self) {
+        for (agent, worker) in self.builtin.workers.lock().iter() {
+            if worker.place.is_some() && worker.place != self.place_of(agent) {
+                worker.stop.cancel();
+            }
+        }
+    }
+
+    /// What is queued stays queued, for the next start.
+    pub(crate) async fn stop_builtin_agents(&self) {
+        self.builtin.is_closing.store(true, Ordering::SeqCst);
+        let agents: Vec<_> = self.builtin.workers.lock().keys().cloned().collect();
+        agents.iter().for_each(|agent| self.builtin.abort(agent));
+        futures_util::future::join_all(agents.iter().map(|agent| self.builtin.aborted_turn_ends(agent))).await;
+    }
+
+    async fn work(self: Arc<Self>, agent: NodeId) {
+        let mut last_turn = None;
+        loop {
+            let next = {
+                let (mut workers, place) = (self.builtin.workers.lock(), self.place_of(&agent));
+                let may_work = place.is_some() && !self.builtin.is_closing.load(Ordering::SeqCst);
+                let has_mail = workers.remove(&agent).is_some_and(|worker| worker.has_mail);
+                (may_work && has_mail).then(|| {
+                    let worker = workers.entry(agent.clone()).or_insert(Worker { place, ..Worker::default() });
+                    (worker.stop.clone(), worker.turn_ended.clone().drop_guard())
+                })
+            };
+            self.refresh_agent(&agent);
+            // Whoever waits for the turn's end finds the status as it is after it.
+            drop(last_turn.take());
+            let Some((stop, ended)) = next else { break };
+            last_turn = Some(ended);
+            match self.take_own_turn(&agent, stop).await {
+                Ok(false) => {}
+                Ok(true) => {
+                    let has_more = self.store.pending_messages(Some(&agent)).await.is_ok_and(|it| !it.is_empty());
+                    self.builtin.workers.lock().get_mut(&agent).into_iter().for_each(|it| it.has_mail |= has_more);
+                }
+                Err(error) => {
+                    tracing::error!(%agent, %error);
+                    self.own_turn_ended(&agent, NoticeKind::Failed, Some(error.message));
+                }
+            }
+        }
+        if self.canvas().node(&agent).is_ok_and(|node| !Node::is_builtin(node)) {
+            self.call_courier(&agent);
+        }
+    }
+
+    /// `false` if no message waited.
+    async fn take_own_turn(self: &Arc<Self>, agent: &NodeId, stop: CancellationToken) -> Result<bool> {
+        let Some((message, files)) = self.take_message(agent, |_| true).await? else { return Ok(false) };
+        self.own_turn_began(agent, message.origin == Origin::Human);
+        let opened = async {
+            let chat = Chat::open(self, &self.current_session(agent).await?).await?;
+            chat.add_prompt(Some(message.sender()), &message.text, files).await.map(|()| chat)
+        };
+        let opened = opened.await;
+        self.settle_message(&message.id, opened.as_ref().err()).await?;
+        let chat = opened?;
+
+        let outcome = Turn::run(self.clone(), agent.clone(), chat.clone(), None, stop).await;
+        let patch = self.end_own_writes(agent).await.map(|turn| ChatPart::Patch {
+            turn: turn.id,
+            file_count: turn.summary.file_count,
+            sample: turn.summary.sample,
+        });
+        chat.end_turn(&outcome, patch).await?;
+        match outcome {
+            Ok(Ending::Aborted | Ending::Rejected) => {}
+            Ok(_) => self.own_turn_ended(agent, NoticeKind::Finished, None),
+            Err(error) => self.own_turn_ended(agent, NoticeKind::Failed, Some(error.message)),
+        }
+        Ok(true)
+    }
+}
