@@ -24,13 +24,13 @@ test("long output is cut to head and tail, and the pages add up to the whole", a
 });
 
 test("old output is cleared before anything is summarised, and can still be read", async () => {
-  const files = Object.fromEntries(["a", "b", "c", "d", "e", "f"].map((it) => [it, lines(it, 100)]));
+  const files = Object.fromEntries([..."abcdefghij"].map((it) => [it, lines(it, 100)]));
   const { turn, call, model } = await builtinAgent(folders(files), SMALL);
   const { calls, answer } = await turn("Read them all.", ...Object.keys(files).map((path) => use("read", { path })));
   expect([answer, model.summaries]).toEqual([DONE, []]);
   expect(calls[0]).toMatchObject({ pruned: true, output: expect.stringContaining("a line 0") });
   expect(model.requests.at(-1).results[0]).toContain("Cleared");
-  expect(model.requests.at(-1).results.at(-1)).toContain("f line 0");
+  expect(model.requests.at(-1).results.at(-1)).toContain("j line 0");
   expect((await call("more", { call: calls[0].id })).output).toContain("a line 0");
 });
 

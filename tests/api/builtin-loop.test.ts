@@ -81,7 +81,7 @@ test("commands of one answer run together, and an edit waits for what was called
   ]);
   expect(calls.map((it) => it.state)).toEqual(["done", "done", "done", "done"]);
   expect([calls[0].output, calls[1].output, calls[3].output]).toEqual(
-    ["left", "right", "fresh"].map(expect.stringContaining),
+    ["left", "right", "fresh"].map((it) => expect.stringContaining(it)),
   );
 });
 
@@ -104,7 +104,7 @@ test("malformed calls go back to the model to correct", async () => {
       /no tool `look at`. You have: read/,
       /not a JSON object/,
       /cut off/,
-    ].map(expect.stringMatching),
+    ].map((it) => expect.stringMatching(it)),
   );
 });
 
@@ -342,7 +342,9 @@ test("the canvas tools follow the wires, and another agent's message is marked a
   const { calls } = await ended();
   expect(model.requests.slice(0, 2).map((it) => it.tools.includes("note_read"))).toEqual([false, true]);
   expect(model.requests[1].text).toContain('from the agent "Reviewer", not from the human');
-  expect(calls.map((it) => it.output)).toEqual([/Ship it/, /read-only/, /queued/].map(expect.stringMatching));
+  expect(calls.map((it) => it.output)).toEqual(
+    [/Ship it/, /read-only/, /queued/].map((it) => expect.stringMatching(it)),
+  );
   expect((await reviewer.ok("message_fetch")).messages).toMatchObject([{ text: "Read it." }]);
 });
 

@@ -50,7 +50,7 @@ impl Turn {
             turn: self,
             frame,
             is_cut_short,
-            room: self.window.room_for_each(calls.len()),
+            room: self.window.room_for_each(calls.len(), frame),
             redactor: Arc::new(self.engine.redactor()),
             halt: self.stop.child_token(),
             outcome: Mutex::default(),

@@ -104,7 +104,7 @@ impl Turn {
             let has_an_answer = old
                 .iter()
                 .any(|it| it.role == ChatRole::Assistant && !it.parts.is_empty() && context::summary_in(it).is_none());
-            let is_worth_it = has_an_answer || old.len() > 1;
+            let is_worth_it = has_an_answer || keeps_a_prompt || old.len() > 1;
             Some((old.last()?.index + 1, transcript, keeps_a_prompt)).filter(|_| is_worth_it)
         }) else {
             return Ok(());

@@ -47,10 +47,10 @@ impl Window {
         self.context < CRAMPED
     }
 
-    /// The bytes for each of so many results in one step. A token is taken for three bytes.
-    pub fn room_for_each(&self, calls: usize) -> usize {
-        let all = self.limit() as usize;
-        (all / calls.max(1)).min(all * 3 / 4).clamp(LEAST_OUTPUT_BYTES, MODEL_OUTPUT_BYTES)
+    /// The bytes for each of so many results in one step. Together they take about a third of what the frame leaves.
+    pub fn room_for_each(&self, calls: usize, frame: &prompt::Frame) -> usize {
+        let free = self.limit().saturating_sub(size_of_frame(&frame.system, &frame.tools)) as usize;
+        (free / calls.max(1)).clamp(LEAST_OUTPUT_BYTES, MODEL_OUTPUT_BYTES)
     }
 
     pub fn measured(&mut self, estimate: u32, counted: u64) {

@@ -75,8 +75,8 @@ impl Turn {
         }
         let _ = write!(system, " {}", engine.brief_of_node(&canvas, node));
 
-        // A fifth of the request, at three bytes to a token.
-        let room = self.window.limit() as usize * 3 / 5;
+        // A sixth of the request, at three bytes to a token.
+        let room = self.window.limit() as usize / 2;
         if self.project.as_ref().is_none_or(|(cut_to, _)| *cut_to != room) {
             self.project = Some((room, engine.project_brief(&self.tree, agent, room).await));
         }
