@@ -47,8 +47,8 @@ test-agents: node_modules/.package-lock.json tests/agents/node_modules/.installe
 	cargo build --locked -p patchbay
 	tests/support/loopback-only $(E2E) --no-file-parallelism tests/agents
 
-# Release builds against tmux and xterm. ONLY=core runs the files in tests/bench whose names match.
-bench: node_modules/.package-lock.json
+# Release builds against tmux, xterm and OpenCode. ONLY=core runs the files in tests/bench whose names match.
+bench: node_modules/.package-lock.json tests/agents/node_modules/.installed
 	@sh tests/setup bench
 	cargo build --locked --workspace --release
 	tests/support/loopback-only env PATCHBAY_BIN_DIR="$${CARGO_TARGET_DIR:-target}/release" \

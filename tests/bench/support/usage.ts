@@ -21,3 +21,17 @@ export const children = (pid, name) =>
 
 /** The most that has been resident at once, in MB. */
 export const peakMemory = (pid) => (Number(/^VmHWM:\s+(\d+)/m.exec(read(pid, "status"))[1]) * 1024) / 1e6;
+
+/** The `memory` of a process and its descendants. One that ends meanwhile counts as nothing. */
+export function treeMemory(pid) {
+  const unlessGone = (look, otherwise) => {
+    try {
+      return look();
+    } catch {
+      return otherwise;
+    }
+  };
+  const childrenOf = (thread) => unlessGone(() => read(pid, `task/${thread}/children`).split(" ").filter(Boolean), []);
+  const below = unlessGone(() => threads(pid), []).flatMap(childrenOf);
+  return unlessGone(() => memory(pid), 0) + sum(below.map(treeMemory));
+}
