@@ -1,5 +1,6 @@
 //! The `patchbay` program. It links no GUI library.
 
+mod agent;
 mod bridge;
 mod desktop;
 mod policy;
@@ -46,12 +47,21 @@ enum Command {
         /// Where it is now
         to: PathBuf,
     },
+    /// Use the built-in agent
+    #[command(subcommand)]
+    Agent(Agent),
     /// Try out rules about what agents may do
     #[command(subcommand)]
     Policy(Policy),
     /// Work with Specifications
     #[command(subcommand)]
     Spec(Spec),
+}
+
+#[derive(Subcommand)]
+enum Agent {
+    /// Do one task and print the answer. Whatever the rules would ask about is refused
+    Run(agent::Run),
 }
 
 #[derive(Subcommand)]
@@ -83,6 +93,7 @@ fn main() -> ExitCode {
         Some(Command::Serve { dir, port, json }) => block_on(serve::run(dir, port.unwrap_or(0), json)),
         Some(Command::Mcp) => block_on(bridge::run()),
         Some(Command::Relink { from, to }) => block_on(async { Home::locate()?.relink(&from, &to).await }),
+        Some(Command::Agent(Agent::Run(run))) => block_on(agent::run(run)),
         Some(Command::Spec(Spec::Verify(verify))) => block_on(spec::verify(verify)),
         Some(Command::Policy(Policy::Check { rules, workspace, command })) => {
             policy::check(&rules, &workspace, &command.join(" "))

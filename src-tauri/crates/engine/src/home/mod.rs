@@ -51,7 +51,6 @@ impl Home {
     }
 
     /// The same settings, with the workspace's data in `folder`.
-    #[allow(dead_code)]
     pub(crate) fn for_one_task(self, folder: &Path) -> Self {
         Self { throwaway: Some(canonical(folder).join("workspace")), ..self }
     }
