@@ -53,7 +53,9 @@ pub async fn run(Run { prompt, workspace, model, rules, max_steps, plan, confine
     let text = match json {
         true => json!(result).to_string(),
         // A model's words must not drive the terminal.
-        false if io::stdout().is_terminal() => result.answer.replace(|it: char| it.is_control() && !"\n\t".contains(it), ""),
+        false if io::stdout().is_terminal() => {
+            result.answer.replace(|it: char| it.is_control() && !"\n\t".contains(it), "")
+        }
         false => result.answer.clone(),
     };
     if !text.is_empty() {
@@ -84,7 +86,8 @@ impl Progress {
     fn show(&mut self, message: &ChatMessage) {
         let mut once = |what: String, line: String| {
             if self.0.insert(format!("{} {} {what}", message.session, message.index)) {
-                let line: String = line.chars().take(LINE_CHARS).map(|it| if it.is_control() { ' ' } else { it }).collect();
+                let line: String =
+                    line.chars().take(LINE_CHARS).map(|it| if it.is_control() { ' ' } else { it }).collect();
                 // Progress that nobody can see does not change the result.
                 let _ = writeln!(io::stderr(), "{}", line.trim_end());
             }

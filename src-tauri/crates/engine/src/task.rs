@@ -41,7 +41,12 @@ pub struct TaskResult {
 
 impl Task {
     /// `show` is given each change to a message, a subagent's too. The turn is aborted when `stop` ends.
-    pub async fn run(self, home: Home, stop: impl Future<Output = ()>, show: impl FnMut(&ChatMessage)) -> Result<TaskResult> {
+    pub async fn run(
+        self,
+        home: Home,
+        stop: impl Future<Output = ()>,
+        show: impl FnMut(&ChatMessage),
+    ) -> Result<TaskResult> {
         let data = tempfile::Builder::new().prefix("patchbay-task-").tempdir();
         let data = data.map_err(|error| Error::internal("make a temporary folder", error))?;
         let (home, folder) = (home.for_one_task(data.path()), self.folder.clone());
@@ -62,8 +67,7 @@ impl Engine {
         mut show: impl FnMut(&ChatMessage),
     ) -> Result<TaskResult> {
         let node = NodeId::from("agent");
-        let settings =
-            json!({"id": node, "kind": "agent", "driver": "builtin", "model": model, "confined": confined, "max_steps": max_steps});
+        let settings = json!({"id": node, "kind": "agent", "driver": "builtin", "model": model, "confined": confined, "max_steps": max_steps});
         self.apply(&self.begin_editing().await?, vec![Change::AddNode(parse::<NewNode>(settings)?)]).await?;
         self.policy_set(PolicyChange { rules, agent: Some(node.clone()), preset: None }).await?;
         let Session { id, .. } = self.sessions_create(NewSession { node: node.clone(), plan: Some(plan) }).await?;
@@ -92,7 +96,8 @@ impl Engine {
             None if is_stopped => (Ending::Aborted, None),
             None => (Ending::Failed, Some(Error::internal("record the turn", "the database did not take it"))),
         };
-        let answer = if matches!(ending, Ending::Done | Ending::StepLimit) { answer_in(&messages) } else { String::new() };
+        let answer =
+            if matches!(ending, Ending::Done | Ending::StepLimit) { answer_in(&messages) } else { String::new() };
         Ok(TaskResult { answer, ending, usage, error })
     }
 }

@@ -45,7 +45,7 @@ impl Engine {
         Ok(())
     }
 
-    pub(super) async fn session(&self, id: &SessionId) -> Result<Session> {
+    pub(crate) async fn session(&self, id: &SessionId) -> Result<Session> {
         self.store.session(id).await?.ok_or_else(|| Error::not_found(format!("There is no conversation \"{id}\".")))
     }
 

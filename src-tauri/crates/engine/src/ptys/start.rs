@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
 use patchbay_model::api::{Empty, NodeRef, Viewport};
-use patchbay_model::{Driver, Error, Geometry, Kind, Node, NodeSettings, Result};
+use patchbay_model::{Error, Geometry, Kind, Node, NodeSettings, Result};
 use patchbay_store::SavedConversation;
 use patchbay_terminal::Launch;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
@@ -156,7 +156,7 @@ impl Engine {
 
     pub(crate) async fn pty_restart(self: &Arc<Self>, NodeRef { node }: NodeRef) -> Result<Empty> {
         // It has no process of its own, but what its tools started may be from before its sandbox.
-        if self.humans_node(&node)?.agent().is_some_and(|agent| agent.driver == Driver::Builtin) {
+        if self.humans_node(&node)?.is_builtin() {
             self.end_children_of(&node);
             return Ok(Empty {});
         }

@@ -158,7 +158,10 @@ impl Engine {
     pub(crate) fn is_running(&self, agent: &Node) -> bool {
         match self.known_pty(agent) {
             Ok(pty) => !pty.terminal.has_ended(),
-            Err(_) if agent.is_builtin() => self.builtin.is_working(&agent.id),
+            // What its tools left running can write between turns.
+            Err(_) if agent.is_builtin() => {
+                self.builtin.is_working(&agent.id) || !self.children.sandboxes(Some(&agent.id)).is_empty()
+            }
             Err(_) => self.agents.has_connected(&agent.id),
         }
     }
