@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text as textOf } from "node:stream/consumers";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { chatModel, configure, DONE, refuse, use } from "../support/builtin";
 import { text } from "../support/confined";
 import { isAlive, program } from "../support/programs";
@@ -43,11 +43,8 @@ test("it does the task, prints only the last answer, and leaves nothing behind",
 test("it works beside the app and beside itself in one workspace", async () => {
   const { run, model, ...box } = await withModel();
   const app = await serve(box);
-  const { promise: bothAsked, resolve } = Promise.withResolvers();
-  model.steps.push(
-    () => bothAsked,
-    () => (resolve(DONE), DONE),
-  );
+  const bothAsk = () => vi.waitUntil(() => model.requests.length === 2 && DONE, { timeout: 30_000 });
+  model.steps.push(bothAsk, bothAsk);
   expect((await Promise.all([run("One."), run("Two.")])).map((it) => it.stdout)).toEqual([`${DONE}\n`, `${DONE}\n`]);
   expect(await app.ok("sessions/list")).toEqual([]);
 });
@@ -91,7 +88,11 @@ test("at --max-steps it prints what it has and fails, and --json tells the endin
   const { run } = await withModel(folders(), call, summary);
   const { code, stdout, stderr } = await run("--max-steps", "1", "--json", "Try.");
   expect([code, stderr]).toEqual([1, expect.stringContaining("--max-steps")]);
-  expect(JSON.parse(stdout)).toMatchObject({ answer: "Half done.", ending: "step_limit", usage: { input: 8, output: 3 } });
+  expect(JSON.parse(stdout)).toMatchObject({
+    answer: "Half done.",
+    ending: "step_limit",
+    usage: { input: 8, output: 3 },
+  });
 });
 
 test("the prompt can come on stdin, the model and folder default, and an answer in two pieces is whole", async () => {
@@ -125,7 +126,12 @@ test.each(["SIGINT", "SIGTERM", "SIGKILL"])("%s leaves no process", async (signa
 });
 
 test("a terminal is shown each call, and none of the model's escape sequences", async () => {
-  const { start, words } = await withModel(folders(), shell("echo \x1b[2J"), use("read", { path: "no" }), "\x1b[31mRed");
+  const { start, words } = await withModel(
+    folders(),
+    shell("echo \x1b[2J"),
+    use("read", { path: "no" }),
+    "\x1b[31mRed",
+  );
   const { stdout } = await start(["script", "-qec", `${words.join(" ")} Try.`, "/dev/null"]).ended;
   expect(stdout).toMatch(/^> shell echo {2}\[2J\r\n> read no\r\n! Error: .*\r\n\[31mRed\r\n$/);
 });

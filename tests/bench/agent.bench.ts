@@ -64,7 +64,10 @@ async function prepare(agent) {
   const { words, env } = agent.launch(box, model.url);
 
   return async (measure: "time" | "memory") => {
-    [["reset", "--hard"], ["clean", "-fd"]].forEach((args) => inRepository(...args));
+    [
+      ["reset", "--hard"],
+      ["clean", "-fd"],
+    ].forEach((args) => inRepository(...args));
     model.results = [];
     const start = performance.now();
     const options = { cwd: box.workspace, env: { ...box.env, PWD: box.workspace, ...env } };

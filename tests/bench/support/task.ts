@@ -14,7 +14,8 @@ const CHANGED = 10;
 const helper = (module, n) => `helper_${module}_${n}() {\n  # Scales its argument.\n  echo $(($1 * ${n}))\n}\n`;
 const source = (module, limit) =>
   [`LIMIT_${module}=${limit}\n`, ...Array.from({ length: 30 }, (_, n) => helper(module, n))].join("\n");
-const check = (module) => `. ./src/module_${module}.sh\n[ "$LIMIT_${module}" = 20 ] && echo "module ${module} passes"\n`;
+const check = (module) =>
+  `. ./src/module_${module}.sh\n[ "$LIMIT_${module}" = 20 ] && echo "module ${module} passes"\n`;
 const each = (count, entry) => Array.from({ length: count }, (_, module) => entry(module));
 
 /** The repository before the task, and after it. */

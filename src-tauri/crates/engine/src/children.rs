@@ -194,6 +194,8 @@ impl Engine {
         let mark = format!("{}{number}/", self.children.mark_of(agent.as_ref()));
         detached::detach(command.as_std_mut(), &mark, joins_output);
 
+        // The lifeline is there first, so that there is no moment at which a crash would leave the process behind.
+        self.children.change(|_| {});
         let (runtime, (_parent, end)) = (tokio::runtime::Handle::current(), mpsc::channel());
         let mut start = move || {
             let _context = runtime.enter();
