@@ -113,6 +113,7 @@ export interface Commands {
   turns_preview: { body: TurnRef; result: TurnPreview };
   turns_undo: { body: TurnReversal; result: Turn };
   turns_redo: { body: TurnReversal; result: Turn };
+  skills_list: { body: SkillQuery; result: Array<Skill> };
   policy_get: { body: PolicyQuery; result: Policy };
   policy_set: { body: PolicyChange; result: Policy };
   policy_check: { body: PolicyCheck; result: Judgement };
@@ -1622,6 +1623,27 @@ export type SettingsChange = { theme?: Theme, history_lines?: number, font_famil
  * Replaces all of them.
  */
 shortcuts?: { [key in string]: string }, };
+
+export type Skill = { name: string, description: string, scope: SkillScope,
+/**
+ * Its Markdown file.
+ */
+path: string,
+/**
+ * Why the agent is not offered it.
+ */
+problem?: string, };
+
+export type SkillQuery = {
+/**
+ * An agent, for the skills of its tree as its rules and sandbox leave them.
+ */
+node?: NodeId, };
+
+/**
+ * Of two skills with one name, that of the earlier scope is used.
+ */
+export type SkillScope = "project" | "global" | "package";
 
 export type Spec = {
 /**

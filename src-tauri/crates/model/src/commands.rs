@@ -138,6 +138,8 @@ macro_rules! command_table {
             turns_undo(TurnReversal) -> Turn;
             turns_redo(TurnReversal) -> Turn;
 
+            skills_list(SkillQuery) -> Vec<Skill>;
+
             policy_get(PolicyQuery) -> Policy;
             policy_set(PolicyChange) -> Policy;
             policy_check(PolicyCheck) -> Judgement;

@@ -12,6 +12,7 @@ pub(crate) use git::git_change;
 use ignore::WalkBuilder;
 use patchbay_model::api::{FilePath, Folder};
 use patchbay_model::{Error, Result};
+pub(crate) use search::text_searcher;
 
 use crate::{Engine, blocking};
 

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use grep_matcher::Matcher;
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::sinks::Bytes;
-use grep_searcher::{BinaryDetection, SearcherBuilder};
+use grep_searcher::{BinaryDetection, Searcher, SearcherBuilder};
 use ignore::WalkState;
 use parking_lot::Mutex;
 use patchbay_model::api::{TextMatch, TextMatches, TextQuery};
@@ -22,6 +22,10 @@ const MAX_QUERY_BYTES: usize = 4096;
 const SHOWN: (usize, usize, usize) = (40, 200, 160);
 /// A file with a longer line than this is passed over.
 const MAX_LINE_BYTES: usize = 64 << 20;
+
+pub(crate) fn text_searcher() -> Searcher {
+    SearcherBuilder::new().binary_detection(BinaryDetection::quit(0)).heap_limit(Some(MAX_LINE_BYTES)).build()
+}
 
 impl Engine {
     pub(crate) async fn files_search(
@@ -56,9 +60,7 @@ impl Engine {
         let matches = Mutex::new(Vec::new());
         let goes_on = || matches.lock().len() <= MAX_MATCHES && is_wanted();
         walk(&self.root, &self.root).build_parallel().run(|| {
-            let mut searcher = SearcherBuilder::new();
-            let mut searcher =
-                searcher.binary_detection(BinaryDetection::quit(0)).heap_limit(Some(MAX_LINE_BYTES)).build();
+            let mut searcher = text_searcher();
             let (matches, goes_on) = (&matches, &goes_on);
             Box::new(move |entry| {
                 let file = entry.ok().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));

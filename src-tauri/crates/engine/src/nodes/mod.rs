@@ -11,7 +11,7 @@ pub(crate) use agent::{Agents, Hosted};
 use patchbay_model::{Driver, Node, NodeSettings, Result};
 use patchbay_terminal::Launch;
 pub(crate) use schedule::{Schedules, save_zones};
-pub(crate) use specification::{AtWork, SpecEdit, Specs, Verify};
+pub(crate) use specification::{AtWork, FrontMatter, SpecEdit, Specs, Verify, unclosed};
 pub use specification::{Check, Headless};
 
 use crate::Engine;

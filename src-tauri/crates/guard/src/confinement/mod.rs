@@ -18,6 +18,7 @@ use std::path::{Path, PathBuf};
 
 pub use layout::check_tree;
 use patchbay_model::{PathAccess, State};
+pub use places::locate;
 use plan::{Access, Plan};
 pub use system::System;
 

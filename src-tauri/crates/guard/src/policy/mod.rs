@@ -4,6 +4,7 @@
 mod pattern;
 mod presets;
 mod suggest;
+mod urls;
 
 use std::path::{Path, PathBuf};
 

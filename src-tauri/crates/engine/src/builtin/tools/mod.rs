@@ -10,6 +10,7 @@ mod offers;
 mod shell;
 mod subagent;
 mod todo;
+mod web;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -128,6 +129,12 @@ tools! {
     read(files::Read) Reads;
     write(files::Write) Writes;
     edit(files::Edit) Writes;
+    patch(files::Patch) Writes if |it| !it.is_cramped;
+    list(files::List) Reads if |it| !it.is_cramped;
+    glob(files::Glob) Reads;
+    grep(files::Grep) Reads;
+    fetch(web::Fetch) Reads if |it| !it.is_cramped;
+    skill(guidance::SkillName) Reads if |it| !it.is_cramped;
     shell(shell::Shell) Runs;
     todo(todo::Todos) Reads if |it| !it.is_subagent && !it.is_cramped;
     question(human::Question) Reads if |it| !it.is_subagent && !it.engine.is_unattended();

@@ -17,6 +17,7 @@ mod verify;
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use front_matter::{FrontMatter, unclosed};
 pub use headless::{Check, Headless};
 use markdown::SpecText;
 use patchbay_model::api::{NodeRef, OutputKind, Spec, SpecStatus, SpecStatusChange};

@@ -89,9 +89,6 @@ impl Bounds {
 
     /// Why no answer of the human's would let a tool read at this real path.
     pub fn reason_to_hide(&self, real: &Path) -> Option<&'static str> {
-        let is_hidden_by_choice = |sandbox: &Sandbox| {
-            sandbox.wish.added.iter().any(|(path, access)| *access == PathAccess::Hide && real.starts_with(path))
-        };
         // Skills are kept beside logins, in folders that are hidden whole.
         let is_given = self.is_in_skill(real);
         match &self.sandbox {
@@ -99,11 +96,21 @@ impl Bounds {
                 Some("is a device or belongs to a process. Use the shell for it")
             }
             _ if self.is_own(real) && !is_given => Some("is Patchbay's own"),
-            Some(sandbox) if !sandbox.shows(real) && (!is_given || is_hidden_by_choice(sandbox)) => {
+            Some(sandbox) if !sandbox.shows(real) && (!is_given || self.is_hidden_by_choice(real)) => {
                 Some("is hidden from your sandbox")
             }
             _ => None,
         }
+    }
+
+    /// Whether the human has added it to what the sandbox hides.
+    pub fn is_hidden_by_choice(&self, real: &Path) -> bool {
+        let mut added = self.sandbox.iter().flat_map(|sandbox| &sandbox.wish.added);
+        added.any(|(path, access)| *access == PathAccess::Hide && real.starts_with(path))
+    }
+
+    pub fn denies(&self, tool: &str, name: &str) -> bool {
+        self.policy.judge_tool(tool, name).verdict == RuleAction::Deny
     }
 
     fn is_in_skill(&self, real: &Path) -> bool {
@@ -181,6 +188,22 @@ impl Use {
         let judgement = &Judgement { verdict: RuleAction::Ask, parts: parts.to_vec() };
         let question = Question { agent: &self.agent, tool, node: None, text, run: None, judgement };
         self.engine.permit(question, &self.stop).await.map(drop)
+    }
+
+    /// Goes on if the rules or the human allow it, by the rules as they are after any wait.
+    pub(crate) async fn permit_by(&self, tool: &str, text: &str, judge: impl Fn(&Policy) -> Judgement) -> Result<()> {
+        let mut answered = Vec::new();
+        loop {
+            let judgement = judge(&self.engine.policy_for(&self.agent, None).await?);
+            match judgement.verdict {
+                RuleAction::Deny => return Err(denial(&judgement)),
+                RuleAction::Ask if !are_answered(&judgement.parts, &answered) => {
+                    self.ask_about(tool, text, &judgement.parts).await?;
+                }
+                _ => return Ok(()),
+            }
+            answered = judgement.parts;
+        }
     }
 
     /// Finds a path that `tool` may read. After a wait for the human it is judged again, since much may have changed.

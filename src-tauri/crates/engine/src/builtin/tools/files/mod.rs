@@ -5,14 +5,21 @@
 mod bounds;
 mod changes;
 mod edit;
+mod grep;
 mod line_ends;
+mod names;
+mod patch;
 mod read;
+mod walk;
 mod write;
 
 pub(super) use bounds::{Bounds, Place};
 pub(super) use edit::Edit;
+pub(super) use grep::Grep;
 pub(super) use line_ends::plain;
-pub(super) use read::Read;
+pub(super) use names::{Glob, List};
+pub(super) use patch::Patch;
+pub(super) use read::{Read, image};
 pub(super) use write::Write;
 
 /// "1 file", "2 files".

@@ -1,14 +1,17 @@
 //! The tool that reads a file: a page of numbered lines, or an image.
 
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
+use patchbay_guard::FileUse;
 use patchbay_model::api::Attachment;
 use patchbay_model::{Code, Error, Result, limits};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use similar::TextDiff;
 
-use super::bounds::Place;
+use super::bounds::{Bounds, Place};
 use super::{counted, line_ends};
 use crate::blocking;
 use crate::builtin::tools::{Output, Use};
@@ -21,6 +24,9 @@ const LINE_BYTES: usize = 2_000;
 const NOTES: (usize, usize) = (4, 200);
 /// In Base64 this is the 5 MB that the strictest provider takes.
 const IMAGE_BYTES: usize = 3 << 20;
+/// How much of two names must agree for one to be offered in the other's place.
+const LIKENESS: f32 = 0.8;
+const MAX_NEIGHBOURS: usize = 2_000;
 
 /// Reads a file as numbered lines. The numbers are not part of the file.
 #[derive(Deserialize, JsonSchema)]
@@ -48,7 +54,7 @@ impl Use {
         match blocking(move || find(&file, takes_images)).await? {
             Found::Missing => {
                 self.engine.seen_by(&self.agent, |seen| seen.found_missing(subject));
-                Err(missing(&place))
+                blocking(move || Err(missing_with_hints(&place, &bounds))).await
             }
             Found::Image(image) => Ok(Output { images: vec![image], ..format!("The image {}.", place.name).into() }),
             Found::Text(content) => {
@@ -102,6 +108,29 @@ pub fn image(name: &str, bytes: &[u8], is_taken: bool) -> Result<Option<Attachme
 
 pub fn missing(place: &Place) -> Error {
     Error::not_found(format!("{} does not exist.", place.name))
+}
+
+/// Adds the names beside it that are nearly the same, among those that the agent may read.
+fn missing_with_hints(place: &Place, bounds: &Bounds) -> Error {
+    let may_read = |it: &Place| bounds.judge("read", it, FileUse::Read).is_ok_and(|asking| asking.is_empty());
+    let lower = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let wanted = lower(&place.real);
+    let is_alike = |path: &PathBuf| {
+        path.file_stem() == place.real.file_stem() || TextDiff::from_chars(&wanted, &lower(path)).ratio() >= LIKENESS
+    };
+    let beside = place.real.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+    let alike = beside.take(MAX_NEIGHBOURS).map(|entry| entry.path()).filter(is_alike);
+    let mut names: Vec<_> =
+        alike.map(|path| bounds.place_at(path)).filter(may_read).map(|it| it.name).take(5).collect();
+    names.sort();
+    let Error { code, message } = missing(place);
+    match names.is_empty() {
+        true => Error::new(
+            code,
+            format!("{message} Paths start from {}. Look for it with `glob`.", bounds.tree().display()),
+        ),
+        false => Error::new(code, format!("{message} Did you mean {}?", names.join(" or "))),
+    }
 }
 
 pub fn numbered(number: usize, line: &str, most: usize) -> String {

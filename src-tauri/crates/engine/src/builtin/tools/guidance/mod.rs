@@ -1,6 +1,8 @@
 //! What the user and the project tell the agent: AGENTS.md and skills.
 
 mod instructions;
+mod skill_folders;
+mod skills;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,10 +10,13 @@ use std::sync::Arc;
 use patchbay_guard::{FileUse, canonical};
 use patchbay_model::{Code, Error, NodeId, Result};
 
+pub(super) use skills::SkillName;
+
 use super::files::Bounds;
 use crate::documents::read_text;
 use crate::{Engine, blocking};
 
+const MAX_LISTING_BYTES: usize = 16 * 1024;
 /// What a link may lead to. Other tools' files of instructions have names such as `.cursorrules`.
 const PROSE: [&str; 4] = [".md", ".mdc", ".markdown", "rules"];
 
@@ -20,7 +25,15 @@ impl Engine {
     pub(crate) async fn project_brief(self: &Arc<Self>, tree: &Path, agent: &NodeId, room: usize) -> String {
         let brief = async {
             let (engine, bounds) = (self.clone(), self.bounds(agent, tree).await?);
-            blocking(move || Ok(engine.instructions(&bounds, room))).await
+            blocking(move || {
+                // The skills are sure of a third of the room, and get whatever else the instructions leave.
+                let skills = engine.offered_skills(&bounds);
+                let room = room.saturating_sub(2);
+                let instructions = engine.instructions(&bounds, room - skills::listing(&skills, room / 3).len());
+                let listing = skills::listing(&skills, (room - instructions.len()).min(MAX_LISTING_BYTES));
+                Ok(format!("{instructions}\n\n{listing}").trim().to_owned())
+            })
+            .await
         };
         brief.await.unwrap_or_else(|error| {
             tracing::warn!(%agent, %error, "the agent goes without the project's instructions");
