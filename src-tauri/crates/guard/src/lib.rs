@@ -11,5 +11,5 @@ mod redaction;
 
 pub use analysis::{Access as FileUse, Grammar, Situation};
 pub use paths::{canonical, links_on};
-pub use policy::{Policy, check_rules, preset_rules};
+pub use policy::{Policy, check_rules, is_routine_edit, preset_rules};
 pub use redaction::{REDACTED, Redactor};

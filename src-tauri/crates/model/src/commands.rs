@@ -139,6 +139,7 @@ macro_rules! command_table {
             turns_redo(TurnReversal) -> Turn;
 
             skills_list(SkillQuery) -> Vec<Skill>;
+            search_set_key(SearchKey) -> Empty;
 
             policy_get(PolicyQuery) -> Policy;
             policy_set(PolicyChange) -> Policy;

@@ -17,6 +17,7 @@ pub struct Config {
     pub model: Option<String>,
     pub providers: BTreeMap<String, ProviderSettings>,
     pub catalogue: CatalogueSettings,
+    pub search: Option<crate::search::SearchSettings>,
 }
 
 /// The keys that lead to a value within a provider, and what is wrong with it.

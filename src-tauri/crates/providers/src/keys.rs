@@ -40,6 +40,11 @@ impl Account {
         Self(format!("{name}@{}", url.as_ref().and_then(|url| url.host_str()).unwrap_or_default()))
     }
 
+    /// No provider's name has a colon.
+    pub fn of_search(address: &url::Url) -> Self {
+        Self(format!("web:search@{}", address.host_str().unwrap_or_default()))
+    }
+
     /// A machine with no keyring has no key in it.
     pub async fn read(self) -> Result<Option<Key>> {
         let text = self.with_entry(|entry| match entry.and_then(|entry| entry.get_password()) {

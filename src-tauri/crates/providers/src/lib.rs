@@ -8,6 +8,7 @@ pub mod http;
 pub mod keys;
 mod listing;
 mod provider;
+pub mod search;
 mod wire;
 
 pub use catalogue::Catalogue;

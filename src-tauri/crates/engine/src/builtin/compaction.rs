@@ -90,6 +90,7 @@ impl Turn {
                 freed += before.saturating_sub(self.size_of(message));
             };
             self.chat.change(index, clear).await?;
+            self.engine.forget_instructions(&self.agent, &self.chat.id);
         }
         Ok(freed)
     }
@@ -143,6 +144,7 @@ impl Turn {
             .change_last(|it| (it.parts, it.usage, it.ending) = (parts, Some(usage), Some(Ending::Continued)))
             .await?;
         self.chat.forget_before(kept_from);
+        self.engine.forget_instructions(&self.agent, &self.chat.id);
         self.window.excess = Some(0);
         Ok(())
     }

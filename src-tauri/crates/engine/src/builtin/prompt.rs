@@ -53,12 +53,18 @@ impl Turn {
     pub async fn frame(&mut self) -> Result<Frame> {
         let (engine, agent) = (&self.engine, &self.agent);
         let is_planning = self.errand.is_none() && engine.session(&self.chat.id).await?.plan;
+        // A sixth of the request, at three bytes to a token.
+        let room = self.window.limit() as usize / 2;
+        if self.project.as_ref().is_none_or(|(cut_to, _)| *cut_to != room) {
+            self.project = Some((room, engine.project_brief(&self.tree, agent, room, !self.window.is_cramped()).await));
+        }
         let setting = Setting {
             engine,
             agent,
             is_read_only: is_planning || self.errand == Some(Errand::Explore),
             is_subagent: self.errand.is_some(),
             is_cramped: self.window.is_cramped(),
+            has_skills: self.project.as_ref().is_some_and(|(_, brief)| brief.has_skills),
         };
         let offers = match self.model.traits().takes_tools {
             true => engine.offers(&setting, &self.stop).await,
@@ -75,17 +81,12 @@ impl Turn {
         }
         let _ = write!(system, " {}", engine.brief_of_node(&canvas, node));
 
-        // A sixth of the request, at three bytes to a token.
-        let room = self.window.limit() as usize / 2;
-        if self.project.as_ref().is_none_or(|(cut_to, _)| *cut_to != room) {
-            self.project = Some((room, engine.project_brief(&self.tree, agent, room).await));
-        }
         let planning = match tools.iter().any(|tool| tool.name == "plan") {
             true => format!("{PLANNING} Look into the task, then offer your plan with `plan`."),
             false => format!("{PLANNING} Look into the task, then give your plan as your answer."),
         };
         for paragraph in [
-            self.project.as_ref().map(|(_, brief)| brief.as_str()).filter(|brief| !brief.is_empty()),
+            self.project.as_ref().map(|(_, brief)| brief.text.as_str()).filter(|brief| !brief.is_empty()),
             is_planning.then_some(&planning),
             self.errand.map(|_| SUBAGENT),
             (self.errand == Some(Errand::Explore)).then_some(EXPLORING),

@@ -15,6 +15,7 @@ use super::chat::Chat;
 use super::context::{self, Window};
 use super::prompt::{self, Frame};
 use super::request::Unanswered;
+use super::tools::Brief;
 use crate::Engine;
 
 /// An answer that keeps running into the output limit is asked to go on no more often than this.
@@ -39,7 +40,7 @@ pub(super) struct Turn {
     /// What began it. A summary repeats it word for word.
     pub prompt: String,
     /// `AGENTS.md` and the skills, and the room that they were cut to.
-    pub project: Option<(usize, String)>,
+    pub project: Option<(usize, Brief)>,
     pub failures: Failures,
 }
 

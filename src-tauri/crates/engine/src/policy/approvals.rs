@@ -80,6 +80,14 @@ impl Engine {
         always.dedup();
         let project = match run.filter(|_| host.is_none() && !always.is_empty()) {
             Some((_, place)) => self.project_offer(agent, node.unwrap_or(agent), place, text).await?,
+            None if run.is_none()
+                && !always.is_empty()
+                && parts.iter().all(patchbay_guard::is_routine_edit)
+                && !self.store.has_offered_project().await? =>
+            {
+                let tree = self.tree_of(self.canvas().node(agent)?);
+                blocking(move || Ok(project::allowances(&tree))).await?
+            }
             None => Vec::new(),
         };
         let approval = Approval {

@@ -15,8 +15,13 @@ const SHORTEST_SECRET: usize = 8;
 
 impl Engine {
     pub(super) async fn provider_key(&self, name: &str, settings: &ProviderSettings) -> Result<Option<Key>> {
-        let Some(variable) = &settings.api_key_env else {
-            let key = Account::of(name, settings).read().await?;
+        self.key_of(&format!("The provider `{name}`"), settings.api_key_env.as_ref(), Account::of(name, settings)).await
+    }
+
+    /// From the variable if one is named, and otherwise from the keyring.
+    pub(super) async fn key_of(&self, owner: &str, variable: Option<&String>, account: Account) -> Result<Option<Key>> {
+        let Some(variable) = variable else {
+            let key = account.read().await?;
             self.providers.stored_keys.lock().extend(key.clone());
             return Ok(key);
         };
@@ -25,10 +30,7 @@ impl Engine {
         }
         let value = self.environment.login_variable(variable).ok_or_else(|| {
             let advice = "Set it in your shell's start-up file, and start Patchbay again.";
-            Error::new(
-                Code::Unauthorized,
-                format!("The provider `{name}` takes its key from {variable}, which is not set. {advice}"),
-            )
+            Error::new(Code::Unauthorized, format!("{owner} takes its key from {variable}, which is not set. {advice}"))
         })?;
         Key::new(&value.to_string_lossy()).map(Some).map_err(|error| error.within(variable))
     }

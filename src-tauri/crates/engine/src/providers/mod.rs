@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod keys;
+mod search;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -48,6 +49,7 @@ impl Engine {
                 .key_variables
                 .lock()
                 .extend(config.providers.values().filter_map(|it| it.api_key_env.clone()));
+            self.providers.key_variables.lock().extend(config.search.iter().filter_map(|it| it.api_key_env.clone()));
             *last = (text, Arc::new(config));
         }
         Ok(last.1.clone())
@@ -64,6 +66,9 @@ impl Engine {
             for (name, settings) in config.providers.iter().filter(|(_, it)| it.api_key_env.is_none()) {
                 // It is reported when the provider is used.
                 let _ = self.provider_key(name, settings).await;
+            }
+            if let Some(search) = config.search.as_ref().filter(|it| it.api_key_env.is_none()) {
+                let _ = self.search_key(search).await;
             }
         };
         if let ((), Err(error)) = tokio::join!(learn, self.refresh_catalogue(&config.catalogue)) {

@@ -31,6 +31,11 @@ pub fn check_rules(rules: &[Rule]) -> Result<()> {
     }
 }
 
+/// Whether it asks only because every edit does.
+pub fn is_routine_edit(part: &Part) -> bool {
+    part.verdict == Ask && part.reason == NO_RULE && part.permission == "edit"
+}
+
 #[derive(Default)]
 pub struct Policy {
     rules: Vec<Compiled>,
@@ -123,8 +128,7 @@ impl Policy {
     pub fn judge_wired_file(&self, real: &Path, situation: &Situation) -> Judgement {
         let mut parts = self.path(real, real, Access::Replace, None, situation);
         // A rule that asks about every edit is for commands: a wire stands in for that answer.
-        let is_routine = |part: &Part| part.verdict == Ask && part.reason == NO_RULE && part.permission == "edit";
-        parts.retain(|part| !is_routine(part));
+        parts.retain(|part| !is_routine_edit(part));
         judgement(parts)
     }
 

@@ -266,3 +266,12 @@ pub struct ImportedProviders {
     /// What is not carried over, and why.
     pub left_out: Vec<String>,
 }
+
+/// For the search service. It has no `Debug`, so it cannot end up in a log by accident.
+#[derive(Clone, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct SearchKey {
+    /// Null removes it.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub key: Option<String>,
+}

@@ -25,6 +25,8 @@ use serde_json::Value;
 pub(super) use todo::{listed_todos, todos_after};
 use tokio_util::sync::CancellationToken;
 
+pub(super) use guidance::Brief;
+
 use crate::Engine;
 use crate::tools::describe;
 
@@ -95,6 +97,7 @@ pub(crate) struct Setting<'a> {
     pub is_subagent: bool,
     /// Whether the window is so small that a tool which others can stand in for is not worth its room.
     pub is_cramped: bool,
+    pub has_skills: bool,
 }
 
 macro_rules! tools {
@@ -134,7 +137,8 @@ tools! {
     glob(files::Glob) Reads;
     grep(files::Grep) Reads;
     fetch(web::Fetch) Reads if |it| !it.is_cramped;
-    skill(guidance::SkillName) Reads if |it| !it.is_cramped;
+    search(web::Search) Reads if |it| !it.is_cramped && it.engine.search_settings().is_ok();
+    skill(guidance::SkillName) Reads if |it| it.has_skills;
     shell(shell::Shell) Runs;
     todo(todo::Todos) Reads if |it| !it.is_subagent && !it.is_cramped;
     question(human::Question) Reads if |it| !it.is_subagent && !it.engine.is_unattended();

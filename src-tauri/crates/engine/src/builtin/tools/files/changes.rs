@@ -207,7 +207,7 @@ impl Use {
 
     async fn make_all(&self, editing: &Editing<'_>, drafts: &[Draft]) -> Result<()> {
         if self.stop.is_cancelled() {
-            return Err(Error::new(Code::Denied, "Nothing was done, since the turn was stopped."));
+            return Err(Error::new(Code::Busy, "Nothing was done, since the turn was stopped."));
         }
         // A moved file is written before it is deleted, and a Specification's `done` is judged by the new code.
         let mut ordered: Vec<_> = drafts.iter().map(|it| (it, self.engine.specification_at(&it.place.real))).collect();

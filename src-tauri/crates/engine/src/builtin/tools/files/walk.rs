@@ -109,7 +109,7 @@ impl Walk {
     /// As many of the lines as there is room for, and what is missing from them.
     pub fn report(&self, lines: Vec<String>, if_none: &str) -> Result<String> {
         if self.stop.is_cancelled() {
-            return Err(Error::new(Code::Denied, "The search was given up, since the turn was stopped."));
+            return Err(Error::new(Code::Busy, "The search was given up, since the turn was stopped."));
         }
         let (mut text, mut shown) = (String::new(), 0);
         for line in lines.iter().take(limits::MODEL_OUTPUT_LINES - NOTES.0) {

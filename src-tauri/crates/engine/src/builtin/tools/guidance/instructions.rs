@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use patchbay_guard::canonical;
-use patchbay_model::{Code, Result};
+use patchbay_model::{Code, NodeId, Result, SessionId};
 
 use super::{levels, read_untrusted};
 use crate::builtin::tools::Use;
@@ -43,6 +43,11 @@ fn of(title: String, read: Result<(PathBuf, String)>) -> Option<Instructions> {
 }
 
 impl Engine {
+    /// Call when a conversation loses old results, so that a folder's instructions come again with the next read there.
+    pub(crate) fn forget_instructions(&self, agent: &NodeId, session: &SessionId) {
+        self.seen_by(agent, |seen| seen.instructions.retain(|(of, _)| of != session));
+    }
+
     /// The user's, then the project's from the outermost inwards.
     pub(super) fn instructions(&self, bounds: &Bounds, room: usize) -> String {
         let own = canonical(&self.home.config_folder().join(NAMES[0]));

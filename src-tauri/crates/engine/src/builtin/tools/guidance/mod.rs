@@ -20,25 +20,39 @@ const MAX_LISTING_BYTES: usize = 16 * 1024;
 /// What a link may lead to. Other tools' files of instructions have names such as `.cursorrules`.
 const PROSE: [&str; 4] = [".md", ".mdc", ".markdown", "rules"];
 
+#[derive(Default)]
+pub(crate) struct Brief {
+    pub text: String,
+    /// Whether it lists any.
+    pub has_skills: bool,
+}
+
 impl Engine {
     /// For the system prompt, in at most `room` bytes. What cannot be read is left out, and the rest still applies.
-    pub(crate) async fn project_brief(self: &Arc<Self>, tree: &Path, agent: &NodeId, room: usize) -> String {
+    pub(crate) async fn project_brief(
+        self: &Arc<Self>,
+        tree: &Path,
+        agent: &NodeId,
+        room: usize,
+        with_skills: bool,
+    ) -> Brief {
         let brief = async {
             let (engine, bounds) = (self.clone(), self.bounds(agent, tree).await?);
-            blocking(move || {
-                // The skills are sure of a third of the room, and get whatever else the instructions leave.
-                let skills = engine.offered_skills(&bounds);
-                let room = room.saturating_sub(2);
-                let instructions = engine.instructions(&bounds, room - skills::listing(&skills, room / 3).len());
-                let listing = skills::listing(&skills, (room - instructions.len()).min(MAX_LISTING_BYTES));
-                Ok(format!("{instructions}\n\n{listing}").trim().to_owned())
-            })
-            .await
+            blocking(move || Ok(engine.brief_within(&bounds, room.saturating_sub(2), with_skills))).await
         };
         brief.await.unwrap_or_else(|error| {
             tracing::warn!(%agent, %error, "the agent goes without the project's instructions");
-            String::new()
+            Brief::default()
         })
+    }
+
+    /// The skills are sure of a third of the room, and get whatever else the instructions leave.
+    fn brief_within(&self, bounds: &Bounds, room: usize, with_skills: bool) -> Brief {
+        let skills = if with_skills { self.offered_skills(bounds) } else { Vec::new() };
+        let listing = |room: usize| skills::listing(&skills, room.min(MAX_LISTING_BYTES));
+        let instructions = self.instructions(bounds, room - listing(room / 3).len());
+        let listing = listing(room - instructions.len());
+        Brief { text: format!("{instructions}\n\n{listing}").trim().to_owned(), has_skills: !listing.is_empty() }
     }
 }
 

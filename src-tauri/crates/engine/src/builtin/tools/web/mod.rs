@@ -3,6 +3,7 @@
 mod addresses;
 mod fetch;
 mod page;
+mod search;
 
 use std::error::Error as _;
 use std::time::Duration;
@@ -10,6 +11,7 @@ use std::time::Duration;
 pub(super) use fetch::Fetch;
 use patchbay_model::{Code, Error, Result, limits};
 use reqwest::{RequestBuilder, Response};
+pub(super) use search::Search;
 
 use super::Use;
 
@@ -19,7 +21,7 @@ const MAX_BODY_BYTES: usize = 5 << 20;
 
 impl Use {
     async fn unless_stopped<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        let stopped = || Err(Error::new(Code::Denied, "The request was given up, since the turn was stopped."));
+        let stopped = || Err(Error::new(Code::Busy, "The request was given up, since the turn was stopped."));
         self.stop.run_until_cancelled(work).await.unwrap_or_else(stopped)
     }
 

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use encoding_rs::Encoding;
 use htmd::HtmlToMarkdown;
 use htmd::element_handler::{Element, Handlers};
-use htmd::node::Node;
+use htmd::node::{Node, Tree};
 use patchbay_model::{Error, Result};
 use regex::Regex;
 
@@ -45,7 +45,15 @@ pub fn text_of(body: &[u8], kind: &str) -> Result<String> {
     text.ok_or_else(binary).map(|text| if is_html { markdown(&text) } else { text })
 }
 
-pub fn markdown(html: &str) -> String {
+/// The text of a line of HTML.
+pub fn without_markup(html: &str) -> String {
+    let flat = TAG.as_ref().map_or(html.into(), |tag| tag.replace_all(html, "")).replace('<', "&lt;");
+    let tree = HtmlToMarkdown::new().html_to_tree(&flat).ok();
+    let text = |tree: &Tree| Some(tree.root().find(|node| node.text().is_some())?.text()?.to_string());
+    tree.as_ref().and_then(text).unwrap_or_default()
+}
+
+fn markdown(html: &str) -> String {
     // Its data would fill the model's window.
     let image = |handlers: &dyn Handlers, image: &Element| match image.node.attr("src") {
         Some(source) if source.starts_with("data:") => image.node.attr("alt").map(|alt| alt.to_string().into()),
