@@ -13,7 +13,7 @@ const diff = (...lines) => ({ patch: `${lines.join("\n")}\n` });
 describe("read", () => {
   test("numbers lines, takes other agents' spellings, and says what is wrong with what it cannot read", async () => {
     const files = { "src/cart.ts": "a\r\n\r\nc", empty: "", "a.bin": Buffer.from("\x7fELF\x02\x01\0\0\0\0"), "a.png": PNG };
-    const { ok, failed, at } = await withTools(folders(files));
+    const { ok, failed, at } = await withTools(folders(files), { config: "vision = false" });
     execFileSync("mkfifo", [at("pipe")]);
     expect(await ok("read", { filePath: at("src/cart.ts") })).toBe("1\ta\n2\t\n3\tc\n");
     expect(await ok("read", { path: "src/cart.ts", offset: 2, limit: 1 })).toBe(
@@ -224,7 +224,10 @@ describe("patch", () => {
 test("list, glob and grep see what git would, and stay within bounds", async () => {
   const box = folders({
     ".gitignore": "dist\n",
+    ".git/info/exclude": "/mine.ts\n",
+    "mine.ts": "needle",
     "dist/out.ts": "needle",
+    "src/.git/info/other": "",
     "src/a.ts": "one\r\nneedle\r\n",
     "src/deep/b.tsx": `${"x".repeat(5000)}Needle${"y".repeat(5000)}`,
     "wide.txt": Buffer.from("\ufeffneedle é\n", "utf16le"),
@@ -232,7 +235,7 @@ test("list, glob and grep see what git would, and stay within bounds", async () 
     "many.log": numbers(5000),
   });
   const { call, ok, failed, at } = await withTools(box);
-  execFileSync("mkfifo", [at("src/pipe")]);
+  execFileSync("mkfifo", ["src/pipe", "src/.git/info/exclude"].map(at));
   expect(await ok("list", {})).toBe(".gitignore\na.bin\nmany.log\nsrc/\nwide.txt\n");
   expect(await ok("glob", { pattern: "*.{ts,tsx}" })).toBe("src/a.ts\nsrc/deep/b.tsx\n");
   for (const input of [{ pattern: "./src/*.ts*" }, { pattern: at("src/*.ts*") }, { pattern: "*.ts", path: "src" }]) {

@@ -21,6 +21,8 @@ test("instructions come from the user, then from the repository's root down, the
     "web/CLAUDE.md": "Passed over.",
     "web/src/AGENTS.md": "Of the folder.",
     "web/src/deep/a.ts": "a\n",
+    "web/odd/AGENTS.md": "Not\0text",
+    "web/odd/b": "",
   });
   writeFileSync(join(box.data, "AGENTS.md"), "Of the user.");
   const agent = await withTools({ ...box, workspace: join(box.workspace, "web") });
@@ -31,6 +33,7 @@ test("instructions come from the user, then from the repository's root down, the
   const read = () => agent.ok("read", { path: "src/deep/a.ts" });
   expect(await read()).toBe("1\ta\n\n# Instructions from src/AGENTS.md\nOf the folder.\n");
   expect(await read()).toBe("1\ta\n");
+  expect(await agent.ok("read", { path: "odd/b" })).toMatch(/left out.*binary file/);
 });
 
 test("in a small window, long instructions are cut with a note and short ones stay whole", async () => {

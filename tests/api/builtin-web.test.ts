@@ -38,8 +38,9 @@ test("fetch gives Markdown, text in any charset and images, and says why it give
     "/html": page("text/html", html),
     "/header": page("text/plain; charset=Shift_JIS", Buffer.from([0x93, 0xfa, 0x96, 0x7b])),
     "/meta": page("text/html", Buffer.from('<meta charset="koi8-r"><p>\xc4\xc1</p>', "latin1")),
+    "/table": page("text/html", "<table><tr><th>a</th><th>b</th></tr>\n<tr><td>a long cell</td><td></td></tr></table>"),
     "/json": json({ a: "<b>" }),
-    "/deep": page("text/html", `${"<div>".repeat(100_000)}bottom`),
+    "/deep": page("text/html", `<script>run()</script>${"<div>".repeat(20_000)}bottom`),
     "/nested": page("text/html", `${"<div>".repeat(190)}bottom`),
     "/image": page("application/octet-stream", PNG),
     "/zip": page("application/zip", Buffer.from([80, 75, 3, 4, 0, 0, 0, 0, 0])),
@@ -51,6 +52,7 @@ test("fetch gives Markdown, text in any charset and images, and says why it give
   const { call, ok, failed } = await withTools(folders(), { config: "vision = true" });
   for (const [path, shown] of [
     ["/html", "# Cart\n\nSee [this](/x).dot"],
+    ["/table", "| a | b |\n| a long cell |  |"],
     ["/header", "日本"],
     ["/meta", "да"],
     ["/deep", "bottom"],

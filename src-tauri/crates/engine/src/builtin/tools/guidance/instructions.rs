@@ -35,6 +35,12 @@ fn of(title: String, read: Result<(PathBuf, String)>) -> Option<Instructions> {
             Some(Instructions { real, title, text: plain(&text).trim().to_owned() }).filter(|it| !it.text.is_empty())
         }
         Err(error) if error.code == Code::NotFound => None,
+        // Or the user would wonder why the agent ignores it.
+        Err(error) if error.code != Code::Denied => Some(Instructions {
+            real: PathBuf::new(),
+            title,
+            text: format!("[They were left out. Tell the user: {error}]"),
+        }),
         Err(error) => {
             tracing::warn!(%error, "left out: {title}");
             None

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use encoding_rs::Encoding;
 use htmd::HtmlToMarkdown;
-use htmd::element_handler::{Element, Handlers};
+use htmd::element_handler::{Element, HandlerResult, Handlers};
 use htmd::node::{Node, Tree};
 use patchbay_model::{Error, Result};
 use regex::Regex;
@@ -15,6 +15,8 @@ use crate::documents::Spelling;
 const UNSHOWN: [&str; 7] = ["script", "style", "svg", "template", "iframe", "head", "noscript"];
 /// The converter recurses, and a deeper page could overflow the stack.
 const MAX_DEPTH: usize = 200;
+/// What an element that indents each line in it counts for, since it also multiplies the size.
+const INDENT_COST: usize = 10;
 /// The parser takes time by the square of these.
 const MAX_UNCLOSED: usize = 5_000;
 const SELF_ENDING: &str = "area base br col dd dt hr img input li link meta option p path source td th tr wbr";
@@ -26,6 +28,7 @@ fn pattern(text: &str) -> Option<Regex> {
 }
 
 static CHARSET: LazyLock<Option<Regex>> = LazyLock::new(|| pattern(r#"charset *= *["']?([a-z0-9_-]+)"#));
+static CODE: LazyLock<Option<Regex>> = LazyLock::new(|| pattern("(?s)<script.*?</script>|<style.*?</style>|<![^>]*>"));
 static TAG: LazyLock<Option<Regex>> = LazyLock::new(|| pattern("<(/?)([A-Za-z][A-Za-z0-9-]*)[^<>]*>"));
 
 /// `kind` is the `Content-Type`, in lower case.
@@ -45,9 +48,13 @@ pub fn text_of(body: &[u8], kind: &str) -> Result<String> {
     text.ok_or_else(binary).map(|text| if is_html { markdown(&text) } else { text })
 }
 
-/// The text of a line of HTML.
+/// The text of HTML, however it is nested.
 pub fn without_markup(html: &str) -> String {
-    let flat = TAG.as_ref().map_or(html.into(), |tag| tag.replace_all(html, "")).replace('<', "&lt;");
+    let flat = [&CODE, &TAG]
+        .into_iter()
+        .filter_map(|it| it.as_ref())
+        .fold(html.to_owned(), |text, it| it.replace_all(&text, "").into_owned());
+    let flat = flat.replace('<', "&lt;");
     let tree = HtmlToMarkdown::new().html_to_tree(&flat).ok();
     let text = |tree: &Tree| Some(tree.root().find(|node| node.text().is_some())?.text()?.to_string());
     tree.as_ref().and_then(text).unwrap_or_default()
@@ -59,15 +66,30 @@ fn markdown(html: &str) -> String {
         Some(source) if source.starts_with("data:") => image.node.attr("alt").map(|alt| alt.to_string().into()),
         _ => handlers.fallback(image),
     };
-    let converter = HtmlToMarkdown::builder().skip_tags(UNSHOWN.into()).add_handler(vec!["img"], image).build();
+    let converter = HtmlToMarkdown::builder().skip_tags(UNSHOWN.into()).add_handler(vec!["img"], image);
+    let converter =
+        converter.add_handler(vec!["table", "thead", "tbody", "tfoot", "tr", "th", "td"], table_part).build();
     let tree = (most_unclosed(html) <= MAX_UNCLOSED).then(|| converter.html_to_tree(html).ok()).flatten();
     let converted =
         tree.filter(|tree| is_within(&tree.root(), MAX_DEPTH)).and_then(|tree| converter.convert(tree).ok());
-    converted.or_else(|| Some(TAG.as_ref()?.replace_all(html, "").into_owned())).unwrap_or_default()
+    converted.unwrap_or_else(|| without_markup(html))
+}
+
+/// The converter's own tables pad each cell to the widest in its column, which costs tokens without bound.
+fn table_part(handlers: &dyn Handlers, part: &Element) -> Option<HandlerResult> {
+    let inner = handlers.walk_children(part.node, part.context).content;
+    let text = match part.tag {
+        "table" => format!("\n\n{}\n\n", inner.trim()),
+        "tr" => format!("|{}\n", inner.trim_end()),
+        "th" | "td" => format!(" {} |", inner.trim()),
+        _ => inner,
+    };
+    Some(text.into())
 }
 
 fn is_within(node: &Node, depth: usize) -> bool {
-    depth > 0 && node.children().iter().all(|child| is_within(&child, depth - 1))
+    let cost = if matches!(node.tag_name(), Some("li" | "blockquote")) { INDENT_COST } else { 1 };
+    depth >= cost && node.children().iter().all(|child| is_within(&child, depth - cost))
 }
 
 /// Roughly how many elements are open at once.
