@@ -12,7 +12,12 @@ const diff = (...lines) => ({ patch: `${lines.join("\n")}\n` });
 
 describe("read", () => {
   test("numbers lines, takes other agents' spellings, and says what is wrong with what it cannot read", async () => {
-    const files = { "src/cart.ts": "a\r\n\r\nc", empty: "", "a.bin": Buffer.from("\x7fELF\x02\x01\0\0\0\0"), "a.png": PNG };
+    const files = {
+      "src/cart.ts": "a\r\n\r\nc",
+      empty: "",
+      "a.bin": Buffer.from("\x7fELF\x02\x01\0\0\0\0"),
+      "a.png": PNG,
+    };
     const { ok, failed, at } = await withTools(folders(files), { config: "vision = false" });
     execFileSync("mkfifo", [at("pipe")]);
     expect(await ok("read", { filePath: at("src/cart.ts") })).toBe("1\ta\n2\t\n3\tc\n");
@@ -90,7 +95,9 @@ describe("write and edit", () => {
     const edit = (old, more = {}) => ({ path: "a.rs", old, new: "$0", ...more });
     expect(await failed("edit", edit("let sum"))).toContain("occurs 2 times in a.rs, at lines 2, 6");
     expect(await failed("edit", edit("aa"))).toContain("occurs 2 times");
-    expect(await failed("edit", edit("fn other() {\n    let sum = 1;"))).toContain("only in spaces, tabs or line ends:\n5\t");
+    expect(await failed("edit", edit("fn other() {\n    let sum = 1;"))).toContain(
+      "only in spaces, tabs or line ends:\n5\t",
+    );
     expect(await failed("edit", edit("fn total(x) {"))).toContain("The nearest text is:\n1\tfn total() {");
     expect(await failed("edit", edit("zebra"))).toContain("Nothing there is like it");
     expect(await failed("edit", edit(""))).toContain("use `write`");
@@ -201,7 +208,11 @@ describe("patch", () => {
       "old\r\nend\r\nnew\r\n",
       "# B\n\ntext\n",
     ]);
-    expect([statSync(at("bin/run")).mode & 0o777, existsSync(at("run.sh")), existsSync(at("gone"))]).toEqual([0o700, false, false]);
+    expect([statSync(at("bin/run")).mode & 0o777, existsSync(at("run.sh")), existsSync(at("gone"))]).toEqual([
+      0o700,
+      false,
+      false,
+    ]);
     expect(await failed("patch", { patch: "*** Begin Patch\n*** Add File: half\n+a" })).toContain("End Patch");
   });
 
@@ -245,7 +256,10 @@ test("list, glob and grep see what git would, and stay within bounds", async () 
   expect(await ok("grep", { pattern: "(?i)needle", glob: "*.tsx" })).toMatch(/^src\/deep\/b.tsx:1: …x{80}Needley+…\n$/);
   expect(await ok("grep", { pattern: "needle", path: "dist" })).toBe("dist/out.ts:1: needle\n");
   expect(await ok("grep", { pattern: "x", path: "src/pipe" })).toBe("No line matches.\n");
-  expect(await call("grep", { pattern: "line" })).toMatchObject({ truncated: false, output: expect.stringContaining("Narrow") });
+  expect(await call("grep", { pattern: "line" })).toMatchObject({
+    truncated: false,
+    output: expect.stringContaining("Narrow"),
+  });
   expect(await failed("grep", { pattern: "total(" })).toContain("no regular expression");
   expect(await failed("glob", { pattern: "{a" })).toContain("no pattern");
   expect(await failed("list", { path: "absent" })).toContain("does not exist");

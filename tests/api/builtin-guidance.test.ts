@@ -5,7 +5,8 @@ import { expect, test } from "vitest";
 import { rule, withTools } from "../support/files";
 import { careful, folders, serve } from "../support/serve";
 
-const skill = (description, more = "") => `---\ndescription: ${description}\n${more}---\nThe steps for ${description}.\n`;
+const skill = (description, more = "") =>
+  `---\ndescription: ${description}\n${more}---\nThe steps for ${description}.\n`;
 
 async function promptOf({ turn, model }) {
   await turn("Hello.");
@@ -37,7 +38,10 @@ test("instructions come from the user, then from the repository's root down, the
 });
 
 test("in a small window, long instructions are cut with a note and short ones stay whole", async () => {
-  const box = folders({ "AGENTS.md": "A rule of the project.\n".repeat(5000), ".agents/skills/a/SKILL.md": skill("A") });
+  const box = folders({
+    "AGENTS.md": "A rule of the project.\n".repeat(5000),
+    ".agents/skills/a/SKILL.md": skill("A"),
+  });
   writeFileSync(join(box.data, "AGENTS.md"), "Of the user.");
   const prompt = await promptOf(await withTools(box, { context: 8000 }));
   expect(prompt).toMatch(/Of the user\.[^]*project\.\n\[Cut for room/);

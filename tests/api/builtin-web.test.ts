@@ -122,7 +122,12 @@ const HIT = { title: "Tokio &amp; you", url: "https://docs.test/a" };
 const SNIPPET = "An <strong>async</strong> runtime";
 
 test.each([
-  ["searxng", "/search", { results: [{ ...HIT, title: "Tokio & you", content: "An async\nruntime" }] }, { url: "/search?q=a+%26+b&format=json" }],
+  [
+    "searxng",
+    "/search",
+    { results: [{ ...HIT, title: "Tokio & you", content: "An async\nruntime" }] },
+    { url: "/search?q=a+%26+b&format=json" },
+  ],
   [
     "brave",
     "/res/v1/web/search",
@@ -135,22 +140,25 @@ test.each([
     { results: [{ ...HIT, title: "Tokio & you", content: "An async runtime" }] },
     { method: "POST", headers: { authorization: `Bearer ${KEY}` }, body: expect.stringContaining('"query":"a & b"') },
   ],
-])("search speaks to %s, and its key reaches neither a command nor the model", async (service, path, answer, request) => {
-  const pages = { [path]: json(answer) };
-  const { url, requests } = await site(pages);
-  const config = `[search]\nservice = "${service}"\nbase_url = "${url}"\napi_key_env = "FINDER"`;
-  const { ok, failed, rules } = await withTools(folders({ copy: KEY }), { config, env: { FINDER: KEY } });
-  expect(await ok("search", { query: "a & b" })).toBe("1. Tokio & you\nhttps://docs.test/a\nAn async runtime\n");
-  expect(requests).toMatchObject([request]);
-  expect(await ok("shell", { command: 'echo "[${#FINDER}]"' })).toContain("[0]");
-  expect(await ok("read", { path: "copy" })).toBe("1\t[redacted]\n");
-  pages[path] = json(service === "brave" ? { type: "search" } : { results: [] });
-  expect(await ok("search", { query: "a" })).toContain("Nothing was found");
-  pages[path] = [403, {}, `Bad key ${KEY}`];
-  expect(await failed("search", { query: "a" })).toMatch(service === "searxng" ? /`json`/ : /refused the key/);
-  pages[path] = moved(`${url}/other`);
-  await failed("search", { query: "a" });
-  await rules(rule("search", "*", "deny"));
-  expect(await failed("search", { query: "a" })).toContain("denies it");
-  expect(requests).toHaveLength(4);
-});
+])(
+  "search speaks to %s, and its key reaches neither a command nor the model",
+  async (service, path, answer, request) => {
+    const pages = { [path]: json(answer) };
+    const { url, requests } = await site(pages);
+    const config = `[search]\nservice = "${service}"\nbase_url = "${url}"\napi_key_env = "FINDER"`;
+    const { ok, failed, rules } = await withTools(folders({ copy: KEY }), { config, env: { FINDER: KEY } });
+    expect(await ok("search", { query: "a & b" })).toBe("1. Tokio & you\nhttps://docs.test/a\nAn async runtime\n");
+    expect(requests).toMatchObject([request]);
+    expect(await ok("shell", { command: 'echo "[${#FINDER}]"' })).toContain("[0]");
+    expect(await ok("read", { path: "copy" })).toBe("1\t[redacted]\n");
+    pages[path] = json(service === "brave" ? { type: "search" } : { results: [] });
+    expect(await ok("search", { query: "a" })).toContain("Nothing was found");
+    pages[path] = [403, {}, `Bad key ${KEY}`];
+    expect(await failed("search", { query: "a" })).toMatch(service === "searxng" ? /`json`/ : /refused the key/);
+    pages[path] = moved(`${url}/other`);
+    await failed("search", { query: "a" });
+    await rules(rule("search", "*", "deny"));
+    expect(await failed("search", { query: "a" })).toContain("denies it");
+    expect(requests).toHaveLength(4);
+  },
+);
