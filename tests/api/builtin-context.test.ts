@@ -107,6 +107,13 @@ test("an overflow gets one summary and one more try, and then a clear error", as
   expect(model.summaries.length + model.requests.length).toBeLessThanOrEqual(10);
 });
 
+test("a call's id is not used again, even once that call has been summarised", async () => {
+  const { turn } = await builtinAgent();
+  const numbered = [{ ...use("graph"), id: "call_0" }];
+  const [first, second] = [await turn("First.", numbered), await turn("Second.", OVERFLOW, numbered)];
+  expect([first.calls[0].id, second.calls[0].id]).toEqual(["call_0", "call_m5_0"]);
+});
+
 test("a summary that fails loses nothing", async () => {
   const { turn, model } = await builtinAgent();
   await turn("First.");

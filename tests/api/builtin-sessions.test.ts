@@ -39,6 +39,13 @@ test("conversations can be begun, named, returned to and deleted", async () => {
   }
 });
 
+test("a file that was read in another conversation must be read again before it is replaced", async () => {
+  const { app, call } = await builtinAgent(folders({ "a.txt": "alpha\n" }));
+  await call("read", { path: "a.txt" });
+  await app.ok("sessions/create", { node: "a" });
+  expect((await call("write", { path: "a.txt", content: "" })).state).toBe("failed");
+});
+
 test("a fork has the messages up to its own, a clone has all, and the original is untouched", async () => {
   const { app, turn, session, messages, model } = await builtinAgent();
   const todo = (text) => use("todo", { items: [{ text, status: "pending" }] });
@@ -60,13 +67,15 @@ test("a fork has the messages up to its own, a clone has all, and the original i
   expect((await app.ok("sessions/output", { id: fork.id, call: calls[1].id })).text).toContain("\n2500\n");
 });
 
-test("forking the node gives the new one a copy of the conversation", async () => {
+test("forking the node gives the new one a copy of the conversation, and the same cap", async () => {
   const { app, turn, status, model, messages } = await builtinAgent();
   expect((await status()).can_fork).toBe(false);
   await turn("Remember 42.");
+  await app.ok("usage/set_cap", { node: "a", cap: { cost: 5 } });
   await driving(app, await app.ok("agents/fork", { node: "a" }), model).turn("What was it?");
   expect(model.requests[1].text).toContain("Remember 42.");
   expect(await messages()).toHaveLength(2);
+  expect((await app.ok("usage/list")).map((it) => it.cap.cost)).toEqual([undefined, 5, 5]);
 });
 
 test("in the middle of a turn the conversation cannot be switched, rewound or deleted", async () => {

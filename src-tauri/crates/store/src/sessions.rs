@@ -114,6 +114,14 @@ impl Store {
         attempt("load the conversations", find.fetch_all(&self.pool)).await
     }
 
+    pub async fn call_ids(&self, id: &SessionId) -> Result<Vec<String>> {
+        let find = query_scalar(
+            "SELECT part.value ->> 'id' FROM chat_messages, json_each(body, '$.parts') AS part
+             WHERE session = ? AND part.value ->> 'type' = 'tool_call'",
+        );
+        attempt("load the conversation", find.bind(id.as_str()).fetch_all(&self.pool)).await
+    }
+
     pub async fn save_call_output(&self, id: &SessionId, call: &str, output: &str) -> Result<()> {
         let save = query("REPLACE INTO call_outputs VALUES (?, ?, ?)").bind(id.as_str()).bind(call).bind(output);
         attempt("save the output", save.execute(&self.pool)).await.map(drop)

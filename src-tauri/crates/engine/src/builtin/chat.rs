@@ -1,6 +1,7 @@
 //! A conversation that is being written. What streams in is published at a steady pace and stored now and then;
 //! everything else is stored before it is published.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -22,6 +23,8 @@ const TITLE_CHARS: usize = 60;
 pub(super) struct Chat {
     engine: Arc<Engine>,
     pub id: SessionId,
+    /// Of all its calls, summarised or not.
+    pub call_ids: Mutex<HashSet<String>>,
     state: Mutex<State>,
     /// Held from taking a message's state to having stored it, so that an older one never replaces a newer.
     saving: tokio::sync::Mutex<()>,
@@ -73,7 +76,9 @@ impl Chat {
         }
         let next_index = messages.last().map_or(0, |last| last.index + 1);
         let state = Mutex::new(State { messages, next_index, unsent: None, unstored_since: None });
-        let chat = Arc::new(Self { engine: engine.clone(), id: id.clone(), state, saving: Default::default() });
+        let call_ids = Mutex::new(engine.store.call_ids(id).await?.into_iter().collect());
+        let chat =
+            Arc::new(Self { engine: engine.clone(), id: id.clone(), call_ids, state, saving: Default::default() });
         let mut chats = engine.builtin.chats.lock();
         chats.retain(|_, chat| chat.strong_count() > 0);
         chats.insert(id.clone(), Arc::downgrade(&chat));

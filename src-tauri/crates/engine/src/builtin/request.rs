@@ -1,10 +1,9 @@
 //! Gets one answer from the model, trying again after a failure that may pass.
 
-use std::collections::HashSet;
 use std::time::Duration;
 
 use chrono::Utc;
-use patchbay_model::api::{CallState, ChatMessage, ChatPart, Retry, ToolCall};
+use patchbay_model::api::{CallState, ChatPart, Retry, ToolCall};
 use patchbay_model::{Code, Error, Result};
 use patchbay_providers::{Delta, Failure, FailureKind, Reply, Request};
 
@@ -37,8 +36,6 @@ impl Turn {
         if !request.may_call {
             (reply.calls, reply.opaque) = (Vec::new(), None);
         }
-        let mut ids: HashSet<_> =
-            self.chat.read(|all| all.iter().flat_map(ChatMessage::calls).map(|call| call.id.clone()).collect());
         let stored = self.chat.change_last(|message| {
             let reasoning = Some(reply.reasoning.clone()).filter(|text| !text.is_empty());
             let text = Some(reply.text.clone()).filter(|text| !text.is_empty());
@@ -46,7 +43,8 @@ impl Turn {
             message.parts.extend(text.map(|text| ChatPart::Text { text }));
             for (place, call) in reply.calls.iter().enumerate() {
                 // Some servers give none, or number each answer's calls from zero.
-                let is_usable = (1..=MAX_CALL_ID_BYTES).contains(&call.id.len()) && ids.insert(call.id.clone());
+                let is_usable = (1..=MAX_CALL_ID_BYTES).contains(&call.id.len())
+                    && self.chat.call_ids.lock().insert(call.id.clone());
                 message.parts.push(ChatPart::ToolCall(Box::new(ToolCall {
                     id: if is_usable { call.id.clone() } else { format!("call_m{}_{place}", message.index) },
                     name: call.name.clone(),

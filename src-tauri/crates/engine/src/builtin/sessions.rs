@@ -77,6 +77,8 @@ impl Engine {
         let saved = SavedConversation { driver: Driver::Builtin, folder, id, is_fork: false };
         self.store.set_conversation(&session.node, Some(&saved)).await?;
         self.agents.end_conversation(&session.node);
+        // What it read in another conversation, it does not know in this one.
+        self.seen_by(&session.node, |seen| *seen = Default::default());
         self.agents.set_has_conversation(&session.node, true);
         let session = Session { current: true, ..session };
         self.events.publish(EventBody::Session { session: session.clone().into() });

@@ -45,6 +45,12 @@ impl Engine {
         Ok(())
     }
 
+    /// For a fork, which starts with nothing spent.
+    pub(crate) async fn inherit_cap(&self, heir: &NodeId, original: &NodeId) -> Result<()> {
+        let cap = of(&self.store.spending().await?, Some(original)).cap;
+        self.usage_set_cap(CapChange { node: Some(heir.clone()), cap }).await.map(drop)
+    }
+
     async fn change_spending(&self, node: Option<NodeId>, change: impl FnOnce(&mut Spending)) -> Result<Spending> {
         if let Some(node) = &node
             && !self.access(&Actor::Human, node.as_str(), &[Kind::Agent], Access::Write)?.is_builtin()

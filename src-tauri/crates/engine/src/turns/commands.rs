@@ -101,7 +101,7 @@ impl Engine {
         let (turn, _) = self.load_turn(reversal.id).await?;
         let root = self.tree_of_turn(&turn)?;
         self.human_looks_at(&turn.node);
-        if self.working_since(&turn.node).is_some() || self.builtin.is_working(&turn.node) {
+        if self.working_since(&turn.node).is_some() {
             return Err(Error::new(Code::Busy, "The agent is in the middle of a turn. Wait for it, or stop it first."));
         }
         let _place = self.turns.queue(&root).reached().await;

@@ -154,6 +154,7 @@ impl Engine {
         let changes = [Change::AddNode(fork)].into_iter().chain(wires).collect();
         if original.is_builtin() {
             self.add_heir(changes, &id, &node).await?;
+            self.inherit_cap(&id, &node).await?;
             return self.branch(&conversation.id.as_str().into(), None, Some(&id)).await.map(|_| id);
         }
         self.agents.with(&id, |it| it.fork_of = Some(SavedConversation { is_fork: true, ..conversation }));
