@@ -71,7 +71,7 @@ pub struct Call {
     /// It may be empty, or repeat another, in a `Reply`. In `history` it is unique.
     pub id: String,
     pub name: String,
-    /// An object. In a `Reply`, the model's text as a string if that was not one.
+    /// An object, or the model's text as a string if that was not one.
     pub arguments: Value,
 }
 

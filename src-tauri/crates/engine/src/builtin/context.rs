@@ -3,7 +3,6 @@
 use patchbay_model::api::{Attachment, CallState, ChatMessage, ChatPart, ChatRole, Ending, ToolCall};
 use patchbay_model::limits::MODEL_OUTPUT_BYTES;
 use patchbay_providers::{Call, Outcome, Reply, Request, Said, ToolSpec, Traits};
-use serde_json::{Value, json};
 
 use super::prompt;
 use crate::messages::{attached_text, framed, is_image};
@@ -185,9 +184,8 @@ fn exchange(call: &ToolCall, model: &Traits) -> (Call, Outcome) {
         true => (format!("[Cleared to save room. `more` with `call` {:?} has it.]", call.id), Vec::new()),
         false => seen_by(model, call.output.clone(), call.images.iter()),
     };
-    // A provider would refuse its own model's mistakes.
-    let arguments = Some(call.arguments.clone()).filter(Value::is_object).unwrap_or_else(|| json!({}));
-    let name = call.name.chars().take(64).map(|c| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' });
-    let name = Some(name.collect::<String>()).filter(|name| !name.is_empty()).unwrap_or_else(|| "unnamed".to_owned());
-    (Call { id: call.id.clone(), name, arguments }, Outcome { text, images, is_error: call.state == CallState::Failed })
+    (
+        Call { id: call.id.clone(), name: call.name.clone(), arguments: call.arguments.clone() },
+        Outcome { text, images, is_error: call.state == CallState::Failed },
+    )
 }
