@@ -69,13 +69,17 @@ impl Environment {
         self.variables.iter().find(|(key, _)| is_it(key)).map(|(_, value)| value.as_os_str())
     }
 
+    /// With the login shell's folders, once it has been asked.
+    pub fn path(&self) -> Option<&OsStr> {
+        let path = self.login.get().and_then(|login| login.get(OsStr::new("PATH")));
+        path.map(OsString::as_os_str).or(self.get("PATH"))
+    }
+
     /// Finds a program by its name on `PATH`, or by a path that may be relative to `root` or start with `~`.
     pub fn find(&self, program: impl AsRef<OsStr>, root: &Path) -> Option<PathBuf> {
-        let path = self.login.get().and_then(|login| login.get(OsStr::new("PATH")));
-        let path = path.map(OsString::as_os_str).or(self.get("PATH"));
         let in_home =
             Path::new(&program).strip_prefix("~").ok().zip(dirs::home_dir()).map(|(rest, home)| home.join(rest));
-        which::which_in(in_home.as_deref().map_or(program.as_ref(), Path::as_os_str), path, root).ok()
+        which::which_in(in_home.as_deref().map_or(program.as_ref(), Path::as_os_str), self.path(), root).ok()
     }
 
     /// The same for a program that Patchbay must be able to trust: nothing in `root` counts.

@@ -13,6 +13,7 @@ mod documents;
 mod environment;
 mod events;
 mod exports;
+mod extensions;
 mod files;
 mod git;
 mod home;
@@ -89,6 +90,7 @@ pub struct Engine {
     providers: providers::Providers,
     confinement: confinement::Confinement,
     watcher: documents::Watcher,
+    extensions: extensions::Extensions,
     files: files::Files,
     git: git::Git,
     trees: trees::Trees,
@@ -116,6 +118,7 @@ impl Engine {
         let git = git::Git::find(&environment, &root, closing.clone());
         let engine = Arc::new(Self {
             canvas: RwLock::new(Arc::new(store.canvas().await?)),
+            extensions: extensions::Extensions::new(store.trusted_digest().await?),
             settings: home.settings(),
             trees: trees::Trees::new(root.clone(), git.clone()),
             turns: turns::Turns::new(data.snapshots),

@@ -150,6 +150,15 @@ macro_rules! command_table {
             approvals_list(Empty) -> Vec<Approval>;
             approvals_answer(ApprovalAnswer) -> Empty;
 
+            mcp_list(Empty) -> Vec<McpServer>;
+            mcp_reconnect(ExtensionRef) -> Vec<McpServer>;
+            lsp_list(Empty) -> Vec<LanguageServer>;
+            lsp_stop(ExtensionRef) -> Empty;
+            tools_list(Empty) -> Vec<UserTool>;
+            trust_get(Empty) -> Trust;
+            trust_grant(TrustGrant) -> Trust;
+            trust_revoke(Empty) -> Trust;
+
             sandbox_get(SandboxQuery) -> SandboxSupport;
             alerts_list(Empty) -> Vec<Alert>;
             alerts_restore(AlertRef) -> Empty;

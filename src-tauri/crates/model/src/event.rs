@@ -45,6 +45,16 @@ pub enum EventBody {
     Turns {
         node: NodeId,
     },
+    /// A server's status or tools have changed: list them again.
+    Extension {
+        kind: crate::api::ExtensionKind,
+        name: String,
+        status: crate::api::ExtensionStatus,
+    },
+    /// The human has trusted the workspace's definitions, or taken that back.
+    Trust {
+        status: crate::api::TrustStatus,
+    },
     Run {
         run: Box<Run>,
     },

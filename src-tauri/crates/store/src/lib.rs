@@ -13,6 +13,7 @@ mod sessions;
 mod specs;
 mod spending;
 mod terminals;
+mod trust;
 mod turns;
 mod worktrees;
 

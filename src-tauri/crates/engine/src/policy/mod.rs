@@ -10,8 +10,8 @@ use std::time::SystemTime;
 pub(crate) use approvals::{Approvals, Question, REJECTED, REJECTED_SAYING};
 use patchbay_guard::{Grammar, Situation, check_rules, preset_rules};
 use patchbay_model::api::{
-    Allowance, Allowances, Empty, Judgement, Part, Policy, PolicyChange, PolicyCheck, PolicyQuery, Preset, Rule,
-    RuleAction,
+    Allowance, Allowances, Empty, ExtensionTool, Judgement, Part, Policy, PolicyChange, PolicyCheck, PolicyQuery,
+    Preset, Rule, RuleAction,
 };
 use patchbay_model::{Actor, Code, Error, Kind, NodeId, Reach, Result};
 use patchbay_terminal::Place;
@@ -88,6 +88,22 @@ impl Engine {
 
     pub(crate) async fn policy_for(&self, agent: &NodeId, host: Option<&str>) -> Result<patchbay_guard::Policy> {
         self.policy(Some(agent), host, Draft::default()).await
+    }
+
+    /// Under the read-only preset, an earlier "always" does not stand for a tool that may write.
+    pub(crate) async fn judge_extension(
+        &self,
+        agent: &NodeId,
+        tool: &ExtensionTool,
+        arguments: &str,
+    ) -> Result<Judgement> {
+        let policy = self.policy_for(agent, None).await?;
+        if tool.read_only || self.store.preset().await? != Preset::ReadOnly {
+            return Ok(policy.judge_extension(&tool.name, arguments));
+        }
+        let mut judgement = policy.forgetting().judge_extension(&tool.name, arguments);
+        judgement.parts.iter_mut().for_each(|part| part.pattern = None);
+        Ok(judgement)
     }
 
     /// The preset's rules, then the user's, the workspace's and the agent's.

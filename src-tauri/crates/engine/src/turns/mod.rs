@@ -94,7 +94,7 @@ impl Turns {
 
 impl Engine {
     /// `None` if its turns are not kept, as where nobody could undo them.
-    fn tree_of_agent(&self, agent: &NodeId) -> Option<PathBuf> {
+    pub(crate) fn tree_of_agent(&self, agent: &NodeId) -> Option<PathBuf> {
         let canvas = Some(self.canvas()).filter(|_| !self.is_unattended())?;
         Some(canonical(&self.tree_of(canvas.node(agent).ok().filter(|node| node.kind() == Kind::Agent)?)))
     }

@@ -111,9 +111,7 @@ impl Policy {
     /// Judges keys that would be typed into a program.
     pub fn judge_keys(&self, keys: &str) -> Judgement {
         let (text, pattern) = (keys.to_owned(), Some(keys.to_owned()).filter(|keys| !keys.contains('*')));
-        let need = Need { permission: "terminal_send", text, otherwise: Some(NO_RULE), pattern };
-        let part = self.decide(need, &Situation::default(), |it| Wildcard::new(&it.rule.pattern).matches(keys));
-        judgement(part.into_iter().collect())
+        self.judge_text(Need { permission: "terminal_send", text, otherwise: Some(NO_RULE), pattern })
     }
 
     /// Judges a tool that a wire already grants, so that only a rule which names it applies. `node` is its target's label.
@@ -122,6 +120,24 @@ impl Policy {
         let need = Need { permission: tool, text, otherwise: None, pattern };
         let matches = |it: &Compiled| it.rule.permission == tool && Wildcard::new(&it.rule.pattern).matches(node);
         judgement(self.decide(need, &Situation::default(), matches).into_iter().collect())
+    }
+
+    /// Judges a call of an MCP server's tool or a user's. A pattern is held against the arguments, as compact JSON.
+    pub fn judge_extension(&self, tool: &str, arguments: &str) -> Judgement {
+        let (text, pattern) = (arguments.to_owned(), Some("*".to_owned()));
+        self.judge_text(Need { permission: tool, text, otherwise: Some(NO_RULE), pattern })
+    }
+
+    /// Judges starting a language server.
+    pub fn judge_language_server(&self, name: &str) -> Judgement {
+        let otherwise = Some("A language server runs this folder's build scripts and plugins.");
+        self.judge_text(Need { permission: "lsp", text: name.to_owned(), otherwise, pattern: Some(name.to_owned()) })
+    }
+
+    fn judge_text(&self, need: Need) -> Judgement {
+        let text = need.text.clone();
+        let part = self.decide(need, &Situation::default(), |it| Wildcard::new(&it.rule.pattern).matches(&text));
+        judgement(part.into_iter().collect())
     }
 
     /// Judges a file, by its real path, that a new wire would open to reading and writing.
@@ -240,7 +256,7 @@ impl Policy {
 
     fn decide(&self, need: Need, situation: &Situation, matches: impl Fn(&Compiled) -> bool) -> Option<Part> {
         let Need { permission, text, otherwise, pattern } = need;
-        let applies = |it: &&Compiled| [permission, "*"].contains(&it.rule.permission.as_str()) && matches(it);
+        let applies = |it: &&Compiled| covers(&it.rule.permission, permission) && matches(it);
         let rule = self.rules.iter().rfind(applies).map(|it| &it.rule);
         let (verdict, reason, rule) = match rule {
             Some(rule) if rule.action == Allow && situation.is_remote => {
@@ -263,6 +279,12 @@ impl Policy {
         let pattern = pattern.filter(|_| verdict == Ask);
         Some(Part { permission: permission.to_owned(), text, verdict, reason, rule: rule.cloned(), pattern })
     }
+}
+
+/// A rule's permission is a name, `*`, or `mcp__SERVER__*` for all of one server's tools.
+fn covers(rules: &str, needed: &str) -> bool {
+    let group = rules.strip_suffix('*').filter(|start| start.is_empty() || start.starts_with("mcp_"));
+    group.map_or(rules == needed, |start| needed.starts_with(start))
 }
 
 fn verb(action: RuleAction) -> &'static str {

@@ -2,9 +2,11 @@
 //!
 //! In a small window the model gets only a description's first sentence, so that must stand alone.
 
+mod extensions;
 mod files;
 mod guidance;
 mod human;
+mod lsp;
 mod more;
 mod offers;
 mod shell;
@@ -18,6 +20,7 @@ use std::sync::Arc;
 pub(super) use human::Questions;
 pub(super) use more::cut_for_model;
 pub(super) use offers::effect_of;
+pub(crate) use offers::is_own_tool;
 use patchbay_model::api::{Attachment, CallDetails};
 use patchbay_model::{Actor, Error, NodeId, Result, SessionId, parse};
 use patchbay_providers::ToolSpec;
@@ -140,6 +143,7 @@ tools! {
     search(web::Search) Reads if |it| !it.is_cramped && it.engine.search_settings().is_ok();
     skill(guidance::SkillName) Reads if |it| it.has_skills;
     shell(shell::Shell) Runs;
+    lsp(lsp::Lsp) Reads if |it| !it.is_cramped;
     todo(todo::Todos) Reads if |it| !it.is_subagent && !it.is_cramped;
     question(human::Question) Reads if |it| !it.is_subagent && !it.engine.is_unattended();
     plan(human::Plan) Reads if |it| it.is_read_only && !it.is_subagent && !it.engine.is_unattended();

@@ -1,4 +1,4 @@
-//! Which tools the model is offered, and the way from a call's name to its tool: the agent's own, or the canvas's.
+//! Which tools the model is offered, and the way from a call's name to its tool: own, canvas or extension.
 
 use std::sync::{Arc, LazyLock};
 
@@ -22,6 +22,10 @@ pub(in crate::builtin) fn effect_of(name: &str) -> Option<Effect> {
     own_effect(name).or_else(|| CANVAS_TOOLS.iter().find(|tool| tool.name == name).map(canvas_effect))
 }
 
+pub(crate) fn is_own_tool(name: &str) -> bool {
+    effect_of(name).is_some()
+}
+
 impl Engine {
     pub(in crate::builtin) async fn offers(
         self: &Arc<Self>,
@@ -29,9 +33,13 @@ impl Engine {
         stop: &CancellationToken,
     ) -> Vec<Offer> {
         let mut offers = own(setting);
+        if !setting.is_cramped && stop.run_until_cancelled(self.has_language_server(setting.agent)).await != Some(true)
+        {
+            offers.retain(|offer| offer.spec.name != "lsp");
+        }
         offers.extend(self.canvas_offers(setting));
+        offers.extend(self.extension_tools(setting.agent, stop).await);
         offers.retain(|offer| offer.effect != Effect::Writes || !setting.is_read_only);
-        let _ = stop;
         if setting.is_cramped {
             offers.iter_mut().for_each(|offer| keep_first_sentence(&mut offer.spec.description));
         }
@@ -74,7 +82,9 @@ impl Use {
             self.engine.agent_was_active(&self.agent, Some(name));
             return Some(self.call_own(name, arguments).await);
         }
-        effect_of(name)?;
+        if effect_of(name).is_none() {
+            return self.call_extension(name, arguments).await;
+        }
         let result = self.engine.call_tool(self.agent.clone(), name, arguments, self.stop.clone());
         let result = self.stop.run_until_cancelled(result).await;
         let stopped = || Err(Error::invalid("It was interrupted, and may or may not have had its effect."));

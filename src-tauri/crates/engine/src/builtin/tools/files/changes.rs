@@ -189,8 +189,10 @@ impl Use {
             (answered, shown) = (asking, text);
         };
         drafts.iter().for_each(|draft| self.note_as_seen(draft, P::USAGE == FileUse::Write));
+        let written: Vec<_> = drafts.iter().filter(|it| it.after.is_some()).map(|it| it.place.real.clone()).collect();
+        let errors = self.engine.diagnostics_after_edit(self, &written).await;
         Ok(Output {
-            text: summary,
+            text: if errors.is_empty() { summary } else { format!("{summary}\n{errors}") },
             details: CallDetails { diff: Some(bounded(&diff)), ..CallDetails::default() },
             ..Output::default()
         })

@@ -1,0 +1,20 @@
+//! Which of the workspace's own definitions the human has trusted.
+
+use patchbay_model::Result;
+use sqlx::{query, query_scalar};
+
+use crate::{Store, attempt};
+
+impl Store {
+    pub async fn trusted_digest(&self) -> Result<Option<String>> {
+        attempt("load the trust", query_scalar("SELECT digest FROM trust").fetch_optional(&self.pool)).await
+    }
+
+    pub async fn set_trusted_digest(&self, digest: Option<&str>) -> Result<()> {
+        let change = match digest {
+            Some(digest) => query("INSERT OR REPLACE INTO trust (only, digest) VALUES (1, ?)").bind(digest),
+            None => query("DELETE FROM trust"),
+        };
+        attempt("save the trust", change.execute(&self.pool)).await.map(drop)
+    }
+}
