@@ -58,8 +58,8 @@ describe("a user's tool", () => {
 
   test("runs in a confined agent's sandbox, where a guardrail holds", async () => {
     const box = folders({ "prices.csv": "1\n" });
-    writeFileSync(join(box.data, "scribble"), "#!/bin/sh\necho 2 >notes.txt; echo 2 >prices.csv", { mode: 0o755 });
-    const config = table("tools.scribble", { command: "./scribble", description: "Scribbles." });
+    writeFileSync(join(box.home, "scribble"), "#!/bin/sh\necho 2 >notes.txt; echo 2 >prices.csv", { mode: 0o755 });
+    const config = table("tools.scribble", { command: "~/scribble", description: "Scribbles." });
     const { app, call } = await builtinAgent(box, { config, settings: { confined: true } });
     await app.apply(add("f", "file", { path: "prices.csv" }), wire("a", "f", { guardrail: "file_read_only" }));
     expect((await call("scribble")).output).toContain("Read-only file system");

@@ -114,6 +114,7 @@ export interface Commands {
   turns_undo: { body: TurnReversal; result: Turn };
   turns_redo: { body: TurnReversal; result: Turn };
   skills_list: { body: SkillQuery; result: Array<Skill> };
+  search_set_key: { body: SearchKey; result: Empty };
   policy_get: { body: PolicyQuery; result: Policy };
   policy_set: { body: PolicyChange; result: Policy };
   policy_check: { body: PolicyCheck; result: Judgement };
@@ -122,6 +123,14 @@ export interface Commands {
   allowances_remove: { body: Allowances; result: Empty };
   approvals_list: { body: Empty; result: Array<Approval> };
   approvals_answer: { body: ApprovalAnswer; result: Empty };
+  mcp_list: { body: Empty; result: Array<McpServer> };
+  mcp_reconnect: { body: ExtensionRef; result: Array<McpServer> };
+  lsp_list: { body: Empty; result: Array<LanguageServer> };
+  lsp_stop: { body: ExtensionRef; result: Empty };
+  tools_list: { body: Empty; result: Array<UserTool> };
+  trust_get: { body: Empty; result: Trust };
+  trust_grant: { body: TrustGrant; result: Trust };
+  trust_revoke: { body: Empty; result: Trust };
   sandbox_get: { body: SandboxQuery; result: SandboxSupport };
   alerts_list: { body: Empty; result: Array<Alert> };
   alerts_restore: { body: AlertRef; result: Empty };
@@ -554,7 +563,7 @@ export type ConnectionId = string;
 /**
  * `seq` rises by one with each event. A client that sees a gap, or a `hello`, loads its state afresh.
  */
-export type CoreEvent = { seq: number, } & ({ "type": "hello" } | { "type": "canvas", diff: CanvasDiff, } | { "type": "pty", status: PtyStatus, } | { "type": "document", node: NodeId, } | { "type": "spec", node: NodeId, } | { "type": "schedule", status: ScheduleStatus, } | { "type": "turns", node: NodeId, } | { "type": "run", run: Run, } | { "type": "approval", approval: Approval, } | { "type": "approval_ended", id: ApprovalId, } | { "type": "alert", alert: Alert, } | { "type": "alert_ended", id: AlertId, } | { "type": "agent", activity: AgentActivity, } | { "type": "agent_status", status: AgentStatus, } | { "type": "message", message: Message, } | { "type": "session", session: Session, } | { "type": "session_removed", id: SessionId, } | { "type": "chat", message: ChatMessage, } | { "type": "chat_delta", delta: ChatDelta, } | { "type": "settings", settings: Settings, });
+export type CoreEvent = { seq: number, } & ({ "type": "hello" } | { "type": "canvas", diff: CanvasDiff, } | { "type": "pty", status: PtyStatus, } | { "type": "document", node: NodeId, } | { "type": "spec", node: NodeId, } | { "type": "schedule", status: ScheduleStatus, } | { "type": "turns", node: NodeId, } | { "type": "extension", kind: ExtensionKind, name: string, status: ExtensionStatus, } | { "type": "trust", status: TrustStatus, } | { "type": "run", run: Run, } | { "type": "approval", approval: Approval, } | { "type": "approval_ended", id: ApprovalId, } | { "type": "alert", alert: Alert, } | { "type": "alert_ended", id: AlertId, } | { "type": "agent", activity: AgentActivity, } | { "type": "agent_status", status: AgentStatus, } | { "type": "message", message: Message, } | { "type": "session", session: Session, } | { "type": "session_removed", id: SessionId, } | { "type": "chat", message: ChatMessage, } | { "type": "chat_delta", delta: ChatDelta, } | { "type": "settings", settings: Settings, });
 
 export type CreatedWorktree = {
 /**
@@ -737,6 +746,22 @@ redacted: boolean, };
 
 export type ExportedRuns = { path: string, count: number, };
 
+export type ExtensionKind = "mcp" | "lsp" | "tool";
+
+export type ExtensionRef = { name: string, };
+
+export type ExtensionStatus = "disabled" | "untrusted" | "missing" | "idle" | "starting" | "ready" | "failed";
+
+export type ExtensionTool = {
+/**
+ * What the model and the rules call it.
+ */
+name: string, description: string, schema: unknown,
+/**
+ * Whether the user's own configuration says that it only reads.
+ */
+read_only: boolean, };
+
 export type FileAction = "restore" | "delete" | "merge" | "nothing" | "conflict";
 
 export type FileChange = "created" | "modified" | "deleted";
@@ -884,6 +909,28 @@ verdict: RuleAction, parts: Array<Part>, };
 
 export type Kind = "terminal" | "agent" | "file" | "specification" | "note" | "schedule" | "monitor";
 
+export type LanguageServer = { command: Array<string>, extensions: Array<string>,
+/**
+ * The confined agents. A server has no sandbox, so they are not offered it.
+ */
+withheld_from: Array<NodeId>, name: string,
+/**
+ * Where it is defined. A well-known language server has none.
+ */
+file?: string, status: ExtensionStatus,
+/**
+ * Why it failed last.
+ */
+problem?: string,
+/**
+ * The end of what a server has printed there.
+ */
+stderr?: string,
+/**
+ * The worktree that this copy of a server runs for.
+ */
+tree?: string, };
+
 /**
  * What importing would do. Nothing has been added or started: `canvas_apply` does that.
  */
@@ -926,6 +973,28 @@ export type LeftOutReason = "early" | "too_large" | "no_room" | "unreadable" | "
 export type Leftover = { pid: number, command: string, run: RunId, };
 
 export type MadeCommit = { hash: string, };
+
+export type McpServer = { tools: Array<ExtensionTool>,
+/**
+ * The confined agents. A server has no sandbox, so they are not offered it.
+ */
+withheld_from: Array<NodeId>, name: string,
+/**
+ * Where it is defined. A well-known language server has none.
+ */
+file?: string, status: ExtensionStatus,
+/**
+ * Why it failed last.
+ */
+problem?: string,
+/**
+ * The end of what a server has printed there.
+ */
+stderr?: string,
+/**
+ * The worktree that this copy of a server runs for.
+ */
+tree?: string, };
 
 export type MergeConflict = { path: string,
 /**
@@ -1526,6 +1595,15 @@ trouble?: Attempt, };
 
 export type Scope = "conversation" | "workspace";
 
+/**
+ * For the search service. It has no `Debug`, so it cannot end up in a log by accident.
+ */
+export type SearchKey = {
+/**
+ * Null removes it.
+ */
+key: string | null, };
+
 export type Session = { id: SessionId,
 /**
  * Its agent, which may have been removed.
@@ -1861,6 +1939,23 @@ export type TreeTerminal = { x?: number, y?: number,
  */
 confined?: boolean, };
 
+/**
+ * Whether what the workspace's own files define may run.
+ */
+export type Trust = { status: TrustStatus,
+/**
+ * Names exactly these definitions.
+ */
+digest: string, definitions: Array<WorkspaceDefinition>, };
+
+export type TrustGrant = {
+/**
+ * From `trust/get`, so that only what the human saw is trusted.
+ */
+digest: string, };
+
+export type TrustStatus = "untrusted" | "trusted" | "lapsed";
+
 export type Turn = { id: number, node: NodeId, undone: boolean,
 /**
  * The tree, from the workspace if it is inside.
@@ -1952,6 +2047,28 @@ export type UsageCap = { tokens?: number,
  */
 cost?: number, };
 
+export type UserTool = {
+/**
+ * If its definition is sound.
+ */
+tool?: ExtensionTool, name: string,
+/**
+ * Where it is defined. A well-known language server has none.
+ */
+file?: string, status: ExtensionStatus,
+/**
+ * Why it failed last.
+ */
+problem?: string,
+/**
+ * The end of what a server has printed there.
+ */
+stderr?: string,
+/**
+ * The worktree that this copy of a server runs for.
+ */
+tree?: string, };
+
 export type Verification = { actor: Actor, terminal: NodeId, is_running: boolean,
 /**
  * How many of the `total` checks it is past.
@@ -2010,6 +2127,16 @@ export type Workspace = { name: string, path: string, branch?: string,
  * Where the canvas was last looked at.
  */
 viewport?: Viewport, };
+
+export type WorkspaceDefinition = { kind: ExtensionKind, name: string, file: string,
+/**
+ * All of it, as it is written.
+ */
+definition: unknown,
+/**
+ * Why it would not run even if it were trusted.
+ */
+problem?: string, };
 
 /**
  * A working tree of the repository, other than the one that holds the workspace.

@@ -48,6 +48,7 @@ pub(crate) trait Protocol: Send + Sync + 'static {
 
     fn start_limit(&self) -> Duration;
 
+    /// The error is `Unsupported` if the server's answer was to blame, and not the connection.
     fn connect(&self, attempt: &mut Attempt) -> impl Future<Output = Result<(Self::Link, Driver)>> + Send;
 }
 
@@ -70,9 +71,9 @@ impl Attempt {
         format!("It exited with code {}.", exit.clone().await)
     }
 
-    /// An exit says more than the broken pipe that came of it.
-    async fn end(self, cause: String) -> String {
-        if self.process.is_none() {
+    /// An exit says more than the broken pipe that came of it, but less than the answer that made this end hang up.
+    async fn end(self, Error { code, message: cause }: Error) -> String {
+        if self.process.is_none() || code == Code::Unsupported {
             return cause;
         }
         let Ok(exit) = timeout(LAST_WORDS, self.exit()).await else { return cause };
@@ -198,8 +199,8 @@ async fn keep<P: Protocol>(
         announce(ExtensionStatus::Starting);
         let (mut attempt, limit) = (Attempt { tail: tail.clone(), process: None }, protocol.start_limit());
         let cause = match timeout(limit, protocol.connect(&mut attempt)).await {
-            Err(_) => format!("It did not finish starting within {limit:?}."),
-            Ok(Err(error)) => error.message,
+            Err(_) => Error::unsupported(format!("It did not finish starting within {limit:?}.")),
+            Ok(Err(error)) => error,
             Ok(Ok((link, driver))) => {
                 let (lost, since) = (CancellationToken::new(), Instant::now());
                 let _lost_if_stopped = lost.clone().drop_guard();
@@ -213,7 +214,7 @@ async fn keep<P: Protocol>(
                 };
                 lost.cancel();
                 failures = if since.elapsed() > STEADY { 0 } else { failures };
-                cause
+                Error::invalid(cause)
             }
         };
         let cause = attempt.end(cause).await;

@@ -80,6 +80,14 @@ impl Engine {
         agent: Option<NodeId>,
     ) -> Result<Process> {
         let (Program { words, env, cwd }, file) = self.resolve_program(program, role, tree).await?;
+        let is_confined = agent.as_ref().is_some_and(|agent| !self.gets_servers(agent));
+        if is_confined
+            && !file.starts_with(tree)
+            && self.home.folders().iter().any(|it| canonical(&file).starts_with(it))
+        {
+            let message = "Its program is in Patchbay's own folder, which a sandbox hides. The human can move it.";
+            return Err(Error::new(Code::Denied, message));
+        }
         let cwd = match cwd {
             Some(cwd) => path_from(tree, &cwd),
             // It starts unasked, and in the tree `npx` or `python -m` would run the repository's code in its place.

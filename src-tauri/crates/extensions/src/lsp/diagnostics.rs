@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::time::Duration;
 
-use async_lsp::lsp_types::request::DocumentDiagnosticRequest;
-use async_lsp::lsp_types::*;
+use async_lsp::lsp_types::request::Request;
+use async_lsp::lsp_types::{Diagnostic, DiagnosticSeverity, FullDocumentDiagnosticReport};
 use patchbay_model::Result;
+use serde_json::{Value, json};
 use tokio::time::{Instant, timeout_at};
 
 use super::session::{Session, uri};
@@ -16,6 +17,15 @@ const PAUSE_IF_VERSIONED: Duration = Duration::from_millis(200);
 const PAUSE_OTHERWISE: Duration = Duration::from_millis(600);
 /// Of the caller's time, this much is kept for pulling from a server that is still at work.
 const PULLING: Duration = Duration::from_secs(1);
+
+/// The library's type writes what is absent as null, which TypeScript's server refuses.
+enum Pull {}
+
+impl Request for Pull {
+    type Params = Value;
+    type Result = FullDocumentDiagnosticReport;
+    const METHOD: &'static str = "textDocument/diagnostic";
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Problem {
@@ -90,18 +100,10 @@ impl Session {
     }
 
     async fn pull(&self, path: &Path) -> Result<Vec<Diagnostic>> {
-        let params = DocumentDiagnosticParams {
-            text_document: TextDocumentIdentifier::new(uri(path)?),
-            identifier: self.capabilities["diagnosticProvider"]["identifier"].as_str().map(str::to_owned),
-            previous_result_id: None,
-            work_done_progress_params: Default::default(),
-            partial_result_params: Default::default(),
-        };
-        match self.ask::<DocumentDiagnosticRequest>(params).await? {
-            DocumentDiagnosticReportResult::Report(DocumentDiagnosticReport::Full(report)) => {
-                Ok(report.full_document_diagnostic_report.items)
-            }
-            _ => Err(patchbay_model::Error::unsupported("It answered without the diagnostics.")),
+        let mut params = json!({"textDocument": {"uri": uri(path)?}});
+        if let Some(identifier) = self.capabilities["diagnosticProvider"]["identifier"].as_str() {
+            params["identifier"] = identifier.into();
         }
+        Ok(self.ask::<Pull>(params).await?.items)
     }
 }

@@ -83,7 +83,10 @@ impl Protocol for Connector {
             "capabilities": own_capabilities(),
         });
         let mut answer = tokio::select! {
-            answer = socket.request::<Initialize>(hello) => answer.map_err(|error| Error::invalid(format!("It refused to start: {error}")))?,
+            answer = socket.request::<Initialize>(hello) => answer.map_err(|error| match error {
+                async_lsp::Error::Response(error) => Error::unsupported(format!("It refused to start: {:.500}", error.message)),
+                other => Error::invalid(other.to_string()),
+            })?,
             cause = &mut driver => return Err(Error::invalid(cause)),
         };
         let capabilities = answer.get_mut("capabilities").map(Value::take).unwrap_or_default();

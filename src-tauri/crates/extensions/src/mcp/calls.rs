@@ -1,5 +1,6 @@
 //! Calls to an MCP server. One that may have reached the server is never sent again.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use patchbay_model::{Code, Error, Result};
@@ -13,7 +14,7 @@ use serde_json::{Map, Value};
 use tokio::time::{Instant, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
 
-use super::connection::{Link, MAX_PAGES, failure};
+use super::connection::{Link, MAX_PAGES, failure, is_broken};
 use super::{Reply, Server};
 use crate::supervisor::Live;
 
@@ -35,7 +36,7 @@ fn stopped() -> Error {
 }
 
 impl Server {
-    async fn link(&self, caller: &Caller<'_>) -> Result<std::sync::Arc<Live<Link>>> {
+    async fn link(&self, caller: &Caller<'_>) -> Result<Arc<Live<Link>>> {
         let link = self.supervisor.link(Instant::now() + RECONNECTING);
         caller.stop.run_until_cancelled(link).await.ok_or_else(stopped)?
     }
@@ -96,7 +97,7 @@ impl Server {
 
     /// Says why a request failed, and reconnects if the connection is to blame.
     async fn explain(&self, link: &Live<Link>, error: &ServiceError) -> Error {
-        let is_broken = matches!(error, ServiceError::TransportClosed | ServiceError::TransportSend(_));
+        let is_broken = is_broken(error);
         // A server that has forgotten the session should answer 404, but many send an ordinary error instead.
         let is_lost = if self.is_remote { !answers(link).await } else { is_broken };
         if is_lost {

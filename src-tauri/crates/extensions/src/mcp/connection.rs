@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use patchbay_model::api::ExtensionStatus;
-use patchbay_model::{Error, Result};
+use patchbay_model::{Code, Error, Result};
 use rmcp::model::{ClientConfig, Implementation, ProgressNotificationParam, ProtocolVersion};
 use rmcp::service::{ClientInitializeError, NotificationContext};
 use rmcp::{ClientHandler, Peer, RoleClient, ServiceError, ServiceExt};
@@ -88,10 +88,13 @@ impl Protocol for Connector {
             Way::Stdio(spawner) => news.clone().serve(attempt.spawn(spawner).await?).await,
             Way::Http(remote) => news.clone().serve(remote().await?.transport()).await,
         };
-        let service = service.map_err(|error| Error::invalid(refusal(&error)))?;
+        let service = service.map_err(refusal)?;
         let peer = service.peer().clone();
         let (caught_up, listed) = watch::channel(*changes.borrow_and_update());
-        let first = list(&peer).await.map_err(|error| Error::invalid(failure(&error)).within("Listing its tools"))?;
+        let first = list(&peer).await.map_err(|error| {
+            let code = if is_broken(&error) { Code::Invalid } else { Code::Unsupported };
+            Error::new(code, failure(&error)).within("Listing its tools")
+        })?;
         let catalogue = Arc::new(Mutex::new(Arc::new(first)));
         let link = Link { peer: peer.clone(), news, catalogue: catalogue.clone(), listed };
 
@@ -145,13 +148,19 @@ async fn list(peer: &Peer<RoleClient>) -> Result<Catalogue, ServiceError> {
     Ok(Catalogue { tools: tools.collect(), has_resources: offers.resources.is_some() })
 }
 
-fn refusal(error: &ClientInitializeError) -> String {
+fn refusal(error: ClientInitializeError) -> Error {
     match error {
-        ClientInitializeError::TransportError { error, .. } => http::cause(error),
-        ClientInitializeError::ConnectionClosed(_) => "It closed the connection before the handshake.".to_owned(),
-        ClientInitializeError::JsonRpcError(error) => format!("It refused the handshake: {:.500}", error.message),
-        other => format!("The handshake failed: {:.500}", other.to_string()),
+        ClientInitializeError::TransportError { error, .. } => Error::invalid(http::cause(&error)),
+        ClientInitializeError::ConnectionClosed(_) => Error::invalid("It closed the connection before the handshake."),
+        ClientInitializeError::JsonRpcError(error) => {
+            Error::unsupported(format!("It refused the handshake: {:.500}", error.message))
+        }
+        other => Error::unsupported(format!("The handshake failed: {:.500}", other.to_string())),
     }
+}
+
+pub(super) fn is_broken(error: &ServiceError) -> bool {
+    matches!(error, ServiceError::TransportClosed | ServiceError::TransportSend(_))
 }
 
 pub(super) fn failure(error: &ServiceError) -> String {

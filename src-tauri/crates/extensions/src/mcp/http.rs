@@ -8,8 +8,11 @@ use patchbay_model::{Error, Result};
 use reqwest::header::{HeaderName, HeaderValue};
 use reqwest::redirect::Policy;
 use reqwest::{Client, ClientBuilder};
-use rmcp::transport::common::client_side_sse::ExponentialBackoff;
-use rmcp::transport::streamable_http_client::{StreamableHttpClientTransportConfig, StreamableHttpError};
+use rmcp::model::{ClientJsonRpcMessage, JsonRpcMessage};
+use rmcp::transport::common::client_side_sse::{BoxedSseResponse, ExponentialBackoff};
+use rmcp::transport::streamable_http_client::{
+    StreamableHttpClient, StreamableHttpClientTransportConfig, StreamableHttpError, StreamableHttpPostResponse,
+};
 use rmcp::transport::{DynamicTransportError, StreamableHttpClientTransport};
 use url::Url;
 
@@ -51,14 +54,63 @@ impl Remote {
         Ok(Self { client: client.map_err(|error| Error::internal("make an HTTP client", error))?, config })
     }
 
-    pub(super) fn transport(self) -> StreamableHttpClientTransport<Client> {
-        StreamableHttpClientTransport::with_client(self.client, self.config)
+    pub(super) fn transport(self) -> StreamableHttpClientTransport<Correlating> {
+        StreamableHttpClientTransport::with_client(Correlating(self.client), self.config)
+    }
+}
+
+/// Gives an error the id of the request that it answers. Many servers leave that out when they refuse a session, and
+/// the call would then wait for its timeout.
+#[derive(Clone)]
+pub(super) struct Correlating(Client);
+
+type Headers = HashMap<HeaderName, HeaderValue>;
+type Failure = StreamableHttpError<reqwest::Error>;
+
+impl StreamableHttpClient for Correlating {
+    type Error = reqwest::Error;
+
+    async fn post_message(
+        &self,
+        uri: Arc<str>,
+        message: ClientJsonRpcMessage,
+        session: Option<Arc<str>>,
+        token: Option<String>,
+        headers: Headers,
+    ) -> Result<StreamableHttpPostResponse, Failure> {
+        let id = if let JsonRpcMessage::Request(request) = &message { Some(request.id.clone()) } else { None };
+        let mut response = self.0.post_message(uri, message, session, token, headers).await?;
+        if let StreamableHttpPostResponse::Json(JsonRpcMessage::Error(error), _) = &mut response {
+            error.id = id;
+        }
+        Ok(response)
+    }
+
+    async fn delete_session(
+        &self,
+        uri: Arc<str>,
+        session: Arc<str>,
+        token: Option<String>,
+        headers: Headers,
+    ) -> Result<(), Failure> {
+        self.0.delete_session(uri, session, token, headers).await
+    }
+
+    async fn get_stream(
+        &self,
+        uri: Arc<str>,
+        session: Option<Arc<str>>,
+        last_event: Option<String>,
+        token: Option<String>,
+        headers: Headers,
+    ) -> Result<BoxedSseResponse, Failure> {
+        self.0.get_stream(uri, session, last_event, token, headers).await
     }
 }
 
 /// The cause of a transport's failure, without the address, which may hold a key.
 pub(super) fn cause(error: &DynamicTransportError) -> String {
-    let mut cause: &dyn std::error::Error = match error.error.downcast_ref::<StreamableHttpError<reqwest::Error>>() {
+    let mut cause: &dyn std::error::Error = match error.error.downcast_ref::<Failure>() {
         Some(StreamableHttpError::AuthRequired(_) | StreamableHttpError::InsufficientScope(_)) => {
             return "It refused the credentials. Give it a token with `token_env` or `headers`.".to_owned();
         }
