@@ -190,13 +190,14 @@ async fn keep<P: Protocol>(
     tail: Tail,
     wanted: Arc<Notify>,
 ) {
-    let announce = |status| {
-        state.send_modify(|it| it.status = status);
+    let announce = |status, latest, problem| {
+        state.send_replace(State { status, problem, latest });
         (host.on_change)(status);
     };
+    let (mut latest, mut problem) = (None, None);
     let mut failures = 0;
     loop {
-        announce(ExtensionStatus::Starting);
+        announce(ExtensionStatus::Starting, latest.clone(), problem);
         let (mut attempt, limit) = (Attempt { tail: tail.clone(), process: None }, protocol.start_limit());
         let cause = match timeout(limit, protocol.connect(&mut attempt)).await {
             Err(_) => Error::unsupported(format!("It did not finish starting within {limit:?}.")),
@@ -204,9 +205,8 @@ async fn keep<P: Protocol>(
             Ok(Ok((link, driver))) => {
                 let (lost, since) = (CancellationToken::new(), Instant::now());
                 let _lost_if_stopped = lost.clone().drop_guard();
-                let live = Arc::new(Live { link, lost: lost.clone() });
-                state.send_modify(|it| (it.latest, it.problem) = (Some(live), None));
-                announce(ExtensionStatus::Ready);
+                latest = Some(Arc::new(Live { link, lost: lost.clone() }));
+                announce(ExtensionStatus::Ready, latest.clone(), None);
                 let cause = tokio::select! {
                     cause = driver => cause,
                     cause = attempt.exit() => cause,
@@ -217,13 +217,10 @@ async fn keep<P: Protocol>(
                 Error::invalid(cause)
             }
         };
-        let cause = attempt.end(cause).await;
+        problem = Some(attempt.end(cause).await);
         failures += 1;
-        state.send_modify(|it| {
-            it.problem = Some(cause);
-            it.latest.take_if(|_| failures >= MAX_FAILURES);
-        });
-        announce(ExtensionStatus::Failed);
+        latest.take_if(|_| failures >= MAX_FAILURES);
+        announce(ExtensionStatus::Failed, latest.clone(), problem.clone());
         if failures < MAX_FAILURES {
             sleep(FIRST_PAUSE * 2_u32.pow(failures - 1)).await;
         } else {
