@@ -20,7 +20,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use patchbay_guard::confinement::Sandbox;
-use patchbay_model::{Code, Error, NodeId, Result};
+use patchbay_model::{Code, Error, Node, NodeId, Result};
 use patchbay_terminal::Launch;
 use patchbay_terminal::detached::{self, Lifeline};
 use tempfile::TempDir;
@@ -241,14 +241,21 @@ impl Engine {
             let (engine, unwanted, gone) = (self.clone(), unwanted.clone(), gone.clone().drop_guard());
             self.tasks.spawn(async move {
                 let _gone = gone;
+                // A guardrail may have been set while it was being started.
+                engine.reassess(agent.as_ref());
                 running.keep(leader, &unwanted, &exited).await;
                 engine.children.change(|known| drop(known.live.remove(&leader)));
-                if agent.is_some_and(|agent| engine.canvas().node(&agent).is_ok_and(|node| node.is_confined())) {
-                    engine.refresh_enforcement();
-                }
+                engine.reassess(agent.as_ref());
             });
         }
         Child { stdin, stdout, stderr, exit_code, unwanted: unwanted.drop_guard(), gone }
+    }
+
+    /// Only a confined agent's wires can be enforced, so no other's depend on what it has running.
+    fn reassess(&self, agent: Option<&NodeId>) {
+        if agent.is_some_and(|agent| self.canvas().node(agent).is_ok_and(Node::is_confined)) {
+            self.refresh_enforcement();
+        }
     }
 
     /// Ends every process that was started for the agent, with any daemon that one left.

@@ -111,7 +111,10 @@ impl Engine {
         patchbay_terminal::return_large_blocks();
         let root = workspace::resolve_folder(&folder)?;
         let data = home.claim_workspace(&root)?;
-        let store = Store::open(&data.database).await?;
+        let store = match home.is_for_one_task() {
+            true => Store::open_throwaway(&data.database).await?,
+            false => Store::open(&data.database).await?,
+        };
         store.lose_unfinished_runs().await?;
         let viewport = store.viewport().await?;
         let (environment, closing) = (environment::Environment::inherit(), CancellationToken::new());

@@ -43,13 +43,22 @@ pub struct Store {
 impl Store {
     /// Opens or creates the database, and brings it up to date.
     pub async fn open(path: &Path) -> Result<Self> {
+        // With WAL a commit survives the process being killed; only a power cut can undo the last ones.
+        Self::open_with(path, SqliteSynchronous::Normal).await
+    }
+
+    /// The same for one that will never be opened again, and so need not wait for the disk.
+    pub async fn open_throwaway(path: &Path) -> Result<Self> {
+        Self::open_with(path, SqliteSynchronous::Off).await
+    }
+
+    async fn open_with(path: &Path, synchronous: SqliteSynchronous) -> Result<Self> {
         let doing = format!("open the database {}", path.display());
         let options = SqliteConnectOptions::new()
             .filename(path)
             .create_if_missing(true)
             .journal_mode(SqliteJournalMode::Wal)
-            // With WAL a commit survives the process being killed; only a power cut can undo the last ones.
-            .synchronous(SqliteSynchronous::Normal);
+            .synchronous(synchronous);
         let readers = SqlitePoolOptions::new().max_connections(3).acquire_timeout(READER_WAIT);
         let readers = readers.connect_lazy_with(SqliteConnectOptions::new().filename(path).read_only(true));
         // One connection: writers then queue in order, rather than poll for SQLite's lock.
