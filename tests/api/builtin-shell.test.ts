@@ -1,5 +1,5 @@
 // The built-in agent's `shell`: in a process of its own, and in a Terminal.
-import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { builtinAgent, use } from "../support/builtin";
@@ -60,6 +60,7 @@ describe("with no Terminal", () => {
     const { run } = await direct();
     expect((await run("ls", { cwd: "nowhere" })).output).toContain("`cwd` is not a folder: nowhere");
     expect((await run(" ")).output).toContain("The command is empty.");
+    expect((await run("true", { timeout_ms: Number.MAX_SAFE_INTEGER })).output).toBe("[Exit code 0.]");
     expect((await run("-x")).output).toContain("-x: command not found");
     expect((await run(`wc -c <<EOF\n${"x".repeat(140_000)}\nEOF`)).output).toBe("140001\n[Exit code 0.]");
   });
@@ -77,6 +78,18 @@ describe("with no Terminal", () => {
     expect([state, output]).toEqual(["failed", expect.stringMatching(/^begun\n.*timed out after 1000 ms/s)]);
     await expect.poll(await spawned()).toEqual([]);
     expect(await lastRun()).toMatchObject({ status: "cancelled" });
+  });
+
+  test("the record shows the timeout as the deadline, and the human can lift it", async () => {
+    const { app, send, ended, lastRun } = await direct();
+    await send("Wait.", shell("until [ -e go ]; do sleep 0.02; done", { timeout_ms: 2000 }));
+    await expect.poll(lastRun).toMatchObject({ status: "running" });
+    const { id, deadline, started_at } = await lastRun();
+    await app.ok("runs/lift_limits", { id });
+    expect(Date.parse(deadline) - Date.parse(started_at)).toBeLessThan(3000);
+    await expect.poll(() => Date.now() - Date.parse(deadline)).toBeGreaterThan(200);
+    writeFileSync(join(app.workspace, "go"), "");
+    expect((await ended()).calls[0].output).toBe("[Exit code 0.]");
   });
 
   test.each([

@@ -7,7 +7,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use parking_lot::Mutex;
 use patchbay_model::api::{Empty, RunLimit, RunRef, Settings};
 use patchbay_model::{Code, Error, EventBody, Result};
-use tokio::time::{Instant, timeout};
+use tokio::time::{Instant, sleep_until, timeout};
 
 use super::LiveRun;
 use crate::Engine;
@@ -21,21 +21,43 @@ pub(super) struct Limits(Arc<Mutex<State>>);
 struct State {
     /// It is kept by the clock that stands still while the machine sleeps.
     deadline: Option<(Instant, DateTime<Utc>)>,
+    /// The caller's own, which it enforces itself.
+    timeout: Option<(Instant, DateTime<Utc>)>,
     bytes: Option<u64>,
     reached: Option<RunLimit>,
 }
 
 impl Limits {
-    pub fn starting_now(settings: &Settings) -> Self {
+    pub fn starting_now(settings: &Settings, timeout: Option<Duration>) -> Self {
+        let after = |time: Duration| {
+            Instant::now().checked_add(time).zip(Utc::now().checked_add_signed(TimeDelta::from_std(time).ok()?))
+        };
         let seconds = Some(settings.run_seconds).filter(|seconds| *seconds > 0);
-        let deadline = seconds
-            .map(|it| (Instant::now() + Duration::from_secs(it.into()), Utc::now() + TimeDelta::seconds(it.into())));
+        let (deadline, timeout) =
+            (seconds.and_then(|it| after(Duration::from_secs(it.into()))), timeout.and_then(after));
         let bytes = Some(u64::from(settings.run_output_mib) << 20).filter(|bytes| *bytes > 0);
-        Self(Arc::new(Mutex::new(State { deadline, bytes, reached: None })))
+        Self(Arc::new(Mutex::new(State { deadline, timeout, bytes, reached: None })))
     }
 
     pub fn deadline(&self) -> Option<DateTime<Utc>> {
-        self.0.lock().deadline.map(|(_, at)| at)
+        let state = self.0.lock();
+        state.deadline.into_iter().chain(state.timeout).map(|(_, at)| at).min()
+    }
+
+    /// Ends at the timeout, unless the human has lifted it by then.
+    pub async fn timed_out(&self) {
+        let timeout = || self.0.lock().timeout;
+        while let Some((at, _)) = timeout() {
+            if Instant::now() >= at {
+                return;
+            }
+            sleep_until(at).await;
+        }
+        std::future::pending().await
+    }
+
+    pub fn drop_timeout(&self) {
+        self.0.lock().timeout = None;
     }
 
     pub fn reached(&self) -> Option<RunLimit> {

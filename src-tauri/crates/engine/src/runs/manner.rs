@@ -1,6 +1,7 @@
 //! What the built-in agent's `shell` adds to an order, and to its judgement.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use patchbay_guard::{Policy, Situation, preset_rules};
 use patchbay_model::api::{Judgement, Part, Preset, RuleAction};
@@ -16,6 +17,8 @@ pub(crate) struct Manner {
     pub directory: Option<PathBuf>,
     /// Whether what the read-only preset would not allow is refused.
     pub only_reads: bool,
+    /// From its start. `watch_run` keeps to it.
+    pub timeout: Option<Duration>,
 }
 
 impl Manner {

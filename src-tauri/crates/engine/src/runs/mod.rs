@@ -150,8 +150,15 @@ impl LiveRun {
 }
 
 impl Engine {
-    async fn follow_run(self: &Arc<Self>, started: Run, handle: RunHandle, runner: Runner, at_work: Option<AtWork>) {
-        let limits = limits::Limits::starting_now(&self.settings.get());
+    async fn follow_run(
+        self: &Arc<Self>,
+        started: Run,
+        handle: RunHandle,
+        runner: Runner,
+        at_work: Option<AtWork>,
+        timeout: Option<Duration>,
+    ) {
+        let limits = limits::Limits::starting_now(&self.settings.get(), timeout);
         let live =
             LiveRun { started, handle, runner, limits, reported: Arc::default(), recorded: CancellationToken::new() };
         self.runs.live.lock().insert(live.started.id.clone(), live.clone());

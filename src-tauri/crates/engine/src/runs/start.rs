@@ -353,7 +353,7 @@ impl Start {
 
     async fn follow(&mut self, handle: RunHandle, cancel: &CancellationToken) {
         let started = Run { status: RunStatus::Running, started_at: Utc::now(), ..self.run.clone() };
-        self.engine.follow_run(started, handle, self.runner.clone(), self.at_work.take()).await;
+        self.engine.follow_run(started, handle, self.runner.clone(), self.at_work.take(), self.manner.timeout).await;
         // A cancel that came during the hand-over found nothing to interrupt.
         if cancel.is_cancelled() {
             self.engine.interrupt_run(&self.run.id);

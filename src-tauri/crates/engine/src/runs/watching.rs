@@ -21,13 +21,12 @@ pub(crate) struct Watched {
 }
 
 impl Engine {
-    /// Waits for approval, and then for the end or a prompt. The run is cancelled once it has gone on for `limit`, or
-    /// at `stop`. `show` is given the end of the output whenever there is more.
+    /// Waits for approval, and then for the end or a prompt. The run is cancelled at its timeout, or at `stop`.
+    /// `show` is given the end of the output whenever there is more.
     pub(crate) async fn watch_run(
         &self,
         actor: &Actor,
         id: &RunId,
-        limit: Duration,
         stop: &CancellationToken,
         show: impl Fn(&str),
     ) -> Result<Watched> {
@@ -55,10 +54,12 @@ impl Engine {
             biased;
             () = live.settle() => (true, false),
             () = stop.cancelled() => (false, false),
-            () = sleep(limit) => (false, !live.handle.outcome().status.is_over()),
+            () = live.limits.timed_out() => (false, !live.handle.outcome().status.is_over()),
             // The wire was cut. As with any agent's run, it goes on for the human to see.
             () = showing => (true, false),
         };
+        live.limits.drop_timeout();
+        live.runner.refresh_status();
         if !is_settled {
             self.interrupt_run(id);
             let _ = tokio::time::timeout(STOPPING_TIME, live.recorded.cancelled()).await;

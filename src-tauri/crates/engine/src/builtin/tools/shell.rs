@@ -45,6 +45,7 @@ impl Use {
         let node = engine.canvas().node(&self.agent)?.clone();
         let manner = Manner {
             is_shell_tool: true,
+            timeout: Some(limit),
             directory: folder.or_else(|| terminal.is_none().then(|| self.tree.clone())),
             // Only its sandbox could keep a Reviewer's own process from writing.
             only_reads: self.is_read_only || (node.is_reviewer() && !node.is_confined()),
@@ -58,7 +59,7 @@ impl Use {
         let show = |output: &str| (self.progress)(output, &details);
         show("");
         let Watched { details: RunDetails { run, needs, output, .. }, is_late } =
-            engine.watch_run(actor, &id, limit, &self.stop, show).await?;
+            engine.watch_run(actor, &id, &self.stop, show).await?;
         run.refusal.clone().map_or(Ok(()), Err)?;
 
         let mut notes = Vec::from_iter(cwd.is_none().then(|| self.whereabouts(&run)).flatten());
