@@ -18,9 +18,10 @@ export const RunRow = memo(function RunRow({ run }: { run: Run }) {
   const actor = actorText(run);
   const terminal = useCore((state) => state.nodes.get(run.terminal)?.label) ?? t("activity.removedTerminal");
   const start = command.length > MAX_CHARS ? `${command.slice(0, MAX_CHARS)}…` : command;
-  const where = isDirect(run)
-    ? t("activity.placeDirect", { actor })
-    : t(host ? "activity.placeOnHost" : "activity.place", { actor, terminal, host });
+  const inTerminal = host
+    ? t("activity.placeOnHost", { actor, terminal, host })
+    : t("activity.place", { actor, terminal });
+  const where = isDirect(run) ? t("activity.placeDirect", { actor }) : inTerminal;
   const place =
     cause && cause.node !== run.actor ? t("activity.cause.place", { label: cause.label, place: where }) : where;
   return (
