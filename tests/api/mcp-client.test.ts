@@ -6,6 +6,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { builtinAgent, use } from "../support/builtin";
+import { git } from "../support/confined";
 import { EVERYTHING, QUIRKY_MCP, rule, table } from "../support/extensions";
 import { isAlive } from "../support/programs";
 import { careful, folders } from "../support/serve";
@@ -191,6 +192,18 @@ describe("a server that misbehaves", () => {
     expect(await app.stop()).toBe(0);
     expect(all.filter(isAlive)).toEqual([]);
   });
+});
+
+test("a server that works in the tree runs once more for an agent in a worktree", async () => {
+  const box = folders({ "a.txt": "" });
+  git(box, box.workspace, "init");
+  git(box, box.workspace, "commit", "--allow-empty", "-m", "Begin");
+  const { app, call } = await quirky(box, { cwd: "." });
+  expect((await call("mcp__q__pid")).output).toContain(box.workspace);
+  const path = join(box.root, "elsewhere");
+  await app.ok("worktrees/create", { node: "a", branch: "fix", path });
+  expect((await call("mcp__q__pid")).output).toContain(path);
+  expect((await app.ok("mcp/list")).map((it: { tree?: string }) => it.tree)).toEqual([undefined, path]);
 });
 
 describe("who may call", () => {

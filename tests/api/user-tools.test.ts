@@ -1,10 +1,12 @@
 // Tools that users define as executables, and the trust that a workspace's own definitions need.
+import { execFile } from "node:child_process";
 import { chmodSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { builtinAgent, use } from "../support/builtin";
 import { QUIRKY_MCP, table } from "../support/extensions";
-import { isAlive } from "../support/programs";
+import { isAlive, program } from "../support/programs";
 import { add, careful, folders, serve, wire } from "../support/serve";
 
 const ORDER = { type: "object", properties: { id: { type: "string" } }, required: ["id"], additionalProperties: false };
@@ -130,6 +132,17 @@ describe("what a workspace defines", () => {
     expect(await again.ok("mcp/list")).toMatchObject([{ status: "ready" }]);
     await again.ok("trust/revoke");
     expect(await again.ok("mcp/list")).toMatchObject([{ status: "untrusted" }]);
+  });
+
+  test("never runs under `agent run`, which has the user's own tools", async () => {
+    const box = folders({ ".mcp.json": mcpJson("log") });
+    const { app, model } = await builtinAgent(box, { config: shell("greet", "echo hello") });
+    await app.ok("trust/grant", { digest: (await app.ok("trust/get")).digest });
+    model.steps.push(use("greet"));
+    const words = ["agent", "run", "--workspace", box.workspace, "--model", "local/small", "Greet."];
+    await promisify(execFile)(program("patchbay"), words, { env: box.env });
+    expect(model.requests[1].results).toEqual(["hello\n"]);
+    expect(existsSync(join(box.workspace, "log"))).toBe(false);
   });
 
   test("takes the place of none of the user's definitions or programs", async () => {

@@ -7,7 +7,7 @@ import { Choice } from "../../kit/Choice";
 import { t } from "../../locales";
 
 const ACTIONS: RuleAction[] = ["allow", "ask", "deny"];
-const PERMISSIONS = ["shell", "read", "edit", "external_directory", "fetch", "terminal_send", "file_write", "*"];
+const PERMISSIONS = ["shell", "read", "edit", "external_directory", "fetch", "lsp", "terminal_send", "file_write", "*"];
 
 export function RuleList({ rules, onChange }: { rules: Rule[]; onChange(rules: Rule[]): void }) {
   const change = (index: number, to: Partial<Rule>) => onChange(rules.with(index, { ...rules[index]!, ...to }));

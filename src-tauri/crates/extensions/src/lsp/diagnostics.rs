@@ -58,7 +58,11 @@ impl Server {
             let mut documents = session.documents.lock().await;
             let since = documents.clock;
             session.synchronise(&mut documents, files).await?;
-            for (path, _) in files.iter().filter(|_| !is_pulled) {
+            if is_pulled {
+                session.prompt_checks(&mut documents);
+                return Ok(documents);
+            }
+            for (path, _) in files {
                 session.prompt_report(&mut documents, path, since).await?;
             }
             Ok(documents)
@@ -76,6 +80,8 @@ impl Server {
             let pulled =
                 if is_pulled { Some(self.within(&session, deadline, session.pull(path)).await?) } else { None };
             let pushed = session.inbox.borrow().reports.get(*path).and_then(|report| report.items.clone());
+            // Until its slower checks have run again, such a server goes on showing their old results.
+            let pushed = pushed.filter(|_| is_settled || !is_pulled);
             found.push((pulled.is_some() || pushed.is_some()).then(|| {
                 let mut problems: Vec<_> = pulled.into_iter().chain(pushed).flatten().filter_map(Problem::of).collect();
                 problems.sort();

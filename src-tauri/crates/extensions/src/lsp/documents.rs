@@ -29,6 +29,8 @@ pub(super) struct Documents {
     pub clock: i32,
     /// When something on disk was last found changed.
     changed: i32,
+    /// The last of those changes that the slower checks were prompted for.
+    checked: i32,
 }
 
 struct Document {
@@ -49,7 +51,7 @@ impl Request for Barrier {
 
 impl Documents {
     pub fn new(stamps: HashMap<PathBuf, Stamp>) -> Self {
-        Self { open: Vec::new(), stamps, clock: 0, changed: 0 }
+        Self { open: Vec::new(), stamps, clock: 0, changed: 0, checked: 0 }
     }
 
     fn tick(&mut self) -> i32 {
@@ -116,6 +118,14 @@ impl Session {
         // Closing clears the diagnostics, and that must not be taken for the new report.
         let _ = self.socket.request::<Barrier>(json!({})).await;
         self.open(documents, path, &text)
+    }
+
+    /// A server that is pulled from may push the results of slower checks too, which it runs only on a save.
+    pub fn prompt_checks(&self, documents: &mut Documents) {
+        let is_due = std::mem::replace(&mut documents.checked, documents.changed) < documents.changed;
+        if let Some(document) = documents.open.last().filter(|it| is_due && it.version < documents.changed) {
+            self.saved(&document.uri, &document.text);
+        }
     }
 
     fn announce(&self, documents: &mut Documents, stamps: HashMap<PathBuf, Stamp>) {
