@@ -159,6 +159,17 @@ macro_rules! command_table {
             trust_grant(TrustGrant) -> Trust;
             trust_revoke(Empty) -> Trust;
 
+            models_list(Empty) -> Vec<ListedModel>;
+            models_set_default(DefaultModel) -> Empty;
+            models_catalogue(CatalogueChange) -> CatalogueStatus;
+            providers_list(Empty) -> Vec<ProviderStatus>;
+            providers_set(NamedProvider) -> ProviderStatus;
+            providers_remove(ProviderRef) -> Empty;
+            providers_set_key(ProviderKey) -> ProviderStatus;
+            providers_test(ProviderTest) -> ProviderVerdict;
+            providers_detect(ProviderSearch) -> Vec<DetectedProvider>;
+            providers_import(ProviderImport) -> ImportedProviders;
+
             sandbox_get(SandboxQuery) -> SandboxSupport;
             alerts_list(Empty) -> Vec<Alert>;
             alerts_restore(AlertRef) -> Empty;

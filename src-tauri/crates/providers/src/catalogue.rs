@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use patchbay_model::api::{ModelSettings, Price};
+use patchbay_model::api::{ModelSettings, Price, ProviderSettings};
 use patchbay_model::{Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use url::Url;
 
+use crate::config::base_url;
 use crate::listing::{has, tokens};
 use crate::wire::text;
-use crate::{Models, Provider, http};
+use crate::{Models, http};
 
 const URL: &str = "https://models.dev/api.json";
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -61,16 +62,15 @@ impl Catalogue {
     }
 
     /// A provider is found by its address, and not by its name: a model on this machine has another window, and no price.
-    pub fn facts(&self, provider: &Provider, model: &str) -> ModelSettings {
+    pub fn facts(&self, settings: &ProviderSettings, model: &str) -> ModelSettings {
+        let Ok(base) = base_url(settings) else { return ModelSettings::default() };
         let is_at = |address: &str| {
-            let is_same = |url: Url| {
-                url.origin() == provider.base.origin()
-                    && provider.base.path().starts_with(url.path().trim_end_matches('/'))
-            };
-            !provider.is_local() && Url::parse(address).is_ok_and(is_same)
+            let is_same =
+                |url: Url| url.origin() == base.origin() && base.path().starts_with(url.path().trim_end_matches('/'));
+            !http::is_loopback(&base) && Url::parse(address).is_ok_and(is_same)
         };
         let vendor = VENDORS.iter().find(|(_, address)| is_at(address)).map(|(id, _)| *id);
-        let entry = match provider.settings.catalogue.as_deref().or(vendor) {
+        let entry = match settings.catalogue.as_deref().or(vendor) {
             Some(id) => self.0.get(id),
             None => self.0.values().find(|entry| entry.address.as_deref().is_some_and(is_at)),
         };
@@ -80,7 +80,12 @@ impl Catalogue {
 
 /// A model as models.dev describes it, which is also how OpenCode's configuration does.
 pub(crate) fn facts(model: &Value) -> ModelSettings {
-    let price = |name: &str| model["cost"][name].as_f64().filter(|price| *price >= 0.0);
+    // OpenCode 2 may list tiers, the cheapest first, and nests the cache's prices.
+    let cost = model["cost"].get(0).unwrap_or(&model["cost"]);
+    let price = |name: &str| {
+        let nested = name.strip_prefix("cache_").and_then(|name| cost["cache"][name].as_f64());
+        cost[name].as_f64().or(nested).filter(|price| *price >= 0.0)
+    };
     ModelSettings {
         // Some take less input than their window holds.
         context: ["context", "input"].iter().filter_map(|name| tokens(&model["limit"][name])).min(),

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
-use regex::{Regex, RegexBuilder};
+use regex::Regex;
 use reqwest::StatusCode;
 use reqwest::header::HeaderMap;
 use serde_json::Value;
@@ -16,24 +16,30 @@ use crate::{Failure, FailureKind, Provider, http};
 const MAX_QUOTED_CHARS: usize = 600;
 
 /// How servers say that a request is too long, in lower case.
-const OVERFLOW: [&str; 17] = [
-    "context_length_exceeded",              // OpenAI
-    "exceeds the context window",           // OpenAI Responses
-    "maximum context length",               // OpenAI, vLLM, OpenRouter, DeepSeek, Mistral
-    "maximum model length",                 // vLLM
-    "prompt is too long",                   // Anthropic
-    "exceed context limit",                 // Anthropic
-    "request_too_large",                    // Anthropic
-    "exceeds the maximum number of tokens", // Gemini
-    "exceed_context_size",                  // llama.cpp
-    "exceeds the available context size",   // llama.cpp, LocalAI
-    "context size has been exceeded",       // llama.cpp
-    "greater than the context length",      // LM Studio
-    "context length of only",               // LM Studio
-    "exceeds the context length",           // Ollama
-    "longer than the context length",       // Ollama
-    "maximum prompt length",                // xAI
-    "reduce the length of the messages",    // Groq
+const OVERFLOW: [&str; 23] = [
+    "context_length_exceeded",                // OpenAI
+    "exceeds the context window",             // OpenAI Responses
+    "maximum context length",                 // OpenAI, vLLM, OpenRouter, DeepSeek, Mistral
+    "maximum model length",                   // vLLM
+    "prompt is too long",                     // Anthropic
+    "exceed context limit",                   // Anthropic
+    "request_too_large",                      // Anthropic
+    "exceeds the maximum number of tokens",   // Gemini
+    "exceed_context_size",                    // llama.cpp
+    "exceeds the available context size",     // llama.cpp, LocalAI
+    "context size has been exceeded",         // llama.cpp
+    "greater than the context length",        // LM Studio
+    "context length of only",                 // LM Studio
+    "exceeds the context length",             // Ollama
+    "longer than the context length",         // Ollama
+    "prompt too long",                        // Ollama
+    "context length is only",                 // vLLM
+    "input is too long",                      // Bedrock, behind a gateway
+    "longer than the model's context length", // Together, SGLang
+    "context window exceeds limit",           // MiniMax
+    "exceeded model token limit",             // Moonshot
+    "maximum prompt length",                  // xAI
+    "reduce the length of the messages",      // Groq
 ];
 
 /// Where those messages name the limit.
@@ -45,7 +51,7 @@ static LIMIT: LazyLock<Option<Regex>> = LazyLock::new(|| {
         r"(?:tokens allowed|context size|context length) \((\d+)",
         r"(\d+) maximum context length",
     ];
-    RegexBuilder::new(&places.join("|")).unicode(false).build().ok()
+    Regex::new(&places.join("|")).ok()
 });
 
 /// A limit that waiting a minute does not lift. Gemini words its limits by the minute like OpenAI's spent credit.

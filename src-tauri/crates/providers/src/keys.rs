@@ -31,6 +31,11 @@ impl Key {
     }
 }
 
+/// Fails as storing a key would on a machine with no keyring.
+pub async fn check_keyring() -> Result<()> {
+    Account(SERVICE.into()).with_entry(|entry| entry.map(drop)).await
+}
+
 /// A provider's place in the keyring. The host is part of it, so a changed address does not take the key along.
 pub struct Account(String);
 

@@ -43,7 +43,7 @@ impl Provider {
         }
         let mut models = self.list().await.unwrap_or_default();
         // llama-server answers to any name with the one model that it has.
-        let is_alone = self.is_local() && models.len() == 1;
+        let is_alone = !self.is_hosted() && models.len() == 1;
         models.remove(id).or_else(|| models.into_values().next().filter(|_| is_alone)).unwrap_or_default()
     }
 

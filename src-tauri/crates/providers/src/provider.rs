@@ -65,8 +65,9 @@ impl Provider {
         Arc::new(Remote::new(self, id, facts))
     }
 
-    pub fn is_local(&self) -> bool {
-        http::is_loopback(&self.base)
+    /// Whether it is a service on the internet, as opposed to a server on the user's machine or network.
+    pub fn is_hosted(&self) -> bool {
+        self.base.scheme() == "https" && !http::is_loopback(&self.base) && self.settings.api != Api::Ollama
     }
 
     /// A query in the base address, such as Azure's `api-version`, is kept.

@@ -72,10 +72,14 @@ impl SettingsFile {
         }
         let text = document.to_string();
         let settings = self.parse(&text)?;
-        replace_file(&self.path, text.as_bytes())
-            .map_err(|error| Error::internal(format_args!("save {}", self.path.display()), error))?;
+        self.save(&text)?;
         *self.current.lock() = settings.clone();
         Ok(settings)
+    }
+
+    pub fn save(&self, text: &str) -> Result<()> {
+        replace_file(&self.path, text.as_bytes())
+            .map_err(|error| Error::internal(format_args!("save {}", self.path.display()), error))
     }
 
     pub fn text(&self) -> Result<String> {

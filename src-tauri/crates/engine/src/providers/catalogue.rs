@@ -4,9 +4,9 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use patchbay_model::api::CatalogueSettings;
+use patchbay_model::api::{CatalogueChange, CatalogueSettings, CatalogueStatus};
 use patchbay_model::{Error, Result};
-use patchbay_providers::Catalogue;
+use patchbay_providers::{Catalogue, editing};
 
 use crate::documents::replace_file;
 use crate::{Engine, blocking};
@@ -14,6 +14,15 @@ use crate::{Engine, blocking};
 const FRESH_FOR: Duration = Duration::from_secs(24 * 60 * 60);
 
 impl Engine {
+    pub(crate) async fn models_catalogue(&self, change: CatalogueChange) -> Result<CatalogueStatus> {
+        if let Some(refresh) = change.refresh {
+            self.edit_providers(|file| editing::set_catalogue_refresh(file, refresh)).await?;
+        }
+        let settings = &self.provider_config()?.catalogue;
+        let problem = self.refresh_catalogue(settings).await.err().map(|error| error.message);
+        Ok(CatalogueStatus { refresh: settings.refresh, models: self.cached_catalogue().await.count(), problem })
+    }
+
     fn catalogue_path(&self) -> PathBuf {
         self.home.data_path("catalogue.json")
     }

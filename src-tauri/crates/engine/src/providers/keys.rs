@@ -35,6 +35,11 @@ impl Engine {
         Key::new(&value.to_string_lossy()).map(Some).map_err(|error| error.within(variable))
     }
 
+    pub(super) async fn store_key(&self, name: &str, settings: &ProviderSettings, key: Key) -> Result<()> {
+        self.providers.stored_keys.lock().insert(key.clone());
+        Account::of(name, settings).store(key).await
+    }
+
     /// The names of the variables that hold keys, and the keys that are worth hiding.
     fn secrets_of_providers(&self) -> (Vec<String>, Vec<String>) {
         // With a mistake in the file, those that it named before still count.

@@ -1,10 +1,13 @@
 //! The built-in agent's models: finds one by its name, with its provider's key.
 
 mod catalogue;
+mod import;
 mod keys;
+mod models;
 mod search;
+mod settings;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -23,6 +26,8 @@ pub(crate) struct Providers {
     key_variables: Mutex<BTreeSet<String>>,
     /// Every key that has been in the keyring.
     stored_keys: Mutex<BTreeSet<Key>>,
+    /// By provider, what it said when it was last asked for its models.
+    listings: Mutex<HashMap<String, models::Listing>>,
     fetching_catalogue: tokio::sync::Mutex<()>,
 }
 
@@ -34,9 +39,9 @@ impl Engine {
         let provider = self.provider(name, config.provider(name)?).await?;
         let mut facts = provider.settings.models.get(id).cloned().unwrap_or_default();
         if facts.context.is_none() {
-            facts = facts.or(provider.describe(id).await);
+            facts = facts.or(self.describe_model(&provider, id).await);
         }
-        let facts = facts.or(self.cached_catalogue().await.facts(&provider, id));
+        let facts = facts.or(self.cached_catalogue().await.facts(&provider.settings, id));
         Ok(provider.model(id, facts))
     }
 

@@ -73,7 +73,7 @@ impl Format for Gemini {
                 _,
                 Some(reason @ ("MALFORMED_FUNCTION_CALL" | "MALFORMED_RESPONSE" | "UNEXPECTED_TOOL_CALL" | "OTHER")),
             ) => Some(provider.passing(&format!("could not finish its answer ({reason})."))),
-            (_, Some("STOP" | "MAX_TOKENS") | None) => None,
+            (_, Some("STOP" | "MAX_TOKENS" | "CONTINUATION") | None) => None,
             (_, Some(reason)) => {
                 Some(provider.lasting(&format!("withheld its answer ({reason}). Reword the request.")))
             }
@@ -86,7 +86,7 @@ impl Format for Gemini {
         }
         reply.opaque = (!self.calls.is_empty() || self.text_signature.is_some())
             .then(|| json!({ "calls": self.calls, "text_signature": self.text_signature }));
-        self.stop.map(Into::into)
+        self.stop.map(|stop| if stop == "STOP" { StopReason::Completed(stop) } else { StopReason::MaxTokens(stop) })
     }
 }
 

@@ -95,21 +95,7 @@ pub(super) fn call_part(call: &Call, signature: Option<&str>) -> ContentPart {
     })
 }
 
-/// The messages for a format in which a tool's result is only text: its images follow as the user's. `kept` makes
-/// the parts that go before an answer's text, from its reasoning and its `opaque`.
-pub(super) fn messages(history: Vec<Said>, kept: impl Fn(String, &Value) -> Vec<ContentPart>) -> Vec<ChatMessage> {
-    let each = |said| match said {
-        Said::User { text, images } => vec![user(text, images)],
-        Said::Assistant { text, reasoning, opaque, calls } => {
-            let mut parts = kept(reasoning, &opaque.unwrap_or_default());
-            parts.extend(text_part(text).into_iter().chain(calls.iter().map(|(call, _)| call_part(call, None))));
-            answered(parts, calls)
-        }
-    };
-    history.into_iter().flat_map(each).collect()
-}
-
-/// An answer, then the results of its calls.
+/// An answer, then the results of its calls, for a format in which those are only text. Their images follow as the user's.
 pub(super) fn answered(parts: Vec<ContentPart>, calls: Vec<(Call, Outcome)>) -> Vec<ChatMessage> {
     let (mut results, mut images) = (Vec::new(), Vec::new());
     for (call, outcome) in calls {

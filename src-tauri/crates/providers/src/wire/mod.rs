@@ -31,7 +31,7 @@ pub(crate) struct Remote {
 impl Remote {
     pub fn new(provider: Provider, id: &str, facts: ModelSettings) -> Self {
         let guess = match provider.settings.api {
-            _ if provider.is_local() => 8_192,
+            _ if !provider.is_hosted() => 8_192,
             Api::OpenaiChat | Api::Ollama => 32_768,
             Api::OpenaiResponses | Api::Anthropic | Api::Gemini => 128_000,
         };

@@ -74,8 +74,7 @@ fn body(model: &Remote, request: &Request<'_>) -> Value {
         }
     }
     let options = json!({ "num_ctx": model.traits.context, "num_predict": request.max_output });
-    let mut body =
-        json!({ "model": model.id, "messages": messages, "stream": true, "truncate": false, "options": options });
+    let mut body = json!({ "model": model.id, "messages": messages, "stream": true, "truncate": false, "shift": false, "options": options });
     // There is no way to show tools and forbid them.
     if request.may_call && !request.tools.is_empty() {
         body["tools"] = request.tools.iter().map(openai_chat::declare).collect();

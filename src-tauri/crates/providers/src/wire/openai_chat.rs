@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::stream::{Format, Outgoing};
 use super::{Remote, arguments, count, history, items, schema, text};
-use crate::{Call, Failure, Provider, Reply, Request, ToolSpec};
+use crate::{Call, Failure, Provider, Reply, Request, Said, ToolSpec};
 
 const MAX_ID_CHARS: usize = 40;
 const MISTRALS: [&str; 6] = ["mistral", "ministral", "magistral", "devstral", "codestral", "pixtral"];
@@ -41,14 +41,18 @@ impl Format for OpenaiChat {
             true => id.len() == 9 && id.chars().all(|it| it.is_ascii_alphanumeric()),
             false => (1..=MAX_ID_CHARS).contains(&id.len()),
         };
-        let mut messages =
-            history::messages(history::acceptable(model, request.history, is_id), |reasoning, opaque| {
-                let details =
-                    items(&opaque["reasoning_details"]).iter().map(|it| ContentPart::from_custom(it.clone(), None));
-                let is_wanted = opaque["reasoning_content"] == true;
-                details.chain(is_wanted.then_some(ContentPart::ReasoningContent(reasoning))).collect()
-            });
-        messages.splice(..0, history::text_part(request.system.into()).map(ChatMessage::system));
+        let mut messages = Vec::from_iter(history::text_part(request.system.into()).map(ChatMessage::system));
+        for said in history::acceptable(model, request.history, is_id) {
+            match said {
+                Said::User { text, images } => messages.push(history::user(text, images)),
+                Said::Assistant { text, reasoning, opaque, calls } => {
+                    let mut parts = kept_reasoning(reasoning, &opaque.unwrap_or_default());
+                    parts.extend(history::text_part(text));
+                    parts.extend(calls.iter().map(|(call, _)| history::call_part(call, None)));
+                    messages.extend(history::answered(parts, calls));
+                }
+            }
+        }
 
         let host = model.provider.base.host_str().unwrap_or_default();
         let mut fields = json!({ "model": model.id });
@@ -154,6 +158,12 @@ impl OpenaiChat {
             }
         }
     }
+}
+
+fn kept_reasoning(reasoning: String, opaque: &Value) -> Vec<ContentPart> {
+    let details = items(&opaque["reasoning_details"]).iter().map(|it| ContentPart::from_custom(it.clone(), None));
+    let is_wanted = opaque["reasoning_content"] == true;
+    details.chain(is_wanted.then_some(ContentPart::ReasoningContent(reasoning))).collect()
 }
 
 pub(super) fn declare(tool: &ToolSpec) -> Value {
