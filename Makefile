@@ -8,7 +8,7 @@ BINDINGS := ui/src/ipc/generated.ts
 PRINT_BINDINGS := cargo run --quiet --locked -p patchbay-model --example bindings
 E2E := npx vitest run --config tests/vitest.config.ts
 
-.PHONY: run dev check test test-agents bench lint format bindings build
+.PHONY: run dev check test test-agents test-llama bench lint format bindings build
 .NOTPARALLEL:
 
 # The app, on DIR or with a folder picker.
@@ -46,6 +46,12 @@ test-agents: node_modules/.package-lock.json tests/agents/node_modules/.installe
 	@sh tests/setup agents
 	cargo build --locked -p patchbay
 	tests/support/loopback-only $(E2E) --no-file-parallelism tests/agents
+
+# The built-in agent against a real llama-server and a small model, which are downloaded. `test` leaves this out.
+test-llama: node_modules/.package-lock.json
+	@sh tests/setup llama
+	cargo build --locked -p patchbay
+	tests/support/loopback-only npx vitest run --config tests/llama/vitest.config.ts
 
 # Release builds against tmux, xterm and OpenCode. ONLY=core runs the files in tests/bench whose names match.
 bench: node_modules/.package-lock.json tests/agents/node_modules/.installed

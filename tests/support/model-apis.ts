@@ -5,11 +5,11 @@
 
 let calls = 0;
 
-const text = (content) => (typeof content === "string" ? content : content.map((part) => part.text ?? "").join(""));
-const data = (value) => `data: ${typeof value === "string" ? value : JSON.stringify(value)}\n\n`;
-const named = (event) => `event: ${event.type}\n${data(event)}`;
+export const text = (content) => (typeof content === "string" ? content : content.map((part) => part.text ?? "").join(""));
+export const data = (value) => `data: ${typeof value === "string" ? value : JSON.stringify(value)}\n\n`;
+export const named = (event) => `event: ${event.type}\n${data(event)}`;
 
-const CHAT_COMPLETIONS = {
+export const CHAT_COMPLETIONS = {
   path: /^\/v1\/chat\/completions$/,
   tools: (request) => (request.tools ?? []).map((tool) => tool.function),
   history: (request) =>
@@ -27,7 +27,7 @@ const CHAT_COMPLETIONS = {
   },
 };
 
-const MESSAGES = {
+export const MESSAGES = {
   path: /^\/v1\/messages$/,
   tools: (request) => request.tools ?? [],
   history: (request) =>
@@ -57,7 +57,7 @@ const MESSAGES = {
   },
 };
 
-const RESPONSES = {
+export const RESPONSES = {
   path: /^\/v1\/responses$/,
   tools: (request) =>
     (request.tools ?? []).flatMap(
@@ -82,7 +82,7 @@ const RESPONSES = {
   },
 };
 
-const GEMINI = {
+export const GEMINI = {
   path: /:streamGenerateContent$/,
   tools: (request) => (request.tools ?? []).flatMap((tool) => tool.functionDeclarations ?? []),
   history: (request) =>

@@ -12,24 +12,29 @@ const config = (address: string) => `<busconfig>
   <policy context="default"><allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/></policy>
 </busconfig>`;
 
-export async function startBus(folder: string) {
+/** Each of these programs prints a line when it is ready. */
+async function launch(program: string, ...args: string[]) {
+  const child = await start(program, args, { env: { PATH: process.env.PATH }, stdio: ["ignore", "pipe", "ignore"] });
+  const lines: string[] = [];
+  createInterface(child.stdout!).on("line", (line) => lines.push(line));
+  await eventually(() => lines.length).toBeGreaterThan(0);
+  return { child, lines };
+}
+
+export async function startEmptyBus(folder: string) {
   const [address, file] = [`unix:path=${join(folder, "bus")}`, join(folder, "bus.conf")];
   writeFileSync(file, config(address));
-
-  /** Each of the two prints a line when it is ready. */
-  async function launch(program: string, ...args: string[]) {
-    const child = await start(program, args, { env: { PATH: process.env.PATH }, stdio: ["ignore", "pipe", "ignore"] });
-    const lines: string[] = [];
-    createInterface(child.stdout!).on("line", (line) => lines.push(line));
-    await eventually(() => lines.length).toBeGreaterThan(0);
-    return { child, lines };
-  }
   const daemon = await launch("dbus-daemon", "--nofork", "--print-address", `--config-file=${file}`);
+  return { address, stop: () => stop(daemon.child) };
+}
+
+export async function startBus(folder: string) {
+  const { address, stop: stopBus } = await startEmptyBus(folder);
   const server = await launch("/usr/bin/python3", join(import.meta.dirname, "notification-server.py"), address);
 
   return {
     address,
     notifications: () => server.lines.slice(1).map((line) => JSON.parse(line)),
-    stop: () => stop(server.child).then(() => stop(daemon.child)),
+    stop: () => stop(server.child).then(stopBus),
   };
 }
