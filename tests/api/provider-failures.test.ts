@@ -20,8 +20,13 @@ test("each server's way to say that a request is too long is understood, and non
       type: "exceed_context_size_error",
       n_ctx: 60000,
     }),
-    "llama.cpp, as it generates": { frames: [data(refusal(500, { code: 500, message: "Context size has been exceeded." }).body)] },
-    "LM Studio": refusal(400, "The number of tokens to keep from the initial prompt is greater than the context length."),
+    "llama.cpp, as it generates": {
+      frames: [data(refusal(500, { code: 500, message: "Context size has been exceeded." }).body)],
+    },
+    "LM Studio": refusal(
+      400,
+      "The number of tokens to keep from the initial prompt is greater than the context length.",
+    ),
     vLLM: { status: 400, body: { object: "error", message: "The model's context length is only 60000 tokens." } },
     nginx: { status: 413, body: "<html><h1>413 Request Entity Too Large</h1></html>" },
   };
@@ -47,6 +52,7 @@ test("a refusal that will not pass fails the turn at once, and says what to do",
     [refusal(429, "Slow down", { "retry-after": tomorrow }), /Try again in 1440 minutes/],
     [refusal(404, "model 'small' not found"), /not found\. Check the model's name/],
     [refusal(500, "image input is not supported - hint: provide the mmproj"), /vision = false/],
+    [refusal(500, "model requires more system memory (21 GiB) than is available"), /Lower this model's `context`/],
     [{ frames: [chunk({ content: "Well" }, "content_filter")] }, /withheld its answer/],
   ];
   for (const [step, message] of refusals) expect((await turn("Hello.", step)).error.message).toMatch(message);
@@ -61,6 +67,13 @@ test("a stream that stalls, and a gateway's error page, are tried again", async 
   const page = { status: 502, body: "<html>Bad Gateway</html>", headers: { "retry-after": "0" } };
   expect(await turn("Hello.", { words: ["Um"], before: "hangs" }, page, "Hi.")).toMatchObject({ answer: "Hi." });
   expect(server.abandoned).toBe(1);
+});
+
+test("an address that answers with a page instead of a stream is named as the likely cause", async () => {
+  const { app, send, messages } = await agentOn("openai-chat");
+  await send("Hello.", ...Array.from({ length: 6 }, () => ({ status: 200, body: "<html>A shop</html>" })));
+  await expect.poll(async () => (await messages()).at(-1).error?.message).toContain("Check its `api` and `base_url`");
+  await app.ok("messages/abort", { node: "a" });
 });
 
 test("Gemini's blocked prompt fails the turn, and its withheld call is asked for again", async () => {
@@ -78,7 +91,10 @@ test("calls are told apart however a compatible server numbers them, and `[DONE]
     const usage = { prompt_tokens: 70, completion_tokens: 7, cost: 0.25 };
     const frames = [...calls.map((call) => chunk({ tool_calls: [call] }, "")), chunk({}, "stop", { usage })];
     const read = await turn("Read both.", { frames });
-    expect(read.calls.map((it) => it.output)).toEqual([expect.stringContaining("apples"), expect.stringContaining("bananas")]);
+    expect(read.calls.map((it) => it.output)).toEqual([
+      expect.stringContaining("apples"),
+      expect.stringContaining("bananas"),
+    ]);
     expect(read.messages[0].usage).toMatchObject({ input: 70, output: 7, cost: 0.25 });
   }
 });
@@ -87,7 +103,9 @@ test("OpenRouter's signed reasoning goes back whole, and not as `reasoning_conte
   const { server, turn } = await agentOn("openai-chat", { box: shop() });
   const detail = (fields) => ({ type: "reasoning.text", index: 0, format: "anthropic-claude-v1", ...fields });
   const frames = [
-    ...["Let me ", "look."].map((text) => chunk({ reasoning: text, reasoning_details: [detail({ text, signature: "" })] })),
+    ...["Let me ", "look."].map((text) =>
+      chunk({ reasoning: text, reasoning_details: [detail({ text, signature: "" })] }),
+    ),
     chunk({ reasoning_details: [detail({ signature: "EqQB" })] }),
     chunk({ tool_calls: [called("one", "a.txt", { index: 0 })] }, "tool_calls"),
   ];
@@ -119,7 +137,10 @@ test("neither the key nor the conversation follows a redirect to another address
 });
 
 test("a key from the login shell is used, but reaches no tool's environment and no model", async () => {
-  const box = folders({ "~/.profile": `export LOCAL_PASSPORT=${KEY} COPY=${KEY} COLOUR=teal\n`, "notes.txt": `is ${KEY}\n` });
+  const box = folders({
+    "~/.profile": `export LOCAL_PASSPORT=${KEY} COPY=${KEY} COLOUR=teal\n`,
+    "notes.txt": `is ${KEY}\n`,
+  });
   const { server, turn } = await agentOn("openai-chat", { box, env: {} });
   const command = 'echo "[$LOCAL_PASSPORT][$COPY][$COLOUR]"; cat notes.txt';
   await turn("Look.", { calls: [use("shell", { command }), use("read", { path: "notes.txt" })] });

@@ -75,7 +75,8 @@ describe("config.toml", () => {
 
   test("providers are added, changed and removed, and every comment stays", async () => {
     const box = folders();
-    const mine = '[providers.mine] # at home\napi = "ollama"\n# the big box\nbase_url = "http://127.0.0.1:9" # for now\n';
+    const mine =
+      '[providers.mine] # at home\napi = "ollama"\n# the big box\nbase_url = "http://127.0.0.1:9" # for now\n';
     const before = `# My settings\n${ALLOW_ALL}\n${mine}\n[providers.mine.models.big]\ncontext = 32_768 # fits\n`;
     setConfig(box, before);
     const app = await serve(box);
@@ -109,9 +110,19 @@ describe("models", () => {
       pricing: { prompt: "0.000002", completion: "0.000008" },
       supported_parameters: ["tools"],
     };
-    const claude = { id: "claude", max_input_tokens: 200000, max_tokens: 64000, capabilities: { image_input: { supported: true } } };
+    const claude = {
+      id: "claude",
+      max_input_tokens: 200000,
+      max_tokens: 64000,
+      capabilities: { image_input: { supported: true } },
+    };
     const google = [
-      { name: "models/flash", inputTokenLimit: 1048576, thinking: true, supportedGenerationMethods: ["generateContent"] },
+      {
+        name: "models/flash",
+        inputTokenLimit: 1048576,
+        thinking: true,
+        supportedGenerationMethods: ["generateContent"],
+      },
       { name: "models/embedding", supportedGenerationMethods: ["embedContent"] },
     ];
     const [down, silent] = [await site({}), await httpServer(() => {})];
@@ -185,7 +196,11 @@ describe("models", () => {
   });
 
   test("local servers are told apart when asked, and what is found can be added as it is", async () => {
-    const localAi = { "/v1/models": listOf(undefined, "phi"), "/system": { backends: [] }, "/api/tags": { models: [] } };
+    const localAi = {
+      "/v1/models": listOf(undefined, "phi"),
+      "/system": { backends: [] },
+      "/api/tags": { models: [] },
+    };
     const pages = [OLLAMA, LM_STUDIO, LLAMA_CPP, LLAMA_CPP, localAi, { "/v1/models": "<html>A shop</html>" }, {}];
     const servers = await Promise.all(pages.map(site));
     servers.at(-1).close();
@@ -255,7 +270,12 @@ describe("importing from OpenCode", () => {
     expect(preview).toMatchObject({
       model: "studio/qwen/qwen3-coder:30b",
       providers: [
-        { name: "studio", api_key_env: "STUDIO_KEY", headers: { "X-Team": "shop" }, models: { "qwen/qwen3-coder:30b": coder } },
+        {
+          name: "studio",
+          api_key_env: "STUDIO_KEY",
+          headers: { "X-Team": "shop" },
+          models: { "qwen/qwen3-coder:30b": coder },
+        },
         { name: "anthropic", api: "anthropic", base_url: "https://api.anthropic.com/v1", key: "none" },
       ],
       left_out: [/X-Api-Key/, /^aws/, /^anthropic: its key.*no keyring/].map((it) => expect.stringMatching(it)),
@@ -286,18 +306,23 @@ describe("importing from OpenCode", () => {
           "package": "@opencode/ai/providers/openai/responses", /* not chat */
           "env": ["WORK_TOKEN"],
           "settings": { "baseURL": "{env:GATEWAY}/v1", },
-          "models": { "fast": { "modelID": "gpt-5-mini", "capabilities": { "tools": true, "input": ["text"] } } },
+          "models": { "fast": { "modelID": "gpt-5-mini", "capabilities": { "tools": true, "input": ["text"] },
+            "limit": { "context": 128000.0, "output": "8k" }, "cost": { "input": "n/a" } } },
         },
         "leaky": { "settings": { "baseURL": "http://127.0.0.1:9/{env:WORK_TOKEN}" } },
       },
     }`;
     const box = folders({ ".opencode/opencode.jsonc": v2, "broken.json": '{\n"provider": {\n"a" 1 } }' });
     const app = await serve(box, { GATEWAY: "http://127.0.0.1:9", WORK_TOKEN: KEY });
-    const models = { "gpt-5-mini": { tools: true, vision: false } };
+    const models = { "gpt-5-mini": { context: 128000, tools: true, vision: false } };
     expect(await app.ok("providers/import")).toMatchObject({
       model: "work/gpt-5-mini",
       providers: [{ api: "openai-responses", base_url: "http://127.0.0.1:9/v1", api_key_env: "WORK_TOKEN", models }],
-      left_out: ["leaky: its address has a variable or a file in the middle."],
+      left_out: [
+        "work: `limit.output` of `fast` is not a number.",
+        "work: `cost` of `fast` needs numbers for `input` and `output`.",
+        "leaky: its address has a variable or a file in the middle.",
+      ],
     });
     expect((await app.refused("providers/import", { path: "broken.json" })).message).toMatch(/broken\.json.*line 3/);
     expect((await app.refused("providers/import", { path: "missing.json" })).message).toContain("cannot be read");

@@ -1,7 +1,8 @@
 // The built-in agent against a scripted server of each wire format.
+import { EventEmitter, once } from "node:events";
 import { describe, expect, test } from "vitest";
 import { builtin, DONE, driving, SUMMARY, use } from "../support/builtin";
-import { addProvider, agentOn, filesHolding, KEY, provider, WITH_KEY } from "../support/providers";
+import { addConfig, addProvider, agentOn, filesHolding, KEY, provider, WITH_KEY } from "../support/providers";
 import { folders, serve } from "../support/serve";
 import { FORMATS, USAGE } from "../support/wire-formats";
 
@@ -17,11 +18,11 @@ describe.each(Object.keys(FORMATS))("%s", (api) => {
   test("an answer is shown as it streams, and its tokens are counted and priced", async () => {
     const model = "context = 60000\nprice = { input = 3, output = 15, cache_read = 0.5 }";
     const { server, send, ended, messages } = await agentOn(api, { model, id: "coder:30b-max" });
-    const rest = Promise.withResolvers();
-    await send("Greet me.", { words: ["Grüße, ", "世界".repeat(40)], before: rest.promise });
+    const gate = new EventEmitter();
+    await send("Greet me.", { words: ["Grüße, ", "世界".repeat(40)], before: once(gate, "open") });
     await expect.poll(async () => (await messages()).at(-1).parts[0]?.text).toBe(`Grüße, ${"世界".repeat(40)}`);
     expect((await messages()).at(-1).ending).toBeUndefined();
-    rest.resolve();
+    gate.emit("open");
     const turn = await ended();
     expect(turn).toMatchObject({ ending: "done", answer: `Grüße, ${"世界".repeat(40)}` });
     expect(turn.messages[0].usage).toMatchObject({ ...USAGE, cost: expect.closeTo(0.00225, 9) });
@@ -50,14 +51,21 @@ describe.each(Object.keys(FORMATS))("%s", (api) => {
   test("images reach the model from a prompt and from a tool, and a malformed call is handed back", async () => {
     const { app, server, ended, turn } = await agentOn(api, { box: shop() });
     server.steps.push({ calls: [read("dot.png"), read("a.txt")] });
-    await app.ok("messages/send", { node: "a", text: "Look.", files: [{ name: "p.png", mime: "image/png", data: PIXEL }] });
+    await app.ok("messages/send", {
+      node: "a",
+      text: "Look.",
+      files: [{ name: "p.png", mime: "image/png", data: PIXEL }],
+    });
     expect(await ended()).toMatchObject({ ending: "done" });
     expect(lastSent(server).split(PIXEL)).toHaveLength(3);
 
     const broken = format.takesOnlyObjects ? { path: 7 } : '{"path": "a.t';
     const mended = await turn("Read it.", { calls: [use("read", broken), use("no such tool!")] });
-    expect(mended).toMatchObject({ ending: "done", calls: [{ state: "failed", arguments: broken }, { state: "failed" }] });
-    expect(lastSent(server)).toContain('"nosuchtool"');
+    expect(mended).toMatchObject({
+      ending: "done",
+      calls: [{ state: "failed", arguments: broken }, { state: "failed" }],
+    });
+    expect(lastSent(server)).toContain('"no_such_tool_"');
   });
 
   test("an overflow is followed by a summary and one more try", async () => {
@@ -121,9 +129,39 @@ test("one conversation passes through all five formats, with the calls and reaso
   for (const [round, api] of [...Object.keys(FORMATS), "openai-chat"].entries()) {
     await app.apply({ op: "update_node", id: "a", model: `${api}/small` });
     const id = `functions.read:${round}`;
-    const turn = await driving(app, "a", servers[api]).turn("Read.", { thought: "Hm.", calls: [{ ...read("a.txt"), id }] });
+    const turn = await driving(app, "a", servers[api]).turn("Read.", {
+      thought: "Hm.",
+      calls: [{ ...read("a.txt"), id }],
+    });
     expect(turn.error, `${api} takes the history, and is sent no key`).toBeUndefined();
     expect(servers[api].results()).toHaveLength(round + 1);
+  }
+});
+
+test("a tool's awkward schema is accepted in every format, and `web_search` stays the user's own tool", async () => {
+  const schema = {
+    $schema: "https://json-schema.org/draft/2020-12/schema",
+    $defs: { node: { type: "object", properties: { next: { $ref: "#/$defs/node" }, tags: { type: "array" } } } },
+    properties: { tree: { $ref: "#/$defs/node" }, mode: { oneOf: [{ const: "a" }, { const: "b" }] }, any: true },
+    anyOf: [{ properties: { size: { type: "number", exclusiveMinimum: 0 } } }],
+    required: ["tree", "undescribed"],
+  };
+  for (const [api, format] of Object.entries(FORMATS)) {
+    const box = folders({ "~/schema.json": JSON.stringify(schema) });
+    addConfig(
+      box,
+      `[tools.web_search]\ncommand = "cat"\ndescription = "Searches."\nschema = "${box.home}/schema.json"`,
+    );
+    const { server, turn } = await agentOn(api, { box });
+    expect((await turn("Hello.")).error, api).toBeUndefined();
+    const tool = format.tools(server.requests[0].body).find((it) => it.name === "web_search");
+    const { properties } = tool.parameters ?? tool.input_schema ?? tool.parametersJsonSchema;
+    expect(Object.keys(properties).toSorted(), api).toEqual(["any", "mode", "size", "tree"]);
+    if (api !== "gemini") continue;
+    expect(properties).toMatchObject({
+      tree: { properties: { next: { type: "object" } } },
+      mode: { anyOf: [{ enum: ["a"] }, { enum: ["b"] }] },
+    });
   }
 });
 
@@ -146,10 +184,17 @@ test.each([
   ["anthropic", "claude-sonnet-4-20250514", { thinking: { type: "enabled", budget_tokens: 3000 }, max_tokens: 4000 }],
   ["anthropic", "claude-opus-4-6", { thinking: { type: "adaptive" }, output_config: { effort: "high" } }],
   ["gemini", "gemini-2.5-pro", { generationConfig: { thinkingConfig: { thinkingBudget: 3000 } } }],
-  ["gemini", "gemini-3-pro", { generationConfig: { maxOutputTokens: 4000, thinkingConfig: { thinkingLevel: "HIGH" } } }],
+  [
+    "gemini",
+    "gemini-3-pro",
+    { generationConfig: { maxOutputTokens: 4000, thinkingConfig: { thinkingLevel: "HIGH" } } },
+  ],
   ["ollama", "qwen3:8b", { think: true, options: { num_ctx: 60000, num_predict: 4000 } }],
 ])("%s asks %s for effort in its own terms", async (api, id, fields) => {
-  const { server, turn } = await agentOn(api, { id, model: 'context = 60000\noutput = 4000\nreasoning_effort = "high"' });
+  const { server, turn } = await agentOn(api, {
+    id,
+    model: 'context = 60000\noutput = 4000\nreasoning_effort = "high"',
+  });
   expect(await turn("Think.")).toMatchObject({ ending: "done" });
   expect(server.requests[0].body).toMatchObject(fields);
 });

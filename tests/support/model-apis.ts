@@ -5,7 +5,8 @@
 
 let calls = 0;
 
-export const text = (content) => (typeof content === "string" ? content : content.map((part) => part.text ?? "").join(""));
+export const text = (content) =>
+  typeof content === "string" ? content : content.map((part) => part.text ?? "").join("");
 export const data = (value) => `data: ${typeof value === "string" ? value : JSON.stringify(value)}\n\n`;
 export const named = (event) => `event: ${event.type}\n${data(event)}`;
 

@@ -95,8 +95,9 @@ export async function agentOn(api, { box = folders(), agent = {}, env = WITH_KEY
   return { app, box, server, ...driving(app, "a", server) };
 }
 
-/** The files in Patchbay's own folder that have a text in them. */
+/** The files in Patchbay's own folder that have a text in them, but for its copies of the workspace's. */
 export const filesHolding = (box, secret) =>
   readdirSync(box.data, { recursive: true, withFileTypes: true })
-    .filter((it) => it.isFile() && readFileSync(join(it.parentPath, it.name)).includes(secret))
+    .filter((it) => it.isFile() && !it.parentPath.includes("/snapshots"))
+    .filter((it) => readFileSync(join(it.parentPath, it.name)).includes(secret))
     .map((it) => it.name);

@@ -68,11 +68,15 @@ const chat = {
       open = (message.tool_calls ?? []).map((call) => call.id);
       if (open.some((id) => id.length > 40)) return "The id of a call is too long.";
       // As DeepSeek does.
-      if (message.reasoning_content !== owed.get(open[0]) && open.length) return "reasoning_content must be passed back.";
+      if (message.reasoning_content !== owed.get(open[0]) && open.length)
+        return "reasoning_content must be passed back.";
     }
     if (open.length) return "A call has no result.";
     if (body.tool_choice && !body.tools?.length) return "tool_choice is only allowed when tools are specified.";
-    return chat.tools(body).map((tool) => schemaMistake(tool.parameters)).find(Boolean);
+    return chat
+      .tools(body)
+      .map((tool) => schemaMistake(tool.parameters))
+      .find(Boolean);
   },
   frames({ thought, words, calls, isCutShort }, owed, body) {
     const chunk = (delta, finish_reason = null) => ({ choices: [{ index: 0, delta, finish_reason }], usage: null });
@@ -132,23 +136,50 @@ const responses = {
       events.push(...pieces.map((delta) => ({ type, output_index, item_id: item.id, delta })));
       events.push({ type: "response.output_item.done", output_index, item });
     };
-    const reasoning = thought && { id: `rs_${++serial}`, type: "reasoning", summary: [{ type: "summary_text", text: thought }] };
+    const reasoning = thought && {
+      id: `rs_${++serial}`,
+      type: "reasoning",
+      summary: [{ type: "summary_text", text: thought }],
+    };
     if (reasoning) {
       if (body.include?.includes("reasoning.encrypted_content")) reasoning.encrypted_content = `gAAAA${serial}`;
-      add(reasoning, { summary: [], encrypted_content: "partial" }, "response.reasoning_summary_text.delta", halves(thought));
+      add(
+        reasoning,
+        { summary: [], encrypted_content: "partial" },
+        "response.reasoning_summary_text.delta",
+        halves(thought),
+      );
     }
     if (words.length) {
       const content = [{ type: "output_text", text: words.join(""), annotations: [] }];
       const phase = calls.length ? "commentary" : "final_answer";
-      const message = { id: `msg_${++serial}`, type: "message", role: "assistant", status: "completed", phase, content };
+      const message = {
+        id: `msg_${++serial}`,
+        type: "message",
+        role: "assistant",
+        status: "completed",
+        phase,
+        content,
+      };
       add(message, { content: [] }, "response.output_text.delta", words);
     }
     for (const { name, input } of calls) {
-      const call = { id: `fc_${++serial}`, type: "function_call", call_id: `call_${serial}`, name, arguments: json(input) };
+      const call = {
+        id: `fc_${++serial}`,
+        type: "function_call",
+        call_id: `call_${serial}`,
+        name,
+        arguments: json(input),
+      };
       owed.set(call.call_id, reasoning);
       add(call, { arguments: "" }, "response.function_call_arguments.delta", halves(call.arguments));
     }
-    const usage = { input_tokens: 1000, input_tokens_details: { cached_tokens: 600 }, output_tokens: 50, total_tokens: 1050 };
+    const usage = {
+      input_tokens: 1000,
+      input_tokens_details: { cached_tokens: 600 },
+      output_tokens: 50,
+      total_tokens: 1050,
+    };
     const [response, status] = [{ id: "resp_1", model: body.model }, isCutShort ? "incomplete" : "completed"];
     const incomplete_details = isCutShort ? { reason: "max_output_tokens" } : null;
     return [
@@ -174,7 +205,10 @@ const anthropic = {
   streamError: named(anthropicError(529, "overloaded_error", "Overloaded").body),
   forbidsCalls: (body) => body.tool_choice?.type === "none",
   mistake(body, owed) {
-    const unknown = unknownField(body, "model messages system stream max_tokens tools tool_choice thinking output_config");
+    const unknown = unknownField(
+      body,
+      "model messages system stream max_tokens tools tool_choice thinking output_config",
+    );
     for (const [place, message] of body.messages.entries()) {
       const blocks = blocksOf(message);
       const ids = blocks.filter((it) => it.type === "tool_use").map((it) => it.id);
@@ -183,17 +217,29 @@ const anthropic = {
       const mistake = first(
         [!blocks.length || blocks.some((it) => it.text?.trim() === ""), "Text content blocks must be non-empty."],
         [ids.some((id) => !/^[\w-]+$/.test(id)), "tool_use.id: String should match pattern '^[a-zA-Z0-9_-]+$'"],
-        [!equal(ids, results.map((it) => it.tool_use_id)), "tool_use ids were found without tool_result blocks."],
+        [
+          !equal(
+            ids,
+            results.map((it) => it.tool_use_id),
+          ),
+          "tool_use ids were found without tool_result blocks.",
+        ],
         [blocks.some((it) => it.type === "tool_use" && typeof it.input !== "object"), "Input should be a dictionary."],
         [!equal(blocks.slice(0, thinking.length), thinking), "Thinking blocks cannot be modified or left out."],
-        [blocks.some((it) => it.type === "thinking" && !owed.has(it.signature)), "Invalid signature in thinking block."],
+        [
+          blocks.some((it) => it.type === "thinking" && !owed.has(it.signature)),
+          "Invalid signature in thinking block.",
+        ],
       );
       if (mistake) return `messages.${place}: ${mistake}`;
     }
     const budget = body.thinking?.budget_tokens;
     return first(
       [unknown, `${unknown}: Extra inputs are not permitted`],
-      [!body.max_tokens || budget < 1024 || budget >= body.max_tokens, "max_tokens must be greater than budget_tokens."],
+      [
+        !body.max_tokens || budget < 1024 || budget >= body.max_tokens,
+        "max_tokens must be greater than budget_tokens.",
+      ],
       [body.messages[0].role !== "user" || body.messages.at(-1).role !== "user", "Begin and end with the user."],
       [JSON.stringify(body).split('"cache_control"').length > 5, "A maximum of 4 blocks with cache_control."],
       ...(body.tools ?? []).map((tool) => [schemaMistake(tool.input_schema), schemaMistake(tool.input_schema)]),
@@ -206,7 +252,11 @@ const anthropic = {
     owed.set(signature, thinking);
     const thoughts = halves(thought ?? "").map((it) => ({ type: "thinking_delta", thinking: it }));
     const blocks = [
-      thought && [{ type: "thinking", thinking: "", signature: "" }, ...thoughts, { type: "signature_delta", signature }],
+      thought && [
+        { type: "thinking", thinking: "", signature: "" },
+        ...thoughts,
+        { type: "signature_delta", signature },
+      ],
       thought && [redacted],
       words.length && [{ type: "text", text: "" }, ...words.map((text) => ({ type: "text_delta", text }))],
       ...calls.map(({ name, input }) => {
@@ -221,11 +271,13 @@ const anthropic = {
     return [
       { type: "message_start", message: { id: "msg_1", type: "message", role: "assistant", content: [], usage } },
       { type: "ping" },
-      ...blocks.filter(Boolean).flatMap(([content_block, ...deltas], index) => [
-        { type: "content_block_start", index, content_block },
-        ...deltas.map((delta) => ({ type: "content_block_delta", index, delta })),
-        { type: "content_block_stop", index },
-      ]),
+      ...blocks
+        .filter(Boolean)
+        .flatMap(([content_block, ...deltas], index) => [
+          { type: "content_block_start", index, content_block },
+          ...deltas.map((delta) => ({ type: "content_block_delta", index, delta })),
+          { type: "content_block_stop", index },
+        ]),
       { type: "message_delta", delta: { stop_reason }, usage: { input_tokens: null, output_tokens: 50 } },
       { type: "message_stop" },
     ].map(named);
@@ -248,7 +300,9 @@ const gemini = {
   key: (headers) => headers["x-goog-api-key"],
   refusal: (message) => googleError(400, "INVALID_ARGUMENT", message),
   unauthorized: () =>
-    googleError(400, "INVALID_ARGUMENT", "API key not valid. Please pass a valid API key.", { reason: "API_KEY_INVALID" }),
+    googleError(400, "INVALID_ARGUMENT", "API key not valid. Please pass a valid API key.", {
+      reason: "API_KEY_INVALID",
+    }),
   limited: googleError(
     429,
     "RESOURCE_EXHAUSTED",
@@ -270,7 +324,8 @@ const gemini = {
   mistake(body, owed) {
     for (const [place, content] of body.contents.entries()) {
       const [call, ...others] = partsOf(content, "functionCall");
-      const isSigned = call?.thoughtSignature === "skip_thought_signature_validator" || owed.has(call?.thoughtSignature);
+      const isSigned =
+        call?.thoughtSignature === "skip_thought_signature_validator" || owed.has(call?.thoughtSignature);
       const answered = namesIn(body.contents[place + 1], "functionResponse");
       const mistake = first(
         [!content.parts.length || content.parts.some((it) => it.text === ""), "A part must have its data."],
@@ -286,7 +341,10 @@ const gemini = {
     return first(
       [unknown, `Invalid JSON payload received. Unknown name "${unknown}".`],
       [/"(\$schema|\$ref|const|oneOf|exclusiveMinimum)":/.test(json(schemas)), "A schema has an unknown keyword."],
-      ...schemas.map((it) => [it.required?.some((name) => !it.properties[name]), "A required property is not defined."]),
+      ...schemas.map((it) => [
+        it.required?.some((name) => !it.properties[name]),
+        "A required property is not defined.",
+      ]),
       ...schemas.map((it) => [schemaMistake(it), schemaMistake(it)]),
     );
   },
@@ -297,7 +355,12 @@ const gemini = {
     // It comes on the first call, or else on an empty text at the end.
     const last = made.length ? [{ ...made[0], thoughtSignature }, ...made.slice(1)] : [{ text: "", thoughtSignature }];
     const shown = thought && body.generationConfig.thinkingConfig?.includeThoughts ? halves(thought) : [];
-    const counts = { cachedContentTokenCount: 600, candidatesTokenCount: 30, thoughtsTokenCount: 20, totalTokenCount: 1050 };
+    const counts = {
+      cachedContentTokenCount: 600,
+      candidatesTokenCount: 30,
+      thoughtsTokenCount: 20,
+      totalTokenCount: 1050,
+    };
     const chunk = (parts, finishReason) => ({
       candidates: [{ content: { role: "model", parts }, finishReason, index: 0 }],
       usageMetadata: { promptTokenCount: 1000, ...(finishReason && counts) },
@@ -335,13 +398,23 @@ const ollama = {
       [!body.options?.num_ctx || body.truncate !== false, "The conversation would be truncated."],
       [body.messages.some((it) => typeof it.content !== "string"), "cannot unmarshal into content of type string"],
       [calls.some((it) => typeof it.function.arguments !== "object"), "cannot unmarshal string into arguments"],
-      [!equal(calls.map((it) => it.function.name), results.map((it) => it.tool_name)), "A call has no result."],
+      [
+        !equal(
+          calls.map((it) => it.function.name),
+          results.map((it) => it.tool_name),
+        ),
+        "A call has no result.",
+      ],
       [calls.some((it) => (it.message.thinking || undefined) !== owed.get(it.id)), "The thinking was not sent back."],
     );
   },
   frames({ thought, words, calls, isCutShort }, owed, { model }) {
-    const chunk = (message, more) => line({ model, message: { role: "assistant", content: "", ...message }, done: false, ...more });
-    const made = calls.map(({ name, input }, index) => ({ id: `call_${++serial}`, function: { index, name, arguments: input } }));
+    const chunk = (message, more) =>
+      line({ model, message: { role: "assistant", content: "", ...message }, done: false, ...more });
+    const made = calls.map(({ name, input }, index) => ({
+      id: `call_${++serial}`,
+      function: { index, name, arguments: input },
+    }));
     made.forEach((call) => owed.set(call.id, thought));
     const counts = { prompt_eval_count: 1000, prompt_eval_cached_count: 600, eval_count: 50 };
     return [

@@ -152,6 +152,9 @@ impl Provider {
                 (FailureKind::Lasting, " Set `vision = false` for this model.".into())
             }
             400.. if says(&["--jinja", "does not support tools"]) => (FailureKind::Lasting, String::new()),
+            400.. if says(&["requires more system memory", "out of memory"]) => {
+                (FailureKind::Lasting, " Lower this model's `context`, or choose a smaller one.".into())
+            }
             404 | 405 => {
                 (FailureKind::Lasting, " Check the model's name, and the provider's `api` and `base_url`.".into())
             }

@@ -123,7 +123,7 @@ impl Provider {
 }
 
 pub(crate) fn tokens(value: &Value) -> Option<u32> {
-    value.as_u64().and_then(|tokens| u32::try_from(tokens).ok()).filter(|tokens| *tokens > 0)
+    value.as_f64().filter(|tokens| (1.0..=u32::MAX.into()).contains(tokens)).map(|tokens| tokens as u32)
 }
 
 /// Whether a list has a word, if there is a list.

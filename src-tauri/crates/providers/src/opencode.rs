@@ -115,11 +115,15 @@ fn one(
             .map(|name| format!("the option `{name}` is not carried over")),
     );
     for (id, model) in provider["models"].as_object().into_iter().flatten() {
-        let limits = model["limit"].as_object().into_iter().flatten().filter(|(_, it)| !it.is_u64());
-        notes.extend(limits.map(|(name, _)| format!("`limit.{name}` of `{id}` is not a whole number")));
+        let limits = model["limit"].as_object().into_iter().flatten().filter(|(_, it)| !it.is_number());
+        notes.extend(limits.map(|(name, _)| format!("`limit.{name}` of `{id}` is not a number")));
+        let described = model_settings(model);
+        if model.get("cost").is_some() && described.price.is_none() {
+            notes.push(format!("`cost` of `{id}` needs numbers for `input` and `output`"));
+        }
         let extras = ["variants", "headers", "body"].into_iter().filter(|name| model.get(name).is_some());
         notes.extend(extras.map(|name| format!("`{name}` of `{id}` is not carried over")));
-        settings.models.entry(real_id(model).unwrap_or(id).into()).or_insert_with(|| model_settings(model));
+        settings.models.entry(real_id(model).unwrap_or(id).into()).or_insert(described);
     }
     check(name, &settings).map_err(|(_, cause)| cause)?;
     Ok(Imported { name: name.into(), settings, key })

@@ -21,7 +21,7 @@ impl Format for Anthropic {
 
     fn write(model: &Remote, request: &Request<'_>) -> Outgoing {
         let mut messages = Vec::from_iter(history::text_part(request.system.into()).map(ChatMessage::system));
-        for said in history::acceptable(model, request.history, |id| history::is_word(id, MAX_ID_CHARS)) {
+        for said in history::acceptable(request.history, |id| history::is_word(id, MAX_ID_CHARS)) {
             match said {
                 Said::User { text, images } => messages.push(history::user(text, images)),
                 Said::Assistant { text, opaque, calls, .. } => {

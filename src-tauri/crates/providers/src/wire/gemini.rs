@@ -28,7 +28,7 @@ impl Format for Gemini {
 
     fn write(model: &Remote, request: &Request<'_>) -> Outgoing {
         let mut messages = Vec::from_iter(history::text_part(request.system.into()).map(ChatMessage::system));
-        for said in history::acceptable(model, request.history, |_| true) {
+        for said in history::acceptable(request.history, |_| true) {
             match said {
                 Said::User { text, images } => messages.push(history::user(text, images)),
                 Said::Assistant { text, opaque, calls, .. } => {

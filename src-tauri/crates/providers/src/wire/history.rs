@@ -2,28 +2,19 @@
 
 use genai::chat::{ChatMessage, ContentPart, ToolCall, ToolResponse};
 use patchbay_model::api::Attachment;
-use serde_json::{Map, Value};
+use serde_json::json;
 
-use super::Remote;
 use crate::{Call, Outcome, Said};
 
 const MAX_NAME_CHARS: usize = 64;
 
 /// Roles alternate in it, as Gemini and many local chat templates demand. An id that `is_id` refuses is replaced.
-pub(super) fn acceptable(model: &Remote, history: &[Said], is_id: impl Fn(&str) -> bool) -> Vec<Said> {
+pub(super) fn acceptable(history: &[Said], is_id: impl Fn(&str) -> bool) -> Vec<Said> {
     let mut tidy: Vec<Said> = Vec::with_capacity(history.len());
     let mut number = 0;
-    let see = |text: &mut String, images: &mut Vec<Attachment>| {
-        if !model.traits.takes_images {
-            for image in images.drain(..) {
-                *text = joined(text, &format!("[{} is left out: this model cannot see images.]", image.name));
-            }
-        }
-    };
     for mut said in history.iter().cloned() {
         match &mut said {
             Said::User { text, images } => {
-                see(text, images);
                 if let Some(Said::User { text: earlier, images: first }) =
                     tidy.pop_if(|it| matches!(it, Said::User { .. }))
                 {
@@ -36,10 +27,13 @@ pub(super) fn acceptable(model: &Remote, history: &[Said], is_id: impl Fn(&str) 
                 if let Some(Said::Assistant { text: earlier, .. }) = tidy.pop_if(is_unanswered) {
                     *text = joined(&earlier, text);
                 }
-                for (call, outcome) in calls {
+                for (call, _) in calls {
+                    mend(call);
                     number += 1;
-                    mend(call, (!is_id(&call.id)).then_some(number));
-                    see(&mut outcome.text, &mut outcome.images);
+                    if !is_id(&call.id) {
+                        // Nine letters and digits is all that Mistral takes.
+                        call.id = format!("pb{number:07}");
+                    }
                 }
             }
         }
@@ -48,27 +42,21 @@ pub(super) fn acceptable(model: &Remote, history: &[Said], is_id: impl Fn(&str) 
     tidy
 }
 
-/// A model may have made up a name that no provider would take back.
-fn mend(call: &mut Call, new_id: Option<u32>) {
-    if let Some(number) = new_id {
-        // Nine letters and digits is all that Mistral takes.
-        call.id = format!("pb{number:07}");
-    }
-    if !is_word(&call.name, MAX_NAME_CHARS) {
-        let name: String = call.name.chars().filter(|it| is_word_char(*it)).take(MAX_NAME_CHARS).collect();
-        call.name = if name.is_empty() { "unnamed".into() } else { name };
-    }
+/// A provider would refuse its own model's mistakes: a name that is none, or arguments that are no object.
+fn mend(call: &mut Call) {
+    let name = call.name.chars().take(MAX_NAME_CHARS).map(|it| if is_word_char(it) { it } else { '_' });
+    call.name = if call.name.is_empty() { "unnamed".into() } else { name.collect() };
     if !call.arguments.is_object() {
-        call.arguments = Value::Object(Map::new());
+        call.arguments = json!({});
     }
-}
-
-pub(super) fn is_word(text: &str, max_chars: usize) -> bool {
-    (1..=max_chars).contains(&text.len()) && text.chars().all(is_word_char)
 }
 
 fn is_word_char(it: char) -> bool {
     it.is_ascii_alphanumeric() || it == '_' || it == '-'
+}
+
+pub(super) fn is_word(text: &str, max_chars: usize) -> bool {
+    (1..=max_chars).contains(&text.len()) && text.chars().all(is_word_char)
 }
 
 fn joined(first: &str, second: &str) -> String {

@@ -57,7 +57,7 @@ fn read(frame: &Value, reply: &mut Reply, on_delta: OnDelta<'_>) {
 fn body(model: &Remote, request: &Request<'_>) -> Value {
     let data = |images: Vec<Attachment>| Vec::from_iter(images.into_iter().map(|image| image.data));
     let mut messages = vec![json!({ "role": "system", "content": request.system })];
-    for said in history::acceptable(model, request.history, |id| !id.is_empty()) {
+    for said in history::acceptable(request.history, |id| !id.is_empty()) {
         match said {
             Said::User { text, images } => {
                 messages.push(json!({ "role": "user", "content": text, "images": data(images) }))

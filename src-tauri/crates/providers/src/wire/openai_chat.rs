@@ -42,7 +42,7 @@ impl Format for OpenaiChat {
             false => (1..=MAX_ID_CHARS).contains(&id.len()),
         };
         let mut messages = Vec::from_iter(history::text_part(request.system.into()).map(ChatMessage::system));
-        for said in history::acceptable(model, request.history, is_id) {
+        for said in history::acceptable(request.history, is_id) {
             match said {
                 Said::User { text, images } => messages.push(history::user(text, images)),
                 Said::Assistant { text, reasoning, opaque, calls } => {

@@ -27,7 +27,7 @@ impl Format for Responses {
     const CAPTURES: bool = false;
 
     fn write(model: &Remote, request: &Request<'_>) -> Outgoing {
-        let history = history::acceptable(model, request.history, |id| history::is_word(id, MAX_ID_CHARS));
+        let history = history::acceptable(request.history, |id| history::is_word(id, MAX_ID_CHARS));
         let input = history.into_iter().flat_map(|said| match said {
             Said::User { text, images } => vec![json!({ "role": "user", "content": content(text, images) })],
             Said::Assistant { text, opaque, calls, .. } => answer(&text, &opaque.unwrap_or_default(), calls),

@@ -58,14 +58,16 @@ pub(super) async fn ask<F: Format>(
         auth: AuthData::RequestOverride { url: url.into(), headers: provider.headers().into() },
         model: ModelIden::new(F::ADAPTER, NO_NAME),
     };
-    let watcher = Arc::new(Mutex::new(F::default()));
+    let watcher = Arc::new(Mutex::new(None::<F>));
     let watching = watcher.clone();
     let options = ChatOptions::default()
         .with_extra_body(model.with_own_fields(fields))
         .with_capture_usage(true)
         .with_capture_tool_calls(F::CAPTURES)
         .with_capture_reasoning_content(F::CAPTURES)
-        .with_raw_frame_fn(move |_, frame| frame.json().iter().for_each(|frame| watching.lock().watch(frame)));
+        .with_raw_frame_fn(move |_, frame| {
+            frame.json().iter().for_each(|frame| watching.lock().get_or_insert_default().watch(frame))
+        });
 
     let mut reply = Reply::default();
     let read = async {
@@ -82,11 +84,12 @@ pub(super) async fn ask<F: Format>(
         Ok(None)
     };
     let end = read.await;
-    let watched = std::mem::take(&mut *watcher.lock());
-    if let Some(failure) = watched.failure(provider) {
+    let watched = watcher.lock().take();
+    if let Some(failure) = watched.as_ref().and_then(|watched| watched.failure(provider)) {
         return Err(failure);
     }
     let end: Option<StreamEnd> = end.map_err(|error| explain(provider, &error))?;
+    let watched = watched.ok_or_else(|| provider.passing("sent no stream. Check its `api` and `base_url`."))?;
     if let Some(end) = &end {
         reply.usage = end.captured_usage.as_ref().map(usage).unwrap_or_default();
         let calls = end.captured_tool_calls().unwrap_or_default().into_iter().cloned();
