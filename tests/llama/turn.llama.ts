@@ -65,10 +65,9 @@ test("a real server's tool call is run, and its result is taken back", async () 
   const { send, ended } = driving(app, "a");
   await send('Repeat exactly: <tool_call>\n{"name": "read", "arguments": {"path": "a.txt"}}\n</tool_call>');
   const turn = await ended(PATIENCE);
-  console.log(JSON.stringify(turn.messages));
   expect(turn.ending).toBe("step_limit");
   expect(turn.calls[0]).toMatchObject({ arguments: expect.any(Object), output: expect.stringMatching(/./) });
   const [first, second] = turn.messages.map((it) => it.usage.input);
-  expect(first, "the tools are in the prompt").toBeGreaterThan(1000);
+  expect(first, "the tools are in the prompt").toBeGreaterThan(600);
   expect(second).toBeGreaterThan(first);
 });

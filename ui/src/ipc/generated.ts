@@ -131,6 +131,16 @@ export interface Commands {
   trust_get: { body: Empty; result: Trust };
   trust_grant: { body: TrustGrant; result: Trust };
   trust_revoke: { body: Empty; result: Trust };
+  models_list: { body: Empty; result: Array<ListedModel> };
+  models_set_default: { body: DefaultModel; result: Empty };
+  models_catalogue: { body: CatalogueChange; result: CatalogueStatus };
+  providers_list: { body: Empty; result: Array<ProviderStatus> };
+  providers_set: { body: NamedProvider; result: ProviderStatus };
+  providers_remove: { body: ProviderRef; result: Empty };
+  providers_set_key: { body: ProviderKey; result: ProviderStatus };
+  providers_test: { body: ProviderTest; result: ProviderVerdict };
+  providers_detect: { body: ProviderSearch; result: Array<DetectedProvider> };
+  providers_import: { body: ProviderImport; result: ImportedProviders };
   sandbox_get: { body: SandboxQuery; result: SandboxSupport };
   alerts_list: { body: Empty; result: Array<Alert> };
   alerts_restore: { body: AlertRef; result: Empty };
@@ -436,6 +446,14 @@ groups?: Array<Group>, removed_groups?: Array<GroupId>, };
 
 export type CapChange = { node?: NodeId, cap: UsageCap, };
 
+export type CatalogueChange = { refresh?: boolean, };
+
+export type CatalogueStatus = { refresh: boolean,
+/**
+ * How many the cached copy describes.
+ */
+models: number, problem?: string, };
+
 export type Cause = { "kind": "check", node: NodeId, label: string, criterion: string, } | { "kind": "schedule", node: NodeId, label: string, due: string | null, };
 
 export type Change = { "op": "add_node" } & NewNode | { "op": "update_node" } & NodeUpdate | { "op": "remove_node", id: NodeId, } | { "op": "connect", id?: ConnectionId, a: NodeId, b: NodeId, env?: string, guardrail?: Guardrail, } | { "op": "set_guardrail", id: ConnectionId,
@@ -632,6 +650,17 @@ agents: Array<string>,
 is_certain: boolean, at: string, };
 
 export type CriterionState = "unchecked" | "passed" | "failed" | "stale";
+
+export type DefaultModel = { model?: string, };
+
+/**
+ * A server that answered. `name` and `settings` are ready for `providers_set`.
+ */
+export type DetectedProvider = { models: Array<string>,
+/**
+ * The provider that already has this address.
+ */
+configured_as?: string, name: string, settings: ProviderSettings, };
 
 /**
  * A removed line has only `old`, an added one only `new`. Both count from 1.
@@ -883,6 +912,16 @@ export type History = { undo?: StepPreview, redo?: StepPreview, };
 
 export type Hunk = { header: string, lines: Array<DiffLine>, };
 
+export type ImportedProviders = { path: string, providers: Array<ProviderStatus>,
+/**
+ * The default model, if there was none before.
+ */
+model?: string,
+/**
+ * What is not carried over, and why.
+ */
+left_out: Array<string>, };
+
 export type InputKind = "answer" | "password";
 
 /**
@@ -906,6 +945,8 @@ export type Judgement = {
  * That of the strictest part.
  */
 verdict: RuleAction, parts: Array<Part>, };
+
+export type KeySource = "environment" | "keyring" | "none";
 
 export type Kind = "terminal" | "agent" | "file" | "specification" | "note" | "schedule" | "monitor";
 
@@ -971,6 +1012,28 @@ export type LeftOut = { path: string, reason: LeftOutReason, };
 export type LeftOutReason = "early" | "too_large" | "no_room" | "unreadable" | "older" | "ignored";
 
 export type Leftover = { pid: number, command: string, run: RunId, };
+
+export type ListedModel = {
+/**
+ * As `provider/model`, which is what an agent's `model` takes.
+ */
+id: string, provider: string, model: string, is_default: boolean,
+/**
+ * Why its provider could not be asked.
+ */
+problem?: string,
+/**
+ * The tokens that a request and its answer share.
+ */
+context?: number,
+/**
+ * The most tokens in one answer.
+ */
+output?: number, tools?: boolean, vision?: boolean, reasoning?: boolean, reasoning_effort?: ReasoningEffort, price?: ModelPrice,
+/**
+ * Added to each request, in the provider's own terms.
+ */
+body?: Record<string, unknown>, };
 
 export type MadeCommit = { hash: string, };
 
@@ -1081,6 +1144,30 @@ limit?: number, };
 export type MessageRef = { id: MessageId, };
 
 export type MessageStatus = "held" | "queued" | "delivering" | "delivered" | "unconfirmed" | "rejected" | "cancelled";
+
+/**
+ * US dollars for a million tokens. A cached token with no price of its own costs as much as any input.
+ */
+export type ModelPrice = { input: number, output: number, cache_read?: number, cache_write?: number, };
+
+/**
+ * What is known of a model, from the user, its provider or the catalogue.
+ */
+export type ModelSettings = {
+/**
+ * The tokens that a request and its answer share.
+ */
+context?: number,
+/**
+ * The most tokens in one answer.
+ */
+output?: number, tools?: boolean, vision?: boolean, reasoning?: boolean, reasoning_effort?: ReasoningEffort, price?: ModelPrice,
+/**
+ * Added to each request, in the provider's own terms.
+ */
+body?: Record<string, unknown>, };
+
+export type NamedProvider = { name: string, settings: ProviderSettings, };
 
 export type NewCommit = { node: NodeId, message: string,
 /**
@@ -1238,6 +1325,86 @@ export type PortRange = { first: number, last: number, };
 export type Preset = "read_only" | "careful" | "autonomous";
 
 /**
+ * A wire format.
+ */
+export type ProviderApi = "openai-chat" | "openai-responses" | "anthropic" | "gemini" | "ollama";
+
+export type ProviderImport = {
+/**
+ * An `opencode.json` or `opencode.jsonc`. By default the workspace's, or else the user's.
+ */
+path?: string,
+/**
+ * Without it nothing is changed.
+ */
+apply?: boolean, };
+
+/**
+ * It has no `Debug`, so it cannot end up in a log by accident.
+ */
+export type ProviderKey = { name: string,
+/**
+ * Null removes it.
+ */
+key: string | null, };
+
+export type ProviderRef = { name: string, };
+
+export type ProviderSearch = {
+/**
+ * In place of the usual ports on this machine.
+ */
+addresses?: Array<string>, };
+
+export type ProviderSettings = { api: ProviderApi,
+/**
+ * The vendor's own if left out, except for `openai-chat`, which needs one.
+ */
+base_url?: string,
+/**
+ * The variable that holds the key. Without it the keyring is asked.
+ */
+api_key_env?: string,
+/**
+ * Its id in the catalogue, if its address does not tell.
+ */
+catalogue?: string,
+/**
+ * How long it may be silent before a request is given up.
+ */
+idle_seconds?: number, headers?: { [key in string]: string }, models?: { [key in string]: ModelSettings }, };
+
+export type ProviderStatus = { name: string, key: KeySource,
+/**
+ * What is wrong with its key, or else why its models could not be listed the last time.
+ */
+problem?: string, api: ProviderApi,
+/**
+ * The vendor's own if left out, except for `openai-chat`, which needs one.
+ */
+base_url?: string,
+/**
+ * The variable that holds the key. Without it the keyring is asked.
+ */
+api_key_env?: string,
+/**
+ * Its id in the catalogue, if its address does not tell.
+ */
+catalogue?: string,
+/**
+ * How long it may be silent before a request is given up.
+ */
+idle_seconds?: number, headers?: { [key in string]: string }, models?: { [key in string]: ModelSettings }, };
+
+export type ProviderTest = { name: string,
+/**
+ * A model to ask for a few tokens. Without one, the provider is asked for its models.
+ */
+model?: string, };
+
+export type ProviderVerdict = { works: boolean, message: string, };
+
+/**
  * The colours that the window draws terminals in, as red, green and blue. Programs that ask are told these.
  */
 export type PtyColors = { foreground: [number, number, number], background: [number, number, number], };
@@ -1321,6 +1488,8 @@ wires: Array<ConnectionId>,
  * The agent's tools that work on it.
  */
 tools: Array<string>, guardrail?: Guardrail, };
+
+export type ReasoningEffort = "none" | "minimal" | "low" | "medium" | "high" | "xhigh" | "max";
 
 export type RecentWorkspace = { name: string, path: string,
 /**
