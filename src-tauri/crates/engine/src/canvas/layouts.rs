@@ -30,6 +30,8 @@ impl Engine {
         }
         let mut clean = canvas.to_json_canvas();
         redact_json(&mut clean, &self.redactor());
+        // A layout that is kept in git must not change when nothing has.
+        clean.sort_all_objects();
         let content = format!("{clean:#}\n");
 
         if let Some(path) = export.path.map(|path| self.absolute(&path)) {

@@ -78,6 +78,7 @@ fn row(details: RunDetails, redactor: &Redactor) -> Value {
         row["duration_ms"] = json!((end - details.run.started_at).num_milliseconds());
     }
     crate::redaction::redact_json(&mut row, redactor);
+    row.sort_all_objects();
     row
 }
 
