@@ -129,3 +129,13 @@ test("a prompt larger than the window is refused unsent, and the conversation go
   expect(model.requests).toEqual([]);
   expect((await turn("Never mind.")).answer).toBe(DONE);
 });
+
+test("a summary repeats what the human said to steer the turn", async () => {
+  const { app, turn, model } = await builtinAgent();
+  const steering = async () => (
+    await app.ok("messages/send", { node: "a", text: "Use tabs.", steer: true }),
+    use("graph")
+  );
+  await turn("Port it.", steering, use("graph"), OVERFLOW);
+  expect(model.requests.at(-1).text).toMatch(/work so far[^]*Port it\.[^]*Use tabs\./);
+});

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { builtin, builtinAgent, DONE, driving, refuse, use } from "../support/builtin";
+import { clock } from "../support/clock";
 import { add, careful, external, folders, wire } from "../support/serve";
 
 const PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
@@ -369,4 +370,44 @@ test("attached text and images reach the model, and what it could not take is re
   expect(await app.refused("messages/send", { node: "x", text: "Look.", files })).toMatchObject({
     code: "unsupported",
   });
+});
+
+test("plan mode that is set in the middle of a turn holds for the next call, and for a subagent", async () => {
+  const { app, turn, session } = await builtinAgent();
+  const write = use("write", { path: "x", content: "" });
+  const planning = async () => (await app.ok("sessions/set", { id: (await session()).id, plan: true }), write);
+  expect((await turn("Go.", planning)).calls).toMatchObject([{ state: "failed" }]);
+  await app.ok("sessions/create", { node: "a" });
+  await turn("Go.", use("subagent", { task: "Write x." }), planning, use("shell", { command: "touch x" }));
+  expect(existsSync(join(app.workspace, "x"))).toBe(false);
+});
+
+test("a Schedule's prompt begins a turn of an idle agent", async () => {
+  const box = folders();
+  const set = clock(box, "2027-03-01T08:59:00Z");
+  const { app, model } = await builtinAgent(box);
+  const schedule = { payload: "Tidy up.", at: "2027-03-01T09:00", zone: "UTC", paused: false };
+  await app.apply(add("s", "schedule", schedule), wire("s", "a"));
+  set("2027-03-01T09:00:00Z");
+  await expect.poll(() => model.requests[0]?.text).toMatch(/from the Schedule[^]*Tidy up/);
+});
+
+test("fetching messages leaves the human's for a turn of their own, and a subagent can fetch none", async () => {
+  const { app, send, ended, model } = await builtinAgent();
+  const first = held(use("message_fetch"));
+  await send("Go.", first, use("subagent", { task: "Look." }), use("message_fetch"));
+  await send("Afterwards.");
+  first.release();
+  await ended();
+  expect(model.requests[1].text).not.toContain("Afterwards.");
+  expect(model.requests[3].results).toEqual([expect.stringContaining("gave you this task")]);
+  expect(model.requests.at(-1).text).toMatch(/Afterwards\.$/);
+  expect(await app.ok("messages/list")).toMatchObject([{ status: "delivered" }, { status: "delivered" }]);
+});
+
+test("a token that begins a line is taken out of a canvas tool's result", async () => {
+  const token = `ghp_${"aB3".repeat(12)}`;
+  const { app, call } = await builtinAgent();
+  await app.apply(add("n", "note", { text: `Use this:\n${token}` }), wire("a", "n"));
+  expect((await call("note_read", { node: "n" })).output).toContain("Use this:\\n[redacted]");
 });

@@ -58,13 +58,18 @@ impl Turn {
         let go_together =
             |a: &ToolCall, b: &ToolCall| step.effect(a) == step.effect(b) && step.effect(a) != Effect::Writes;
         for group in calls.chunk_by(go_together).flat_map(|group| group.chunks(AT_ONCE)) {
-            if !frame.is_read_only && group.iter().any(|call| step.effect(call) != Effect::Reads) {
+            let may_write = group.iter().any(|call| step.effect(call) != Effect::Reads);
+            let is_read_only = frame.is_read_only || (may_write && self.is_planning().await?);
+            if may_write && !is_read_only {
                 step.halt.run_until_cancelled(self.engine.begin_own_writes(&self.agent)).await;
             }
             if step.halt.is_cancelled() {
                 break;
             }
-            join_all(group.iter().map(|call| step.run(call))).await.into_iter().collect::<Result<()>>()?;
+            join_all(group.iter().map(|call| step.run(call, is_read_only)))
+                .await
+                .into_iter()
+                .collect::<Result<()>>()?;
         }
         let outcome = step.outcome.into_inner().transpose()?;
         Ok(outcome.or(self.stop.is_cancelled().then_some(Ending::Aborted)))
@@ -78,16 +83,18 @@ impl Step<'_> {
         offered.map(|place| self.frame.effects[place]).or_else(|| effect_of(&call.name)).unwrap_or(Effect::Reads)
     }
 
-    async fn run(&self, call: &ToolCall) -> Result<()> {
+    async fn run(&self, call: &ToolCall, is_read_only: bool) -> Result<()> {
         let Turn { engine, chat, failures, .. } = self.turn;
         chat.stream_call(&call.id, |it| it.state = CallState::Running);
-        let key = (call.name.clone(), call.arguments.to_string());
+        let mut arguments = call.arguments.clone();
+        arguments.sort_all_objects();
+        let key = (call.name.clone(), arguments.to_string());
         let has_failed = failures.0.lock().get(&key).is_some_and(|count| *count >= FAILURES);
         let attempt = async {
             if has_failed {
                 self.ask_about_repeating(call).await?;
             }
-            self.dispatch(call).await
+            self.dispatch(call, is_read_only).await
         };
         let given_up = async {
             self.halt.cancelled().await;
@@ -155,7 +162,7 @@ impl Step<'_> {
             .map(drop)
     }
 
-    async fn dispatch(&self, call: &ToolCall) -> Result<Output> {
+    async fn dispatch(&self, call: &ToolCall, is_read_only: bool) -> Result<Output> {
         let Turn { engine, agent, chat, tree, model, errand, .. } = self.turn;
         if !call.arguments.is_object() {
             return Err(self.malformed(&call.arguments));
@@ -176,7 +183,7 @@ impl Step<'_> {
             tree: tree.clone(),
             stop: self.halt.clone(),
             room: self.room,
-            is_read_only: self.frame.is_read_only,
+            is_read_only,
             is_subagent: errand.is_some(),
             takes_images: model.traits().takes_images,
             progress: Arc::new(progress),

@@ -6,12 +6,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use chrono::Utc;
+use futures_util::FutureExt;
 use parking_lot::Mutex;
 use patchbay_model::api::{
     Attachment, CallState, ChatDelta, ChatMessage, ChatPart, ChatRole, Ending, Sender, ToolCall,
 };
 use patchbay_model::{EventBody, Result, SessionId};
 use patchbay_providers::Delta;
+use tokio_util::sync::CancellationToken;
 
 use crate::Engine;
 
@@ -222,9 +224,10 @@ impl Chat {
 
     /// Publishes and stores what streams in, for as long as `work` takes.
     pub async fn streaming<T>(&self, work: impl Future<Output = T>) -> T {
+        let done = CancellationToken::new();
+        // A write that was dropped could still land, over a later one.
         let pulse = async {
-            loop {
-                tokio::time::sleep(PUBLISH_PACE).await;
+            while done.run_until_cancelled(tokio::time::sleep(PUBLISH_PACE)).await.is_some() {
                 let is_due = {
                     let mut state = self.state.lock();
                     self.publish_unsent(&mut state);
@@ -235,10 +238,7 @@ impl Chat {
                 }
             }
         };
-        tokio::select! {
-            outcome = work => outcome,
-            never = pulse => never,
-        }
+        tokio::join!(work.inspect(|_| done.cancel()), pulse).0
     }
 
     async fn store_last(&self) -> Result<()> {

@@ -105,7 +105,8 @@ impl Turn {
             let has_an_answer = old
                 .iter()
                 .any(|it| it.role == ChatRole::Assistant && !it.parts.is_empty() && context::summary_in(it).is_none());
-            let is_worth_it = has_an_answer || keeps_a_prompt || old.len() > 1;
+            // With nothing to ask about, no message would be opened, and the summary would replace the last one.
+            let is_worth_it = !transcript.is_empty() && (has_an_answer || keeps_a_prompt || old.len() > 1);
             Some((old.last()?.index + 1, transcript, keeps_a_prompt)).filter(|_| is_worth_it)
         }) else {
             return Ok(());
@@ -138,6 +139,11 @@ impl Turn {
         }
         if !keeps_a_prompt {
             let _ = write!(summary, "\n\nThe request that you are working on:\n{}", clipped(&self.prompt, room));
+        }
+        let steering: Vec<_> = self.steering.iter().filter(|(index, _)| *index < kept_from).map(|it| &*it.1).collect();
+        if !steering.is_empty() {
+            let _ =
+                write!(summary, "\n\nWhat the user has added since:\n{}", clipped(&steering.join("\n\n"), room / 2));
         }
         let parts = vec![ChatPart::Compaction { summary, kept_from }];
         self.chat

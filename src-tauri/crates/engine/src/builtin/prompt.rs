@@ -52,7 +52,7 @@ pub(super) struct Frame {
 impl Turn {
     pub async fn frame(&mut self) -> Result<Frame> {
         let (engine, agent) = (&self.engine, &self.agent);
-        let is_planning = self.errand.is_none() && engine.session(&self.chat.id).await?.plan;
+        let is_planning = self.is_planning().await?;
         // A sixth of the request, at three bytes to a token.
         let room = self.window.limit() as usize / 2;
         if self.project.as_ref().is_none_or(|(cut_to, _)| *cut_to != room) {
@@ -87,9 +87,9 @@ impl Turn {
         };
         for paragraph in [
             self.project.as_ref().map(|(_, brief)| brief.text.as_str()).filter(|brief| !brief.is_empty()),
-            is_planning.then_some(&planning),
+            (is_planning && self.errand.is_none()).then_some(&planning),
             self.errand.map(|_| SUBAGENT),
-            (self.errand == Some(Errand::Explore)).then_some(EXPLORING),
+            (setting.is_read_only && self.errand.is_some()).then_some(EXPLORING),
         ]
         .into_iter()
         .flatten()

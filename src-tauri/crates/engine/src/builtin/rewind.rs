@@ -23,7 +23,8 @@ fn patches(messages: &[ChatMessage]) -> Result<Vec<u32>> {
     for turn in messages.chunk_by(|_, next| !begins_a_turn(next)) {
         let has_crashed = matches!(turn.last().and_then(|it| it.ending), Some(Ending::Interrupted | Ending::Continued));
         if has_crashed && turn.iter().any(may_write) {
-            let message = format!("What a turn since then changed was not recorded, because of a crash. {INSTEAD}");
+            let message =
+                format!("A crash or a fork cut a turn since then short, so its changes are not known. {INSTEAD}");
             return Err(Error::new(Code::Conflict, message));
         }
     }

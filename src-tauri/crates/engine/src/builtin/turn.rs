@@ -39,6 +39,8 @@ pub(super) struct Turn {
     pub window: Window,
     /// What began it. A summary repeats it word for word.
     pub prompt: String,
+    /// What the human has added, by the index of its message. A summary repeats that too.
+    pub steering: Vec<(u32, String)>,
     /// `AGENTS.md` and the skills, and the room that they were cut to.
     pub project: Option<(usize, Brief)>,
     pub failures: Failures,
@@ -64,8 +66,9 @@ impl Turn {
             let Some(model) = stop.run_until_cancelled(ready).await.transpose()? else { return Ok(Ending::Aborted) };
             let (tree, window) = (engine.tree_of(&node), Window::of(model.traits()));
             let prompt = chat.read(|messages| messages.last().map(context::words_of_prompt).unwrap_or_default());
-            let (project, failures, streamed) = (None, Failures::default(), chat.clone());
-            let turn = Self { engine, agent, chat, errand, stop, tree, model, window, prompt, project, failures };
+            let (steering, project, failures, streamed) = (Vec::new(), None, Failures::default(), chat.clone());
+            let turn =
+                Self { engine, agent, chat, errand, stop, tree, model, window, prompt, steering, project, failures };
             streamed.streaming(turn.steps()).await
         }
         .boxed()
@@ -143,7 +146,7 @@ impl Turn {
     }
 
     /// Adds what the human has said to the turn in progress.
-    async fn take_steering(&self) -> Result<()> {
+    async fn take_steering(&mut self) -> Result<()> {
         while self.errand.is_none()
             && let Some((message, files)) = self.engine.take_message(&self.agent, |it| it.steer).await?
         {
@@ -151,8 +154,18 @@ impl Turn {
             let added = self.chat.add_prompt(Some(sender), &message.text, files).await;
             self.engine.settle_message(&message.id, added.as_ref().err()).await?;
             added?;
+            self.steering.extend(self.chat.read(|all| all.last().map(|it| (it.index, context::words_of_prompt(it)))));
         }
         Ok(())
+    }
+
+    /// The human can set plan mode at any time, and it holds for the subagents that are then at work.
+    pub async fn is_planning(&self) -> Result<bool> {
+        let session = self.engine.session(&self.chat.id).await?;
+        match &session.parent {
+            Some(parent) => Ok(self.engine.session(parent).await?.plan),
+            None => Ok(session.plan),
+        }
     }
 
     /// Opens the message that the next answer goes into, unless a refused request has left an empty one.

@@ -1,5 +1,6 @@
 //! Runs an agent's turns one after another, for as long as messages wait for it.
 
+use std::panic::AssertUnwindSafe;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -7,7 +8,7 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use patchbay_model::api::{AgentState, ChatPart, Ending, Need, NoticeKind, Origin};
-use patchbay_model::{Node, NodeId, Result};
+use patchbay_model::{Error, Node, NodeId, Result};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
@@ -99,7 +100,9 @@ impl Engine {
             let next = {
                 let (mut workers, place) = (self.builtin.workers.lock(), self.place_of(&agent));
                 let may_work = place.is_some() && !self.builtin.is_closing.load(Ordering::SeqCst);
-                let has_mail = workers.remove(&agent).is_some_and(|worker| worker.has_mail);
+                let Worker { has_mail, turn_ended, .. } = workers.remove(&agent).unwrap_or_default();
+                // An abort may have found it before its first turn.
+                last_turn.get_or_insert_with(|| turn_ended.drop_guard());
                 (may_work && has_mail).then(|| {
                     let worker = workers.entry(agent.clone()).or_insert(Worker { place, ..Worker::default() });
                     (worker.stop.clone(), worker.turn_ended.clone().drop_guard())
@@ -110,7 +113,9 @@ impl Engine {
             drop(last_turn.take());
             let Some((stop, ended)) = next else { break };
             last_turn = Some(ended);
-            match self.take_own_turn(&agent, stop).await {
+            // Otherwise a panic in a tool would leave the agent working for ever.
+            let turn = AssertUnwindSafe(self.take_own_turn(&agent, stop)).catch_unwind().await;
+            match turn.unwrap_or_else(|_| Err(Error::internal("finish the turn", "it panicked"))) {
                 Ok(false) => {}
                 Ok(true) => {
                     let has_more = self.store.pending_messages(Some(&agent)).await.is_ok_and(|it| !it.is_empty());

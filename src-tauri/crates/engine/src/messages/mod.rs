@@ -215,7 +215,10 @@ impl Engine {
     /// Hands over as many as fit in one answer, and says whether more wait.
     pub(crate) async fn fetch_messages(self: &Arc<Self>, agent: &NodeId) -> Result<(Vec<Message>, bool)> {
         let (mut fetched, mut bytes) = (Vec::new(), 0);
-        for message in self.deliverable(agent).await? {
+        // To a built-in agent the human's words come as a prompt, with their files, and never as a tool's result.
+        let is_builtin = self.canvas().node(agent).is_ok_and(Node::is_builtin);
+        for message in self.deliverable(agent).await?.into_iter().filter(|it| !is_builtin || it.origin != Origin::Human)
+        {
             bytes += message.text.len();
             if bytes > limits::MESSAGE_BYTES {
                 return Ok((fetched, true));

@@ -9,6 +9,7 @@ use tokio_util::sync::CancellationToken;
 use super::{Effect, Offer, Output, Setting, Use, own, own_effect};
 use crate::Engine;
 use crate::policy::Question;
+use crate::redaction::redact_json;
 use crate::tools::{self, Tool};
 
 static CANVAS_TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(tools::all);
@@ -85,10 +86,17 @@ impl Use {
         if effect_of(name).is_none() {
             return self.call_extension(name, arguments).await;
         }
+        if self.is_subagent && name == "message_fetch" {
+            return Some(Err(Error::new(Code::Denied, "Messages are for the agent that gave you this task.")));
+        }
         let result = self.engine.call_tool(self.agent.clone(), name, arguments, self.stop.clone());
         let result = self.stop.run_until_cancelled(result).await;
         let stopped = || Err(Error::invalid("It was interrupted, and may or may not have had its effect."));
-        Some(result.unwrap_or_else(stopped).map(|result| result.to_string().into()))
+        Some(result.unwrap_or_else(stopped).map(|mut result| {
+            // JSON's escapes would hide a secret that begins a line, or has a quote in it.
+            redact_json(&mut result, &self.engine.redactor());
+            result.to_string().into()
+        }))
     }
 
     /// Applies the rules that name a tool which needs no other permission. `text` is what the human would be shown.

@@ -20,7 +20,11 @@ impl Engine {
         agent: &Node,
         withdrawn: &CancellationToken,
     ) -> Result<(AttemptState, Option<String>)> {
-        let is_live = || self.is_running(agent) && self.agents.state(&agent.id) != AgentState::Exited;
+        // A built-in agent needs no start.
+        let is_live = || {
+            self.canvas().node(&agent.id).is_ok_and(Node::is_builtin)
+                || (self.is_running(agent) && self.agents.state(&agent.id) != AgentState::Exited)
+        };
         let not_live = || Error::invalid(format!("{agent} is not running. Start it."));
         let closed = || Error::new(Code::Conflict, "Patchbay was closed.");
         if !is_live() {
