@@ -9,7 +9,7 @@ pub struct Embedded;
 
 impl<R: Runtime> Assets<R> for Embedded {
     fn get(&self, key: &AssetKey) -> Option<Cow<'_, [u8]>> {
-        patchbay_assets::get(key.as_ref().trim_start_matches('/')).map(Cow::Borrowed)
+        patchbay_assets::get(key.as_ref().trim_start_matches('/'))
     }
 
     fn iter(&self) -> Box<AssetsIter<'_>> {

@@ -88,6 +88,15 @@ export interface Commands {
   messages_abort: { body: NodeRef; result: Empty };
   messages_cancel: { body: MessageRef; result: Message };
   messages_push: { body: MessageRef; result: Message };
+  chats_list: { body: Empty; result: Array<ChatStatus> };
+  chats_programs: { body: Empty; result: Array<ChatProgram> };
+  chats_models: { body: NodeRef; result: Array<ListedModel> };
+  chats_commands: { body: NodeRef; result: Array<SlashCommand> };
+  chats_set_mode: { body: ModeChange; result: Empty };
+  chats_restart: { body: NodeRef; result: Empty };
+  chats_run: { body: ChatCommand; result: Empty };
+  chats_get_draft: { body: NodeRef; result: ChatDraft };
+  chats_set_draft: { body: ChatDraftChange; result: Empty };
   sessions_list: { body: SessionQuery; result: Array<Session> };
   sessions_messages: { body: ChatQuery; result: Array<ChatMessage> };
   sessions_output: { body: CallRef; result: CallOutput };
@@ -99,6 +108,9 @@ export interface Commands {
   sessions_rewind: { body: SessionPlace; result: Rewound };
   sessions_remove: { body: SessionRef; result: Empty };
   sessions_answer: { body: InquiryAnswer; result: Empty };
+  sessions_export: { body: SessionExport; result: FilePath };
+  sessions_find: { body: NodeRef; result: Array<FoundSession> };
+  sessions_adopt: { body: Adoption; result: Session };
   usage_list: { body: Empty; result: Array<Spending> };
   usage_set_cap: { body: CapChange; result: Spending };
   usage_reset: { body: Spender; result: Spending };
@@ -179,6 +191,12 @@ deadline?: string, };
  */
 export type Actor = string;
 
+export type Adoption = { node: NodeId,
+/**
+ * From `sessions/find`.
+ */
+id: string, };
+
 /**
  * The last thing an agent asked of its endpoint.
  */
@@ -239,6 +257,10 @@ own_shell?: boolean,
  * For the built-in agent: after this many requests in a turn, it gives a last answer with no tools.
  */
 max_steps?: number,
+/**
+ * For the built-in agent: the MCP servers that it does not get.
+ */
+mcp_off?: Array<string>,
 /**
  * What its sandbox has beyond the usual.
  */
@@ -402,7 +424,11 @@ shared: number, };
 /**
  * What a client can show beside a call's output.
  */
-export type CallDetails = { run?: RunId, exit_code?: number,
+export type CallDetails = {
+/**
+ * What the agent's own program calls it.
+ */
+title?: string, run?: RunId, exit_code?: number,
 /**
  * A unified diff of what it changed.
  */
@@ -479,6 +505,48 @@ path: string, status: FileStatus,
 from?: string, };
 
 /**
+ * A client hides the controls that a driver lacks.
+ */
+export type ChatAbilities = {
+/**
+ * `steer` in `messages/send`.
+ */
+steer: boolean, images: boolean,
+/**
+ * `sessions/fork`, from a message.
+ */
+fork: boolean, clone: boolean,
+/**
+ * `sessions/open`: going on in an earlier conversation. One can always be read.
+ */
+reopen: boolean, rewind: boolean,
+/**
+ * A conversation's `plan`.
+ */
+plan: boolean,
+/**
+ * `chats/models`, and the node's `model`.
+ */
+choose_model: boolean,
+/**
+ * `sessions/find` and `sessions/adopt`.
+ */
+adopt: boolean,
+/**
+ * `usage/set_cap`.
+ */
+cap: boolean,
+/**
+ * Whether it gets the MCP servers of `mcp/list`, and the skills of `skills/list`.
+ */
+extensions: boolean, };
+
+/**
+ * The human's own command. It and its output join the conversation, and begin no turn.
+ */
+export type ChatCommand = { node: NodeId, command: string, };
+
+/**
  * More of a message that is being written. It applies to the message at `revision - 1`.
  */
 export type ChatDelta = { session: SessionId, index: number, revision: number,
@@ -487,10 +555,21 @@ export type ChatDelta = { session: SessionId, index: number, revision: number,
  */
 text: string, };
 
+/**
+ * What is in an agent's composer.
+ */
+export type ChatDraft = { text: string, files: Array<Attachment>, };
+
+export type ChatDraftChange = { node: NodeId, text?: string,
+/**
+ * Left out, they stay as they are, so that typing does not send images again.
+ */
+files?: Array<Attachment>, };
+
 export type ChatEnding = "continued" | "done" | "step_limit" | "rejected" | "aborted" | "failed" | "interrupted";
 
 /**
- * A prompt, or one answer of the model with the results of its calls.
+ * A prompt, a command of the human's as one `shell` call, or one answer of the model with the results of its calls.
  */
 export type ChatMessage = { session: SessionId,
 /**
@@ -514,7 +593,24 @@ ending?: ChatEnding,
  */
 error?: ApiError, retry?: ChatRetry, };
 
+export type ChatMode = { id: string, name: string, description: string, };
+
 export type ChatPart = { "type": "text", text: string, } | { "type": "reasoning", text: string, } | { "type": "tool_call" } & ToolCall | { "type": "file" } & Attachment | { "type": "patch", turn: number, file_count: number, sample: Array<string>, } | { "type": "compaction", summary: string, kept_from: number, };
+
+export type ChatProcess = { "state": "starting" } | { "state": "running" } | { "state": "dead", cause: string,
+/**
+ * The end of it.
+ */
+stderr: string, };
+
+/**
+ * A well-known program that speaks ACP or Pi's RPC.
+ */
+export type ChatProgram = { name: string, driver: Driver, command?: Array<string>, installed: boolean,
+/**
+ * A command that installs it.
+ */
+install: string, };
 
 /**
  * The oldest come first.
@@ -538,6 +634,20 @@ export type ChatSender = { message: MessageId, origin: MessageOrigin, from: Acto
  * Whether it came into a turn that had begun.
  */
 steered: boolean, };
+
+export type ChatStatus = { node: NodeId, can: ChatAbilities,
+/**
+ * The one that its program says it uses. The built-in agent's is the node's `model`, or the default.
+ */
+model?: string,
+/**
+ * Its program's own ways of working.
+ */
+modes: Array<ChatMode>, mode?: string,
+/**
+ * The built-in agent has none.
+ */
+process?: ChatProcess, };
 
 /**
  * What a task-list item says.
@@ -579,9 +689,14 @@ across_trees?: boolean, };
 export type ConnectionId = string;
 
 /**
+ * In tokens.
+ */
+export type ContextFill = { used: number, size: number, };
+
+/**
  * `seq` rises by one with each event. A client that sees a gap, or a `hello`, loads its state afresh.
  */
-export type CoreEvent = { seq: number, } & ({ "type": "hello" } | { "type": "canvas", diff: CanvasDiff, } | { "type": "pty", status: PtyStatus, } | { "type": "document", node: NodeId, } | { "type": "spec", node: NodeId, } | { "type": "schedule", status: ScheduleStatus, } | { "type": "turns", node: NodeId, } | { "type": "extension", kind: ExtensionKind, name: string, status: ExtensionStatus, } | { "type": "trust", status: TrustStatus, } | { "type": "run", run: Run, } | { "type": "approval", approval: Approval, } | { "type": "approval_ended", id: ApprovalId, } | { "type": "alert", alert: Alert, } | { "type": "alert_ended", id: AlertId, } | { "type": "agent", activity: AgentActivity, } | { "type": "agent_status", status: AgentStatus, } | { "type": "message", message: Message, } | { "type": "session", session: Session, } | { "type": "session_removed", id: SessionId, } | { "type": "chat", message: ChatMessage, } | { "type": "chat_delta", delta: ChatDelta, } | { "type": "settings", settings: Settings, });
+export type CoreEvent = { seq: number, } & ({ "type": "hello" } | { "type": "canvas", diff: CanvasDiff, } | { "type": "pty", status: PtyStatus, } | { "type": "document", node: NodeId, } | { "type": "spec", node: NodeId, } | { "type": "schedule", status: ScheduleStatus, } | { "type": "turns", node: NodeId, } | { "type": "extension", kind: ExtensionKind, name: string, status: ExtensionStatus, } | { "type": "trust", status: TrustStatus, } | { "type": "run", run: Run, } | { "type": "approval", approval: Approval, } | { "type": "approval_ended", id: ApprovalId, } | { "type": "alert", alert: Alert, } | { "type": "alert_ended", id: AlertId, } | { "type": "agent", activity: AgentActivity, } | { "type": "agent_status", status: AgentStatus, } | { "type": "message", message: Message, } | { "type": "session", session: Session, } | { "type": "session_removed", id: SessionId, } | { "type": "chat", message: ChatMessage, } | { "type": "chat_delta", delta: ChatDelta, } | { "type": "chat_status", status: ChatStatus, } | { "type": "providers" } | { "type": "settings", settings: Settings, });
 
 export type CreatedWorktree = {
 /**
@@ -848,6 +963,11 @@ end: number, bytes: number, };
  * What is in a folder and not ignored by git: folders first, each kind by name.
  */
 export type Folder = { folders: Array<string>, files: Array<string>, };
+
+/**
+ * A conversation that the agent's own program has for its folder, and Patchbay does not.
+ */
+export type FoundSession = { id: string, title: string, updated_at?: string, };
 
 /**
  * One way around a guardrail that the operating system would not stop.
@@ -1144,6 +1264,8 @@ limit?: number, };
 export type MessageRef = { id: MessageId, };
 
 export type MessageStatus = "held" | "queued" | "delivering" | "delivered" | "unconfirmed" | "rejected" | "cancelled";
+
+export type ModeChange = { node: NodeId, mode: string, };
 
 /**
  * US dollars for a million tokens. A cached token with no price of its own costs as much as any input.
@@ -1795,11 +1917,21 @@ plan: boolean, todos: Array<Todo>,
  */
 usage: Usage,
 /**
+ * As of its last request.
+ */
+context?: ContextFill,
+/**
  * Whether the agent's next message goes here.
  */
 current: boolean, created_at: string, updated_at: string, };
 
 export type SessionChange = { id: SessionId, title?: string, plan?: boolean, };
+
+export type SessionExport = { id: SessionId, format: TranscriptFormat,
+/**
+ * A file that does not exist yet. By default, a new one in the user's downloads folder.
+ */
+path?: string, };
 
 export type SessionId = string;
 
@@ -1812,7 +1944,11 @@ message: number, };
 /**
  * The newest come first.
  */
-export type SessionQuery = { node?: NodeId, };
+export type SessionQuery = { node?: NodeId,
+/**
+ * Only those with this in their title, or in what either side said. Case does not matter.
+ */
+search?: string, };
 
 export type SessionRef = { id: SessionId, };
 
@@ -1891,6 +2027,11 @@ node?: NodeId, };
  * Of two skills with one name, that of the earlier scope is used.
  */
 export type SkillScope = "project" | "global" | "package";
+
+/**
+ * A message that starts with `/name` runs it.
+ */
+export type SlashCommand = { name: string, description: string, is_skill: boolean, };
 
 export type Spec = {
 /**
@@ -2098,6 +2239,8 @@ truncated: boolean,
  * Whether the model is no longer given `output`, to save room.
  */
 pruned: boolean, images: Array<Attachment>, details: CallDetails, };
+
+export type TranscriptFormat = "markdown" | "json";
 
 /**
  * The Terminal that an Agent gets in its worktree.

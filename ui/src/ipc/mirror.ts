@@ -6,6 +6,7 @@ import type {
   Alert,
   ApiError,
   Approval,
+  ChatStatus,
   Connection,
   CoreEvent,
   Group,
@@ -26,6 +27,7 @@ export interface Mirror {
   ptys: ReadonlyMap<NodeId, PtyStatus>;
   activity: ReadonlyMap<NodeId, AgentActivity>;
   agents: ReadonlyMap<NodeId, AgentStatus>;
+  chats: ReadonlyMap<NodeId, ChatStatus>;
   /** Those that are pending or unconfirmed, oldest first. A removed agent's stay, for when that is undone. */
   unsettled: ReadonlyMap<string, Message>;
   approvals: ReadonlyMap<string, Approval>;
@@ -58,6 +60,7 @@ export function reduce(mirror: Mirror, event: CoreEvent): Partial<Mirror> {
         ptys: patch(mirror.ptys, [], removed_nodes),
         activity: patch(mirror.activity, [], removed_nodes),
         agents: patch(mirror.agents, [], removed_nodes),
+        chats: patch(mirror.chats, [], removed_nodes),
         schedules: patch(mirror.schedules, [], removed_nodes),
       };
     }
@@ -67,6 +70,8 @@ export function reduce(mirror: Mirror, event: CoreEvent): Partial<Mirror> {
       return { activity: patch(mirror.activity, byNode([event.activity])) };
     case "agent_status":
       return { agents: patch(mirror.agents, byNode([event.status])) };
+    case "chat_status":
+      return { chats: patch(mirror.chats, byNode([event.status])) };
     case "message": {
       const { message } = event;
       const isSettled = ["delivered", "rejected", "cancelled"].includes(message.status);

@@ -3,6 +3,7 @@
 
 import { create } from "zustand";
 import { type ApiError, core, type NodeId, type Workspace } from ".";
+import { announceEvent } from "./events";
 import { announceMessage } from "./messages";
 import { byId, byNode, followEvents, type Mirror, reduce } from "./mirror";
 import { announceRun } from "./runs";
@@ -23,6 +24,7 @@ export const useCore = create<CoreState>(() => ({
   ptys: new Map(),
   activity: new Map(),
   agents: new Map(),
+  chats: new Map(),
   unsettled: new Map(),
   approvals: new Map(),
   alerts: new Map(),
@@ -84,13 +86,14 @@ function documentSource({ nodes }: Mirror, id: NodeId) {
 const MAX_LISTED = 1000;
 
 async function load(): Promise<CoreState> {
-  const [workspace, canvas, ptys, activity, agents, unsettled, approvals, alerts, schedules, settings] =
+  const [workspace, canvas, ptys, activity, agents, chats, unsettled, approvals, alerts, schedules, settings] =
     await Promise.all([
       core.call("workspace_get", {}),
       core.call("canvas_get", {}),
       core.call("pty_list", {}),
       core.call("agents_activity", {}),
       core.call("agents_list", {}),
+      core.call("chats_list", {}),
       core.call("messages_list", { unsettled: true, limit: MAX_LISTED }),
       core.call("approvals_list", {}),
       core.call("alerts_list", {}),
@@ -106,6 +109,7 @@ async function load(): Promise<CoreState> {
     ptys: new Map(byNode(ptys)),
     activity: new Map(byNode(activity)),
     agents: new Map(byNode(agents)),
+    chats: new Map(byNode(chats)),
     unsettled: new Map(byId(unsettled.toReversed())),
     approvals: new Map(byId(approvals)),
     alerts: new Map(byId(alerts)),
@@ -134,11 +138,13 @@ export function startMirror() {
         announceMessage();
         announceSpec();
         announceTurns();
+        announceEvent();
       },
       apply(event) {
         const before = useCore.getState();
         useCore.setState(reduce(before, event));
         const after = useCore.getState();
+        announceEvent(event);
         if (event.type === "turns") announceTurns();
         if (event.type === "run") announceRun(event.run);
         if (event.type === "message") announceMessage(event.message);

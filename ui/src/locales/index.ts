@@ -5,16 +5,23 @@ import { activity } from "./activity";
 import { arrange } from "./arrange";
 import { canvasEdit } from "./canvasEdit";
 import { changes } from "./changes";
+import { composer } from "./composer";
+import { conversation } from "./conversation";
 import { en } from "./en";
+import { extensions } from "./extensions";
 import { messages } from "./messages";
+import { models } from "./models";
 import { navigation } from "./navigation";
+import { phone } from "./phone";
 import { safety } from "./safety";
 import { schedules } from "./schedules";
+import { sessions } from "./sessions";
 import { specification } from "./specifications";
 import { team } from "./team";
 import { terminals } from "./terminals";
 import { transfer } from "./transfer";
 import { viewers } from "./viewers";
+import { voice } from "./voice";
 import { worktrees } from "./worktrees";
 
 const translation = {
@@ -25,13 +32,20 @@ const translation = {
   arrange,
   canvasEdit,
   changes,
+  composer,
+  conversation,
+  extensions,
   messages,
+  models,
   navigation,
+  phone,
   schedules,
+  sessions,
   specification,
   team,
   transfer,
   viewers,
+  voice,
   worktrees,
 };
 

@@ -7,6 +7,7 @@ mod access;
 mod builtin;
 mod canvas;
 mod changes;
+mod chats;
 mod children;
 mod confinement;
 mod documents;
@@ -85,7 +86,7 @@ pub struct Engine {
     approvals: policy::Approvals,
     policy_changes: AtomicU64,
     agents: nodes::Agents,
-    builtin: builtin::Builtin,
+    chats: chats::Chats,
     messages: messages::Messages,
     providers: providers::Providers,
     confinement: confinement::Confinement,
@@ -136,7 +137,7 @@ impl Engine {
             approvals: Default::default(),
             policy_changes: Default::default(),
             agents: Default::default(),
-            builtin: Default::default(),
+            chats: Default::default(),
             messages: Default::default(),
             providers: Default::default(),
             confinement: Default::default(),
@@ -191,7 +192,7 @@ impl Engine {
 
     /// Ends every process, records the runs that this cuts short, and lets go of the workspace.
     pub async fn close(&self) {
-        self.stop_builtin_agents().await;
+        self.stop_chats().await;
         self.end_all_turns().await;
         let editing = self.editing.lock().await;
         self.closing.cancel();

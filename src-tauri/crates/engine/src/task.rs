@@ -76,7 +76,7 @@ impl Engine {
         self.messages_send(parse(json!({"node": node, "text": prompt}))?).await?;
         let (mut stop, mut is_stopped) = (pin!(stop), false);
         // The end of its work is announced, as a change of its status.
-        while self.builtin.is_working(&node) {
+        while self.chats.is_working(&node) {
             tokio::select! {
                 Some(event) = events.next() => if let EventBody::Chat { message } = event.body {
                     show(&message);

@@ -41,6 +41,10 @@ pub struct AgentSettings {
     /// For the built-in agent: after this many requests in a turn, it gives a last answer with no tools.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_steps: Option<u32>,
+    /// For the built-in agent: the MCP servers that it does not get.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<String>>")]
+    pub mcp_off: Vec<String>,
     /// What its sandbox has beyond the usual.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[ts(as = "Option<Vec<SandboxPath>>")]
@@ -97,6 +101,8 @@ impl AgentSettings {
         if self.max_steps.is_some_and(|steps| steps == 0 || self.driver != Driver::Builtin) {
             return Err(Error::invalid("`max_steps` is only for the built-in agent, and is at least 1."));
         }
+        limits::check_count("servers in `mcp_off`", self.mcp_off.len(), limits::BATCH_CHANGES)?;
+        self.mcp_off.iter().try_for_each(|name| check_word("mcp_off", name))?;
         let takes_command = matches!(self.driver, Driver::Command | Driver::Acp);
         match self.command.as_deref() {
             Some([program, arguments @ ..]) if takes_command => {

@@ -111,6 +111,16 @@ macro_rules! command_table {
             messages_cancel(MessageRef) -> Message;
             messages_push(MessageRef) -> Message;
 
+            chats_list(Empty) -> Vec<ChatStatus>;
+            chats_programs(Empty) -> Vec<ChatProgram>;
+            chats_models(NodeRef) -> Vec<ListedModel>;
+            chats_commands(NodeRef) -> Vec<SlashCommand>;
+            chats_set_mode(ModeChange) -> Empty;
+            chats_restart(NodeRef) -> Empty;
+            chats_run(ChatCommand) -> Empty;
+            chats_get_draft(NodeRef) -> ChatDraft;
+            chats_set_draft(ChatDraftChange) -> Empty;
+
             sessions_list(SessionQuery) -> Vec<Session>;
             sessions_messages(ChatQuery) -> Vec<ChatMessage>;
             sessions_output(CallRef) -> CallOutput;
@@ -122,6 +132,9 @@ macro_rules! command_table {
             sessions_rewind(SessionPlace) -> Rewound;
             sessions_remove(SessionRef) -> Empty;
             sessions_answer(InquiryAnswer) -> Empty;
+            sessions_export(SessionExport) -> FilePath;
+            sessions_find(NodeRef) -> Vec<FoundSession>;
+            sessions_adopt(Adoption) -> Session;
             usage_list(Empty) -> Vec<Spending>;
             usage_set_cap(CapChange) -> Spending;
             usage_reset(Spender) -> Spending;

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::api::{
-    AgentActivity, AgentStatus, Alert, Approval, ChatDelta, ChatMessage, Message, PtyStatus, Run, ScheduleStatus,
-    Session, Settings,
+    AgentActivity, AgentStatus, Alert, Approval, ChatDelta, ChatMessage, ChatStatus, Message, PtyStatus, Run,
+    ScheduleStatus, Session, Settings,
 };
 use crate::{AlertId, ApprovalId, CanvasDiff, NodeId, SessionId};
 
@@ -97,6 +97,11 @@ pub enum EventBody {
     ChatDelta {
         delta: ChatDelta,
     },
+    ChatStatus {
+        status: Box<ChatStatus>,
+    },
+    /// A provider, its key or the default model has changed: list them again.
+    Providers,
     Settings {
         settings: Settings,
     },

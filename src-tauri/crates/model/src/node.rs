@@ -55,6 +55,11 @@ impl Node {
         self.agent().is_some_and(|agent| agent.driver == crate::Driver::Builtin)
     }
 
+    /// Whether its conversations are stored here, and shown as a chat.
+    pub fn is_chat(&self) -> bool {
+        self.agent().is_some_and(|agent| matches!(agent.driver, Driver::Builtin | Driver::Acp | Driver::PiRpc))
+    }
+
     pub fn is_external(&self) -> bool {
         matches!(&self.settings, NodeSettings::Agent(agent) if agent.driver == Driver::External)
     }

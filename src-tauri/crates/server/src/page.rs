@@ -28,11 +28,11 @@ pub async fn open(State(app): State<Arc<App>>, uri: Uri, headers: HeaderMap) -> 
     Ok((
         [(CACHE_CONTROL, "no-store"), (REFERRER_POLICY, "no-referrer"), (X_CONTENT_TYPE_OPTIONS, "nosniff")],
         [(CONTENT_SECURITY_POLICY, policy)],
-        Html(String::from_utf8_lossy(page).replacen("</head>", &boot, 1)),
+        Html(String::from_utf8_lossy(&page).replacen("</head>", &boot, 1)),
     ))
 }
 
-/// The path is only ever a key into the embedded files, so `..` and its encodings find nothing.
+/// The path is only ever a key into the UI's files, so `..` and its encodings find nothing.
 pub async fn asset(uri: Uri) -> Result<impl IntoResponse, Failure> {
     let Some(bytes) = patchbay_assets::get(&uri.path()[1..]) else { return Err(no_route().await) };
     let kind = mime_guess::from_path(uri.path()).first_raw().unwrap_or("application/octet-stream");

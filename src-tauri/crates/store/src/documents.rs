@@ -1,10 +1,10 @@
-//! Text that would otherwise be lost: unsaved edits, and what an agent replaced in a Note.
+//! Text that would otherwise be lost: unsaved edits, unsent prompts, and what an agent replaced in a Note.
 
-use patchbay_model::api::{Draft, Replacement};
+use patchbay_model::api::{Attachment, ChatDraft, Draft, Replacement};
 use patchbay_model::{NodeId, Result};
 use sqlx::{Row, query, query_as};
 
-use crate::columns::{parsed, text};
+use crate::columns::{from_json, parsed, text};
 use crate::{Store, attempt};
 
 impl Store {
@@ -25,6 +25,22 @@ impl Store {
             None => query("DELETE FROM drafts WHERE node = ?"),
         };
         attempt("keep the unsaved text", change.bind(node.as_str()).execute(&self.pool)).await.map(drop)
+    }
+
+    pub async fn chat_draft(&self, node: &NodeId) -> Result<ChatDraft> {
+        let find = query("SELECT text, files FROM chat_drafts WHERE node = ?").bind(node.as_str());
+        let find = find.try_map(|row| Ok(ChatDraft { text: row.try_get("text")?, files: from_json(&row, "files")? }));
+        attempt("load the draft", find.fetch_optional(&self.pool)).await.map(Option::unwrap_or_default)
+    }
+
+    /// What is `None` stays as it is.
+    pub async fn set_chat_draft(&self, node: &NodeId, text: Option<&str>, files: Option<&[Attachment]>) -> Result<()> {
+        let save = query(
+            "INSERT INTO chat_drafts VALUES (?1, coalesce(?2, ''), coalesce(?3, '[]'))
+             ON CONFLICT DO UPDATE SET text = coalesce(?2, text), files = coalesce(?3, files)",
+        );
+        let save = save.bind(node.as_str()).bind(text).bind(files.map(|files| serde_json::json!(files).to_string()));
+        attempt("keep the draft", save.execute(&self.pool)).await.map(drop)
     }
 
     pub async fn replacement(&self, node: &NodeId) -> Result<Option<Replacement>> {

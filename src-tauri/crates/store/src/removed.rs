@@ -6,7 +6,7 @@ use sqlx::{AssertSqlSafe, SqliteConnection, query};
 use crate::{Store, attempt};
 
 /// Each table, and its columns. The first names the node.
-const BELONGINGS: [(&str, &str); 10] = [
+const BELONGINGS: [(&str, &str); 11] = [
     ("conversations", "node, driver, folder, id, is_fork"),
     (
         "messages",
@@ -18,6 +18,7 @@ const BELONGINGS: [(&str, &str); 10] = [
     ("schedule_attempts", "node, position, due, count, state, at, run, exit_code, reason, is_trouble"),
     ("terminal_histories", "node, cols, rows, cwd, text"),
     ("drafts", "node, version, content"),
+    ("chat_drafts", "node, text, files"),
     ("note_replacements", "node, actor, at, text, has_more_input"),
     ("alerts", "node, path, agents, original"),
 ];

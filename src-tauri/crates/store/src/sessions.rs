@@ -1,5 +1,8 @@
 //! The conversations that Patchbay itself keeps.
 
+use std::collections::HashSet;
+
+use futures_util::TryStreamExt;
 use patchbay_model::api::{ChatMessage, ChatPart, Session};
 use patchbay_model::{NodeId, Result, SessionId};
 use serde_json::json;
@@ -43,6 +46,29 @@ impl Store {
     pub async fn sessions(&self, node: Option<&NodeId>) -> Result<Vec<Session>> {
         let find = query(WITH_CURRENT).bind(None::<&str>).bind(text(node)).try_map(session);
         attempt("list the conversations", find.fetch_all(&self.pool)).await
+    }
+
+    /// Those in which either side said something that `is_wanted`.
+    pub async fn sessions_saying(
+        &self,
+        node: Option<&NodeId>,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Result<HashSet<SessionId>> {
+        let texts = query(
+            "SELECT session, part.value ->> 'text' AS text
+             FROM sessions JOIN chat_messages ON session = sessions.id, json_each(chat_messages.body, '$.parts') AS part
+             WHERE (?1 IS NULL OR node = ?1) AND part.value ->> 'type' = 'text'",
+        );
+        attempt("search the conversations", async {
+            let (mut texts, mut found) = (texts.bind(text(node)).fetch(&self.pool), HashSet::new());
+            while let Some(row) = texts.try_next().await? {
+                if is_wanted(row.try_get("text")?) {
+                    found.insert(parsed(&row, "session")?);
+                }
+            }
+            Ok::<_, sqlx::Error>(found)
+        })
+        .await
     }
 
     pub async fn save_session(&self, session: &Session) -> Result<()> {

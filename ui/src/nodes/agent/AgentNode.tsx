@@ -1,4 +1,4 @@
-// The Agent node: the built-in agent, a CLI in its own terminal, or the way to connect an external one.
+// The Agent node: a chat, a CLI in its own terminal, or the way to connect an external one.
 
 import { EyeOff, MessageSquare, Settings2, Unplug, Wrench } from "lucide-react";
 import { useMemo } from "react";
@@ -11,6 +11,8 @@ import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
 import { showMessagesOf } from "../../panels/messages/state";
 import { waitingFor } from "../../panels/messages/waiting";
+import { Chat } from "../chat/Chat";
+import { isChat } from "../chat/drivers";
 import { StaleSandbox } from "../confinement/banners";
 import { confinementTraits } from "../confinement/traits";
 import type { NodeOf } from "../kinds";
@@ -18,7 +20,6 @@ import { NodeFrame } from "../NodeFrame";
 import type { Trait } from "../NodeHeader";
 import { ProcessView, RestartButton } from "../terminal/ProcessView";
 import { staleStatus } from "../terminal/status";
-import { BuiltinAgent } from "./BuiltinAgent";
 import { isCli } from "./clis";
 import { ExternalAgent } from "./ExternalAgent";
 import { openSetUp } from "./SetUpDialog";
@@ -86,10 +87,10 @@ export function AgentNode({ node }: { node: Agent }) {
       }
     >
       {isExternal && <ExternalAgent node={id} activity={activity} />}
-      {isBuiltin && <BuiltinAgent node={id} status={status} activity={activity} />}
-      {!isExternal && !isBuiltin && <ProcessView node={node} pty={pty} />}
+      {isChat(node) && <Chat node={id} />}
+      {!isExternal && !isChat(node) && <ProcessView node={node} pty={pty} />}
       {isRunning && (staleStatus(pty) ? <StaleSandbox node={id} /> : status && <Remedy node={node} status={status} />)}
-      {!isWired && !isBuiltin && <Banner icon={Unplug} text={t("agent.unwired")} />}
+      {!isWired && !isChat(node) && <Banner icon={Unplug} text={t("agent.unwired")} />}
     </NodeFrame>
   );
 }

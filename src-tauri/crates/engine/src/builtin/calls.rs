@@ -43,7 +43,7 @@ struct Step<'a> {
 
 impl Turn {
     /// Returns how the turn ends, if it does.
-    pub async fn run_calls(&self, frame: &Frame, is_cut_short: bool) -> Result<Option<Ending>> {
+    pub(super) async fn run_calls(&self, frame: &Frame, is_cut_short: bool) -> Result<Option<Ending>> {
         let calls: Vec<_> =
             self.chat.read(|all| all.last().into_iter().flat_map(ChatMessage::calls).cloned().collect());
         let step = Step {
@@ -132,7 +132,7 @@ impl Step<'_> {
             let Some(it) = message.calls_mut().find(|it| it.id == call.id) else { return };
             let live = std::mem::take(&mut it.details);
             let (run, session) = (details.run.or(live.run), details.session.or(live.session));
-            it.details = CallDetails { run, session, diff, exit_code: details.exit_code, question: None };
+            it.details = CallDetails { run, session, diff, exit_code: details.exit_code, ..CallDetails::default() };
             (it.state, it.images, it.truncated) = (state, images, cut.is_some());
             it.output = cut.unwrap_or_else(|| whole.into_owned());
         })

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use patchbay_model::Error;
-use patchbay_model::api::{ChatMessage, ChatPart, ChatRole, Ending, ToolCall};
+use patchbay_model::api::{ChatMessage, ChatPart, ChatRole, ContextFill, Ending, ToolCall};
 use patchbay_providers::{Request, Said};
 
 use super::context::{self, clipped, size_of_frame, size_of_history, tokens};
@@ -33,7 +33,11 @@ impl Turn {
         size_of_history(&context::said(message, self.model.traits()))
     }
 
-    pub async fn fitted_history(&mut self, frame: &Frame, has_overflowed: bool) -> Result<Vec<Said>, Unanswered> {
+    pub(super) async fn fitted_history(
+        &mut self,
+        frame: &Frame,
+        has_overflowed: bool,
+    ) -> Result<Vec<Said>, Unanswered> {
         let (history, limit) = (self.history(), self.window.limit());
         let fixed = size_of_frame(&frame.system, &frame.tools);
         if self.window.excess.is_none() {
@@ -55,6 +59,16 @@ impl Turn {
             true => Err(self.does_not_fit("").into()),
             false => Ok(history),
         }
+    }
+
+    /// At the human's word.
+    pub(super) async fn summarise_now(&mut self) -> Result<(), Unanswered> {
+        let frame = self.frame().await?;
+        let fixed = size_of_frame(&frame.system, &frame.tools);
+        self.summarise(self.window.limit().saturating_sub(fixed), true).await?;
+        let (used, size) = ((fixed + size_of_history(&self.history())).into(), self.window.size().into());
+        self.engine.change_session(&self.chat.id, |it| it.context = Some(ContextFill { used, size })).await?;
+        Ok(())
     }
 
     /// Takes up what the provider counted in the turn before.
@@ -183,7 +197,7 @@ fn transcribed(message: &ChatMessage, room: u32) -> Vec<String> {
     };
     let words = (!text.trim().is_empty()).then(|| format!("{speaker}: {}\n\n", clipped(&text, room)));
     let each = TRANSCRIBED_TOKENS.min(room / 8);
-    let calls = message.calls().map(|call| {
+    let calls = message.calls().filter(|_| message.role == ChatRole::Assistant).map(|call| {
         let (arguments, output) = (clipped(&call.arguments.to_string(), each), clipped(&call.output, each));
         format!("Agent called {:.64} {arguments}\nResult: {output}\n\n", call.name)
     });

@@ -5,6 +5,8 @@ use patchbay_model::limits::MODEL_OUTPUT_BYTES;
 use patchbay_providers::{Call, Outcome, Reply, Request, Said, ToolSpec, Traits};
 
 use super::prompt;
+use super::slash::asks_for_summary;
+use crate::chats::shell::commands_told;
 use crate::messages::{attached_text, framed, is_image};
 
 /// Below this, tools are fewer and their descriptions short.
@@ -30,6 +32,10 @@ pub(super) struct Window {
 impl Window {
     pub fn of(traits: &Traits) -> Self {
         Self { context: traits.context, output: traits.output.unwrap_or(USUAL_ANSWER), excess: None }
+    }
+
+    pub fn size(&self) -> u32 {
+        self.context
     }
 
     /// What is kept for the answer.
@@ -132,7 +138,9 @@ pub(super) fn history(messages: &[ChatMessage], model: &Traits) -> Vec<Said> {
 
 /// Nothing for an answer with no text and no call, which providers refuse.
 pub(super) fn said(message: &ChatMessage, model: &Traits) -> Vec<Said> {
-    if message.role == ChatRole::User {
+    if asks_for_summary(message) {
+        return Vec::new();
+    } else if message.role == ChatRole::User {
         let (text, images) = seen_by(model, words_of_prompt(message), files(message).filter(|it| is_image(it)));
         return vec![Said::User { text, images }];
     }
@@ -160,7 +168,7 @@ pub(super) fn words_of_prompt(message: &ChatMessage) -> String {
     let attached = files(message)
         .filter(|file| !is_image(file))
         .map(|file| format!("\n\n<file name={:?}>\n{}\n</file>", file.name, attached_text(file).unwrap_or_default()));
-    [text].into_iter().chain(attached).collect()
+    [commands_told(message), text].into_iter().chain(attached).collect()
 }
 
 fn files(message: &ChatMessage) -> impl Iterator<Item = &Attachment> {

@@ -50,7 +50,7 @@ pub(super) struct Frame {
 }
 
 impl Turn {
-    pub async fn frame(&mut self) -> Result<Frame> {
+    pub(super) async fn frame(&mut self) -> Result<Frame> {
         let (engine, agent) = (&self.engine, &self.agent);
         let is_planning = self.is_planning().await?;
         // A sixth of the request, at three bytes to a token.

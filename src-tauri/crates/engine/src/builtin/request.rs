@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use chrono::Utc;
-use patchbay_model::api::{CallState, ChatPart, Retry, ToolCall};
+use patchbay_model::api::{ChatPart, ContextFill, Retry, ToolCall};
 use patchbay_model::{Code, Error, Result};
 use patchbay_providers::{Delta, Failure, FailureKind, Reply, Request};
 
@@ -31,7 +31,7 @@ impl From<Error> for Unanswered {
 
 impl Turn {
     /// The answer is stored, with its calls waiting.
-    pub async fn answer(&self, request: Request<'_>) -> Result<Reply, Unanswered> {
+    pub(super) async fn answer(&self, request: Request<'_>) -> Result<Reply, Unanswered> {
         let mut reply = self.request(request, &mut |delta| self.chat.stream(delta)).await?;
         if !request.may_call {
             (reply.calls, reply.opaque) = (Vec::new(), None);
@@ -45,17 +45,9 @@ impl Turn {
                 // Some servers give none, or number each answer's calls from zero.
                 let is_usable = (1..=MAX_CALL_ID_BYTES).contains(&call.id.len())
                     && self.chat.call_ids.lock().insert(call.id.clone());
-                message.parts.push(ChatPart::ToolCall(Box::new(ToolCall {
-                    id: if is_usable { call.id.clone() } else { format!("call_m{}_{place}", message.index) },
-                    name: call.name.clone(),
-                    arguments: call.arguments.clone(),
-                    state: CallState::Waiting,
-                    output: String::new(),
-                    truncated: false,
-                    pruned: false,
-                    images: Vec::new(),
-                    details: Default::default(),
-                })));
+                let id = if is_usable { call.id.clone() } else { format!("call_m{}_{place}", message.index) };
+                let call = ToolCall::new(id, call.name.clone(), call.arguments.clone());
+                message.parts.push(ChatPart::ToolCall(call.into()));
             }
             (message.usage, message.opaque) = (Some(reply.usage), reply.opaque.take());
         });
@@ -64,7 +56,7 @@ impl Turn {
     }
 
     /// The open message shows each wait. What is used is counted, and no request is made past a cap.
-    pub async fn request(
+    pub(super) async fn request(
         &self,
         request: Request<'_>,
         on_delta: &mut (dyn FnMut(Delta<'_>) + Send),
@@ -80,7 +72,8 @@ impl Turn {
                         reply.usage.input = context::size_of_request(&request).into();
                         reply.usage.output = context::size_of_reply(&reply).into();
                     }
-                    self.engine.count_usage(&self.agent, &self.chat.id, reply.usage).await?;
+                    let fill = ContextFill { used: reply.usage.tokens(), size: self.window.size().into() };
+                    self.engine.count_usage(&self.agent, &self.chat.id, reply.usage, Some(fill)).await?;
                     return Ok(reply);
                 }
                 Err(failure) => failure,

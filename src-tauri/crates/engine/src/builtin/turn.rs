@@ -5,30 +5,31 @@ use std::sync::Arc;
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
-use patchbay_model::api::{ChatRole, Ending, Sender};
+use patchbay_model::api::{ChatRole, Ending};
 use patchbay_model::{Code, Error, NodeId, Result};
 use patchbay_providers::{FailureKind, Model, Reply, Request, Said};
 use tokio_util::sync::CancellationToken;
 
 use super::calls::Failures;
-use super::chat::Chat;
 use super::context::{self, Window};
 use super::prompt::{self, Frame};
 use super::request::Unanswered;
+use super::slash::asks_for_summary;
 use super::tools::Brief;
 use crate::Engine;
+use crate::chats::chat::Chat;
 
 /// An answer that keeps running into the output limit is asked to go on no more often than this.
 const CONTINUATIONS: u32 = 3;
 
 /// What a subagent was sent to do.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Errand {
+pub(crate) enum Errand {
     Explore,
     Work,
 }
 
-pub(super) struct Turn {
+pub(crate) struct Turn {
     pub engine: Arc<Engine>,
     pub agent: NodeId,
     pub chat: Arc<Chat>,
@@ -36,14 +37,14 @@ pub(super) struct Turn {
     pub stop: CancellationToken,
     pub tree: PathBuf,
     pub model: Arc<dyn Model>,
-    pub window: Window,
+    pub(super) window: Window,
     /// What began it. A summary repeats it word for word.
     pub prompt: String,
     /// What the human has added, by the index of its message. A summary repeats that too.
     pub steering: Vec<(u32, String)>,
     /// `AGENTS.md` and the skills, and the room that they were cut to.
     pub project: Option<(usize, Brief)>,
-    pub failures: Failures,
+    pub(super) failures: Failures,
 }
 
 impl Turn {
@@ -75,6 +76,12 @@ impl Turn {
     }
 
     async fn steps(mut self) -> Result<Ending> {
+        if self.chat.read(|messages| messages.last().is_some_and(asks_for_summary)) {
+            return self
+                .summarise_now()
+                .await
+                .map_or_else(|unanswered| self.ended_by(unanswered), |()| Ok(Ending::Done));
+        }
         let (mut steps, mut continuations) = (0, 0);
         loop {
             if self.stop.is_cancelled() {
@@ -86,9 +93,7 @@ impl Turn {
             steps += 1;
             let (reply, frame) = match self.step(is_last).await {
                 Ok(answered) => answered,
-                Err(Unanswered::Aborted) => return Ok(Ending::Aborted),
-                Err(Unanswered::Failed(error)) => return Err(error),
-                Err(Unanswered::Overflow { message, .. }) => return Err(self.does_not_fit(&message)),
+                Err(unanswered) => return self.ended_by(unanswered),
             };
             continuations = if reply.is_cut_short { continuations + 1 } else { 0 };
             if is_last {
@@ -103,6 +108,14 @@ impl Turn {
                 let message = "The model keeps running into its limit for one answer. Ask for less at a time.";
                 return Err(Error::new(Code::TooLarge, message));
             }
+        }
+    }
+
+    fn ended_by(&self, unanswered: Unanswered) -> Result<Ending> {
+        match unanswered {
+            Unanswered::Aborted => Ok(Ending::Aborted),
+            Unanswered::Failed(error) => Err(error),
+            Unanswered::Overflow { message, .. } => Err(self.does_not_fit(&message)),
         }
     }
 
@@ -150,8 +163,7 @@ impl Turn {
         while self.errand.is_none()
             && let Some((message, files)) = self.engine.take_message(&self.agent, |it| it.steer).await?
         {
-            let sender = Sender { steered: true, ..message.sender() };
-            let added = self.chat.add_prompt(Some(sender), &message.text, files).await;
+            let added = self.engine.add_message(&self.chat, &message, files, true).await;
             self.engine.settle_message(&message.id, added.as_ref().err()).await?;
             added?;
             self.steering.extend(self.chat.read(|all| all.last().map(|it| (it.index, context::words_of_prompt(it)))));

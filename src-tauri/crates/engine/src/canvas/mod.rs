@@ -122,6 +122,7 @@ impl Engine {
             self.ensure_pty(node);
         }
         self.follow_agents();
+        self.refresh_chats();
         self.watcher.refresh();
         self.refresh_pty_statuses();
     }

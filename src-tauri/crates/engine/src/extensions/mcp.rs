@@ -74,7 +74,7 @@ pub(super) async fn settle(servers: &[Running]) {
 }
 
 impl Engine {
-    pub(super) fn mcp_servers(self: &Arc<Self>, current: &Current, tree: &Path) -> Vec<Running> {
+    pub(super) fn mcp_servers(self: &Arc<Self>, current: &Current, tree: &Path, except: &[String]) -> Vec<Running> {
         let mut running = self.extensions.mcp.0.lock();
         let find_or_start = |defined: &Defined<McpDefinition>| {
             let definition = defined.usable(current.is_trusted)?;
@@ -94,7 +94,7 @@ impl Engine {
             });
             running.last().cloned()
         };
-        current.definitions.mcp.iter().filter_map(find_or_start).collect()
+        current.definitions.mcp.iter().filter(|it| !except.contains(&it.name)).filter_map(find_or_start).collect()
     }
 
     fn way_to(self: &Arc<Self>, definition: &McpDefinition, is_workspaces: bool, tree: &Path) -> Way {
@@ -135,7 +135,7 @@ impl Engine {
     /// Starts the servers that may run, since only they know their tools.
     pub(crate) async fn mcp_list(self: &Arc<Self>, _: Empty) -> Result<Vec<McpServer>> {
         let current = self.current_extensions();
-        settle(&self.mcp_servers(&current, &self.root)).await;
+        settle(&self.mcp_servers(&current, &self.root, &[])).await;
         let (running, withheld_from) = (self.extensions.mcp.0.lock().clone(), self.agents_without_servers());
         let mut all = Vec::new();
         for defined in &current.definitions.mcp {

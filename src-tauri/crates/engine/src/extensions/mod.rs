@@ -87,17 +87,19 @@ impl Engine {
     pub(crate) fn plugged_tools(self: &Arc<Self>, agent: &NodeId, tree: &Path) -> Vec<Plugged> {
         let current = self.current_extensions();
         let mut all = user_tools::plugged(&current);
-        if self.gets_servers(agent) {
-            all.extend(self.mcp_servers(&current, tree).iter().flat_map(mcp::Running::tools));
-        }
+        all.extend(self.servers_of(agent, &current, tree).iter().flat_map(mcp::Running::tools));
         all
     }
 
     /// Waits, within bounds, until `plugged_tools` has all that it will.
     pub(crate) async fn settle_extensions(self: &Arc<Self>, agent: &NodeId, tree: &Path) {
-        if self.gets_servers(agent) {
-            mcp::settle(&self.mcp_servers(&self.current_extensions(), tree)).await;
-        }
+        mcp::settle(&self.servers_of(agent, &self.current_extensions(), tree)).await;
+    }
+
+    fn servers_of(self: &Arc<Self>, agent: &NodeId, current: &Current, tree: &Path) -> Vec<mcp::Running> {
+        let canvas = self.canvas();
+        let settings = canvas.node(agent).ok().and_then(|node| node.agent()).filter(|_| self.gets_servers(agent));
+        settings.map(|it| self.mcp_servers(current, tree, &it.mcp_off)).unwrap_or_default()
     }
 
     pub(crate) fn gets_servers(&self, agent: &NodeId) -> bool {

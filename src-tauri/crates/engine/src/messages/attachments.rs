@@ -17,7 +17,7 @@ pub(crate) fn attached_text(file: &Attachment) -> Option<String> {
 }
 
 /// A provider would refuse a bad one, and then every later request that repeats it.
-pub(super) fn check(files: &[Attachment]) -> Result<()> {
+pub(crate) fn check_attachments(files: &[Attachment]) -> Result<()> {
     limits::check_count("files", files.len(), limits::ATTACHMENTS)?;
     files.iter().try_for_each(|file| {
         let name = format!("The file {:?}", file.name.chars().take(limits::LABEL_CHARS).collect::<String>());

@@ -35,7 +35,7 @@ enum Next {
 
 impl Engine {
     pub(crate) fn call_courier(self: &Arc<Self>, to: &NodeId) {
-        if self.wake_builtin(to) {
+        if self.wake_chat(to) {
             return;
         }
         let mut couriers = self.messages.couriers.0.lock();
@@ -80,7 +80,7 @@ impl Engine {
     async fn deliver_next(self: &Arc<Self>, to: &NodeId) -> Result<Next> {
         let queued = self.deliverable(to).await?;
         let Some(status) = self.refresh_agent(to).filter(|_| !queued.is_empty()) else { return Ok(Next::Never) };
-        if self.wake_builtin(to) {
+        if self.wake_chat(to) {
             return Ok(Next::Never);
         }
         // One with no terminal fetches.

@@ -9,7 +9,7 @@ mod held;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-pub(crate) use attachments::{attached_text, is_image};
+pub(crate) use attachments::{attached_text, check_attachments, is_image};
 use chrono::Utc;
 pub(crate) use courier::framed;
 pub(crate) use held::TOOL;
@@ -55,7 +55,7 @@ impl Engine {
 
     async fn post(self: &Arc<Self>, from: &Actor, new: NewMessage, schedule: Option<&Node>) -> Result<Message> {
         let (text, steer, files) = (new.text, new.steer == Some(true), new.files.unwrap_or_default());
-        attachments::check(&files)?;
+        check_attachments(&files)?;
         limits::check_bytes("The message", text.len(), limits::MESSAGE_BYTES)?;
         if text.chars().all(|c| c.is_whitespace() || c.is_control()) {
             return Err(Error::invalid("The message is empty."));
@@ -272,7 +272,7 @@ impl Engine {
         self.interrupt_turn(&agent);
         // A server that it started in an earlier turn goes on.
         self.cancel_runs_of(&Actor::Node(node), self.agents.turn_began_at(&agent.id));
-        self.builtin.aborted_turn_ends(&agent.id).await;
+        self.chats.aborted_turn_ends(&agent.id).await;
         Ok(Empty {})
     }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use patchbay_model::api::*;
-use patchbay_model::{Error, Result};
+use patchbay_model::{Error, EventBody, Result};
 use patchbay_providers::keys::Account;
 use patchbay_providers::{Config, Key, Request, Said, editing};
 use toml_edit::DocumentMut;
@@ -48,6 +48,7 @@ impl Engine {
             (Some(key), None) => self.store_key(&name, settings, Key::new(&key)?).await?,
         }
         self.providers.listings.lock().remove(&name);
+        self.events.publish(EventBody::Providers);
         Ok(self.provider_status(&name, settings).await)
     }
 
@@ -109,6 +110,8 @@ impl Engine {
         let result = edit(&mut file)?;
         let after = file.to_string();
         Config::parse(&after).map_err(|error| self.settings.mistake(error))?;
-        self.settings.save(&after).map(|()| result)
+        self.settings.save(&after)?;
+        self.events.publish(EventBody::Providers);
+        Ok(result)
     }
 }

@@ -57,7 +57,7 @@ impl Engine {
     }
 
     /// Starts the command, which `interrupt` ends with its whole tree.
-    pub(super) async fn run_directly(
+    pub(crate) async fn run_directly(
         self: &Arc<Self>,
         agent: &NodeId,
         request: RunRequest,

@@ -25,11 +25,21 @@ pub struct Session {
     pub todos: Vec<Todo>,
     /// What was used in it, its subagents included. A fork starts at nothing.
     pub usage: Usage,
+    /// As of its last request.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub context: Option<ContextFill>,
     /// Whether the agent's next message goes here.
     #[serde(default)]
     pub current: bool,
     pub created_at: Timestamp,
     pub updated_at: Timestamp,
+}
+
+/// In tokens.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct ContextFill {
+    pub used: u64,
+    pub size: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -53,7 +63,7 @@ pub enum TodoStatus {
     Done,
 }
 
-/// A prompt, or one answer of the model with the results of its calls.
+/// A prompt, a command of the human's as one `shell` call, or one answer of the model with the results of its calls.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct ChatMessage {
@@ -196,6 +206,13 @@ pub struct ToolCall {
     pub details: CallDetails,
 }
 
+impl ToolCall {
+    pub fn new(id: String, name: String, arguments: Value) -> Self {
+        let (state, output, images, details) = (CallState::Waiting, String::new(), Vec::new(), CallDetails::default());
+        Self { id, name, arguments, state, output, truncated: false, pruned: false, images, details }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum CallState {
@@ -209,6 +226,9 @@ pub enum CallState {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct CallDetails {
+    /// What the agent's own program calls it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub run: Option<RunId>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -248,6 +268,8 @@ pub struct ChatDelta {
 #[ts(optional_fields)]
 pub struct SessionQuery {
     pub node: Option<NodeId>,
+    /// Only those with this in their title, or in what either side said. Case does not matter.
+    pub search: Option<String>,
 }
 
 #[derive(Clone, Debug, Deserialize, TS)]
@@ -291,6 +313,23 @@ pub struct SessionPlace {
     pub id: SessionId,
     /// The index of a message.
     pub message: u32,
+}
+
+#[derive(Clone, Debug, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct SessionExport {
+    pub id: SessionId,
+    pub format: TranscriptFormat,
+    /// A file that does not exist yet. By default, a new one in the user's downloads folder.
+    pub path: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum TranscriptFormat {
+    Markdown,
+    Json,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]

@@ -111,9 +111,12 @@ impl AllowList<'_> {
             own_shell,
             worktree,
             max_steps,
+            mcp_off,
         } = agent;
         let sandbox = self.sandbox.as_ref().filter(|_| driver != Driver::External);
-        let own_role = if let NodeSettings::Agent(own) = &self.agent.settings { own.role } else { None };
+        let own_role = self.agent.agent().and_then(|own| own.role);
+        let own_off = self.agent.agent().into_iter().flat_map(|own| own.mcp_off.iter().cloned());
+        let mcp_off = Vec::from_iter(std::collections::BTreeSet::from_iter(own_off.chain(mcp_off)));
         refuse_given([
             ("confined", confined && sandbox.is_none()),
             ("can_edit_canvas", can_edit_canvas),
@@ -140,6 +143,7 @@ impl AllowList<'_> {
             args,
             own_shell,
             max_steps,
+            mcp_off,
         })
     }
 }

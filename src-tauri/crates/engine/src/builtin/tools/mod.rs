@@ -17,15 +17,14 @@ mod web;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub(super) use human::Questions;
 pub(super) use more::cut_for_model;
-pub(super) use offers::effect_of;
-pub(crate) use offers::is_own_tool;
+pub(crate) use offers::{effect_of, is_own_tool};
 use patchbay_model::api::{Attachment, CallDetails};
 use patchbay_model::{Actor, Error, NodeId, Result, SessionId, parse};
 use patchbay_providers::ToolSpec;
 use serde_json::Value;
-pub(super) use todo::{listed_todos, todos_after};
+pub(super) use todo::listed_todos;
+pub(crate) use todo::todos_after;
 use tokio_util::sync::CancellationToken;
 
 pub(super) use guidance::Brief;

@@ -19,7 +19,7 @@ fn canvas_effect(tool: &Tool) -> Effect {
 }
 
 /// `None` if it is not one of Patchbay's.
-pub(in crate::builtin) fn effect_of(name: &str) -> Option<Effect> {
+pub(crate) fn effect_of(name: &str) -> Option<Effect> {
     own_effect(name).or_else(|| CANVAS_TOOLS.iter().find(|tool| tool.name == name).map(canvas_effect))
 }
 

@@ -6,9 +6,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Output, Use};
-use crate::builtin::chat::Chat;
-use crate::builtin::sessions::new_session;
 use crate::builtin::turn::{Errand, Turn};
+use crate::chats::chat::Chat;
+use crate::chats::sessions::new_session;
 use crate::policy::REJECTED;
 
 /// Gives a task to a subagent with a fresh context, and returns its last answer. Use it for a wide search or a separate

@@ -54,7 +54,7 @@ pub(in crate::builtin) fn listed_todos(todos: &[Todo]) -> String {
 }
 
 /// The list as these messages left it.
-pub(in crate::builtin) fn todos_after(messages: &[ChatMessage]) -> Vec<Todo> {
+pub(crate) fn todos_after(messages: &[ChatMessage]) -> Vec<Todo> {
     let calls = messages.iter().flat_map(ChatMessage::calls);
     let last = calls.filter(|call| call.name == "todo" && call.state == CallState::Done).last();
     let items = last.and_then(|call| parse::<Todos>(call.arguments.clone()).ok()).into_iter().flat_map(|it| it.items);

@@ -160,7 +160,7 @@ impl Engine {
             Ok(pty) => !pty.terminal.has_ended(),
             // What its tools left running can write between turns.
             Err(_) if agent.is_builtin() => {
-                self.builtin.is_working(&agent.id) || !self.children.sandboxes(Some(&agent.id)).is_empty()
+                self.chats.is_working(&agent.id) || !self.children.sandboxes(Some(&agent.id)).is_empty()
             }
             Err(_) => self.agents.has_connected(&agent.id),
         }
@@ -168,7 +168,7 @@ impl Engine {
 
     /// Stops its turn: a hosted CLI's, by pressing its own key for that. Another program gets Esc, if it says that it is in one.
     pub(crate) fn interrupt_turn(&self, node: &Node) {
-        self.builtin.abort(&node.id);
+        self.chats.abort(&node.id);
         let Some((agent, pty)) = node.agent().zip(self.known_pty(node).ok()) else { return };
         let keys = match (patchbay_agent::cli(agent.driver), pty.terminal.tui().and_then(|tui| tui.activity)) {
             (_, Some(Activity::Idle | Activity::Failed)) | (None, None) => return,

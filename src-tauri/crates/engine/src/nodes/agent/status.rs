@@ -143,7 +143,7 @@ impl Engine {
         let (pty, was) = (self.known_pty(node).ok(), status.state);
         let tui = pty.as_ref().and_then(|pty| pty.terminal.tui());
         (status.state, status.needs) = match (&pty, tui.as_ref().zip(hosted)) {
-            _ if node.is_builtin() => self.builtin.state(&node.id),
+            _ if node.is_builtin() => self.chats.state(&node.id),
             (None, _) => (AgentState::Unknown, None),
             (_, Some((tui, hosted))) => state_of(tui, hosted, status.needs),
             (Some(pty), None) if pty.terminal.has_ended() => (AgentState::Exited, None),

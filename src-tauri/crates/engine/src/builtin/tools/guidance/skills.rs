@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use patchbay_guard::canonical;
 use patchbay_model::api::{Skill, SkillQuery};
-use patchbay_model::{Actor, Code, Error, Kind, Result};
+use patchbay_model::{Actor, Code, Error, Kind, NodeId, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -22,6 +22,7 @@ use crate::{Engine, blocking};
 /// In characters, as the Agent Skills specification has them.
 const MAX_NAME: usize = 64;
 const MAX_DESCRIPTION: usize = 1024;
+const ONLY_BY_NAME: &str = "It sets `disable-model-invocation`, so only you can start it, with `/` and its name.";
 const HEADING: &str = "# Skills\nWhen a task is of one of these kinds, first load its instructions with `skill`.";
 
 /// Loads the instructions of one of the listed skills.
@@ -31,8 +32,8 @@ pub struct SkillName {
     name: String,
 }
 
-pub(super) struct Found {
-    about: Skill,
+pub(crate) struct Found {
+    pub about: Skill,
     real: PathBuf,
     body: String,
 }
@@ -87,6 +88,24 @@ impl Engine {
         self.skills(bounds.tree(), Some(bounds)).into_iter().filter(|it| it.about.problem.is_none()).collect()
     }
 
+    /// Those that the human can name in a prompt.
+    pub(crate) async fn invocable_skills(self: &Arc<Self>, agent: &NodeId) -> Result<Vec<Found>> {
+        self.environment.load_login().await;
+        let (engine, tree) = (self.clone(), self.tree_of(self.canvas().node(agent)?));
+        let bounds = self.bounds(agent, &tree).await?;
+        let mut skills = blocking(move || Ok(engine.skills(&tree, Some(&bounds)))).await?;
+        skills.retain(|it| it.about.problem.as_deref().is_none_or(|problem| problem == ONLY_BY_NAME));
+        Ok(skills)
+    }
+
+    /// Its instructions. From now on the agent can read its folder.
+    pub(crate) fn load_skill(&self, agent: &NodeId, skill: &Found, tree: &Path) -> String {
+        let Some(folder) = self.folder_of(skill, tree) else { return skill.body.clone() };
+        let note = format!("[Paths in this skill are relative to {}, which you can read.]", folder.display());
+        self.seen_by(agent, |seen| seen.skills.insert(folder));
+        format!("{note}\n{}", skill.body)
+    }
+
     /// `None` for Markdown that is no skill, such as a README beside them.
     fn read_skill(&self, candidate: &Candidate, tree: &Path, bounds: Option<&Bounds>) -> Option<Found> {
         let Candidate { file, scope, within } = candidate;
@@ -113,10 +132,10 @@ impl Engine {
                         () if description.is_empty() => {
                             "It has no `description` in its front matter, so no model could choose it."
                         }
-                        () if value("disable-model-invocation").is_some_and(|it| it.eq_ignore_ascii_case("true")) => {
-                            "It sets `disable-model-invocation`."
-                        }
                         () if bounds.is_some_and(|it| it.denies("skill", &name)) => "A rule denies it.",
+                        () if value("disable-model-invocation").is_some_and(|it| it.eq_ignore_ascii_case("true")) => {
+                            ONLY_BY_NAME
+                        }
                         () => return None,
                     };
                     Some(why.to_owned())
@@ -176,14 +195,7 @@ impl Use {
                     names.join(", ")
                 )));
             };
-            let Some(folder) = engine.folder_of(skill, bounds.tree()) else { return Ok(skill.body.clone().into()) };
-            let text = format!(
-                "[Paths in this skill are relative to {}, which you can read.]\n{}",
-                folder.display(),
-                skill.body
-            );
-            engine.seen_by(&agent, |seen| seen.skills.insert(folder));
-            Ok(text.into())
+            Ok(engine.load_skill(&agent, skill, bounds.tree()).into())
         })
         .await
     }

@@ -1,6 +1,6 @@
 //! Totals of tokens and cost, for each agent and for the workspace, and the caps on them.
 
-use patchbay_model::api::{Cap, CapChange, Empty, Spender, Spending, Usage};
+use patchbay_model::api::{Cap, CapChange, ContextFill, Empty, Session, Spender, Spending, Usage};
 use patchbay_model::{Actor, Code, Error, Kind, NodeId, Result, SessionId};
 
 use crate::Engine;
@@ -18,7 +18,7 @@ impl Engine {
         Ok([of(&all, Some(agent)), of(&all, None)])
     }
 
-    pub(super) async fn check_caps(&self, agent: &NodeId) -> Result<()> {
+    pub(crate) async fn check_caps(&self, agent: &NodeId) -> Result<()> {
         for Spending { node, usage, cap } in self.totals(agent).await? {
             let reached = match cap {
                 Cap { tokens: Some(cap), .. } if usage.tokens() >= cap => format!("{cap} tokens"),
@@ -32,15 +32,25 @@ impl Engine {
         Ok(())
     }
 
-    pub(super) async fn count_usage(&self, agent: &NodeId, session: &SessionId, usage: Usage) -> Result<()> {
-        let writing = self.builtin.writing.lock().await;
+    pub(crate) async fn count_usage(
+        &self,
+        agent: &NodeId,
+        session: &SessionId,
+        usage: Usage,
+        mut fill: Option<ContextFill>,
+    ) -> Result<()> {
+        let writing = self.chats.writing.lock().await;
         let mut totals = self.totals(agent).await?;
         totals.iter_mut().for_each(|total| total.usage += usage);
         self.store.save_spending(&totals).await?;
         drop(writing);
         let mut next = Some(session.clone());
         while let Some(id) = next {
-            next = self.change_session(&id, |session| session.usage += usage).await?.parent;
+            let count = |session: &mut Session| {
+                session.usage += usage;
+                session.context = fill.take().or(session.context);
+            };
+            next = self.change_session(&id, count).await?.parent;
         }
         Ok(())
     }
@@ -57,7 +67,7 @@ impl Engine {
         {
             return Err(Error::unsupported("Only the built-in agent's usage is counted."));
         }
-        let _writing = self.builtin.writing.lock().await;
+        let _writing = self.chats.writing.lock().await;
         let mut spending = of(&self.store.spending().await?, node.as_ref());
         change(&mut spending);
         self.store.save_spending(std::slice::from_ref(&spending)).await.map(|()| spending)

@@ -1,5 +1,6 @@
 //! Runs an agent's turns one after another, for as long as messages wait for it.
 
+use std::collections::hash_map::Entry;
 use std::panic::AssertUnwindSafe;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -7,15 +8,15 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use futures_util::FutureExt;
-use patchbay_model::api::{AgentState, ChatPart, Ending, Need, NoticeKind, Origin};
-use patchbay_model::{Error, Node, NodeId, Result};
+use patchbay_model::api::{AgentState, Attachment, ChatPart, Ending, Message, Need, NoticeKind, Origin, Sender};
+use patchbay_model::{Code, Error, Node, NodeId, Result};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
-use super::Builtin;
+use super::Chats;
 use super::chat::Chat;
-use super::turn::Turn;
 use crate::Engine;
+use crate::builtin::Turn;
 
 /// How long an aborted turn is waited for.
 const WINDING_DOWN: Duration = Duration::from_secs(10);
@@ -24,13 +25,19 @@ const WINDING_DOWN: Duration = Duration::from_secs(10);
 pub(super) struct Worker {
     /// Whether a message may have come since it last looked.
     has_mail: bool,
+    /// The human's own, which goes before any message.
+    command: Option<String>,
     /// Where the turn in progress works, and whether it is confined.
     place: Option<(PathBuf, bool)>,
     stop: CancellationToken,
     turn_ended: CancellationToken,
 }
 
-impl Builtin {
+pub(super) fn in_a_turn(agent: &Node) -> Error {
+    Error::new(Code::Busy, format!("{agent} is in the middle of a turn. Wait for it, or abort it."))
+}
+
+impl Chats {
     pub fn is_working(&self, agent: &NodeId) -> bool {
         self.workers.lock().contains_key(agent)
     }
@@ -59,17 +66,25 @@ impl Builtin {
 
 impl Engine {
     /// Has it take its messages. `false` if it is not a built-in agent.
-    pub(crate) fn wake_builtin(self: &Arc<Self>, agent: &NodeId) -> bool {
+    pub(crate) fn wake_chat(self: &Arc<Self>, agent: &NodeId) -> bool {
         if self.place_of(agent).is_none() {
             return false;
         }
-        let mut workers = self.builtin.workers.lock();
+        let mut workers = self.chats.workers.lock();
         let worker = workers.entry(agent.clone()).or_insert_with(|| {
             self.spawn_until_closed(self.clone().work(agent.clone()).boxed());
             Worker::default()
         });
         worker.has_mail = true;
         true
+    }
+
+    pub(super) fn hand_command_to_worker(self: &Arc<Self>, agent: &Node, command: String) -> Result<()> {
+        let mut workers = self.chats.workers.lock();
+        let Entry::Vacant(vacant) = workers.entry(agent.id.clone()) else { return Err(in_a_turn(agent)) };
+        vacant.insert(Worker { has_mail: true, command: Some(command), ..Worker::default() });
+        self.spawn_until_closed(self.clone().work(agent.id.clone()).boxed());
+        Ok(())
     }
 
     fn place_of(&self, agent: &NodeId) -> Option<(PathBuf, bool)> {
@@ -79,7 +94,7 @@ impl Engine {
 
     /// A turn ends if its agent is removed, given another driver, moved to another tree, or confined.
     pub(crate) fn abort_lapsed_turns(&self) {
-        for (agent, worker) in self.builtin.workers.lock().iter() {
+        for (agent, worker) in self.chats.workers.lock().iter() {
             if worker.place.is_some() && worker.place != self.place_of(agent) {
                 worker.stop.cancel();
             }
@@ -87,39 +102,45 @@ impl Engine {
     }
 
     /// What is queued stays queued, for the next start.
-    pub(crate) async fn stop_builtin_agents(&self) {
-        self.builtin.is_closing.store(true, Ordering::SeqCst);
-        let agents: Vec<_> = self.builtin.workers.lock().keys().cloned().collect();
-        agents.iter().for_each(|agent| self.builtin.abort(agent));
-        futures_util::future::join_all(agents.iter().map(|agent| self.builtin.aborted_turn_ends(agent))).await;
+    pub(crate) async fn stop_chats(&self) {
+        self.chats.is_closing.store(true, Ordering::SeqCst);
+        let agents: Vec<_> = self.chats.workers.lock().keys().cloned().collect();
+        agents.iter().for_each(|agent| self.chats.abort(agent));
+        futures_util::future::join_all(agents.iter().map(|agent| self.chats.aborted_turn_ends(agent))).await;
     }
 
     async fn work(self: Arc<Self>, agent: NodeId) {
         let mut last_turn = None;
         loop {
             let next = {
-                let (mut workers, place) = (self.builtin.workers.lock(), self.place_of(&agent));
-                let may_work = place.is_some() && !self.builtin.is_closing.load(Ordering::SeqCst);
-                let Worker { has_mail, turn_ended, .. } = workers.remove(&agent).unwrap_or_default();
+                let (mut workers, place) = (self.chats.workers.lock(), self.place_of(&agent));
+                let may_work = place.is_some() && !self.chats.is_closing.load(Ordering::SeqCst);
+                let Worker { has_mail, command, turn_ended, .. } = workers.remove(&agent).unwrap_or_default();
                 // An abort may have found it before its first turn.
                 last_turn.get_or_insert_with(|| turn_ended.drop_guard());
                 (may_work && has_mail).then(|| {
                     let worker = workers.entry(agent.clone()).or_insert(Worker { place, ..Worker::default() });
-                    (worker.stop.clone(), worker.turn_ended.clone().drop_guard())
+                    (worker.stop.clone(), worker.turn_ended.clone().drop_guard(), command)
                 })
             };
             self.refresh_agent(&agent);
             // Whoever waits for the turn's end finds the status as it is after it.
             drop(last_turn.take());
-            let Some((stop, ended)) = next else { break };
+            let Some((stop, ended, command)) = next else { break };
             last_turn = Some(ended);
+            let turn = async {
+                match command {
+                    Some(command) => self.run_humans_command(&agent, command, stop).await.map(|()| true),
+                    None => self.take_own_turn(&agent, stop).await,
+                }
+            };
             // Otherwise a panic in a tool would leave the agent working for ever.
-            let turn = AssertUnwindSafe(self.take_own_turn(&agent, stop)).catch_unwind().await;
+            let turn = AssertUnwindSafe(turn).catch_unwind().await;
             match turn.unwrap_or_else(|_| Err(Error::internal("finish the turn", "it panicked"))) {
                 Ok(false) => {}
                 Ok(true) => {
                     let has_more = self.store.pending_messages(Some(&agent)).await.is_ok_and(|it| !it.is_empty());
-                    self.builtin.workers.lock().get_mut(&agent).into_iter().for_each(|it| it.has_mail |= has_more);
+                    self.chats.workers.lock().get_mut(&agent).into_iter().for_each(|it| it.has_mail |= has_more);
                 }
                 Err(error) => {
                     tracing::error!(%agent, %error);
@@ -132,13 +153,26 @@ impl Engine {
         }
     }
 
+    pub(crate) async fn add_message(
+        self: &Arc<Self>,
+        chat: &Chat,
+        message: &Message,
+        mut files: Vec<Attachment>,
+        steered: bool,
+    ) -> Result<()> {
+        if message.origin == Origin::Human && self.canvas().node(&message.to)?.is_builtin() {
+            files.extend(self.skill_named_in(&message.to, &message.text).await?);
+        }
+        chat.add_prompt(Some(Sender { steered, ..message.sender() }), &message.text, files).await
+    }
+
     /// `false` if no message waited.
     async fn take_own_turn(self: &Arc<Self>, agent: &NodeId, stop: CancellationToken) -> Result<bool> {
         let Some((message, files)) = self.take_message(agent, |_| true).await? else { return Ok(false) };
         self.own_turn_began(agent, message.origin == Origin::Human);
         let opened = async {
             let chat = Chat::open(self, &self.current_session(agent).await?).await?;
-            chat.add_prompt(Some(message.sender()), &message.text, files).await.map(|()| chat)
+            self.add_message(&chat, &message, files, false).await.map(|()| chat)
         };
         let opened = opened.await;
         self.settle_message(&message.id, opened.as_ref().err()).await?;

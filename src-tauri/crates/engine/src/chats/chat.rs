@@ -22,7 +22,7 @@ const PUBLISH_PACE: Duration = Duration::from_millis(40);
 const STORE_PACE: Duration = Duration::from_millis(500);
 const TITLE_CHARS: usize = 60;
 
-pub(super) struct Chat {
+pub(crate) struct Chat {
     engine: Arc<Engine>,
     pub id: SessionId,
     /// Of all its calls, summarised or not.
@@ -47,12 +47,12 @@ enum Unsent {
 }
 
 /// As clients get it.
-pub(super) fn shown(message: ChatMessage) -> ChatMessage {
+pub(crate) fn shown(message: ChatMessage) -> ChatMessage {
     ChatMessage { opaque: None, ..message }
 }
 
 /// Gives it an ending, and each call a result, without which no provider would take the conversation again.
-pub(super) fn close(message: &mut ChatMessage, ending: Ending) {
+pub(crate) fn close(message: &mut ChatMessage, ending: Ending) {
     (message.ending, message.retry) = (Some(ending), None);
     for call in message.calls_mut() {
         call.details.question = None;
@@ -81,7 +81,7 @@ impl Chat {
         let call_ids = Mutex::new(engine.store.call_ids(id).await?.into_iter().collect());
         let chat =
             Arc::new(Self { engine: engine.clone(), id: id.clone(), call_ids, state, saving: Default::default() });
-        let mut chats = engine.builtin.chats.lock();
+        let mut chats = engine.chats.written.lock();
         chats.retain(|_, chat| chat.strong_count() > 0);
         chats.insert(id.clone(), Arc::downgrade(&chat));
         Ok(chat)

@@ -2,15 +2,16 @@
 
 import { Bot, CircleAlert, MessageSquare } from "lucide-react";
 import { type FormEvent, useCallback, useEffect, useState } from "react";
-import { type AgentActivity, type AgentStatus, type ChatMessage, core, type NodeId, type ToolCall } from "../../ipc";
-import { Button } from "../../kit/Button";
-import { Placeholder } from "../../kit/notices";
-import { attempt } from "../../kit/toasts";
-import { useQuery } from "../../kit/useQuery";
-import { t } from "../../locales";
-import { MessageText } from "../../panels/messages/MessageText";
-import { compose } from "../../panels/messages/state";
-import { focusFrame, useFocusRequest } from "../focus";
+import { type ChatMessage, core, type NodeId, type ToolCall } from "../../../ipc";
+import { useCore } from "../../../ipc/store";
+import { Button } from "../../../kit/Button";
+import { Placeholder } from "../../../kit/notices";
+import { attempt } from "../../../kit/toasts";
+import { useQuery } from "../../../kit/useQuery";
+import { t } from "../../../locales";
+import { MessageText } from "../../../panels/messages/MessageText";
+import { compose } from "../../../panels/messages/state";
+import { focusFrame, useFocusRequest } from "../../focus";
 
 const SHOWN_MESSAGES = 40;
 
@@ -26,13 +27,9 @@ async function lastTurn(node: NodeId): Promise<ChatMessage[]> {
   );
 }
 
-interface Props {
-  node: NodeId;
-  status?: AgentStatus;
-  activity?: AgentActivity;
-}
-
-export function BuiltinAgent({ node, status, activity }: Props) {
+export function Conversation({ node }: { node: NodeId }) {
+  const status = useCore((state) => state.agents.get(node));
+  const activity = useCore((state) => state.activity.get(node));
   const { data: messages, error, reload } = useQuery(useCallback(() => lastTurn(node), [node]));
   useEffect(reload, [reload, status, activity]);
   useFocusRequest(node, focusFrame);

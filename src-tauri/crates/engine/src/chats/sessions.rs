@@ -7,15 +7,15 @@ use patchbay_model::api::{
     Branching, CallOutput, CallRef, ChatMessage, ChatQuery, Empty, Ending, NewSession, Session, SessionChange,
     SessionPlace, SessionQuery, SessionRef, Usage,
 };
-use patchbay_model::{Actor, Code, Driver, Error, EventBody, Kind, NodeId, Result, SessionId, limits};
+use patchbay_model::{Code, Driver, Error, EventBody, NodeId, Result, SessionId, limits};
 use patchbay_store::SavedConversation;
 
 use super::chat::{close, shown};
-use super::tools::todos_after;
+use super::worker::in_a_turn;
 use crate::Engine;
-use crate::access::Access;
+use crate::builtin::tools::todos_after;
 
-pub(super) fn new_session(node: &NodeId) -> Session {
+pub(crate) fn new_session(node: &NodeId) -> Session {
     Session {
         id: SessionId::generate(),
         node: node.clone(),
@@ -25,6 +25,7 @@ pub(super) fn new_session(node: &NodeId) -> Session {
         plan: false,
         todos: Vec::new(),
         usage: Usage::default(),
+        context: None,
         current: false,
         created_at: Utc::now(),
         updated_at: Utc::now(),
@@ -49,8 +50,8 @@ impl Engine {
         self.store.session(id).await?.ok_or_else(|| Error::not_found(format!("There is no conversation \"{id}\".")))
     }
 
-    pub(super) async fn change_session(&self, id: &SessionId, change: impl FnOnce(&mut Session)) -> Result<Session> {
-        let _writing = self.builtin.writing.lock().await;
+    pub(crate) async fn change_session(&self, id: &SessionId, change: impl FnOnce(&mut Session)) -> Result<Session> {
+        let _writing = self.chats.writing.lock().await;
         let mut session = Session { updated_at: Utc::now(), ..self.session(id).await? };
         change(&mut session);
         self.store.save_session(&session).await?;
@@ -59,8 +60,8 @@ impl Engine {
     }
 
     /// A new one, if the agent has none.
-    pub(super) async fn current_session(&self, agent: &NodeId) -> Result<SessionId> {
-        let _switching = self.builtin.switching.lock().await;
+    pub(crate) async fn current_session(&self, agent: &NodeId) -> Result<SessionId> {
+        let _switching = self.chats.switching.lock().await;
         let saved = self.conversation_of(agent).await?.map(|saved| SessionId::from(&saved.id));
         if let Some(id) = saved
             && self.store.session(&id).await?.is_some()
@@ -72,7 +73,7 @@ impl Engine {
         self.make_current(session).await.map(|session| session.id)
     }
 
-    pub(super) async fn make_current(&self, session: Session) -> Result<Session> {
+    pub(crate) async fn make_current(&self, session: Session) -> Result<Session> {
         let (id, folder) = (session.id.to_string(), String::new());
         let saved = SavedConversation { driver: Driver::Builtin, folder, id, is_fork: false };
         self.store.set_conversation(&session.node, Some(&saved)).await?;
@@ -86,18 +87,11 @@ impl Engine {
     }
 
     /// Holds back the agent's next turn.
-    pub(super) async fn begin_switching(&self, agent: &NodeId) -> Result<tokio::sync::MutexGuard<'_, ()>> {
-        let switching = self.builtin.switching.lock().await;
-        let node = self.access(&Actor::Human, agent.as_str(), &[Kind::Agent], Access::Write)?;
-        if !node.is_builtin() {
-            return Err(Error::unsupported(format!(
-                "{node} is not a built-in agent, and keeps its own conversations."
-            )));
-        }
-        match self.builtin.is_working(agent) {
-            true => {
-                Err(Error::new(Code::Busy, format!("{node} is in the middle of a turn. Wait for it, or abort it.")))
-            }
+    pub(crate) async fn begin_switching(&self, agent: &NodeId) -> Result<tokio::sync::MutexGuard<'_, ()>> {
+        let switching = self.chats.switching.lock().await;
+        let node = self.chat_node(agent)?;
+        match self.chats.is_working(agent) {
+            true => Err(in_a_turn(&node)),
             false => Ok(switching),
         }
     }
@@ -110,7 +104,7 @@ impl Engine {
         self.make_current(self.copy_session(&original, count, agent).await?).await
     }
 
-    pub(super) async fn copy_session(&self, original: &Session, count: Option<u32>, agent: &NodeId) -> Result<Session> {
+    pub(crate) async fn copy_session(&self, original: &Session, count: Option<u32>, agent: &NodeId) -> Result<Session> {
         let length = self.store.chat_length(&original.id).await?;
         let shared = count.unwrap_or(length);
         if shared > length {
@@ -124,13 +118,21 @@ impl Engine {
             forked_from: Some(Branching { session: original.id.clone(), shared }),
             plan: original.plan || dropped.iter().any(accepts_a_plan),
             todos: todos_after(kept),
+            context: original.context.filter(|_| dropped.is_empty()),
             ..new_session(agent)
         };
         self.store.copy_session(&original.id, shared, &copy).await.map(|()| copy)
     }
 
-    pub(crate) async fn sessions_list(&self, SessionQuery { node }: SessionQuery) -> Result<Vec<Session>> {
-        self.store.sessions(node.as_ref()).await
+    pub(crate) async fn sessions_list(&self, SessionQuery { node, search }: SessionQuery) -> Result<Vec<Session>> {
+        let mut sessions = self.store.sessions(node.as_ref()).await?;
+        if let Some(wanted) = search.map(|it| it.trim().to_lowercase()).filter(|it| !it.is_empty()) {
+            // SQLite folds only ASCII's case.
+            let has_it = |text: &str| text.to_lowercase().contains(&wanted);
+            let found = self.store.sessions_saying(node.as_ref(), has_it).await?;
+            sessions.retain(|session| found.contains(&session.id) || has_it(&session.title));
+        }
+        Ok(sessions)
     }
 
     pub(crate) async fn sessions_messages(
@@ -140,7 +142,7 @@ impl Engine {
         self.session(&id).await?;
         let (before, limit) = (before.unwrap_or(u32::MAX), limit.unwrap_or(u32::MAX));
         let mut messages = self.store.chat_messages(&id, 0, before, limit).await?;
-        let chat = self.builtin.chats.lock().get(&id).and_then(Weak::upgrade);
+        let chat = self.chats.written.lock().get(&id).and_then(Weak::upgrade);
         if let Some((stored, live)) = messages.last_mut().zip(chat.and_then(|chat| chat.latest()))
             && stored.index == live.index
         {
@@ -194,16 +196,16 @@ impl Engine {
     }
 
     pub(crate) async fn sessions_remove(&self, SessionRef { id }: SessionRef) -> Result<Empty> {
-        let _switching = self.builtin.switching.lock().await;
+        let _switching = self.chats.switching.lock().await;
         let session = self.session(&id).await?;
-        let is_written = self.builtin.chats.lock().get(&id).is_some_and(|chat| chat.strong_count() > 0);
-        if is_written || (session.current && self.builtin.is_working(&session.node)) {
+        let is_written = self.chats.written.lock().get(&id).is_some_and(|chat| chat.strong_count() > 0);
+        if is_written || (session.current && self.chats.is_working(&session.node)) {
             return Err(Error::new(
                 Code::Busy,
                 "A turn is in progress in that conversation. Wait for it, or abort it.",
             ));
         }
-        let _writing = self.builtin.writing.lock().await;
+        let _writing = self.chats.writing.lock().await;
         self.store.remove_session(&id).await?;
         if session.current {
             self.store.set_conversation(&session.node, None).await?;
@@ -214,6 +216,6 @@ impl Engine {
     }
 }
 
-pub(super) fn no_message(index: u32) -> Error {
+pub(crate) fn no_message(index: u32) -> Error {
     Error::not_found(format!("The conversation has no finished message {index}."))
 }

@@ -8,8 +8,8 @@ use patchbay_model::api::{
 use patchbay_model::{Code, Error, Result};
 
 use super::sessions::no_message;
-use super::tools::{Effect, effect_of};
 use crate::Engine;
+use crate::builtin::tools::{Effect, effect_of};
 
 const INSTEAD: &str = "To go back in the conversation alone, fork it.";
 

@@ -1,0 +1,5 @@
+import type { NodeId } from "../../../ipc";
+
+export function Composer(_: { node: NodeId }) {
+  return null;
+}

@@ -1,0 +1,5 @@
+import type { NodeId } from "../../../ipc";
+
+export function Meters(_: { node: NodeId }) {
+  return null;
+}
