@@ -1,1 +1,1 @@
-export const composer = {};
+export const composer = { label: "Message", send: "Send", stop: "Stop" } as const;
