@@ -1,6 +1,6 @@
 // What can be done to an Agent and its conversation, for its menu and for the palette.
 
-import { CircleStop, GitFork, MessageSquare, MessageSquarePlus, Settings2, Waypoints } from "lucide-react";
+import { CircleStop, GitFork, History, MessageSquare, MessageSquarePlus, Settings2, Waypoints } from "lucide-react";
 import { reveal } from "../../canvas/camera";
 import { select } from "../../canvas/view";
 import { core, type Node } from "../../ipc";
@@ -12,6 +12,8 @@ import { toast } from "../../kit/toasts";
 import { t } from "../../locales";
 import { compose } from "../../panels/messages/state";
 import { waitingFor } from "../../panels/messages/waiting";
+import { isChat } from "../chat/drivers";
+import { openSessions } from "../chat/sessions/SessionsDialog";
 import { isCli } from "./clis";
 import { showReach } from "./reach/state";
 import { SettingsDialog } from "./SettingsDialog";
@@ -52,7 +54,13 @@ export function agentActions(node: Node): Action[] {
     isInTurn && node.driver !== "external" && { ...commands.stop, run: () => stopTurn(node) },
     { id: "write-message", label: t("messages.write"), icon: MessageSquare, run: () => compose(node.id) },
     status?.can_fork && { ...commands.fork, run: () => fork(node) },
-    (isCli(node) || node.driver === "builtin") && {
+    isChat(node) && {
+      id: "show-conversations",
+      label: t("sessions.show"),
+      icon: History,
+      run: () => openSessions({ node: node.id }),
+    },
+    (isCli(node) || isChat(node)) && {
       id: "new-conversation",
       label: t("team.reset.action"),
       icon: MessageSquarePlus,
