@@ -14,7 +14,7 @@ export const TONE_TEXT: Record<Tone, string> = {
   danger: "text-danger",
 };
 
-export function ErrorText({ error }: { error?: ApiError | null }) {
+export function ErrorText({ error }: { error?: ApiError | { message: string } | null }) {
   if (!error) return null;
   return (
     <p role="alert" className="flex gap-2 text-sm wrap-anywhere text-danger select-text">

@@ -33,11 +33,14 @@ export function closeOverlay() {
   useOverlay.setState({ content: undefined });
 }
 
-/** Closes the calling overlay after slow work, but not another that has replaced it meanwhile. */
-export function useCloseSelf(): () => void {
+/** Goes on after slow work, unless the calling overlay has been closed or replaced meanwhile. */
+export function useWhileOpen(goOn: () => void): () => void {
   const [mine] = useState(() => useOverlay.getState().key);
-  return () => useOverlay.getState().key === mine && closeOverlay();
+  return () => useOverlay.getState().key === mine && isOverlayOpen() && goOn();
 }
+
+/** Closes the calling overlay after slow work, but not another that has replaced it meanwhile. */
+export const useCloseSelf = () => useWhileOpen(closeOverlay);
 
 /** For Radix's `onCloseAutoFocus`. It leaves the keyboard alone if the chosen action has put it somewhere. */
 export function restoreFocus(event: Event) {

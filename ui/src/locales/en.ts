@@ -9,6 +9,7 @@ export const en = {
   common: {
     blank: "{{count}} blank characters, {{lines}} of them line ends",
     cancel: "Cancel",
+    close: "Close",
     copy: "Copy",
     copied: "Copied to the clipboard.",
     copyRefused: "The clipboard could not be written. Allow this page to use it, then try again.",

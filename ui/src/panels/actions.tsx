@@ -41,6 +41,7 @@ import { goToNextInNeed } from "./attention";
 import { explorerActions } from "./explorer/state";
 import { inboxAction, openInbox, stopAllAction } from "./inbox/Inbox";
 import { messagesAction } from "./messages/state";
+import { modelsActions } from "./models/actions";
 import { openRules } from "./rules/RulesDialog";
 import { shortcutsAction } from "./shortcuts/ShortcutsDialog";
 import { specificationsActions } from "./specifications/actions";
@@ -100,6 +101,7 @@ export function appActions(): Action[] {
     stopAllAction(),
     rules,
     limitsAction(),
+    ...modelsActions(),
     ...(isDesktop ? [openWorkspaceAction()] : []),
     ...themes,
     font,
