@@ -3,14 +3,20 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
 use patchbay_guard::Redactor;
-use patchbay_model::Result;
 use patchbay_model::api::{
-    ChatMessage, ChatPart, ChatQuery, ChatRole, FilePath, Session, SessionExport, ToolCall, TranscriptFormat,
+    Attachment, ChatMessage, ChatPart, ChatQuery, ChatRole, FilePath, Session, SessionExport, ToolCall,
+    TranscriptFormat,
 };
-use serde_json::{Value, json};
+use patchbay_model::{Error, Result};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::json;
 
 use crate::exports::write_new;
+use crate::redaction::redact_json;
 use crate::{Engine, blocking};
 
 impl Engine {
@@ -32,13 +38,13 @@ impl Engine {
         let extension = if format == TranscriptFormat::Json { "json" } else { "md" };
         let path = self.export_path(path, &subject, "conversation", extension);
         blocking(move || {
+            // Before the text is laid out, since an escape would hide a secret.
+            let session: Session = redacted(&session, &redactor)?;
+            let messages =
+                messages.into_iter().map(|it| redacted_message(it, &redactor)).collect::<Result<Vec<_>>>()?;
             let text = match format {
-                TranscriptFormat::Markdown => redactor.redact(&markdown(&session, &messages)).into_owned(),
-                TranscriptFormat::Json => {
-                    let mut all = json!({"session": session, "messages": messages});
-                    redact_strings(&mut all, &redactor);
-                    format!("{all:#}\n")
-                }
+                TranscriptFormat::Markdown => markdown(&session, &messages),
+                TranscriptFormat::Json => format!("{:#}\n", json!({"session": session, "messages": messages})),
             };
             write_new(&path, |to| to.write_all(text.as_bytes()))?;
             Ok(FilePath { path: path.to_string_lossy().into_owned() })
@@ -47,18 +53,29 @@ impl Engine {
     }
 }
 
-/// One at a time, since JSON's escapes would hide a secret. An attachment's Base64 is left whole.
-fn redact_strings(value: &mut Value, redactor: &Redactor) {
-    match value {
-        Value::String(text) => *text = redactor.redact(text).into_owned(),
-        Value::Array(items) => items.iter_mut().for_each(|item| redact_strings(item, redactor)),
-        Value::Object(fields) => {
-            let is_attachment = fields.contains_key("mime");
-            let texts = fields.iter_mut().filter(|(name, _)| !is_attachment || *name != "data");
-            texts.for_each(|(_, field)| redact_strings(field, redactor));
-        }
-        _ => {}
+fn redacted<T: Serialize + DeserializeOwned>(whole: &T, redactor: &Redactor) -> Result<T> {
+    let mut value = json!(whole);
+    redact_json(&mut value, redactor);
+    serde_json::from_value(value).map_err(|error| Error::internal("take the secrets out of the conversation", error))
+}
+
+fn attachments(message: &mut ChatMessage) -> impl Iterator<Item = &mut Attachment> {
+    message.parts.iter_mut().flat_map(|part| match part {
+        ChatPart::File(file) => std::slice::from_mut(file),
+        ChatPart::ToolCall(call) => &mut call.images[..],
+        _ => &mut [],
+    })
+}
+
+/// Base64 hides a secret in an attached text, and in an image it may look like one.
+fn redacted_message(mut message: ChatMessage, redactor: &Redactor) -> Result<ChatMessage> {
+    let contents: Vec<_> = attachments(&mut message).map(|file| std::mem::take(&mut file.data)).collect();
+    let mut message = redacted(&message, redactor)?;
+    for (file, data) in attachments(&mut message).zip(contents) {
+        let text = BASE64_STANDARD.decode(&data).ok().and_then(|bytes| String::from_utf8(bytes).ok());
+        file.data = text.map_or(data, |text| BASE64_STANDARD.encode(&*redactor.redact(&text)));
     }
+    Ok(message)
 }
 
 /// A fence that nothing in the text can close.
