@@ -1,6 +1,6 @@
 // Above a chat: which conversation it shows, and the ways to the others.
 
-import { ArrowLeft, ChevronDown, Ellipsis, GitBranch, SquarePen } from "lucide-react";
+import { ArrowLeft, ChevronDown, EllipsisVertical, GitBranch, SquarePen } from "lucide-react";
 import { useMemo } from "react";
 import { core, type NodeId, type Session } from "../../../ipc";
 import { Button, IconButton, Tip } from "../../../kit/Button";
@@ -51,7 +51,7 @@ export function SessionBar({ node }: { node: NodeId }) {
             onClick={() => attempt(startAfresh(node, current))}
           />
           <Menu actions={() => sessionActions(shown)}>
-            <IconButton small icon={Ellipsis} label={t("sessions.actionsFor", { title: titleOf(shown) })} />
+            <IconButton small icon={EllipsisVertical} label={t("sessions.actionsFor", { title: titleOf(shown) })} />
           </Menu>
         </>
       )}

@@ -1,6 +1,6 @@
 // One conversation in a list.
 
-import { Bot, Ellipsis, GitBranch, type LucideIcon, MessageSquare } from "lucide-react";
+import { Bot, EllipsisVertical, GitBranch, type LucideIcon, MessageSquare } from "lucide-react";
 import { type ReactNode, useCallback } from "react";
 import { core, type Session } from "../../../ipc";
 import { IconButton } from "../../../kit/Button";
@@ -49,7 +49,7 @@ export function Row({ icon: Icon, title, detail, at, depth = 0, isCurrent, actio
       </button>
       {actions && (
         <Menu actions={actions}>
-          <IconButton icon={Ellipsis} label={t("sessions.actionsFor", { title })} />
+          <IconButton icon={EllipsisVertical} label={t("sessions.actionsFor", { title })} />
         </Menu>
       )}
     </li>
