@@ -44,13 +44,16 @@ export const site = (pages) =>
 /**
  * Answers each request with the next of `steps`: words, an answer of the format's, `{ frames }`, or a refusal with a
  * `status`. An answer's `before` takes the place of its last frames: "ends", "resets", "hangs", "fails", or a promise.
+ * With `models`, it lists those as OpenAI does.
  */
-export async function provider(api, { key } = {}) {
+export async function provider(api, { key, models } = {}) {
   const [format, owed] = [FORMATS[api], new Map()];
   const script = { format, steps: [], mistakes: [], abandoned: 0 };
   const server = await httpServer(async ({ path, headers, body }, response) => {
-    if (!format.path.test(path)) return answer(response, { status: 404, body: "Not Found" });
+    const isListing = models && path === `${format.base}/models`;
+    if (!isListing && !format.path.test(path)) return answer(response, { status: 404, body: "Not Found" });
     if (format.key(headers) !== key) return answer(response, format.unauthorized(format.key(headers)));
+    if (isListing) return answer(response, { body: { data: models } });
     const mistake = format.mistake(body, owed);
     if (mistake) script.mistakes.push(mistake);
     if (mistake) return answer(response, format.refusal(mistake));

@@ -4,17 +4,20 @@ import { Switch as Radix } from "radix-ui";
 
 interface SwitchProps {
   label: string;
+  /** For a row that already says what it is about. */
+  hidesLabel?: boolean;
   isOn: boolean;
   disabled?: boolean;
   onChange(isOn: boolean): void;
 }
 
-export function Switch({ label, isOn, disabled, onChange }: SwitchProps) {
+export function Switch({ label, hidesLabel, isOn, disabled, onChange }: SwitchProps) {
   return (
     <label className="flex items-center justify-between gap-2 font-medium has-disabled:opacity-50">
-      {label}
+      {!hidesLabel && label}
       <Radix.Root
         aria-label={label}
+        title={hidesLabel ? label : undefined}
         checked={isOn}
         disabled={disabled}
         onCheckedChange={onChange}

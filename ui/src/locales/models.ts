@@ -154,6 +154,7 @@ export const models = {
   },
   spending: {
     action: "Spending and caps…",
+    ofAgent: "Its spending and caps…",
     short: "Spending…",
     title: "Spending and caps",
     about:

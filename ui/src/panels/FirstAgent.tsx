@@ -1,6 +1,6 @@
 // While a canvas has a Terminal and no Agent, offers to wire one up in a click, or says how to get one.
 
-import { Bot, Copy, Plug, RotateCw, X } from "lucide-react";
+import { Bot, Copy, MessagesSquare, Plug, RotateCw, X } from "lucide-react";
 import { useState } from "react";
 import { useView } from "../canvas/view";
 import type { AgentCli, Node } from "../ipc";
@@ -10,7 +10,7 @@ import { copy } from "../kit/clipboard";
 import { ErrorText } from "../kit/notices";
 import { useSubmit } from "../kit/useSubmit";
 import { t } from "../locales";
-import { addChosen } from "../nodes/agent/add";
+import { addBuiltin, addChosen } from "../nodes/agent/add";
 import { useClis } from "../nodes/agent/clis";
 
 export function FirstAgent() {
@@ -27,6 +27,7 @@ function Offer({ terminal, isOnlyTerminal, dismiss }: { terminal: Node; isOnlyTe
   const clis = useClis();
   const [hasRechecked, setRechecked] = useState(false);
   const { submit: add, error } = useSubmit((cli?: AgentCli) => addChosen(cli, { wireTo: terminal }));
+  const builtin = useSubmit(() => addBuiltin({ wireTo: terminal }));
   if (!clis.data && !clis.error) return null;
 
   const installed = clis.data?.filter((cli) => cli.installed) ?? [];
@@ -44,17 +45,24 @@ function Offer({ terminal, isOnlyTerminal, dismiss }: { terminal: Node; isOnlyTe
               {index === 0 ? t("firstAgent.add", { agent: cli.name, target }) : cli.name}
             </Button>
           ))}
+          <Button icon={MessagesSquare} onClick={() => builtin.submit()}>
+            {t("agent.pick.builtin")}
+          </Button>
           {close}
         </div>
       ) : (
         <div className="flex w-128 max-w-full flex-col gap-2 pl-1">
-          <div className="flex items-center justify-between">
-            <p>
+          <div className="flex items-start justify-between gap-2">
+            <p className="pt-0.5">
               <strong className="font-semibold">{t(hasRechecked ? "firstAgent.stillNone" : "firstAgent.none")}</strong>{" "}
               <span className="text-muted">{t("firstAgent.how")}</span>
             </p>
             {close}
           </div>
+          <Button look="primary" icon={MessagesSquare} className="self-start" onClick={() => builtin.submit()}>
+            {t(builtin.isBusy ? "models.picker.asking" : "firstAgent.builtin")}
+          </Button>
+          <p className="mt-1 text-sm text-muted">{t("firstAgent.install")}</p>
           <ul className="mr-1 divide-y rounded-md border bg-canvas empty:hidden">
             {clis.data?.map((cli) => (
               <InstallCommand key={cli.driver} cli={cli} />
@@ -77,7 +85,7 @@ function Offer({ terminal, isOnlyTerminal, dismiss }: { terminal: Node; isOnlyTe
           </div>
         </div>
       )}
-      <ErrorText error={error ?? clis.error} />
+      <ErrorText error={error ?? builtin.error ?? clis.error} />
     </aside>
   );
 }

@@ -1,10 +1,9 @@
-// Asks which agent to add: an installed CLI, an external one, or any command.
+// Asks which agent to add: the built-in one, an installed program, an external one, or any command.
 
-import { Copy, Plug, SquareChevronRight } from "lucide-react";
+import { Copy, MessagesSquare, Plug, SquareChevronRight } from "lucide-react";
 import { useState } from "react";
-import { split } from "shlex";
 import type { Origin } from "../../canvas/edits";
-import type { AgentCli, Role } from "../../ipc";
+import { type AgentCli, type ChatProgram, core, type Role } from "../../ipc";
 import { copy } from "../../kit/clipboard";
 import { FormDialog } from "../../kit/Dialog";
 import { type Action, ActionRow } from "../../kit/Menu";
@@ -13,42 +12,77 @@ import { openOverlay, useCloseSelf } from "../../kit/overlay";
 import { Picker, PickerGroup, PickerItem } from "../../kit/Picker";
 import { search } from "../../kit/search";
 import { Switch } from "../../kit/Switch";
+import { useQuery } from "../../kit/useQuery";
 import { useSubmit } from "../../kit/useSubmit";
 import { t } from "../../locales";
 import { KINDS } from "../kinds";
-import { addAgent, addChosen } from "./add";
-import { useClis } from "./clis";
+import { addAgent, addBuiltin, addChosen, addProgram } from "./add";
+import { listClis } from "./clis";
+import { readWords } from "./words";
 
 type Choice = Action & { detail: string };
+type Commanded = "command" | "acp";
+
+const CHAT = { ...KINDS.agent, icon: MessagesSquare };
+
+const listPrograms = () => Promise.all([listClis(), core.call("chats_programs", {})]);
+
+const missing = (id: string, label: string, install: string): Choice => ({
+  id,
+  label,
+  icon: Copy,
+  detail: install,
+  run: () => copy(install),
+});
 
 export function AgentPicker({ origin }: { origin: Origin }) {
   const [query, setQuery] = useState("");
   const [role, setRole] = useState<Role>();
-  const clis = useClis();
-  const { submit: add, error } = useSubmit((cli?: AgentCli) => addChosen(cli, origin, role), useCloseSelf());
+  const found = useQuery(listPrograms);
+  const [clis, programs] = found.data ?? [[], []];
+  const { submit, error, isBusy } = useSubmit((add: () => Promise<unknown>) => add(), useCloseSelf());
 
-  const choice = (cli: AgentCli): Choice => {
-    const { driver, name, installed, install } = cli;
-    return installed
-      ? { id: driver, label: name, ...KINDS.agent, detail: t("agent.pick.hosted"), run: () => add(cli) }
-      : { id: driver, label: name, icon: Copy, detail: install, run: () => copy(install) };
+  function ofCli(cli: AgentCli): Choice {
+    const { driver: id, name: label } = cli;
+    const run = () => submit(() => addChosen(cli, origin, role));
+    return cli.installed
+      ? { id, label, ...KINDS.agent, detail: t("agent.pick.hosted"), run }
+      : missing(id, label, cli.install);
+  }
+  function ofProgram(program: ChatProgram): Choice {
+    const [id, label] = [`chat ${program.name}`, t("agent.pick.inChat", { name: program.name })];
+    const detail = program.command?.join(" ") ?? t("agent.pick.piDetail");
+    const run = () => submit(() => addProgram(program, origin, role));
+    return program.installed ? { id, label, ...CHAT, detail, run } : missing(id, label, program.install);
+  }
+  const where = (installed: boolean) => [
+    ...clis.filter((it) => it.installed === installed).map(ofCli),
+    ...programs.filter((it) => it.installed === installed).map(ofProgram),
+  ];
+  const builtin: Choice = {
+    id: "builtin",
+    label: t("agent.pick.builtin"),
+    ...CHAT,
+    detail: t("agent.pick.builtinDetail"),
+    run: () => submit(() => addBuiltin(origin, role)),
   };
-  const found = (installed: boolean) => (clis.data ?? []).filter((cli) => cli.installed === installed).map(choice);
+  const ofCommand = (driver: Commanded, icon: Choice["icon"]): Choice => ({
+    id: driver,
+    label: t(`agent.pick.${driver}`),
+    icon,
+    detail: t(`agent.pick.${driver}Detail`),
+    run: () => openOverlay(<CommandDialog driver={driver} role={role} origin={origin} />),
+  });
   const others: Choice[] = [
     {
       id: "external",
       label: t("agent.pick.external"),
       icon: Plug,
       detail: t("agent.pick.externalDetail"),
-      run: () => add(),
+      run: () => submit(() => addChosen(undefined, origin, role)),
     },
-    {
-      id: "command",
-      label: t("agent.pick.command"),
-      icon: SquareChevronRight,
-      detail: t("agent.pick.commandDetail"),
-      run: () => openOverlay(<CommandDialog role={role} origin={origin} />),
-    },
+    ofCommand("command", SquareChevronRight),
+    ofCommand("acp", MessagesSquare),
   ];
   const group = (heading: string, choices: Choice[]) => (
     <PickerGroup heading={heading}>
@@ -61,8 +95,8 @@ export function AgentPicker({ origin }: { origin: Origin }) {
   );
 
   // The list waits for the CLIs, so that the first row does not change under the user's Enter.
-  const isLoaded = clis.data ?? clis.error;
-  const failure = error ?? clis.error;
+  const isLoaded = found.data ?? found.error;
+  const failure = error ?? found.error;
   return (
     <Picker
       title={t("agent.pick.title")}
@@ -73,6 +107,7 @@ export function AgentPicker({ origin }: { origin: Origin }) {
       footer={
         <div className="flex flex-col gap-2">
           <ErrorText error={failure} />
+          {isBusy && <p role="status">{t("agent.pick.adding")}</p>}
           {/* The search field keeps the keyboard. */}
           <div className="flex items-center justify-between gap-4" onMouseDown={(event) => event.preventDefault()}>
             <span className="text-muted">
@@ -89,28 +124,28 @@ export function AgentPicker({ origin }: { origin: Origin }) {
     >
       {isLoaded && (
         <>
-          {group(t("agent.pick.installed"), found(true))}
+          {group(t("agent.pick.installed"), [...where(true), builtin])}
           {group(t("agent.pick.own"), others)}
-          {group(t("agent.pick.missing"), found(false))}
+          {group(t("agent.pick.missing"), where(false))}
         </>
       )}
     </Picker>
   );
 }
 
-function CommandDialog({ role, origin }: { role?: Role; origin: Origin }) {
+function CommandDialog({ driver, role, origin }: { driver: Commanded; role?: Role; origin: Origin }) {
   const [line, setLine] = useState("");
   return (
     <FormDialog
-      title={t("agent.command.title")}
-      description={t("agent.command.description")}
+      title={t(`agent.${driver}.title`)}
+      description={t(`agent.${driver}.description`)}
       action={t("agent.command.start")}
       isIncomplete={line.trim() === ""}
-      submit={() => addAgent({ driver: "command", command: split(line), role }, origin)}
+      submit={() => addAgent({ driver, command: readWords(line, "command"), role }, origin)}
     >
       <input
         aria-label={t("agent.command.label")}
-        placeholder={t("agent.command.example")}
+        placeholder={t(`agent.${driver}.example`)}
         spellCheck={false}
         value={line}
         onChange={(event) => setLine(event.target.value)}

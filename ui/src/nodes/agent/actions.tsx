@@ -12,6 +12,7 @@ import { toast } from "../../kit/toasts";
 import { t } from "../../locales";
 import { compose } from "../../panels/messages/state";
 import { waitingFor } from "../../panels/messages/waiting";
+import { chatSetUpActions } from "../../panels/models/actions";
 import { isChat } from "../chat/drivers";
 import { openSessions } from "../chat/sessions/SessionsDialog";
 import { isCli } from "./clis";
@@ -66,6 +67,7 @@ export function agentActions(node: Node): Action[] {
       icon: MessageSquarePlus,
       run: () => reset(node),
     },
+    ...chatSetUpActions(node.id),
     { id: "show-reach", label: t("team.reach.action"), icon: Waypoints, run: () => showReach(node) },
     {
       id: "agent-settings",

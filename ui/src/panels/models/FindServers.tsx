@@ -6,9 +6,10 @@ import { Button } from "../../kit/Button";
 import { TextField } from "../../kit/Field";
 import { ErrorText } from "../../kit/notices";
 import { useWhileOpen } from "../../kit/overlay";
+import { Rows } from "../../kit/Rows";
 import { useSubmit } from "../../kit/useSubmit";
 import { t } from "../../locales";
-import { LookUp, ProviderRow, Rows, type StepProps } from "./parts";
+import { LookUp, ProviderRow, type StepProps } from "./parts";
 
 export function FindServers({ autoFocus, done, cancel }: StepProps) {
   const [address, setAddress] = useState("");

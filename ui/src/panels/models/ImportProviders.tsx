@@ -8,10 +8,11 @@ import { Exact } from "../../kit/Exact";
 import { TextField } from "../../kit/Field";
 import { ErrorText } from "../../kit/notices";
 import { useWhileOpen } from "../../kit/overlay";
+import { Rows } from "../../kit/Rows";
 import { toast } from "../../kit/toasts";
 import { useSubmit } from "../../kit/useSubmit";
 import { t } from "../../locales";
-import { describeKey, LookUp, ProviderRow, Rows, type StepProps } from "./parts";
+import { describeKey, LookUp, ProviderRow, type StepProps } from "./parts";
 
 /** Which key goes to which address. */
 const routesOf = ({ providers }: ImportedProviders) => JSON.stringify(providers.map((it) => ({ ...it, problem: "" })));

@@ -7,6 +7,7 @@ import { Button, IconButton } from "../../kit/Button";
 import { InlineConfirm } from "../../kit/InlineConfirm";
 import { ErrorText } from "../../kit/notices";
 import { openOverlay } from "../../kit/overlay";
+import { Rows } from "../../kit/Rows";
 import { Switch } from "../../kit/Switch";
 import { TitledDialog } from "../../kit/TitledDialog";
 import { attempt } from "../../kit/toasts";
@@ -17,7 +18,7 @@ import { AddProvider } from "./AddProvider";
 import type { Goal } from "./DefaultModel";
 import { draftOf } from "./draft";
 import { chooseDefault } from "./firstRun";
-import { describeKey, ProviderRow, Rows } from "./parts";
+import { describeKey, ProviderRow } from "./parts";
 import { ProviderForm } from "./ProviderForm";
 import { defaultOf, refreshModels, useModels } from "./store";
 

@@ -8,12 +8,12 @@ import { TextField } from "../../kit/Field";
 import { InlineConfirm } from "../../kit/InlineConfirm";
 import { ErrorText } from "../../kit/notices";
 import { openOverlay } from "../../kit/overlay";
+import { Rows } from "../../kit/Rows";
 import { TitledDialog } from "../../kit/TitledDialog";
 import { useLiveQuery } from "../../kit/useLiveQuery";
 import { useSubmit } from "../../kit/useSubmit";
 import { t } from "../../locales";
 import { readDollars, readTokens, showDollars } from "./amounts";
-import { Rows } from "./parts";
 
 /** The agent, if one is given, comes first. */
 export const openSpending = (agent?: NodeId) => openOverlay(<SpendingDialog first={agent} />);

@@ -27,7 +27,7 @@ function read(typed: string, pattern: RegExp, problem: string): Reading {
   return value <= Number.MAX_SAFE_INTEGER ? { value } : { problem };
 }
 
-const NUMBER = String.raw`((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+)`;
+const NUMBER = String.raw`((?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+)`;
 
 export function readTokens(typed: string): Reading {
   const problem = t("models.spending.notTokens");

@@ -41,10 +41,6 @@ export const ProviderRow = ({ name, settings, facts, buttons, children }: Provid
   </li>
 );
 
-export const Rows = ({ children }: { children: ReactNode }) => (
-  <ul className="divide-y rounded-md border empty:hidden">{children}</ul>
-);
-
 /** A form that looks something up, and shows what it found. */
 export function LookUp(props: { action: string; isMain: boolean; look(): void; cancel(): void; children: ReactNode }) {
   return (
