@@ -40,9 +40,9 @@ async function send(text) {
 let turns = 0;
 
 /** Has the agent take a turn, and gives its request. */
-async function turn(server, usage) {
+async function turn(server) {
   const words = `This is answer ${++turns}.`;
-  server.steps.push({ words: [words], ...(usage && { usage }) });
+  server.steps.push(words);
   await send("Go on");
   await user.sees([BUILDER, words]);
   await eventually(() => user.text(`${BUILDER} [data-status]`)).toContain("Idle");
@@ -192,7 +192,6 @@ test("a cap stops the agent until its total is reset, and its settings take a st
   await user.seesNo(ALERT);
   await user.click(button("Reset the total", own));
   await user.click(button("Reset", `${own} [role=group]`));
-  await user.sees([`${own} span`, "0 tokens · $0"]);
   await eventually(() => user.text(`${own} .tabular-nums`)).toBe("0 tokens · $0");
   expect(await user.text("[data-spender='The whole workspace'] .tabular-nums")).toMatch(/^[1-9]/);
   await close();
@@ -209,7 +208,9 @@ test("a cap stops the agent until its total is reset, and its settings take a st
 
 test("a server's tools are shown, and leave the model's next request when it is switched off", async () => {
   const broken = ["/bin/sh", "-c", "echo no licence >&2; exit 3"];
-  const local = await startLocal(table("mcp.everything", { command: EVERYTHING }) + table("mcp.broken", { command: broken }));
+  const local = await startLocal(
+    table("mcp.everything", { command: EVERYTHING }) + table("mcp.broken", { command: broken }),
+  );
   const offered = async () => (await turn(local)).tools.map((tool) => tool.function.name);
   const browse = () => user.click(`${BUILDER} [aria-label='MCP servers and skills']`);
   const isOn = `${extension("everything")} [role=switch]`;
@@ -265,7 +266,11 @@ test("skills are grouped and searched, and one that is not offered says why", as
   await retype("search", "graph");
   await eventually(() => user.count("[data-skill]")).toBe(1);
 
-  const order = { command: "/bin/cat", description: "Finds an order.", schema: { properties: { id: { type: "string" } } } };
+  const order = {
+    command: "/bin/cat",
+    description: "Finds an order.",
+    schema: { properties: { id: { type: "string" } } },
+  };
   const more = table("tools.order", order) + table("lsp.sql", { command: ["no-such-server"], extensions: ["sql"] });
   scene.write("../data/config.toml", config() + more);
   await user.click(["[role=tab]", "Your tools"]);

@@ -82,7 +82,8 @@ export const extensions = {
     untrusted: "This workspace defines programs of its own. None runs until you trust them.",
     lapsed: "What this workspace defines has changed since you trusted it, so none of it runs.",
     trusted: "You trust what this workspace defines.",
-    languages: "A language server runs this workspace’s build scripts, so it starts unasked only if you trust the workspace.",
+    languages:
+      "A language server runs this workspace’s build scripts, so it starts unasked only if you trust the workspace.",
     review: "Review",
     hide: "Hide",
     kind: { mcp: "MCP server", tool: "Tool", lsp: "Language server" },

@@ -43,7 +43,7 @@ export function SettingsDialog({ node }: { node: NodeOf<"agent"> }) {
         ...(takesFlags && { args: readWords(flags, "args"), own_shell: ownShell }),
       }),
     );
-  const startAgain = () => (isChat(node) ? core.call("chats_restart", { node: node.id }) : restart(node.id));
+  const startAgain = (): Promise<unknown> => (isChat(node) ? core.call("chats_restart", { node: node.id }) : restart(node.id));
   const saveAndRestart = { action: t("confinement.saveAndRestart"), submit: () => save().then(startAgain) };
   const kind = isVendors ? "cli" : isBuiltin ? "builtin" : isChat(node) ? "program" : "other";
 
@@ -109,7 +109,11 @@ interface WordsProps {
 }
 
 const Words = (props: WordsProps) => (
-  <TextField label={t(`team.settings.${props.name}`)} placeholder={t(`team.settings.${props.name}Example`)} {...props} />
+  <TextField
+    label={t(`team.settings.${props.name}`)}
+    placeholder={t(`team.settings.${props.name}Example`)}
+    {...props}
+  />
 );
 
 interface PermissionProps {

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { MAX_PARAMETERS, parametersOf } from "./schema";
 
-const brief = (schema: unknown) => parametersOf(schema).map((it) => `${it.name}${it.isRequired ? "" : "?"}: ${it.type}`);
+const brief = (schema: unknown) =>
+  parametersOf(schema).map((it) => `${it.name}${it.isRequired ? "" : "?"}: ${it.type}`);
 
 test("arguments are listed with their types, through lists, references and alternatives", () => {
   const schema = {

@@ -12,7 +12,17 @@ export interface Parameter {
 
 type Schema = Record<string, unknown>;
 
-const BOUNDS = ["default", "minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "format", "pattern"] as const;
+const BOUNDS = [
+  "default",
+  "minimum",
+  "maximum",
+  "minLength",
+  "maxLength",
+  "minItems",
+  "maxItems",
+  "format",
+  "pattern",
+] as const;
 type Bound = (typeof BOUNDS)[number];
 
 const MAX_DEPTH = 4;

@@ -10,8 +10,9 @@ import { useWhileOpen } from "../../kit/overlay";
 import { attempt } from "../../kit/toasts";
 import { useSubmit } from "../../kit/useSubmit";
 import { t } from "../../locales";
-import { type Draft, keepsKey, problemOfVariable, saveDraft, USUAL_ADDRESS } from "./draft";
+import { type Draft, keepsKey, problemOfVariable, USUAL_ADDRESS } from "./draft";
 import { KeyFields } from "./KeyFields";
+import { saveDraft } from "./saveDraft";
 
 interface ProviderFormProps {
   initial: Draft;

@@ -22,8 +22,18 @@ export function chatSetUpActions(node: NodeId): Action[] {
   const can = useCore.getState().chats.get(node)?.can;
   const actions = [
     can?.choose_model && { id: "model", label: t("models.button.action"), icon: Cpu, run: () => openModelPicker(node) },
-    can?.extensions && { id: "extensions", label: t("extensions.action"), icon: Blocks, run: () => openExtensions(node) },
-    can?.cap && { id: "agent-spending", label: t("models.spending.ofAgent"), icon: Wallet, run: () => openSpending(node) },
+    can?.extensions && {
+      id: "extensions",
+      label: t("extensions.action"),
+      icon: Blocks,
+      run: () => openExtensions(node),
+    },
+    can?.cap && {
+      id: "agent-spending",
+      label: t("models.spending.ofAgent"),
+      icon: Wallet,
+      run: () => openSpending(node),
+    },
   ];
   return actions.filter((action) => !!action);
 }

@@ -1,6 +1,6 @@
-// A provider as its form has it, and how that is saved.
+// A provider as its form has it.
 
-import { core, type ProviderApi, type ProviderSettings, type ProviderStatus } from "../../ipc";
+import type { ProviderApi, ProviderSettings, ProviderStatus } from "../../ipc";
 import { t } from "../../locales";
 
 export interface Draft {
@@ -50,7 +50,7 @@ export const draftOf = ({ name, api, base_url = "", api_key_env }: ProviderStatu
   variable: api_key_env ?? "",
 });
 
-const settingsIn = ({ name: _name, key: _key, problem: _problem, ...settings }: ProviderStatus) => settings;
+export const settingsIn = ({ name: _name, key: _key, problem: _problem, ...settings }: ProviderStatus) => settings;
 
 /** Keeps what the form has no field for, such as headers and the settings of models. */
 export const settingsOf = (draft: Draft, before?: ProviderStatus): ProviderSettings => ({
@@ -72,19 +72,4 @@ export function problemOfVariable(typed: string): string | undefined {
   const name = typed.trim();
   const isLikeKey = name.length >= 24 && /[a-z]/.test(name) && /\d/.test(name);
   return isLikeKey || !/^([A-Za-z_]\w*)?$/.test(name) ? t("models.form.notVariable") : undefined;
-}
-
-/** All of it or nothing: if the keyring refuses the key, the provider is put back as it was. */
-export async function saveDraft(draft: Draft, before?: ProviderStatus): Promise<ProviderStatus> {
-  const name = draft.name.trim();
-  const saved = await core.call("providers_set", { name, settings: settingsOf(draft, before) });
-  if (draft.keyIn !== "keyring" || draft.key.trim() === "") return saved;
-  try {
-    return await core.call("providers_set_key", { name, key: draft.key });
-  } catch (error) {
-    if (before) await core.call("providers_set", { name, settings: settingsIn(before) });
-    // This removes it, and then fails on the same keyring.
-    else await core.call("providers_remove", { name }).catch(() => {});
-    throw error;
-  }
 }
