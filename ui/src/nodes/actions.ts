@@ -15,6 +15,7 @@ import { agentActions } from "./agent/actions";
 import { canvasEditingAction } from "./agent/canvasEditing";
 import { worktreeActions } from "../panels/worktrees/actions";
 import { changesActions } from "../panels/changes/actions";
+import { planActions } from "./chat/composer/commands";
 import { confinementActions } from "./confinement/actions";
 import { documentActions } from "./document/actions";
 import { documentStatus, sessionOf } from "./document/sessions";
@@ -43,6 +44,7 @@ export function nodeActions(node: Node): Action[] {
     ...changesActions(node),
     ...quoteActions(node),
     ...agentActions(node),
+    ...planActions(id),
     ...terminalActions(node),
     ...confinementActions(node),
     node.kind === "agent" && canvasEditingAction(node),

@@ -14,11 +14,12 @@ import { search } from "../kit/search";
 import { useQuery } from "../kit/useQuery";
 import { useSubmit } from "../kit/useSubmit";
 import { t } from "../locales";
-import { hasUnsavedText, saveAll } from "../nodes/document/sessions";
+import { hasUnsavedText } from "../nodes/document/sessions";
+import { saveBeforeLeaving } from "./saving";
 import { locate, openWorkspace, RecentRow } from "./workspaces";
 
 async function switchTo(path: string) {
-  await saveAll();
+  await saveBeforeLeaving();
   const names = { current: useCore.getState().workspace!.name, next: baseName(path) };
   openOverlay(
     <FormDialog

@@ -7,14 +7,15 @@ import { FormDialog, listLosses } from "../kit/Dialog";
 import { openOverlay } from "../kit/overlay";
 import { attempt } from "../kit/toasts";
 import { t } from "../locales";
-import { saveAll, textAtRisk } from "../nodes/document/sessions";
+import { textAtRisk } from "../nodes/document/sessions";
 import { workIn } from "../nodes/terminal/work";
+import { saveBeforeLeaving } from "./saving";
 
 /** Well inside the time after which the app closes a window that has not answered. */
 const SAVE_PATIENCE_MS = 2000;
 
 export async function answerCloseRequest() {
-  await Promise.race([saveAll(), new Promise((resolve) => setTimeout(resolve, SAVE_PATIENCE_MS))]);
+  await Promise.race([saveBeforeLeaving(), new Promise((resolve) => setTimeout(resolve, SAVE_PATIENCE_MS))]);
   const nodes = [...useCore.getState().nodes.values()];
   const losses = [...textAtRisk().map((label) => t("remove.loses.unsaved", { label })), ...nodes.flatMap(workIn)];
   if (losses.length === 0) await desktop.close();

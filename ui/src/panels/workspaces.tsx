@@ -9,7 +9,7 @@ import { openOverlay } from "../kit/overlay";
 import { baseName } from "../kit/paths";
 import { toast } from "../kit/toasts";
 import { t } from "../locales";
-import { saveAll } from "../nodes/document/sessions";
+import { saveBeforeLeaving } from "./saving";
 
 export async function openWorkspace(path: string) {
   await desktop.open(path);
@@ -20,7 +20,7 @@ const RELINK_FAILURE = "relink-failure";
 
 /** The workspace is closed and opened again even if this fails, so the page must load afresh to say why. */
 async function relinkHere(from: string, to: string) {
-  await saveAll();
+  await saveBeforeLeaving();
   await desktop.relink(from, to).catch((error) => sessionStorage.setItem(RELINK_FAILURE, toApiError(error).message));
   location.reload();
 }

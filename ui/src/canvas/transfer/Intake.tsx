@@ -5,7 +5,7 @@ import { useEffect } from "react";
 import { isDesktop } from "../../ipc";
 import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
-import { paste, readClipboard } from "./copying";
+import { paste, readPaste } from "./copying";
 import { useIsDropTarget } from "./dropping";
 import { canvasHasKeyboard } from "../keyboard";
 
@@ -27,16 +27,7 @@ function listenForPaste(): () => void {
     event.preventDefault();
     event.stopPropagation();
     if (isMiddleButton || isRepeat) return;
-    const pasted = { text: event.clipboardData.getData("text/plain"), files: [...event.clipboardData.files] };
-    // WebKitGTK leaves an image out of the event.
-    const isBlank = pasted.text === "" && pasted.files.length === 0;
-    attempt(
-      isBlank
-        ? readClipboard()
-            .catch(() => pasted)
-            .then(paste)
-        : paste(pasted),
-    );
+    attempt(readPaste(event).whole.then(paste));
   }
 
   window.addEventListener("pointerdown", ({ button }) => (isMiddleButton = button === 1), options);

@@ -75,14 +75,24 @@ export interface Pasted {
   files: File[];
 }
 
+/** A spreadsheet adds a picture of the text that was copied, and a file manager the names of the files. */
+export const holdsText = ({ text, files }: Pasted) =>
+  text.trim() !== "" && !files.some(({ name }) => text.includes(name));
+
+/** WebKitGTK leaves an image out of the event, so the `whole` may have more. */
+export function readPaste({ clipboardData }: ClipboardEvent) {
+  const inEvent = { text: clipboardData?.getData("text/plain") ?? "", files: [...(clipboardData?.files ?? [])] };
+  const isBlank = inEvent.text === "" && inEvent.files.length === 0;
+  return { inEvent, whole: isBlank ? readClipboard().catch(() => inEvent) : Promise.resolve(inEvent) };
+}
+
 /** Windows changes the line ends of what passes through its clipboard. */
 const unixLines = (text: string) => text.replaceAll("\r\n", "\n");
 
 export async function paste({ text, files }: Pasted) {
   const isOwn = underWay ? await underWay.then(() => true) : unixLines(text) === held?.content;
   if (isOwn && held) return land(withNewIds(held.block));
-  // A spreadsheet adds a picture of the text that was copied, and a file manager the names of the files.
-  const isText = text.trim() !== "" && !files.some(({ name }) => text.includes(name));
+  const isText = holdsText({ text, files });
   if (!isText && files.length > 0) return addContents(files, ".patchbay/pasted");
   if (!isText) return toast(t("transfer.paste.nothing"), true);
   if (isJsonCanvas(text)) return importLayout({ content: text });

@@ -1,8 +1,9 @@
-// Sends files that are dragged over the window to the terminal under the pointer, or else to the canvas.
+// Sends files that are dragged over the window to the terminal or the chat under the pointer, or else to the canvas.
 
 import { create } from "zustand";
 import { attempt, toast } from "../../kit/toasts";
 import { t } from "../../locales";
+import { attachFiles, chatAt, takePaths, useDropChat } from "../../nodes/chat/composer/intake";
 import { pastePaths, showDropTarget, terminalAt } from "../../nodes/terminal/drop";
 import type { Point } from "../geometry";
 import { dropContents, dropPaths } from "./files";
@@ -14,14 +15,16 @@ export const useIsDropTarget = create(() => false);
 /** Without a point, the drag is over. */
 export function dragOver(point?: Point) {
   showDropTarget(point);
-  useIsDropTarget.setState(!!point && !terminalAt(point) && !!canvasPointAt(point), true);
+  useDropChat.setState(point && chatAt(point), true);
+  useIsDropTarget.setState(!!point && !terminalAt(point) && !chatAt(point) && !!canvasPointAt(point), true);
 }
 
 export function dropFromSystem(point: Point, paths: string[]) {
   dragOver(undefined);
   if (paths.length === 0) return;
-  const [terminal, at] = [terminalAt(point), canvasPointAt(point)];
+  const [terminal, chat, at] = [terminalAt(point), chatAt(point), canvasPointAt(point)];
   if (terminal) pastePaths(terminal, paths);
+  else if (chat) attempt(takePaths(chat, paths));
   else if (at) attempt(dropPaths(paths, at));
 }
 
@@ -30,9 +33,12 @@ export function onBrowserDrag(event: DragEvent) {
   if (!event.dataTransfer?.types.includes("Files")) return;
   event.preventDefault();
   event.stopPropagation();
-  const at = terminalAt(event) ? undefined : canvasPointAt(event);
+  const chat = chatAt(event);
+  const at = chat || terminalAt(event) ? undefined : canvasPointAt(event);
+  useDropChat.setState(event.type === "dragover" ? chat : undefined, true);
   useIsDropTarget.setState(event.type === "dragover" && !!at, true);
   if (event.type !== "drop") return;
-  if (at) attempt(dropContents([...event.dataTransfer.files], at));
+  if (chat) attempt(attachFiles(chat, [...event.dataTransfer.files]));
+  else if (at) attempt(dropContents([...event.dataTransfer.files], at));
   else if (terminalAt(event)) toast(t("terminal.drop.browser"), true);
 }

@@ -62,7 +62,7 @@ function withinLimit(file: File): File {
   throw new Error(t("transfer.drop.tooLarge", { limit: MAX_UPLOAD_MB }));
 }
 
-function toBase64(file: File): Promise<string> {
+export function toBase64(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result).split(";base64,")[1] ?? "");

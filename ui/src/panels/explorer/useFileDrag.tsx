@@ -1,5 +1,5 @@
-// Drags a file from the explorer onto the canvas. It follows the pointer itself, since the desktop window keeps the
-// system's drags from the page.
+// Drags a file from the explorer onto the canvas or a chat. It follows the pointer itself, since the desktop window
+// keeps the system's drags from the page.
 
 import { useReactFlow } from "@xyflow/react";
 import { FileText } from "lucide-react";
@@ -9,6 +9,7 @@ import { CANVAS_ID } from "../../canvas/camera";
 import type { Point } from "../../canvas/geometry";
 import { baseName } from "../../kit/paths";
 import { attempt } from "../../kit/toasts";
+import { chatAt, takePaths, useDropChat } from "../../nodes/chat/composer/intake";
 import { openFile } from "../../nodes/file/open";
 
 /** A press that moves less far is a click. */
@@ -26,6 +27,7 @@ export function useFileDrag() {
   function end() {
     gesture.current?.abort();
     setDragged(undefined);
+    useDropChat.setState(undefined, true);
   }
 
   function start({ button, clientX, clientY }: Press, path: string) {
@@ -37,12 +39,15 @@ export function useFileDrag() {
 
     function move({ x, y }: PointerEvent) {
       isDragging ||= Math.hypot(x - clientX, y - clientY) > SLACK;
-      if (isDragging) setDragged({ x, y, path });
+      if (!isDragging) return;
+      setDragged({ x, y, path });
+      useDropChat.setState(chatAt({ x, y }), true);
     }
     function drop({ x, y }: PointerEvent) {
       end();
       if (!isDragging || !isOverCanvas({ x, y })) return;
-      attempt(openFile(path, undefined, { at: flow.screenToFlowPosition({ x, y }) }));
+      const chat = chatAt({ x, y });
+      attempt(chat ? takePaths(chat, [path]) : openFile(path, undefined, { at: flow.screenToFlowPosition({ x, y }) }));
     }
     function cancel(event: KeyboardEvent) {
       if (event.key !== "Escape") return;

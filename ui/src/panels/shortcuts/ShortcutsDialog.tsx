@@ -15,7 +15,7 @@ import { search } from "../../kit/search";
 import { type Chord, chordOf, isReserved, pressed, sameChord, writeChord } from "../../kit/shortcuts";
 import { useSubmit } from "../../kit/useSubmit";
 import { t } from "../../locales";
-import { type Entry, listBindable } from "./catalogue";
+import { type Entry, listBindable, listFixed } from "./catalogue";
 import { describeBad } from "./choices";
 
 export const shortcutsAction = (): Action => ({
@@ -25,6 +25,8 @@ export const shortcutsAction = (): Action => ({
   shortcut: { code: "Slash" },
   run: () => openOverlay(<ShortcutsDialog />),
 });
+
+const HEADING = "px-2 pt-2 pb-1 text-xs font-medium text-faint";
 
 /** By action, its new keys as they are written. `undefined` gives it back its own. */
 type Changes = Record<string, string | undefined>;
@@ -53,6 +55,9 @@ function ShortcutsDialog() {
 
   const named = entries.map((it) => ({ ...it, name: bindingsOf(it, choices).map((keys) => writeChord(keys))[0] }));
   const shown = query.trim() === "" ? groups : [["", search(named, query)] as const];
+  const fixed = listFixed()
+    .map(([heading, all]) => [heading, search(all, query)] as const)
+    .filter(([, all]) => all.length > 0);
 
   /** Up and Down go from row to row, past each one's other buttons. */
   function onKeyDown({ key, currentTarget, target, nativeEvent }: KeyboardEvent) {
@@ -96,8 +101,10 @@ function ShortcutsDialog() {
           ))}
           {shown.map(([heading, all]) => (
             <div key={heading}>
-              {heading && <h3 className="px-2 pt-2 pb-1 text-xs font-medium text-faint">{heading}</h3>}
-              {all.length === 0 && <p className="px-2 py-6 text-center text-muted">{t("common.noMatch")}</p>}
+              {heading && <h3 className={HEADING}>{heading}</h3>}
+              {all.length + fixed.length === 0 && (
+                <p className="px-2 py-6 text-center text-muted">{t("common.noMatch")}</p>
+              )}
               {all.map((entry) => (
                 <Row
                   key={entry.id}
@@ -107,6 +114,17 @@ function ShortcutsDialog() {
                   setRecording={setRecording}
                   save={save}
                 />
+              ))}
+            </div>
+          ))}
+          {fixed.map(([heading, all]) => (
+            <div key={heading}>
+              <h3 className={HEADING}>{heading}</h3>
+              {all.map(({ label, chord }) => (
+                <div key={label} className="flex h-8 items-center justify-between gap-1 ps-2 pe-16">
+                  {label}
+                  <Keys chord={chord} />
+                </div>
               ))}
             </div>
           ))}

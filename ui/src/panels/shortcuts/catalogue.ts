@@ -7,6 +7,8 @@ import type { Bindable } from "../../kit/bindings";
 import { t } from "../../locales";
 import { addActions } from "../../nodes/adding";
 import { turnCommands } from "../../nodes/agent/actions";
+import { planCommand } from "../../nodes/chat/composer/commands";
+import { composerKeys } from "../../nodes/chat/composer/keys";
 import { screenCommands } from "../../nodes/terminal/screen/viewers";
 import { actionsOn, appActions, viewActions } from "../actions";
 import { quoteCommands } from "../messages/quoting";
@@ -32,6 +34,9 @@ const isLasting = ({ id }: Entry) => !id.startsWith("move-to-");
 /** A browser does not have these, but shares its settings with the desktop app. */
 export const DESKTOP_ONLY = ["workspace", "new-window", "open-in-window", "locate-workspace", "reveal"];
 
+/** Keys that are listed, and cannot be changed. */
+export const listFixed = () => [[t("composer.keys.heading"), composerKeys()] as const];
+
 export function listBindable(): (readonly [heading: string, entries: Entry[]])[] {
   const whileRunning = [
     { id: "stop", label: t("navigation.keys.labels.stop") },
@@ -54,7 +59,7 @@ export function listBindable(): (readonly [heading: string, entries: Entry[]])[]
     { id: "follow-file", label: t("specification.follow") },
   ];
   const { selection, output } = quoteCommands();
-  const withAgents = [...Object.values(turnCommands()), selection, output];
+  const withAgents = [...Object.values(turnCommands()), planCommand(), selection, output];
   const whileWaiting = { id: "cancel-attempt", label: t("schedules.actions.cancel.paused") };
   const groups: [string, Entry[]][] = [
     [t("palette.add"), addActions()],

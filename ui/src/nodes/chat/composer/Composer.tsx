@@ -1,51 +1,119 @@
 // Where the human writes to a chat's agent.
 
-import { ArrowUp, Square } from "lucide-react";
-import { useCallback, useRef, useState } from "react";
-import { core, type NodeId } from "../../../ipc";
+import clsx from "clsx";
+import { CircleAlert, Clock, CornerUpLeft, FileDown, History, SquareTerminal, X } from "lucide-react";
+import { type KeyboardEvent, useEffect } from "react";
+import { useStore } from "zustand";
+import type { NodeId } from "../../../ipc";
 import { useCore } from "../../../ipc/store";
-import { IconButton } from "../../../kit/Button";
-import { attempt } from "../../../kit/toasts";
+import { Button, IconButton } from "../../../kit/Button";
+import { Keys } from "../../../kit/Keys";
 import { t } from "../../../locales";
-import { ExtensionsButton } from "../../../panels/extensions/ExtensionsButton";
-import { ModelButton } from "../../../panels/models/ModelButton";
-import { Dictate } from "../../../panels/voice/Dictate";
-import { useFocusRequest } from "../../focus";
-import { Meters } from "../conversation/Meters";
+import { focusFrame, useFocusRequest } from "../../focus";
+import { useCurrentSession, useShownSession } from "../sessions/store";
+import { Carried } from "./Carried";
+import { Controls, keepCaret } from "./Controls";
+import { draftOf } from "./drafts";
+import { focusField } from "./field";
+import { useDropChat } from "./intake";
+import { STEER_KEYS } from "./keys";
+import { Queue } from "./Queue";
+import { Remark } from "./Remark";
+import { abort, canSteerWith, isSendable, send } from "./sending";
+import { shellCommandIn } from "./syntax";
+import { isComposing, TextBox } from "./TextBox";
 
 export function Composer({ node }: { node: NodeId }) {
-  const [text, setText] = useState("");
-  const field = useRef<HTMLTextAreaElement>(null);
-  const state = useCore(({ agents }) => agents.get(node)?.state);
-  const focus = useCallback(() => field.current?.focus({ preventScroll: true }), []);
-  useFocusRequest(node, focus);
-  const send = () => text.trim() && attempt(core.call("messages_send", { node, text }).then(() => setText("")));
-  const abort = () => attempt(core.call("messages_abort", { node }));
+  const draft = draftOf(node);
+  const isShell = useStore(draft.store, ({ text }) => shellCommandIn(text) !== undefined);
+  const isWorking = useCore(({ agents }) => {
+    const { state, needs } = agents.get(node) ?? {};
+    return state === "working" || needs === "answer" || needs === "approval";
+  });
+  const isPlanning = useCurrentSession(node)?.plan;
+  const isDropTarget = useDropChat((target) => target === node);
+  useFocusRequest(node, focusField);
+  useEffect(() => void draft.refresh(), [draft]);
+
+  function onEscape(event: KeyboardEvent) {
+    // React also reports the keys of a menu that was opened here.
+    const isOwn = event.currentTarget.contains(event.target as Element) && !event.defaultPrevented;
+    if (event.key !== "Escape" || !isOwn || isComposing(event)) return;
+    event.preventDefault();
+    if (event.repeat) return;
+    if (draft.state.text === "!") draft.write("");
+    else if (isWorking) abort(node).catch(draft.fail);
+    else focusFrame(node);
+  }
+
+  const mood = isWorking ? "working" : isPlanning ? "planning" : "idle";
   return (
-    <div data-composer className="nodrag nokey m-2 shrink-0 rounded-md border p-1">
-      <textarea
-        ref={field}
-        value={text}
-        aria-label={t("composer.label")}
-        onChange={({ target }) => setText(target.value)}
-        onKeyDown={(event) => {
-          if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
-          event.preventDefault();
-          send();
-        }}
-        className="block w-full resize-none p-1 outline-none select-text"
-      />
-      <div className="flex items-center gap-1">
-        <ModelButton node={node} />
-        <ExtensionsButton node={node} />
-        <span className="flex-1" />
-        <Meters node={node} />
-        <Dictate onText={(said) => setText((before) => before + said)} />
-        {(state === "working" || state === "needs_you") && (
-          <IconButton small icon={Square} label={t("composer.stop")} onClick={abort} />
-        )}
-        <IconButton small icon={ArrowUp} label={t("composer.send")} onClick={send} />
+    <div
+      data-composer={isShell ? "shell" : "message"}
+      onKeyDown={onEscape}
+      className={clsx(
+        "nodrag nokey relative mx-2 mb-2 flex max-h-3/4 shrink-0 flex-col rounded-lg border bg-header",
+        isShell ? "border-terminal" : "border-line-strong has-[textarea:focus]:border-accent",
+      )}
+    >
+      <Queue node={node} isWorking={isWorking} />
+      <TextBox key={node} node={node} placeholder={t(`composer.placeholder.${mood}`)} />
+      <div className="min-h-0 overflow-y-auto">
+        <Remarks node={node} isWorking={isWorking} />
       </div>
+      <Controls node={node} isWorking={isWorking} />
+      {isDropTarget && (
+        <p
+          role="status"
+          className="pointer-events-none absolute -inset-px flex items-center justify-center gap-2 rounded-lg border-2 border-accent bg-header"
+        >
+          <FileDown size={14} className="text-accent" />
+          {t("composer.files.drop")}
+        </p>
+      )}
     </div>
+  );
+}
+
+function Remarks({ node, isWorking }: { node: NodeId; isWorking: boolean }) {
+  const draft = draftOf(node);
+  const state = useStore(draft.store);
+  const { text, recall, error, saveError } = state;
+  const [shown, current] = [useShownSession(node), useCurrentSession(node)];
+  const isShell = shellCommandIn(text) !== undefined;
+  function dismiss() {
+    draft.store.setState({ error: undefined });
+    focusField(node);
+  }
+  return (
+    <>
+      {error && (
+        <Remark isError icon={CircleAlert} text={error.message}>
+          <IconButton small icon={X} label={t("common.dismiss")} onClick={dismiss} />
+        </Remark>
+      )}
+      {saveError && !error && (
+        <Remark isError icon={CircleAlert} text={t("composer.unsaved", { message: saveError.message })} />
+      )}
+      <Carried node={node} />
+      {recall?.aside && <Remark icon={History} text={t("composer.aside")} />}
+      {isShell && <Remark icon={SquareTerminal} text={t(isWorking ? "composer.shell.busy" : "composer.shell.hint")} />}
+      {shown?.id !== current?.id && (
+        <Remark
+          icon={CornerUpLeft}
+          text={current?.title ? t("composer.returns.to", { title: current.title }) : t("composer.returns.toNew")}
+        />
+      )}
+      {isWorking && isSendable(state) && canSteerWith(node, text) && (
+        <Remark icon={Clock} text={t("composer.queue.hint")}>
+          <Button small onMouseDown={keepCaret} onClick={() => (focusField(node), send(node, { steer: true }))}>
+            {t("composer.steer")}
+            <span className="ms-1 @max-sm:hidden pointer-coarse:hidden">
+              <Keys chord={STEER_KEYS} />
+            </span>
+          </Button>
+        </Remark>
+      )}
+    </>
   );
 }
