@@ -1,6 +1,7 @@
 // The setting of a window test: a temporary home, a small project in it, and a display to open it on.
 
 import { execFileSync, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -9,7 +10,7 @@ import { afterAll, afterEach, beforeAll, beforeEach, vi } from "vitest";
 import { isAlive, program, REPOSITORY, sandbox } from "../support/programs";
 import { serve } from "../support/serve";
 import { type Display, startDisplay } from "./display";
-import { node, type Target, User } from "./user";
+import { eventually, node, type Point, type Target, User } from "./user";
 
 export const CHECK_SQL = `-- Orders whose customer is gone
 .mode box
@@ -112,6 +113,31 @@ export class Scene {
     this.write("../home/.config/gtk-3.0/bookmarks", `${pathToFileURL(folder)}\n`);
     await this.user.click(opener);
     await this.user.chooseBookmarkedFolder();
+  }
+
+  async putOnClipboard(content: string | Buffer, type = "UTF8_STRING") {
+    this.write("../clipboard", content);
+    const selection = ["-selection", "clipboard", "-t", type];
+    await this.display.start("xclip", "-quiet", ...selection, join(this.folders.root, "clipboard"));
+    const offered = () => this.display.run("xclip", "-out", ...selection).catch(() => "");
+    await eventually(offered).toBe(content.toString().trim());
+  }
+
+  /** Drags files from another program's window to a point. `portrait` names the picture of the moment before the drop. */
+  async dropFiles(end: Point, paths: string[], portrait: string) {
+    const { display, user } = this;
+    const source = await display.start("/usr/bin/python3", join(import.meta.dirname, "drag-source.py"), ...paths);
+    const ended = once(source, "exit");
+    await display.run("xdotool", "search", "--sync", "--onlyvisible", "--name", "drag-source");
+    await user.drag({ x: 1530, y: 50 }, end, async () => {
+      // The source ignores moves until it has taken hold of the pointer.
+      let step = 0;
+      const nudge = () => user.point({ ...end, x: end.x + (++step % 2) });
+      await eventually(() => nudge().then(() => user.count(["[role=status]", "Drop to add"]))).toBe(1);
+      await this.portray(portrait);
+    });
+    await ended;
+    await user.setFocus(true);
   }
 
   /** Whether the text has reached the app's data folder. */

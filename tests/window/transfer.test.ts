@@ -1,6 +1,5 @@
 // Nodes and files on their way in and out of the real window: the X clipboard, drops, JSON Canvas and templates.
 
-import { once } from "node:events";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -57,36 +56,7 @@ async function toCanvas() {
   await eventually(selected).toEqual([]);
 }
 
-async function putOnClipboard(content: string | Buffer, type = "UTF8_STRING") {
-  scene.write("../clipboard", content);
-  await scene.display.start(
-    "xclip",
-    "-quiet",
-    "-selection",
-    "clipboard",
-    "-t",
-    type,
-    join(scene.folders.root, "clipboard"),
-  );
-  const offered = () => scene.display.run("xclip", "-out", "-selection", "clipboard", "-t", type).catch(() => "");
-  await eventually(offered).toBe(content.toString().trim());
-}
-
-/** Drags files from another program's window to a point. */
-async function drop(end: Point, ...paths: string[]) {
-  const source = await scene.display.start("/usr/bin/python3", join(import.meta.dirname, "drag-source.py"), ...paths);
-  const ended = once(source, "exit");
-  await scene.display.run("xdotool", "search", "--sync", "--onlyvisible", "--name", "drag-source");
-  await user.drag({ x: 1530, y: 50 }, end, async () => {
-    // The source ignores moves until it has taken hold of the pointer.
-    let step = 0;
-    const nudge = () => user.point({ ...end, x: end.x + (++step % 2) });
-    await eventually(() => nudge().then(() => user.count(["[role=status]", "Drop to add"]))).toBe(1);
-    await scene.portray("transfer-drop");
-  });
-  await ended;
-  await user.setFocus(true);
-}
+const drop = (end: Point, ...paths: string[]) => scene.dropFiles(end, paths, "transfer-drop");
 
 test("a duplicate has the wires, the group and the exact text, under labels of its own", async () => {
   await scene.arrange(
@@ -127,7 +97,7 @@ test("the clipboard gets JSON Canvas without the secret, and a paste here has it
 
 test("pasted text becomes a Note, which can be cut and pasted again", async () => {
   const text = '{"nodes": ["<b>é</b>"]}\nsecond';
-  await putOnClipboard(text);
+  await scene.putOnClipboard(text);
   await user.press("ctrl+v");
   await eventually(() => saved("Note")).toMatchObject({ text });
   await eventually(selected).toEqual(["Note"]);
@@ -143,7 +113,7 @@ test("the middle button, which pans, pastes nothing", async () => {
   await eventually(() => scene.display.run("xclip", "-out").catch(() => "")).toContain("second");
   await user.point(await user.emptySpot());
   await scene.display.run("xdotool", "click", 2);
-  await putOnClipboard("meant");
+  await scene.putOnClipboard("meant");
   await user.press("ctrl+v");
   await eventually(() => saved("Note")).toMatchObject({ text: "meant" });
   await undo();
@@ -157,14 +127,14 @@ test("a paste of more than one batch is one step, and is taken back whole if its
     text: "",
     ...box(index),
   }));
-  await putOnClipboard(JSON.stringify({ nodes }));
+  await scene.putOnClipboard(JSON.stringify({ nodes }));
   await user.press("ctrl+v");
   await eventually(async () => new Set(await labels()).size).toBe(1102);
   await undo();
 
   scene.write("../bin/fleeting", "#!/bin/sh\n", 0o755);
   const patchbay = { kind: "terminal", shell: "fleeting" };
-  await putOnClipboard(
+  await scene.putOnClipboard(
     JSON.stringify({ nodes: [...nodes, { id: "t", type: "text", text: "", ...box(1100), patchbay }] }),
   );
   await user.press("ctrl+v");
@@ -179,7 +149,7 @@ test("a paste of more than one batch is one step, and is taken back whole if its
 
 test("a pasted image becomes a File, and never replaces an earlier one", async () => {
   scene.write(".patchbay/pasted/image.png", "earlier");
-  await putOnClipboard(readFileSync(ICON), "image/png");
+  await scene.putOnClipboard(readFileSync(ICON), "image/png");
   await user.press("ctrl+v");
   await eventually(labels).toHaveLength(3);
   const path = (await canvas()).nodes[2]!.path as string;
@@ -239,7 +209,7 @@ test("a layout from another workspace shows what would run, and starts nothing u
   layout.edges.push({ id: "loose", fromNode: layout.nodes[0].id, toNode: "nowhere" });
   scene.write("team.canvas", JSON.stringify(layout));
 
-  await putOnClipboard(JSON.stringify(layout));
+  await scene.putOnClipboard(JSON.stringify(layout));
   await toCanvas();
   await user.press("ctrl+v");
   await user.sees([DIALOG, "Paste this layout?"]);

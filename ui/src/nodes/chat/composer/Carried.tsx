@@ -1,6 +1,6 @@
 // What goes along with the message: attached files, and what its mentions come to.
 
-import { FileText, Link2, Unplug, X } from "lucide-react";
+import { EyeOff, FileText, Link2, Unplug, X } from "lucide-react";
 import { useCallback, useMemo } from "react";
 import { useStore } from "zustand";
 import { apply } from "../../../canvas/edits";
@@ -12,7 +12,9 @@ import { baseName } from "../../../kit/paths";
 import { useQuery } from "../../../kit/useQuery";
 import { useSettled } from "../../../kit/useSettled";
 import { t } from "../../../locales";
+import { defaultOf, useKnownModels } from "../../../panels/models/store";
 import { decodedLength, describeSize } from "../../document/bytes";
+import { useAgent } from "../drivers";
 import { isImage } from "./attachments";
 import { draftOf } from "./drafts";
 import { focusField } from "./field";
@@ -51,6 +53,7 @@ export function Carried({ node }: { node: NodeId }) {
           ))}
         </ul>
       )}
+      {files.some(isImage) && <Unseen node={node} />}
       {names.length > 0 && (
         <Unwired
           agent={node}
@@ -83,6 +86,14 @@ function Attached({ file, remove }: { file: Attachment; remove(): void }) {
       {removal("-me-2 rounded-md p-1.5 text-muted hover:text-danger")}
     </li>
   );
+}
+
+function Unseen({ node }: { node: NodeId }) {
+  const { driver, model: id } = useAgent(node) ?? {};
+  const offer = useKnownModels(driver === "builtin");
+  const model = id ? offer.models?.find((it) => it.id === id) : defaultOf(offer);
+  if (driver !== "builtin" || model?.vision !== false) return null;
+  return <Remark icon={EyeOff} text={t("composer.files.unseen", { model: model.id })} />;
 }
 
 function Mentioned({ name, goes }: MentionedFile) {

@@ -1,20 +1,23 @@
 // The slash commands that are the chat's own, and never reach the agent.
 
-import { Download, GitFork, ListTodo, type LucideIcon, MessageSquarePlus, Pencil } from "lucide-react";
+import { Cpu, Download, GitFork, History, ListTodo, type LucideIcon, MessageSquarePlus, Pencil } from "lucide-react";
 import { type ChatAbilities, core, type NodeId } from "../../../ipc";
 import { useCore } from "../../../ipc/store";
 import type { Action } from "../../../kit/Menu";
 import { toast } from "../../../kit/toasts";
 import { t } from "../../../locales";
+import { openModelPicker } from "../../../panels/models/ModelButton";
+import { exportSession } from "../sessions/actions";
+import { openSessions } from "../sessions/SessionsDialog";
 import { currentSession, useSessions } from "../sessions/store";
 
 export interface OwnCommand {
-  name: "new" | "fork" | "clone" | "plan" | "rename" | "export";
+  name: "new" | "fork" | "clone" | "plan" | "model" | "sessions" | "rename" | "export";
   icon: LucideIcon;
   needs?: keyof ChatAbilities;
   /** Whether the words after it are a message, to send once it has run. */
   leadsMessage?: boolean;
-  run(node: NodeId, rest: string): Promise<unknown>;
+  run(node: NodeId, rest: string): unknown;
 }
 
 export const isAble = (node: NodeId, ability: keyof ChatAbilities) =>
@@ -23,10 +26,10 @@ export const isAble = (node: NodeId, ability: keyof ChatAbilities) =>
 /** Asks the core, since the command before this one may just have changed it. */
 const current = async (node: NodeId) => (await core.call("sessions_list", { node })).find((it) => it.current);
 
-async function currentId(node: NodeId) {
+async function begun(node: NodeId) {
   const session = await current(node);
   if (!session) throw new Error(t("composer.commands.noSession"));
-  return session.id;
+  return session;
 }
 
 export async function setPlan(node: NodeId, plan: boolean) {
@@ -47,19 +50,19 @@ export const planActions = (node: NodeId): Action[] =>
   isAble(node, "plan") ? [{ ...planCommand(), run: () => togglePlan(node) }] : [];
 
 async function clone(node: NodeId) {
-  await core.call("sessions_clone", { id: await currentId(node) });
-  toast(t("composer.commands.cloned"));
+  await core.call("sessions_clone", { id: (await begun(node)).id });
+  toast(t("sessions.cloned"));
 }
 
 async function rename(node: NodeId, title: string) {
   if (title === "") throw new Error(t("composer.commands.noTitle"));
-  await core.call("sessions_set", { id: await currentId(node), title });
+  await core.call("sessions_set", { id: (await begun(node)).id, title });
 }
 
-async function exportTo(node: NodeId, path: string) {
-  const format = /\.json$/i.test(path) ? "json" : "markdown";
-  const saved = await core.call("sessions_export", { id: await currentId(node), format, path: path || undefined });
-  toast(t("composer.commands.exported", { path: saved.path }));
+async function exportAs(node: NodeId, typed: string) {
+  const format = typed.toLowerCase() || "markdown";
+  if (format !== "markdown" && format !== "json") throw new Error(t("composer.commands.noFormat"));
+  await exportSession(await begun(node), format);
 }
 
 const COMMANDS: OwnCommand[] = [
@@ -73,8 +76,10 @@ const COMMANDS: OwnCommand[] = [
   },
   { name: "fork", icon: GitFork, needs: "clone", leadsMessage: true, run: clone },
   { name: "clone", icon: GitFork, needs: "clone", leadsMessage: true, run: clone },
+  { name: "model", icon: Cpu, needs: "choose_model", run: openModelPicker },
+  { name: "sessions", icon: History, run: (node) => openSessions({ node }) },
   { name: "rename", icon: Pencil, run: rename },
-  { name: "export", icon: Download, run: exportTo },
+  { name: "export", icon: Download, run: exportAs },
 ];
 
 export const ownCommands = (node: NodeId) => COMMANDS.filter(({ needs }) => !needs || isAble(node, needs));

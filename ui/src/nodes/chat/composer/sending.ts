@@ -16,7 +16,7 @@ import { shellCommandIn, slashCommandIn } from "./syntax";
 const written = new Map<MessageId, ChatDraft>();
 
 watchEvents((event) => {
-  if (event?.type !== "agent" || event.status.state !== "idle") return;
+  if (event?.type !== "agent_status" || event.status.state !== "idle") return;
   for (const id of written.keys()) if (!useCore.getState().unsettled.has(id)) written.delete(id);
 });
 

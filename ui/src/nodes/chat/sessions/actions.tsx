@@ -27,7 +27,7 @@ export async function showSession(node: NodeId, session: Session) {
   });
 }
 
-async function exportSession({ id }: Session, format: TranscriptFormat) {
+export async function exportSession({ id }: Session, format: TranscriptFormat) {
   const { path } = await core.call("sessions_export", { id, format });
   offer(t("sessions.export.done", { path }), { label: t("document.copyPath"), run: () => copy(path) });
 }
