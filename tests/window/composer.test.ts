@@ -23,13 +23,11 @@ const scene = new Scene();
 let user: User;
 let model;
 
-// Each test has a model of its own.
+// Each test has a model of its own, and the default rules.
 beforeEach(async () => {
-  const before = model;
   model = await chatModel();
-  const file = join(scene.folders.data, "config.toml");
-  if (before) writeFileSync(file, readFileSync(file, "utf8").replace(before.url, model.url));
-  else configure(scene.folders, model);
+  writeFileSync(join(scene.folders.data, "config.toml"), `theme = "${process.env.PATCHBAY_SCREENSHOTS ?? "system"}"\n`);
+  configure(scene.folders, model);
 });
 
 const ask = (command, body = {}) =>
@@ -116,11 +114,13 @@ test("a mentioned file goes along, unless it is large or kept from the agent, an
   await user.press("Tab");
   await boxHas('Read @"my notes/to do.md" ');
   await user.type("@big.log, @.env, @alias.txt, @away.txt, @private/pay.csv, @nothing and @laun");
+  await eventually(() => user.text(FIELD)).toMatch(/@laun$/);
+  for (const text of ["to do.md14 B", "big.logpath only: large", ".envpath only: restricted"])
+    await user.sees(chip(text));
+  await user.sees(chip("pay.csvpath only: restricted"));
   await user.sees(option("not wired"));
   await audit(user, "the composer's list", COMPOSER);
   await user.click(option("Launch plan"));
-  for (const text of ["to do.md14 B", "big.logpath only: large", ".envpath only: restricted"])
-    await user.sees(chip(text));
   await user.sees([COMPOSER, "“Launch plan” is not wired"]);
   await scene.portray("composer-mentions");
   expect((await ask("canvas_get")).connections).toEqual([]);
