@@ -136,6 +136,7 @@ test("a mentioned file goes along, unless it is large or kept from the agent, an
 
 test("a shell command joins the conversation, and slash commands reach the chat or the agent", async () => {
   await user.type("!echo $((6 * 7)) > answer; cat answer");
+  await eventually(() => user.text(FIELD)).toMatch(/cat answer$/);
   await user.sees([`${node("Builder")} [data-composer=shell]`, "Shell command"]);
   await scene.portray("composer-shell");
   await user.press("Return");

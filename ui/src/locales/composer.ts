@@ -62,7 +62,7 @@ export const composer = {
   mentions: {
     list: "Files and nodes",
     notWired: "not wired",
-    unwired: "“{{label}}” is not wired to this agent, so it cannot use it.",
+    unwired: "“{{label}}” is not wired to this agent, and a mention gives no access.",
     wire: "Wire it",
     wireTo: "Wire it: {{label}}",
     only: {

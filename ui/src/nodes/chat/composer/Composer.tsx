@@ -2,7 +2,7 @@
 
 import clsx from "clsx";
 import { CircleAlert, Clock, CornerUpLeft, FileDown, History, SquareTerminal, X } from "lucide-react";
-import { type KeyboardEvent, useEffect } from "react";
+import { type KeyboardEvent, type MouseEvent, useEffect } from "react";
 import { useStore } from "zustand";
 import type { NodeId } from "../../../ipc";
 import { useCore } from "../../../ipc/store";
@@ -46,11 +46,17 @@ export function Composer({ node }: { node: NodeId }) {
     else focusFrame(node);
   }
 
+  function onClick({ currentTarget, target }: MouseEvent) {
+    const isBlank = target instanceof HTMLDivElement && currentTarget.contains(target) && !target.closest("button");
+    if (isBlank) focusField(node);
+  }
+
   const mood = isWorking ? "working" : isPlanning ? "planning" : "idle";
   return (
     <div
       data-composer={isShell ? "shell" : "message"}
       onKeyDown={onEscape}
+      onClick={onClick}
       className={clsx(
         "nodrag nokey relative mx-2 mb-2 flex max-h-3/4 shrink-0 flex-col rounded-lg border bg-header",
         isShell ? "border-terminal" : "border-line-strong has-[textarea:focus]:border-accent",

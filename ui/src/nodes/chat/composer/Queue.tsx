@@ -22,7 +22,7 @@ export function Queue({ node, isWorking }: { node: NodeId; isWorking: boolean })
   const shown = queued.filter(({ id }) => lasting.includes(id));
   if (shown.length === 0) return null;
   return (
-    <ol aria-label={t("composer.queue.list")} className="max-h-24 min-h-8 overflow-y-auto border-b py-0.5">
+    <ol aria-label={t("composer.queue.list")} className="max-h-32 min-h-8 overflow-y-auto border-b py-0.5">
       {shown.map((message) => (
         <Row key={message.id} message={message} isWorking={isWorking} />
       ))}
@@ -39,8 +39,9 @@ function Row({ message, isWorking }: { message: Message; isWorking: boolean }) {
     focusField(to);
     work(message).catch(draftOf(to).fail);
   };
+  // WebKitGTK lays its scrollbar over the end of a row, where it would take the clicks.
   return (
-    <li className="flex items-center gap-1.5 py-0.5 ps-2.5 pe-1 text-sm">
+    <li className="flex items-center gap-1.5 py-0.5 ps-2.5 pe-4 text-sm">
       <Icon size={12} className="text-faint" />
       <span className="max-w-1/3 shrink-0 truncate text-faint">
         {origin === "human" ? t(steer ? "composer.queue.steering" : "composer.queue.queued") : from_label}
