@@ -1,7 +1,7 @@
 // The strings of agents' status, settings and reach, in English.
 
 export const team = {
-  state: { starting: "Starting…", idle: "Idle", working: "Working" },
+  state: { starting: "Starting…", idle: "Idle", working: "Working", dead: "Not running" },
   needs: {
     answer: "Needs you: it asks a question",
     start: "Needs you: a login or a first question",
@@ -47,7 +47,6 @@ export const team = {
     withdrawn_one: "The message that waited for {{label}} was cancelled too.",
     withdrawn_other: "The {{count}} messages that waited for {{label}} were cancelled too.",
   },
-  builtin: { empty: "It has no conversation yet.", answer: "Type an answer, and press Enter" },
   fork: "Fork the conversation",
   reset: {
     action: "New conversation…",

@@ -3,6 +3,7 @@
 import { Activity, Bot, Clock, FileText, ListChecks, type LucideIcon, SquareTerminal, StickyNote } from "lucide-react";
 import type { Size } from "../canvas/geometry";
 import type { Kind, NewNode, Node } from "../ipc";
+import { isChat } from "./chat/drivers";
 
 export type NodeOf<K extends Kind> = Extract<Node, { kind: K }>;
 
@@ -24,6 +25,6 @@ export function KindIcon({ kind, size = 14 }: { kind: Kind; size?: number | stri
 export function defaultSize(node: NewNode): Size {
   if (node.kind === "terminal") return { width: 640, height: 400 };
   if (node.kind === "specification") return { width: 480, height: 480 };
-  if (node.kind === "agent" && node.driver !== "external") return { width: 640, height: 480 };
+  if (node.kind === "agent" && node.driver !== "external") return { width: 640, height: isChat(node) ? 600 : 480 };
   return node.kind === "note" ? { width: 320, height: 200 } : { width: 400, height: 320 };
 }

@@ -12,6 +12,7 @@ import { t } from "../../locales";
 import { showMessagesOf } from "../../panels/messages/state";
 import { waitingFor } from "../../panels/messages/waiting";
 import { Chat } from "../chat/Chat";
+import { LastLine } from "../chat/conversation/LastLine";
 import { isChat } from "../chat/drivers";
 import { StaleSandbox } from "../confinement/banners";
 import { confinementTraits } from "../confinement/traits";
@@ -47,28 +48,28 @@ export function AgentNode({ node }: { node: Agent }) {
   });
   const isAsking = useCore(({ approvals }) => [...approvals.values()].some(({ agent }) => agent === id));
   const isExternal = node.driver === "external";
-  const isBuiltin = node.driver === "builtin";
+  const chat = useCore((state) => state.chats.get(id));
   const isRunning = pty?.process.state === "running";
   // Until it has started, the core assumes the worst.
-  const hasOwnShell = isRunning && status?.own_shell && status.state !== "starting";
+  const hasOwnShell = (isRunning || chat?.process?.state === "running") && status?.own_shell && status.state !== "starting";
   const waitingText = waiting > 0 ? t("messages.waiting", { count: waiting }) : undefined;
 
   return (
     <NodeFrame
       node={node}
-      detail={node.command?.join(" ") ?? node.model}
+      detail={node.command?.join(" ") ?? node.model ?? chat?.model}
       traits={[...confinementTraits(node, pty), ...(hasOwnShell ? [ownShellTrait(node)] : [])]}
       status={agentStatus({
         status,
         pty,
         isExternal,
-        isBuiltin,
+        chat: isChat(node) ? { process: chat?.process } : undefined,
         isWired,
         isAsking,
         runsIn,
         hasConnected: activity !== undefined,
       })}
-      summary={waitingText ?? pty?.last_line ?? activity?.tool ?? ""}
+      summary={waitingText ?? (isChat(node) ? <LastLine node={id} /> : (pty?.last_line ?? activity?.tool ?? ""))}
       controls={
         waitingText && (
           <Tip label={waitingText}>

@@ -1,6 +1,6 @@
 // Puts an agent's state into words.
 
-import type { AgentNotice, AgentStatus, PtyStatus } from "../../ipc/generated";
+import type { AgentNotice, AgentStatus, ChatProcess, PtyStatus } from "../../ipc/generated";
 import { t } from "../../locales";
 import type { Status } from "../NodeHeader";
 import { processStatus, staleStatus } from "../terminal/status";
@@ -19,7 +19,8 @@ export interface AgentFacts {
   status?: AgentStatus;
   pty?: PtyStatus;
   isExternal: boolean;
-  isBuiltin?: boolean;
+  /** For a chat. The built-in agent has no process. */
+  chat?: { process?: ChatProcess };
   isWired: boolean;
   isAsking: boolean;
   hasConnected: boolean;
@@ -27,8 +28,13 @@ export interface AgentFacts {
   runsIn?: string;
 }
 
-function stateOf({ status, pty, isExternal, isBuiltin, isWired, isAsking, hasConnected, runsIn }: AgentFacts): Status {
-  const process = isExternal || isBuiltin ? undefined : processStatus(pty);
+function chatProcessStatus(process?: ChatProcess): Status | undefined {
+  if (!process || process.state === "running") return undefined;
+  return { text: t(`team.state.${process.state}`), tone: process.state === "dead" ? "danger" : "neutral" };
+}
+
+function stateOf({ status, pty, isExternal, chat, isWired, isAsking, hasConnected, runsIn }: AgentFacts): Status {
+  const process = chat ? chatProcessStatus(chat.process) : isExternal ? undefined : processStatus(pty);
   if (process) return process;
   const need = needText(status) ?? (isAsking ? t("agent.status.asking") : undefined);
   if (need) return { text: need, tone: "attention" };

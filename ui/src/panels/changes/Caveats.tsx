@@ -4,6 +4,13 @@ import { EyeOff, Users } from "lucide-react";
 import type { LeftOut, Turn } from "../../ipc";
 import { t } from "../../locales";
 
+/** A line for each reason. */
+export const describeLeftOut = (leftOut: LeftOut[]) =>
+  [...new Set(leftOut.map(({ reason }) => reason))].map((reason) => {
+    const paths = leftOut.filter((it) => it.reason === reason).map(({ path }) => path);
+    return t("changes.turns.leftOut", { reason: t(`changes.turns.reason.${reason}`), files: paths.join(", ") });
+  });
+
 export function Caveats({ turn, leftOut }: { turn: Turn; leftOut?: LeftOut[] }) {
   const others = turn.others.flatMap(({ actor, files, anywhere, ...other }) => {
     const label = actor === "human" ? t("changes.turns.you") : other.label;
@@ -12,10 +19,7 @@ export function Caveats({ turn, leftOut }: { turn: Turn; leftOut?: LeftOut[] }) 
       ...(anywhere ? [t("changes.turns.ran", { label })] : []),
     ];
   });
-  const missing = [...new Set(leftOut?.map(({ reason }) => reason))].map((reason) => {
-    const paths = leftOut?.filter((it) => it.reason === reason).map(({ path }) => path);
-    return t("changes.turns.leftOut", { reason: t(`changes.turns.reason.${reason}`), files: paths?.join(", ") });
-  });
+  const missing = describeLeftOut(leftOut ?? []);
   const count = leftOut ? turn.left_out_count - leftOut.length : 0;
   if (count > 0) missing.push(t("changes.turns.leftOutMore", { count }));
   const lines = [...others.map((text) => ({ Icon: Users, text })), ...missing.map((text) => ({ Icon: EyeOff, text }))];

@@ -24,10 +24,17 @@ function keepOpen(event: KeyboardEvent) {
   if (event.target instanceof Element && event.target.closest("[data-takes-escape]")) event.preventDefault();
 }
 
-export function ChangesDialog({ agent, startsUndo = false }: { agent: NodeId; startsUndo?: boolean }) {
+interface ChangesProps {
+  agent: NodeId;
+  startsUndo?: boolean;
+  /** Opens at this turn. */
+  turn?: number;
+}
+
+export function ChangesDialog({ agent, startsUndo = false, turn }: ChangesProps) {
   const label = useLabel(agent);
   const [chosen, choose] = useState<View>();
-  const view = chosen ?? (startsUndo ? "turns" : "tree");
+  const view = chosen ?? (startsUndo || turn !== undefined ? "turns" : "tree");
   const count = useComments(agent).length;
   const [hasSent, setHasSent] = useState(false);
   const sending = useSubmit(
@@ -63,7 +70,7 @@ export function ChangesDialog({ agent, startsUndo = false }: { agent: NodeId; st
         <IconButton icon={X} label={t("changes.close")} onClick={closeOverlay} />
       </header>
       {view === "tree" && <WorkingTree agent={agent} takesKeyboard={!chosen} showTurns={() => choose("turns")} />}
-      {view === "turns" && <Turns agent={agent} startsUndo={!chosen} />}
+      {view === "turns" && <Turns agent={agent} startsUndo={startsUndo && !chosen} first={turn} />}
       {view === "comments" && <CommentList agent={agent} />}
     </Dialog>
   );

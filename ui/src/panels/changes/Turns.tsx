@@ -16,7 +16,7 @@ import { DiffPane } from "./DiffPane";
 import { FileLine, List, ListHeading, Pending, Sidebar, StatusLetter } from "./lists";
 import { Reversal } from "./Reversal";
 
-export function Turns({ agent: node, startsUndo }: { agent: NodeId; startsUndo: boolean }) {
+export function Turns({ agent: node, startsUndo, first }: { agent: NodeId; startsUndo: boolean; first?: number }) {
   const label = useLabel(node);
   const hasLooked = useRef(false);
   const load = useCallback(() => {
@@ -27,7 +27,7 @@ export function Turns({ agent: node, startsUndo }: { agent: NodeId; startsUndo: 
   }, [node]);
   const { data: list, error, reload } = useQuery(load);
   useEffect(() => useTurnNews.subscribe(reload), [reload]);
-  const [chosen, choose] = useState<number>();
+  const [chosen, choose] = useState(first);
   const [stage, setStage] = useState<"opened" | "previewing" | "returned">(startsUndo ? "previewing" : "opened");
 
   if (!list) return <Pending error={error} retry={reload} />;

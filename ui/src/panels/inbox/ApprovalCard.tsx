@@ -1,7 +1,7 @@
 // One question for the human: exactly what would be done, why it asks, and the answers.
 
 import clsx from "clsx";
-import { type KeyboardEvent, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
 import { core } from "../../ipc";
 import type { Allowance, Approval, ApprovalAnswer } from "../../ipc/generated";
 import { useCore, useLabel } from "../../ipc/store";
@@ -16,11 +16,12 @@ import { Parts } from "../rules/Parts";
 
 type Reply = Omit<ApprovalAnswer, "id">;
 
-const KINDS: Partial<Record<string, "run" | "direct" | "keys" | "canvas">> = {
+const KINDS: Partial<Record<string, "run" | "direct" | "keys" | "canvas" | "plan">> = {
   terminal_run: "run",
   shell: "direct",
   terminal_send: "keys",
   canvas_edit: "canvas",
+  plan: "plan",
 };
 
 const Patterns = ({ allowances }: { allowances: Allowance[] }) =>
@@ -31,7 +32,14 @@ const Patterns = ({ allowances }: { allowances: Allowance[] }) =>
     </span>
   ));
 
-export function ApprovalCard({ approval }: { approval: Approval }) {
+interface CardProps {
+  approval: Approval;
+  className?: string;
+  /** Shows what would be done, in place of its exact text. */
+  subject?: ReactNode;
+}
+
+export function ApprovalCard({ approval, className = "border-t p-4", subject }: CardProps) {
   const { id, tool, command, cwd, host, parts, always, project } = approval;
   const [agent, target] = [useLabel(approval.agent), useLabel(approval.node ?? "")];
   const root = useCore((state) => state.workspace?.path ?? "");
@@ -64,7 +72,7 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
       tabIndex={-1}
       aria-label={title}
       onKeyDown={onKeyDown}
-      className="flex flex-col gap-2 border-t p-4"
+      className={clsx("flex flex-col gap-2", className)}
     >
       <header className="flex flex-wrap items-baseline gap-x-2">
         <h2 className="font-semibold wrap-anywhere">{title}</h2>
@@ -75,12 +83,12 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
           </span>
         )}
       </header>
-      <p data-command className={clsx("rounded-md border bg-surface px-3 py-2", isMessage && "[&_code]:font-sans")}>
+      {subject ?? <p data-command className={clsx("rounded-md border bg-surface px-3 py-2", isMessage && "[&_code]:font-sans")}>
         <Exact text={command} isKeys={kind === "keys"} />
-      </p>
-      {isMessage ? <p className="text-sm text-muted">{parts[0]?.reason}</p> : <Parts parts={parts} />}
+      </p>}
+      {isMessage || kind === "plan" ? <p className="text-sm text-muted">{parts[0]?.reason}</p> : <Parts parts={parts} />}
       <div className="mt-1 flex flex-wrap gap-2">
-        {answer(t(isMessage ? "messages.held.deliver" : "inbox.once"), { answer: "once" }, "primary")}
+        {answer(t(isMessage ? "messages.held.deliver" : kind === "plan" ? "inbox.acceptPlan" : "inbox.once"), { answer: "once" }, "primary")}
         {always.length > 0 && answer(t("inbox.conversation"), { answer: "always", scope: "conversation" })}
         {always.length > 0 && answer(t("inbox.workspace"), { answer: "always", scope: "workspace" })}
       </div>

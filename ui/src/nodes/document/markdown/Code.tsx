@@ -38,9 +38,14 @@ async function highlight(code: string, name?: string) {
 
 export function Code({ code, language, at }: { code: string; language?: string; at?: number }) {
   const { data } = useQuery(useCallback(() => highlight(code, language), [code, language]));
+  // Code that is still being written keeps the colours that it has, so that it does not flicker.
+  const coloured = data && code.startsWith(data.code) ? data : undefined;
   return (
     <pre data-at={at}>
-      <code>{data?.code === code ? data.parts : code}</code>
+      <code>
+        {coloured?.parts}
+        {code.slice(coloured?.code.length)}
+      </code>
     </pre>
   );
 }
