@@ -23,9 +23,9 @@ test("the human approves a command that has no Terminal, watches its output and 
   const user = await scene.openTerminal();
   await user.driver.executeScript('__TAURI_INTERNALS__.invoke("messages_send", { node: "a", text: "Build it." })');
   await user.click(["[data-inbox]", "1 need"]);
-  await user.sees(["article h2", "Builder wants to run this, without a Terminal"]);
+  await user.sees([`${DIALOG} article h2`, "Builder wants to run this, without a Terminal"]);
   await scene.portray("direct-approval");
-  await user.click(button("Allow once", "article"));
+  await user.click(button("Allow once", DIALOG));
   await eventually(() => user.count("article")).toBe(0);
   await user.press("Escape");
   await eventually(() => user.count(DIALOG)).toBe(0);

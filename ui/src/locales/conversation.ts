@@ -118,6 +118,7 @@ export const conversation = {
   meters: {
     name: "Context and cost: {{readings}}",
     title: "This conversation",
+    tokens: "{{tokens, number(notation: compact)}} tokens",
     context: "Context",
     fill: "{{used, number}} of {{size, number}} tokens",
     input: "Tokens sent",
@@ -126,18 +127,5 @@ export const conversation = {
     output: "Tokens received",
     cost: "Cost",
     noPrice: "Free, or no known price",
-  },
-  caps: {
-    open: "Caps…",
-    title: "Caps on spending",
-    description: "No request is made once a total has reached its cap.",
-    workspace: "The whole workspace",
-    spent: "{{tokens, number}} tokens and {{cost}} so far",
-    tokens: "Cap in tokens",
-    cost: "Cap in US dollars",
-    none: "No cap",
-    wrong: { tokens: "Give a whole number, in digits.", cost: "Give an amount such as 2.50." },
-    reset: "Count again from zero",
-    save: "Save",
   },
 } as const;

@@ -51,7 +51,8 @@ export function AgentNode({ node }: { node: Agent }) {
   const chat = useCore((state) => state.chats.get(id));
   const isRunning = pty?.process.state === "running";
   // Until it has started, the core assumes the worst.
-  const hasOwnShell = (isRunning || chat?.process?.state === "running") && status?.own_shell && status.state !== "starting";
+  const hasOwnShell =
+    (isRunning || chat?.process?.state === "running") && status?.own_shell && status.state !== "starting";
   const waitingText = waiting > 0 ? t("messages.waiting", { count: waiting }) : undefined;
 
   return (

@@ -49,7 +49,12 @@ const LOOKS: Record<TextLine["kind"], { row: string; sign?: string; tint?: strin
 /** It shows at most `MAX_LINES`. */
 export function UnifiedDiff({ lines, label, className }: { lines: TextLine[]; label: string; className?: string }) {
   return (
-    <div role="group" tabIndex={0} aria-label={label} className={clsx("overflow-y-auto py-1 font-mono text-sm", className)}>
+    <div
+      role="group"
+      tabIndex={0}
+      aria-label={label}
+      className={clsx("overflow-y-auto py-1 font-mono text-sm", className)}
+    >
       {lines.slice(0, MAX_LINES).map(({ kind, text }, index) => (
         <div key={index} data-line data-change={kind} className={clsx("flex px-2", LOOKS[kind].row)}>
           <span className={clsx("w-4 shrink-0 whitespace-pre", LOOKS[kind].tint)}>{LOOKS[kind].sign}</span>

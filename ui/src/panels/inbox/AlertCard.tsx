@@ -31,7 +31,11 @@ export function AlertCard({ alert }: { alert: Alert }) {
           <TimeAgo at={at} />
         </p>
       </header>
-      {diff ? <UnifiedDiff lines={lines} label={t("alert.diff")} className="max-h-64 rounded-md border bg-surface" /> : <p className="text-sm text-muted">{t("alert.noDiff")}</p>}
+      {diff ? (
+        <UnifiedDiff lines={lines} label={t("alert.diff")} className="max-h-64 rounded-md border bg-surface" />
+      ) : (
+        <p className="text-sm text-muted">{t("alert.noDiff")}</p>
+      )}
       {(truncated || lines.length > MAX_LINES) && <p className="text-sm text-muted">{t("alert.truncated")}</p>}
       <div className="mt-1 flex items-center gap-2">
         <Button small look="primary" aria-disabled={isBusy} onClick={() => submit("alerts_restore")}>

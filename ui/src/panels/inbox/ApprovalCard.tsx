@@ -83,12 +83,22 @@ export function ApprovalCard({ approval, className = "border-t p-4", subject }: 
           </span>
         )}
       </header>
-      {subject ?? <p data-command className={clsx("rounded-md border bg-surface px-3 py-2", isMessage && "[&_code]:font-sans")}>
-        <Exact text={command} isKeys={kind === "keys"} />
-      </p>}
-      {isMessage || kind === "plan" ? <p className="text-sm text-muted">{parts[0]?.reason}</p> : <Parts parts={parts} />}
+      {subject ?? (
+        <p data-command className={clsx("rounded-md border bg-surface px-3 py-2", isMessage && "[&_code]:font-sans")}>
+          <Exact text={command} isKeys={kind === "keys"} />
+        </p>
+      )}
+      {isMessage || kind === "plan" ? (
+        <p className="text-sm text-muted">{parts[0]?.reason}</p>
+      ) : (
+        <Parts parts={parts} />
+      )}
       <div className="mt-1 flex flex-wrap gap-2">
-        {answer(t(isMessage ? "messages.held.deliver" : kind === "plan" ? "inbox.acceptPlan" : "inbox.once"), { answer: "once" }, "primary")}
+        {answer(
+          t(isMessage ? "messages.held.deliver" : kind === "plan" ? "inbox.acceptPlan" : "inbox.once"),
+          { answer: "once" },
+          "primary",
+        )}
         {always.length > 0 && answer(t("inbox.conversation"), { answer: "always", scope: "conversation" })}
         {always.length > 0 && answer(t("inbox.workspace"), { answer: "always", scope: "workspace" })}
       </div>

@@ -11,7 +11,8 @@ import { t } from "../../../locales";
 import { decodedLength, describeSize, fromBase64 } from "../../document/bytes";
 import { Output } from "./Output";
 
-const addressOf = ({ mime, data }: Attachment) => (/^image\/[\w.+-]+$/.test(mime) ? `data:${mime};base64,${data}` : undefined);
+const addressOf = ({ mime, data }: Attachment) =>
+  /^image\/[\w.+-]+$/.test(mime) ? `data:${mime};base64,${data}` : undefined;
 const nameOf = ({ name }: Attachment) => name || t("conversation.attachment");
 
 export function Attachments({ files, className }: { files: Attachment[]; className?: string }) {
@@ -20,7 +21,13 @@ export function Attachments({ files, className }: { files: Attachment[]; classNa
       {files.map((file, at) => {
         const [src, open] = [addressOf(file), () => openOverlay(<Viewer file={file} />)];
         return src ? (
-          <button key={at} type="button" title={nameOf(file)} onClick={open} className="max-w-full cursor-zoom-in overflow-clip rounded-md border">
+          <button
+            key={at}
+            type="button"
+            title={nameOf(file)}
+            onClick={open}
+            className="max-w-full cursor-zoom-in overflow-clip rounded-md border"
+          >
             {/* Its height is fixed, so that nothing moves when it has been decoded. */}
             <img src={src} alt={nameOf(file)} draggable={false} className="h-24 min-w-12 object-scale-down" />
           </button>

@@ -77,7 +77,9 @@ export const CallCard = memo(function CallCard({ call, isHumans }: { call: ToolC
           <Prose text={plan} />
         </div>
       )}
-      {fold.isOpen && plan === undefined && <Whole call={call} hasInput={!lines && !(isHumans && subject.length < 40)} run={run} />}
+      {fold.isOpen && plan === undefined && (
+        <Whole call={call} hasInput={!lines && !(isHumans && subject.length < 40)} run={run} />
+      )}
       {!fold.isOpen && hasGlimpse && output && <Glimpse output={output} />}
       {call.images.length > 0 && <Attachments files={call.images} className="border-t p-2" />}
     </div>
@@ -122,8 +124,20 @@ function Glimpse({ output }: { output: string }) {
   const shown = lines.slice(-GLIMPSE_LINES).map((line) => line.slice(0, GLIMPSE_CHARS));
   return (
     <div className="border-t px-2.5 py-1.5">
-      {lines.length > GLIMPSE_LINES && <p aria-hidden className="text-xs/3 text-faint">⋯</p>}
-      <pre data-output dir="ltr" className={clsx(MONO, "text-muted", lines.length > 1 ? "overflow-clip text-ellipsis" : "wrap-anywhere whitespace-pre-wrap")}>
+      {lines.length > GLIMPSE_LINES && (
+        <p aria-hidden className="text-xs/3 text-faint">
+          ⋯
+        </p>
+      )}
+      <pre
+        data-output
+        dir="ltr"
+        className={clsx(
+          MONO,
+          "text-muted",
+          lines.length > 1 ? "overflow-clip text-ellipsis" : "wrap-anywhere whitespace-pre-wrap",
+        )}
+      >
         {shown.join("\n")}
       </pre>
     </div>
@@ -134,7 +148,10 @@ function Whole({ call, hasInput, run }: { call: ToolCall; hasInput: boolean; run
   const { id } = useReading();
   const { id: callId, truncated } = call;
   const { data: uncut, error } = useQuery(
-    useCallback(async () => (truncated ? core.call("sessions_output", { id, call: callId }) : undefined), [id, callId, truncated]),
+    useCallback(
+      async () => (truncated ? core.call("sessions_output", { id, call: callId }) : undefined),
+      [id, callId, truncated],
+    ),
   );
   const { output } = useMemo(() => outcomeOf(call, uncut?.text), [call, uncut]);
   const input = hasInput && inputOf(call);

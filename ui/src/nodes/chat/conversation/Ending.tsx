@@ -1,6 +1,6 @@
 // How a turn ended, or why it waits to try again, and what to do next.
 
-import { CircleAlert, CircleStop, Copy, Gauge, MessageSquarePlus, Play, RotateCw } from "lucide-react";
+import { CircleAlert, CircleStop, Copy, Cpu, MessageSquarePlus, Play, RotateCw, Server, Wallet } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { type ApiError, type ChatMessage, type ChatRetry, core, type NewMessage } from "../../../ipc";
 import { useCore } from "../../../ipc/store";
@@ -10,8 +10,10 @@ import { TimeAgo } from "../../../kit/TimeAgo";
 import { attempt, toastError } from "../../../kit/toasts";
 import { useSubmit } from "../../../kit/useSubmit";
 import { t } from "../../../locales";
+import { openModelPicker } from "../../../panels/models/ModelButton";
+import { openProviders } from "../../../panels/models/ProvidersDialog";
+import { openSpending } from "../../../panels/models/SpendingDialog";
 import { useSessions } from "../sessions/store";
-import { openCaps } from "./CapDialog";
 import { textOf, unanswered } from "./messages";
 import { useMessage, useReading } from "./readings";
 import { remedyFor } from "./remedies";
@@ -33,7 +35,9 @@ export function Ending({ message, isLast }: { message: ChatMessage; isLast: bool
     <div data-ending={ending} className="flex min-h-6 flex-wrap items-center gap-x-2 text-sm text-muted">
       <CircleStop size={13} className="text-faint" />
       {t(`conversation.ending.${ending}`)}
-      {isOpen && ending !== "rejected" && <Send icon={Play} label={t("conversation.goOn")} text={t("conversation.goOnPrompt")} />}
+      {isOpen && ending !== "rejected" && (
+        <Send icon={Play} label={t("conversation.goOn")} text={t("conversation.goOnPrompt")} />
+      )}
     </div>
   );
 }
@@ -80,9 +84,19 @@ function Remedies({ message, error }: { message: ChatMessage; error: ApiError })
   const remedy = remedyFor(error, isBuiltin);
   return (
     <div className="flex flex-wrap gap-2">
+      {remedy === "providers" && (
+        <Button small look="primary" icon={Server} onClick={() => attempt(openProviders())}>
+          {t("models.providers.action")}
+        </Button>
+      )}
+      {remedy === "model" && (
+        <Button small look="primary" icon={Cpu} onClick={() => openModelPicker(node)}>
+          {t("models.button.choose")}
+        </Button>
+      )}
       {remedy === "cap" && (
-        <Button small look="primary" icon={Gauge} onClick={() => attempt(openCaps(node))}>
-          {t("conversation.caps.open")}
+        <Button small look="primary" icon={Wallet} onClick={() => openSpending(node)}>
+          {t("models.spending.action")}
         </Button>
       )}
       {remedy === "newSession" && (

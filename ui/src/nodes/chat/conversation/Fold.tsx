@@ -18,7 +18,10 @@ export function Fold({ isOpen, toggle, className, children }: FoldProps) {
       data-fold
       aria-expanded={isOpen}
       onClick={toggle}
-      className={clsx("flex h-7 min-w-0 items-center gap-2 rounded-md text-start text-sm text-muted hover:text-ink pointer-coarse:h-9", className)}
+      className={clsx(
+        "flex h-7 min-w-0 items-center gap-2 rounded-md text-start text-sm text-muted hover:text-ink pointer-coarse:h-9",
+        className,
+      )}
     >
       {children}
       <ChevronRight size={12} className={clsx("text-faint", isOpen && "rotate-90")} />

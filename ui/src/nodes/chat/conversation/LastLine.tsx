@@ -24,7 +24,11 @@ function Line({ session: { id, title } }: { session: Session }) {
       setLine(text.slice(0, MAX_CHARS));
     }
     // If it fails, the title stays.
-    const load = () => core.call("sessions_messages", { id, limit: 2 }).then((last) => last.forEach(show), () => {});
+    const load = () =>
+      core.call("sessions_messages", { id, limit: 2 }).then(
+        (last) => last.forEach(show),
+        () => {},
+      );
     void load();
     return watchEvents((event) => {
       if (!event) void load();

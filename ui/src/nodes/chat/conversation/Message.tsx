@@ -45,7 +45,12 @@ export const Message = memo(function Message({ index, isLast }: { index: number;
       role="group"
       aria-label={t(`conversation.${isUser ? "prompt" : "answer"}`)}
       // While it scrolls, the list would take no clicks, and it scrolls for as long as an answer streams in.
-      className={clsx(COLUMN, "group/message pointer-events-auto relative flex flex-col gap-1.5", isUser ? "py-2" : "py-0.75", index === 0 && "mt-1")}
+      className={clsx(
+        COLUMN,
+        "group/message pointer-events-auto relative flex flex-col gap-1.5",
+        isUser ? "py-2" : "py-0.75",
+        index === 0 && "mt-1",
+      )}
     >
       <Boundary>
         {isUser && !isHumansCommand(message) ? <Prompt message={message} /> : <Parts message={message} />}
@@ -86,7 +91,7 @@ function Sender({ sender }: { sender?: ChatSender }) {
   const origin = sender?.origin ?? (isSubagent ? "parent" : "human");
   if (origin === "human" && !sender?.steered) return null;
   const Icon = origin === "human" ? CornerDownRight : origin === "schedule" ? Clock : Bot;
-  const who = t(`conversation.sender.${origin}`, { label: sender?.label });
+  const who = t(`conversation.sender.${origin}`, { label: sender?.label ?? "" });
   return (
     <p data-sender className="flex items-center gap-1.5 text-xs font-medium text-muted">
       <Icon size={12} className={clsx(origin === "schedule" ? "text-schedule" : origin !== "human" && "text-agent")} />
@@ -131,7 +136,9 @@ function Reasoning({ name, text, isGrowing }: { name: string; text: string; isGr
       <Fold {...fold} className="max-w-full">
         <Brain size={13} className={isGrowing ? "text-agent" : "text-faint"} />
         <span className="shrink-0 font-medium">{t(`conversation.${isGrowing ? "thinking" : "reasoning"}`)}</span>
-        {!fold.isOpen && <span className="truncate text-faint">{lines.at(isGrowing ? -1 : 0)?.replaceAll("**", "")}</span>}
+        {!fold.isOpen && (
+          <span className="truncate text-faint">{lines.at(isGrowing ? -1 : 0)?.replaceAll("**", "")}</span>
+        )}
       </Fold>
       {fold.isOpen && (
         <div className={clsx(ASIDE, "self-stretch")}>
@@ -174,7 +181,9 @@ function Patch({ turn, file_count: count, sample }: Extract<ChatPart, { type: "p
     >
       <FileDiff size={13} className="text-file" />
       <span className="shrink-0 font-medium">{t("conversation.patch.changed", { count })}</span>
-      <span className="flex-1 truncate text-muted">{count > sample.length ? t("changes.turns.more", { names }) : names}</span>
+      <span className="flex-1 truncate text-muted">
+        {count > sample.length ? t("changes.turns.more", { names }) : names}
+      </span>
       <span className="text-accent">{t("conversation.patch.review")}</span>
     </button>
   );

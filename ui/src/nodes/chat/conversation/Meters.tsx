@@ -1,16 +1,15 @@
 // How full the context is and what the conversation has cost, with the details a click away.
 
 import clsx from "clsx";
-import { Gauge } from "lucide-react";
+import { Wallet } from "lucide-react";
 import { Popover } from "radix-ui";
 import type { NodeId } from "../../../ipc";
 import { Button } from "../../../kit/Button";
-import { attempt } from "../../../kit/toasts";
 import { t } from "../../../locales";
+import { showDollars } from "../../../panels/models/amounts";
+import { openSpending } from "../../../panels/models/SpendingDialog";
 import { useAbility } from "../drivers";
 import { useShownSession } from "../sessions/store";
-import { brief, dollars, tokensIn } from "./amounts";
-import { openCaps } from "./CapDialog";
 
 const NEARLY_FULL = 90;
 
@@ -20,22 +19,31 @@ export function Meters({ node }: { node: NodeId }) {
   if (!session) return null;
   const { usage } = session;
   const context = session.context?.size ? session.context : undefined;
-  if (!context && tokensIn(usage) === 0 && usage.cost === 0) return null;
+  const tokens = usage.input + usage.output;
+  if (!context && tokens === 0 && usage.cost === 0) return null;
 
   const percent = context && Math.min(100, Math.round((100 * context.used) / context.size));
   const readings = [
-    percent === undefined ? brief(tokensIn(usage)) : `${percent}%`,
-    ...(usage.cost > 0 ? [dollars(usage.cost)] : []),
+    percent === undefined ? t("conversation.meters.tokens", { tokens }) : `${percent}%`,
+    ...(usage.cost > 0 ? [showDollars(usage.cost)] : []),
   ].join(" · ");
   const rows = [
     ["context", context && t("conversation.meters.fill", { used: context.used, size: context.size })],
-    ...(["input", "cache_read", "cache_write", "output"] as const).map((it) => [it, usage[it] > 0 && usage[it].toLocaleString()] as const),
-    ["cost", usage.cost > 0 ? dollars(usage.cost) : t("conversation.meters.noPrice")],
+    ...(["input", "cache_read", "cache_write", "output"] as const).map(
+      (it) => [it, usage[it] > 0 && usage[it].toLocaleString()] as const,
+    ),
+    ["cost", usage.cost > 0 ? showDollars(usage.cost) : t("conversation.meters.noPrice")],
   ] as const;
   return (
     <Popover.Root>
       <Popover.Trigger asChild>
-        <Button data-meters small look="quiet" aria-label={t("conversation.meters.name", { readings })} className="font-normal! tabular-nums">
+        <Button
+          data-meters
+          small
+          look="quiet"
+          aria-label={t("conversation.meters.name", { readings })}
+          className="font-normal! tabular-nums"
+        >
           {percent !== undefined && <Ring percent={percent} />}
           {readings}
         </Button>
@@ -63,8 +71,8 @@ export function Meters({ node }: { node: NodeId }) {
           </dl>
           {hasCaps && (
             <Popover.Close asChild>
-              <Button small icon={Gauge} className="self-start" onClick={() => attempt(openCaps(node))}>
-                {t("conversation.caps.open")}
+              <Button small icon={Wallet} className="self-start" onClick={() => openSpending(node)}>
+                {t("models.spending.action")}
               </Button>
             </Popover.Close>
           )}
@@ -79,7 +87,11 @@ function Ring({ percent }: { percent: number }) {
   return (
     <svg aria-hidden width={14} height={14} className="shrink-0 -rotate-90">
       <circle {...circle} className="stroke-line-strong" />
-      <circle {...circle} strokeDasharray={`${percent} 100`} className={clsx(percent >= NEARLY_FULL ? "stroke-danger" : "stroke-agent")} />
+      <circle
+        {...circle}
+        strokeDasharray={`${percent} 100`}
+        className={clsx(percent >= NEARLY_FULL ? "stroke-danger" : "stroke-agent")}
+      />
     </svg>
   );
 }

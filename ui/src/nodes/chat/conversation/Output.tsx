@@ -27,7 +27,8 @@ export function Output({ text, label, isLive, className, children }: OutputProps
   const starts = useMemo(() => evenStarts(text, PART_CHARS), [text]);
   const [chosen, choose] = useState(0);
   const part = Math.min(chosen, starts.length - 1);
-  const [view, isAtEnd] = [useRef<HTMLPreElement>(null), useRef(true)];
+  const view = useRef<HTMLPreElement>(null);
+  const isAtEnd = useRef(true);
   useLayoutEffect(() => {
     if (isLive && isAtEnd.current) view.current!.scrollTop = view.current!.scrollHeight;
   });

@@ -51,7 +51,14 @@ function Dead({ node, cause, stderr }: { node: NodeId; cause: string; stderr: st
   return (
     <div data-dead role="alert">
       <Trouble text={cause}>
-        {stderr.trim() && <Output isLive text={stderr.trimEnd()} label={t("conversation.dead.stderr")} className="rounded-md border bg-surface" />}
+        {stderr.trim() && (
+          <Output
+            isLive
+            text={stderr.trimEnd()}
+            label={t("conversation.dead.stderr")}
+            className="rounded-md border bg-surface"
+          />
+        )}
         <div className="flex flex-wrap items-center gap-2">
           <Button small look="primary" icon={RotateCw} aria-disabled={isBusy} onClick={() => submit()}>
             {t("conversation.dead.restart")}

@@ -22,7 +22,10 @@ function Fence({ node }: ExtraProps) {
   // Half a diagram cannot be drawn.
   const isGrowing = use(IsGrowing);
   return (
-    <div data-fence className="my-2 rounded-md border bg-header [&_figure]:px-2 [&_pre]:m-0! [&_pre]:bg-transparent! [&_pre]:pt-0! [&_pre]:wrap-anywhere [&_pre]:whitespace-pre-wrap">
+    <div
+      data-fence
+      className="my-2 rounded-md border bg-header [&_figure]:px-2 [&_pre]:m-0! [&_pre]:bg-transparent! [&_pre]:pt-0! [&_pre]:wrap-anywhere [&_pre]:whitespace-pre-wrap"
+    >
       <div className="flex items-center justify-between pt-0.5 pr-0.5 pl-2.5 text-xs text-faint select-none">
         <span className="truncate">{language}</span>
         <IconButton small icon={Copy} label={t("conversation.copyCode")} onClick={() => copy(text)} />

@@ -28,12 +28,27 @@ export function Todos({ todos }: { todos: Todo[] }) {
         <span className="flex-1 truncate">{!fold.isOpen && inHand?.text}</span>
       </Fold>
       {fold.isOpen && (
-        <ol tabIndex={0} aria-label={t("conversation.todos.name")} className="max-h-32 overflow-y-auto px-3 pb-1.5 text-sm">
+        <ol
+          tabIndex={0}
+          aria-label={t("conversation.todos.name")}
+          className="max-h-32 overflow-y-auto px-3 pb-1.5 text-sm"
+        >
           {todos.map(({ text, status }, at) => {
             const { icon: Icon, tint } = LOOKS[status];
             return (
-              <li key={at} className={clsx("flex gap-2 py-0.5 wrap-anywhere select-text", status === "done" && "text-faint line-through")}>
-                <Icon size={13} role="img" aria-label={t(`conversation.todos.${status}`)} className={clsx("mt-0.5", tint)} />
+              <li
+                key={at}
+                className={clsx(
+                  "flex gap-2 py-0.5 wrap-anywhere select-text",
+                  status === "done" && "text-faint line-through",
+                )}
+              >
+                <Icon
+                  size={13}
+                  role="img"
+                  aria-label={t(`conversation.todos.${status}`)}
+                  className={clsx("mt-0.5", tint)}
+                />
                 {text}
               </li>
             );

@@ -66,8 +66,16 @@ export function messageActions(message: ChatMessage, { node, isSubagent }: Readi
   const text = copyOf(message);
   const actions = [
     !!text && { id: "copy-message", label: t("common.copy"), icon: Copy, run: () => copy(text) },
-    can?.fork && message.ending && { id: "fork-here", label: t("conversation.fork.action"), icon: GitFork, run: () => fork(message) },
-    can?.rewind && beginsATurn(message) && !isSubagent && { id: "rewind", label: t("conversation.rewind.action"), icon: Undo2, run: () => rewind(message) },
+    can?.fork &&
+      message.ending && {
+        id: "fork-here",
+        label: t("conversation.fork.action"),
+        icon: GitFork,
+        run: () => fork(message),
+      },
+    can?.rewind &&
+      beginsATurn(message) &&
+      !isSubagent && { id: "rewind", label: t("conversation.rewind.action"), icon: Undo2, run: () => rewind(message) },
   ];
   return actions.filter((action) => !!action);
 }

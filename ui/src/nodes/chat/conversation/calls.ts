@@ -60,7 +60,13 @@ export function summaryOf(call: ToolCall, labelOf: (id: string) => string = Stri
   if (subject && subject === argument(call, "node")) subject = labelOf(subject);
   if (!tool && verb.includes(subject)) subject = "";
   if (tree && !isCommand(call) && subject.startsWith(`${tree}/`)) subject = subject.slice(tree.length + 1);
-  return { verb, subject: subject.trim().slice(0, MAX_SUBJECT).replace(/\s*\n\s*/g, " ↵ ") };
+  return {
+    verb,
+    subject: subject
+      .trim()
+      .slice(0, MAX_SUBJECT)
+      .replace(/\s*\n\s*/g, " ↵ "),
+  };
 }
 
 // oxlint-disable-next-line no-control-regex

@@ -26,7 +26,9 @@ export function unanswered(prompt: ChatMessage | undefined, failed: ChatMessage)
 export function lastLineOf({ parts, error }: ChatMessage): string | undefined {
   if (error) return error.message;
   const calls = parts.filter((part) => part.type === "tool_call");
-  const last = calls.find(({ state }) => state === "running") ?? parts.findLast(({ type }) => type === "text" || type === "tool_call");
+  const last =
+    calls.find(({ state }) => state === "running") ??
+    parts.findLast(({ type }) => type === "text" || type === "tool_call");
   if (last?.type === "tool_call") return last.details.question?.text ?? Object.values(summaryOf(last)).join(" ");
   return last?.type === "text" ? last.text.split("\n").findLast((line) => /[\p{L}\p{N}]/u.test(line)) : undefined;
 }

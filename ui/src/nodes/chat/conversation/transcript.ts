@@ -37,7 +37,9 @@ export class Transcript {
     this.#held = undefined;
     if (!page) return;
     // An earlier one that was open has ended since, and is loaded again when it is wanted.
-    const kept = this.store.getState().messages?.map((it) => (it?.ending || it?.index === page.at(-1)?.index ? it : undefined));
+    const kept = this.store
+      .getState()
+      .messages?.map((it) => (it?.ending || it?.index === page.at(-1)?.index ? it : undefined));
     this.#merge(page, kept ?? []);
     held.forEach((apply) => apply());
   }

@@ -23,7 +23,10 @@ export function useKeptRows(view: RefObject<HTMLElement | null>): number[] {
         if (from !== undefined && to === undefined && before.includes(from)) return before;
         const span = from === undefined ? 0 : (to ?? from) - from;
         const length = from === undefined ? 0 : Math.min(MAX_SELECTED, Math.abs(span) + 1);
-        const now = [...Array.from({ length }, (_, at) => from! + at * Math.sign(span)), ...(focused === undefined ? [] : [focused])];
+        const now = [
+          ...Array.from({ length }, (_, at) => from! + at * Math.sign(span)),
+          ...(focused === undefined ? [] : [focused]),
+        ];
         return shallow(now, before) ? before : now;
       });
     }

@@ -1,6 +1,15 @@
 // Renders Markdown as elements. HTML in it stays text, and nothing remote is loaded.
 
-import { type ComponentProps, createContext, memo, type ReactNode, type SyntheticEvent, use, useMemo, useState } from "react";
+import {
+  type ComponentProps,
+  createContext,
+  memo,
+  type ReactNode,
+  type SyntheticEvent,
+  use,
+  useMemo,
+  useState,
+} from "react";
 import ReactMarkdown, { type Components, type ExtraProps } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import type { NodeId } from "../../../ipc";
