@@ -91,7 +91,7 @@ test("the selector searches hundreds of models, tells what is known of each, and
   const local = await startLocal(
     table("providers.hub", { api: "openai-chat", base_url: hub.base }) +
       table("providers.down", { api: "openai-chat", base_url: `${down.url}/v1` }),
-    [{ id: "small" }],
+    [{ id: "small" }, { id: "tiny", context_length: 4096 }],
   );
   await user.click(MODEL);
   await user.sees([ALERT, "Account closed"]);
@@ -102,14 +102,15 @@ test("the selector searches hundreds of models, tells what is known of each, and
     "Reasons",
     "$3 in and $15 out, for a million tokens",
   ]);
-  expect(await user.labels("[role=group] [role=option]:has([title='local/small']) [role=img]")).toEqual([
-    "In use",
-    ...Array(5).fill(expect.stringMatching(/unknown/i)),
+  await user.sees(["[role=option]:has([title='local/small'])", "No details known"]);
+  expect(await user.labels("[role=option]:has([title='local/tiny']) [role=img]")).toEqual([
+    "A context of 4,096 tokens",
+    ...Array(4).fill(expect.stringMatching(/unknown/i)),
   ]);
   expect(await user.count("[role=option]")).toBeLessThan(20);
   await scene.portray("models");
   await audit(user, "the selector", DIALOG);
-  await user.press("Up", "Up", "Return");
+  await user.press("Up", "Up", "Up", "Return");
   await user.sees(["[role=option][aria-selected=true]", "model-1011"]);
   await user.pick("1499", "model-1499");
   await user.sees([MODEL, "bulk/model-1499"]);

@@ -31,7 +31,7 @@ export function TextField({ label, hint, problem, onChange, ...input }: TextFiel
           aria-invalid={problem !== undefined}
           aria-describedby={note && noteId}
           onChange={({ target }) => onChange(target.value)}
-          className="field font-mono [font-variant-ligatures:none] placeholder:font-sans"
+          className="field font-mono [font-variant-ligatures:none] placeholder:font-sans disabled:text-faint"
           {...input}
         />
       </Field>

@@ -25,11 +25,14 @@ export const models = {
     follow: "Follow the default, {{id}}",
     followNone: "Follow the default, once there is one",
     followProgram: "Leave the choice to its program",
+    assumedContext:
+      "The context size of {{id}} is unknown, so a small one is assumed. Set its “context” in config.toml.",
     makeDefault: "Also make it the default",
     ofProgram: "These are the models of its own program, which has its own keys.",
   },
   facts: {
     unknown: "{{mark}} unknown",
+    noneKnown: "No details known",
     context: {
       name: "Context",
       known: "A context of {{tokens, number}} tokens",
@@ -87,7 +90,7 @@ export const models = {
   add: {
     first: "Set up a model",
     title: "Add a provider",
-    about: "The built-in agent works with a server of your own, or with a key for a hosted model.",
+    about: "The built-in agent needs a server of your own, or a key for a hosted model.",
     source: "Where the models are",
     sources: {
       local: "On this machine",

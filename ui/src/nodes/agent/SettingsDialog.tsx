@@ -43,7 +43,8 @@ export function SettingsDialog({ node }: { node: NodeOf<"agent"> }) {
         ...(takesFlags && { args: readWords(flags, "args"), own_shell: ownShell }),
       }),
     );
-  const startAgain = (): Promise<unknown> => (isChat(node) ? core.call("chats_restart", { node: node.id }) : restart(node.id));
+  const startAgain = (): Promise<unknown> =>
+    isChat(node) ? core.call("chats_restart", { node: node.id }) : restart(node.id);
   const saveAndRestart = { action: t("confinement.saveAndRestart"), submit: () => save().then(startAgain) };
   const kind = isVendors ? "cli" : isBuiltin ? "builtin" : isChat(node) ? "program" : "other";
 

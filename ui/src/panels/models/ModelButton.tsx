@@ -114,6 +114,8 @@ function BuiltinModels({ node }: { node: NodeId }) {
   const offer = useModels();
   const [makesDefault, setMakesDefault] = useState(false);
   const id = defaultOf(offer)?.id;
+  const own = useAgent(node)?.model ?? id;
+  const lacksContext = offer.models?.some((model) => model.id === own && !model.context && !model.problem);
   return (
     <AgentModels
       node={node}
@@ -121,6 +123,7 @@ function BuiltinModels({ node }: { node: NodeId }) {
       withoutOwn={id ? t("models.picker.follow", { id }) : t("models.picker.followNone")}
       then={makesDefault ? (model) => core.call("models_set_default", { model }) : undefined}
     >
+      {own && lacksContext && <p className="wrap-anywhere">{t("models.picker.assumedContext", { id: own })}</p>}
       {/* The search field keeps the keyboard. */}
       <div className="flex flex-wrap items-center gap-x-1 gap-y-2" onMouseDown={(event) => event.preventDefault()}>
         <span className="me-auto text-muted">

@@ -30,6 +30,10 @@ function describePrice(price?: ModelPrice): [says: string, shown: string] {
 
 export function ModelFacts({ model }: { model: ListedModel }) {
   const { context } = model;
+  const facts = [context, model.price, ...ABILITIES.map(([ability]) => model[ability])];
+  if (facts.every((fact) => fact === undefined)) {
+    return <span className="shrink-0 text-sm text-faint">{t("models.facts.noneKnown")}</span>;
+  }
   const [priceSays, price] = describePrice(model.price);
   return (
     <span className="flex shrink-0 items-center gap-1 text-sm text-faint tabular-nums">

@@ -66,7 +66,7 @@ export function ProviderForm({ initial, existing, isVendors = false, autoFocus =
   return (
     <form
       className="flex flex-col gap-3"
-      onChange={clearError}
+      onInput={clearError}
       onSubmit={(event) => {
         event.preventDefault();
         submit();
