@@ -113,6 +113,10 @@ test("a mentioned file goes along, unless it is large or kept from the agent, an
   await scene.portray("composer-files");
   await user.press("Tab");
   await boxHas('Read @"my notes/to do.md" ');
+  await user.press("ctrl+z");
+  await boxHas("Read @todo");
+  await user.press("ctrl+shift+z");
+  await boxHas('Read @"my notes/to do.md" ');
   await user.type("@big.log, @.env, @alias.txt, @away.txt, @private/pay.csv, @nothing and @laun");
   await eventually(() => user.text(FIELD)).toMatch(/@laun$/);
   for (const text of ["to do.md14 B", "big.logpath only: large", ".envpath only: restricted"])
@@ -250,6 +254,14 @@ test("a dropped image is attached, another file is mentioned, and a bad image is
   expect((await ask("canvas_get")).nodes).toHaveLength(2);
 });
 
+test("a picked image is a message by itself", async () => {
+  await user.driver.findElement({ css: `${COMPOSER} input[type=file]` }).sendKeys(ICON);
+  await user.sees(`${COMPOSER} img`);
+  await send();
+  expect(lastPrompt()).toMatchObject([{ text: "[128x128.png]" }, { type: "image_url" }]);
+  await user.seesNo(`${COMPOSER} img`);
+});
+
 test("a draft with a pasted image outlasts culling, a reload and a restart, but not being sent", async () => {
   const isBack = (text) => boxHas(text).then(() => user.sees(`${COMPOSER} img`));
   await scene.putOnClipboard(readFileSync(ICON), "image/png");
@@ -313,6 +325,7 @@ test("at 300 px wide every control is inside the composer, and none covers anoth
   await ask("canvas_apply", { changes: [{ op: "update_node", id: "a", width: 300, height: 360 }] });
   await beginLongTurn();
   await user.type("And then the rest of it, in more words than fit on a line");
+  await eventually(() => user.text(FIELD)).toMatch(/line$/);
   await user.sees(button("Steer now"));
   await scene.portray("composer-narrow");
   const [whole, ...controls] = await user.driver.executeScript(

@@ -4,8 +4,9 @@ import clsx from "clsx";
 import { type ClipboardEvent, type KeyboardEvent, useId, useLayoutEffect, useRef, useState } from "react";
 import { useStore } from "zustand";
 import { holdsText, readPaste } from "../../../canvas/transfer/copying";
-import type { NodeId } from "../../../ipc";
+import { isDesktop, type NodeId } from "../../../ipc";
 import { ErrorText } from "../../../kit/notices";
+import { isMac, matches } from "../../../kit/shortcuts";
 import { t } from "../../../locales";
 import { Completions } from "./Completions";
 import { draftOf } from "./drafts";
@@ -30,6 +31,15 @@ function isAtEdge(field: HTMLTextAreaElement, key: string) {
   const beyond = key === "ArrowUp" ? value.slice(0, selectionStart) : value.slice(selectionEnd);
   const wraps = field.scrollHeight / parseFloat(getComputedStyle(field).lineHeight) >= value.split("\n").length + 1;
   return beyond === "" || (!beyond.includes("\n") && !wraps);
+}
+
+/** WebKitGTK keeps a field's history, but has no keys for it. */
+function takeUndo(event: KeyboardEvent): boolean {
+  if (!isDesktop || isMac) return false;
+  const is = (code: string, shift = false) => matches(event, { code, onCanvas: true, shift });
+  const command = is("KeyZ") ? "undo" : is("KeyZ", true) || is("KeyY") ? "redo" : undefined;
+  if (command) document.execCommand(command);
+  return command !== undefined;
 }
 
 export function TextBox({ node, placeholder }: { node: NodeId; placeholder: string }) {
@@ -58,6 +68,7 @@ export function TextBox({ node, placeholder }: { node: NodeId; placeholder: stri
     if (key === "Enter" && (shiftKey || altKey || (isTouch() && !isChord))) return false;
     // A key that is held down must not complete a word and then send it.
     if (key === "Enter" && repeat) return true;
+    if (takeUndo(event)) return true;
     if (completion.takeKey(event, () => send(node))) return true;
     if (key === "Enter") {
       send(node, { steer: isChord });

@@ -15,7 +15,9 @@ export function insertWords(node: NodeId, words: string, range?: { start: number
   const before = draft.state.text;
   const caret = field?.selectionEnd ?? before.length;
   const { start, end, text } = spaced(before, range?.start ?? caret, range?.end ?? caret, words);
-  if (field?.closest("[data-composer]")?.contains(document.activeElement)) {
+  const focused = document.activeElement;
+  // Safari gives the keyboard to what is around a clicked button.
+  if (field && (focused?.contains(field) || field.closest("[data-composer]")?.contains(focused))) {
     field.focus({ preventScroll: true });
     field.setSelectionRange(start, end);
     // No other way of inserting can be undone.
