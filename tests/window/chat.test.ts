@@ -111,6 +111,7 @@ test("a turn shows its calls, and waits in the chat for an approval and an answe
   await user.click(button("Allow once", LOG));
   await user.sees([`${LOG} [data-call=edit]`, "+2 −1"]);
   await user.sees([`${LOG} article`, "sqlite3 app.db"]);
+  await user.click(`${LOG} article h2`);
   await user.click(button("Allow once", LOG));
   await user.sees([`${LOG} [data-call=shell] [data-exit]`, "exit 3"]);
   expect(await user.text(`${LOG} [data-call=shell] [data-output]`)).toContain("Grinder");
@@ -167,6 +168,7 @@ test("a rewind takes back the conversation and the code", async () => {
   await user.click(button("Rewind", DIALOG));
   await user.sees([LOG, "What should Builder do?"]);
   expect(scene.read("check.sql")).not.toContain("ORDER BY");
+  await eventually(() => user.text(`${BUILDER} [data-composer] textarea`)).toBe("Tidy the orders");
 });
 
 test("a retry counts down, and a failure offers what mends it", async () => {
@@ -184,7 +186,7 @@ test("a retry counts down, and a failure offers what mends it", async () => {
 
   await user.click(button("Try again", LOG));
   await user.sees([LOG, "Done."]);
-  expect(model.requests.at(-1).body.messages.at(-1).content).toMatch(/once more$/);
+  expect(model.requests.at(-1).body.messages.at(-1).content).toBe("Tidy the orders once more");
 
   await call("usage_set_cap", { node: "a", cap: { tokens: 1 } });
   await send("And again");

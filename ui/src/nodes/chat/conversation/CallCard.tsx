@@ -21,7 +21,7 @@ import { Question } from "./Question";
 import { useFold, useReading } from "./readings";
 import { RunLinks } from "./RunLinks";
 
-const GLIMPSE_LINES = 5;
+const GLIMPSE_LINES = 6;
 const GLIMPSE_DIFF_LINES = 12;
 const GLIMPSE_CHARS = 400;
 

@@ -14,7 +14,7 @@ import { openModelPicker } from "../../../panels/models/ModelButton";
 import { openProviders } from "../../../panels/models/ProvidersDialog";
 import { openSpending } from "../../../panels/models/SpendingDialog";
 import { useSessions } from "../sessions/store";
-import { textOf, unanswered } from "./messages";
+import { asSent, textOf } from "./messages";
 import { useMessage, useReading } from "./readings";
 import { remedyFor } from "./remedies";
 
@@ -80,7 +80,9 @@ function Send({ icon, label, ...message }: Omit<NewMessage, "node"> & { icon: ty
 function Remedies({ message, error }: { message: ChatMessage; error: ApiError }) {
   const { node } = useReading();
   const isBuiltin = useCore(({ chats }) => chats.get(node)?.process === undefined);
-  const again = unanswered(useMessage(message.index - 1), message) ?? { text: t("conversation.goOnPrompt") };
+  const prompt = asSent(useMessage(message.index - 1));
+  // A prompt of which nothing came may never have reached the model.
+  const again = (message.parts.length === 0 && prompt) || { text: t("conversation.goOnPrompt") };
   const remedy = remedyFor(error, isBuiltin);
   return (
     <div className="flex flex-wrap gap-2">

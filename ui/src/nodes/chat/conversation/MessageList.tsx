@@ -91,7 +91,7 @@ function Jump({ follower: { useIsAway }, onClick }: { follower: Follower; onClic
   const isNeeded = useCore(({ agents }) => agents.get(node)?.state === "needs_you");
   if (!isAway) return null;
   return (
-    <div className="absolute end-4 bottom-2 flex rounded-md bg-raised">
+    <div className="absolute end-7 bottom-2 flex rounded-md bg-raised">
       <Button data-jump small look={isNeeded ? "attention" : "plain"} icon={ArrowDown} onClick={onClick}>
         {t(`conversation.${isNeeded ? "jumpToNeed" : "jump"}`)}
       </Button>

@@ -1,6 +1,7 @@
 // What follows the last message: the approvals that wait, a sign of work, or a program that is not running.
 
 import { CircleDot, RotateCw } from "lucide-react";
+import type { MouseEvent } from "react";
 import { useShallow } from "zustand/shallow";
 import { type Approval, core, type NodeId } from "../../../ipc";
 import { useCore } from "../../../ipc/store";
@@ -15,6 +16,9 @@ import { COLUMN } from "./Message";
 import { Output } from "./Output";
 import { ASKING } from "./Question";
 
+/** The next approval takes the place of one that is answered, so a double click would answer both. */
+const ignoreSecondClick = (event: MouseEvent) => event.detail > 1 && event.stopPropagation();
+
 /** `isLive` says that the conversation shown is one that the agent may be writing. */
 export function Present({ node, isLive }: { node: NodeId; isLive: boolean }) {
   const approvals = useCore(useShallow((state) => [...state.approvals.values()].filter(({ agent }) => agent === node)));
@@ -24,7 +28,9 @@ export function Present({ node, isLive }: { node: NodeId; isLive: boolean }) {
   return (
     <div className={`${COLUMN} flex flex-col gap-2 pt-1 pb-2`}>
       {approvals.map((approval) => (
-        <ApprovalCard key={approval.id} approval={approval} className={ASKING} subject={subjectOf(approval, isLive)} />
+        <div key={approval.id} onClickCapture={ignoreSecondClick} className="[&_kbd]:hidden">
+          <ApprovalCard approval={approval} className={ASKING} subject={subjectOf(approval, isLive)} />
+        </div>
       ))}
       {process?.state === "dead" && <Dead node={node} {...process} />}
       {activity && approvals.length === 0 && (

@@ -1,7 +1,7 @@
 // What can be done with one message.
 
 import { Copy, GitFork, Undo2 } from "lucide-react";
-import { type ChatMessage, core, type LeftOut } from "../../../ipc";
+import { type ChatMessage, core, type LeftOut, type NodeId } from "../../../ipc";
 import { useCore } from "../../../ipc/store";
 import { Button } from "../../../kit/Button";
 import { copy } from "../../../kit/clipboard";
@@ -11,8 +11,9 @@ import { closeOverlay, openOverlay } from "../../../kit/overlay";
 import { toast } from "../../../kit/toasts";
 import { t } from "../../../locales";
 import { describeLeftOut } from "../../../panels/changes/Caveats";
+import { draftOf } from "../composer/drafts";
 import { inputOf, outcomeOf } from "./calls";
-import { beginsATurn, textOf } from "./messages";
+import { asSent, beginsATurn, textOf } from "./messages";
 import type { Reading } from "./readings";
 
 async function fork({ session: id, index }: ChatMessage) {
@@ -20,13 +21,16 @@ async function fork({ session: id, index }: ChatMessage) {
   toast(t("conversation.fork.done"));
 }
 
-const rewind = (prompt: ChatMessage) =>
+const rewind = (prompt: ChatMessage, node: NodeId) =>
   confirm({
     title: t("conversation.rewind.title"),
     description: t("conversation.rewind.description"),
     action: t("conversation.rewind.confirm"),
     async submit() {
       const { left_out } = await core.call("sessions_rewind", { id: prompt.session, message: prompt.index });
+      const sent = asSent(prompt);
+      // In the composer, a `!` at the start would make it a shell command.
+      if (sent) draftOf(node).restore({ ...sent, text: sent.text.replace(/^!/, " !") });
       if (left_out.length > 0) openOverlay(<NotRestored files={left_out} />);
       else toast(t("conversation.rewind.done"));
     },
@@ -75,7 +79,12 @@ export function messageActions(message: ChatMessage, { node, isSubagent }: Readi
       },
     can?.rewind &&
       beginsATurn(message) &&
-      !isSubagent && { id: "rewind", label: t("conversation.rewind.action"), icon: Undo2, run: () => rewind(message) },
+      !isSubagent && {
+        id: "rewind",
+        label: t("conversation.rewind.action"),
+        icon: Undo2,
+        run: () => rewind(message, node),
+      },
   ];
   return actions.filter((action) => !!action);
 }

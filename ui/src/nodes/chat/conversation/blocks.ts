@@ -2,15 +2,20 @@
 
 import { fromMarkdown } from "mdast-util-from-markdown";
 
-/** A link's or a footnote's definition, which acts on all the other blocks. */
 const DEFINITION = /^ {0,3}\[[^\]\n]+\]:/m;
+
+/** A link's or a footnote's definition acts on all the other blocks. In code, such a line is none. */
+const hasDefinition = (text: string) =>
+  DEFINITION.test(text) &&
+  fromMarkdown(text).children.some(({ position }) => text.slice(position!.start.offset).search(DEFINITION) === 0);
 
 /** `known` is what this gave for the text before it grew. Joined, the pieces are `text`, and each parses alone. */
 export function blocksOf(text: string, known: string[]): string[] {
   const before = known.join("");
-  if (!text.startsWith(before) || DEFINITION.test(text)) return [text];
+  if (!text.startsWith(before)) return [text];
   const [settled, added] = [known.slice(0, -1), text.slice(before.length)];
   const tail = (known.at(-1) ?? "") + added;
+  if (hasDefinition(tail)) return [text];
   const cut = added.includes("\n") ? lastCut(tail) : 0;
   return cut ? [...settled, tail.slice(0, cut), tail.slice(cut)] : [...settled, tail];
 }

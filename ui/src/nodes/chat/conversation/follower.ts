@@ -9,6 +9,9 @@ const SLACK = 4;
 /** For so long after the reader's wheel, key or touch, a scroll is theirs. */
 const GESTURE_MS = 1000;
 
+const goesUp = ({ key, shiftKey }: KeyboardEvent) =>
+  key === "ArrowUp" || key === "PageUp" || (shiftKey && (key === "Tab" || key === " "));
+
 export class Follower {
   /** Whether the end is out of view. */
   readonly useIsAway = create(() => false);
@@ -16,7 +19,8 @@ export class Follower {
   #view?: HTMLElement;
   #list?: VirtualizerHandle;
   #isFollowing: boolean;
-  #isPressed = false;
+  /** What the pointer is held on. Nothing moves from under it meanwhile. */
+  #held?: "scrollbar" | "content";
   #lastTop = 0;
   #gestureAt = -Infinity;
 
@@ -37,13 +41,13 @@ export class Follower {
     const options = { passive: true, signal: listening.signal };
     view.addEventListener("scroll", () => this.#scrolled(), options);
     view.addEventListener("wheel", ({ deltaY }) => this.#wheeled(deltaY), options);
-    for (const type of ["keydown", "touchmove", "focusin"]) {
-      view.addEventListener(type, () => (this.#gestureAt = performance.now()), options);
-    }
-    view.addEventListener("pointerdown", ({ button }) => (this.#isPressed = button === 0), options);
+    const gestured = () => (this.#gestureAt = performance.now());
+    view.addEventListener("touchmove", gestured, options);
+    view.addEventListener("keydown", (event) => goesUp(event) && gestured(), options);
+    view.addEventListener("pointerdown", ({ button, target }) => button === 0 && this.#pressed(target), options);
     // A scrollbar may keep the release to itself.
     for (const type of ["pointerup", "pointercancel", "pointermove"] as const) {
-      window.addEventListener(type, ({ buttons }) => this.#isPressed && !buttons && this.#released(), options);
+      window.addEventListener(type, ({ buttons }) => this.#held && !buttons && this.#released(), options);
     }
     view.addEventListener("click", ({ target }) => this.#clicked(target), options);
     const sizes = new ResizeObserver(this.resized);
@@ -58,10 +62,11 @@ export class Follower {
   readonly resized = () => {
     if (!this.#view) return;
     if (!this.#isFollowing) this.#note();
-    else if (!this.#isPressed) this.#pin();
+    else if (!this.#held) this.#pin();
   };
 
   readonly toEnd = () => {
+    this.#gestureAt = -Infinity;
     this.#isFollowing = true;
     this.#pin();
   };
@@ -88,23 +93,28 @@ export class Follower {
     const rise = this.#lastTop - scrollTop;
     this.#lastTop = scrollTop;
     // A change of layout moves it too, though not far.
-    const isTheirs = this.#isPressed || performance.now() - this.#gestureAt < GESTURE_MS || rise > clientHeight / 2;
+    const isTheirs =
+      this.#held === "scrollbar" || performance.now() - this.#gestureAt < GESTURE_MS || rise > clientHeight / 2;
     if (this.#distance <= SLACK) this.#isFollowing ||= rise <= 0;
     else if (rise > 0 && isTheirs) this.#isFollowing = false;
-    else if (rise > 0 && this.#isFollowing) this.#pin();
+    else if (rise > 0 && this.#isFollowing && !this.#held) this.#pin();
     this.#note();
   }
 
   /** The next word would cut short a smooth scroll that has yet to move. */
   #wheeled(delta: number) {
-    this.#gestureAt = performance.now();
+    if (delta < 0) this.#gestureAt = performance.now();
     if (delta < 0 && this.#view!.scrollTop > 0) this.#isFollowing = false;
     else if (delta > 0 && this.#distance <= SLACK) this.#isFollowing = true;
   }
 
+  #pressed(target: EventTarget | null) {
+    this.#held = target === this.#view ? "scrollbar" : "content";
+  }
+
   #released() {
-    this.#isPressed = false;
-    this.#gestureAt = performance.now();
+    if (this.#held === "scrollbar") this.#gestureAt = performance.now();
+    this.#held = undefined;
     const selection = getSelection();
     if (selection && !selection.isCollapsed && this.#view!.contains(selection.anchorNode)) this.#isFollowing = false;
     this.resized();

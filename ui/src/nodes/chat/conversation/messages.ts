@@ -1,6 +1,6 @@
 // What can be told from a message alone.
 
-import type { ChatMessage, NewMessage } from "../../../ipc";
+import type { ChatDraft, ChatMessage } from "../../../ipc";
 import { summaryOf } from "./calls";
 
 export const textOf = ({ parts }: ChatMessage) =>
@@ -13,9 +13,9 @@ export const isHumansCommand = ({ role, parts }: ChatMessage) => role === "user"
 
 export const beginsATurn = ({ role, sender }: ChatMessage) => role === "user" && !sender?.steered;
 
-/** The human's prompt as it was sent, if `failed` is all that came of it. Another's words are never sent as theirs. */
-export function unanswered(prompt: ChatMessage | undefined, failed: ChatMessage): Omit<NewMessage, "node"> | undefined {
-  if (prompt?.sender?.origin !== "human" || failed.parts.length > 0) return undefined;
+/** A prompt as the human sent it. Another's words are never offered as theirs. */
+export function asSent(prompt?: ChatMessage): ChatDraft | undefined {
+  if (prompt?.sender?.origin !== "human") return undefined;
   const text = textOf(prompt);
   // The core attaches the skill that a prompt names, and will again.
   const files = filesOf(prompt).filter(({ mime }) => !(text.trimStart().startsWith("/") && mime === "text/markdown"));

@@ -63,8 +63,11 @@ const readings = new Map<SessionId, Reading>();
 const resting = new Set<Reading>();
 
 export function readingOf(session: Session) {
-  if (!readings.has(session.id)) readings.set(session.id, new Reading(session));
-  return readings.get(session.id)!;
+  const reading = readings.get(session.id) ?? new Reading(session);
+  readings.set(session.id, reading);
+  // It is about to be held, and must not be the one that is let go meanwhile.
+  if (resting.delete(reading)) resting.add(reading);
+  return reading;
 }
 
 watchEvents((event) => {

@@ -1,7 +1,8 @@
 // One conversation's messages: loaded a page at a time, and kept current from events by their revisions.
 
 import { create } from "zustand";
-import { type ApiError, type ChatDelta, type ChatMessage, type ChatQuery, toApiError } from "../../../ipc";
+import type { ApiError, ChatDelta, ChatMessage, ChatQuery } from "../../../ipc/generated";
+import { toApiError } from "../../../ipc/transport";
 
 export const PAGE = 50;
 
