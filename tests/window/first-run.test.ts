@@ -1,8 +1,9 @@
 // From a new canvas, with no agent CLI and no provider, to the built-in agent's first answer.
 
 import { expect, test } from "vitest";
+import { EVERYTHING, table } from "../support/extensions";
 import { startKeyring } from "../support/keyring";
-import { configOf, filesHolding, KEY, provider } from "../support/providers";
+import { addConfig, configOf, filesHolding, KEY, provider } from "../support/providers";
 import { audit } from "./audit";
 import { Scene } from "./scene";
 import { button, DIALOG, eventually, node } from "./user";
@@ -59,4 +60,17 @@ test("a key is tested and stored, a model is tested and chosen, and the agent an
   await user.seesNo(button("Delete the stored key"));
   await user.click(button("Save and test"));
   await eventually(() => user.text(ALERT)).toContain("401");
+});
+
+test("that agent is confined, and the browser says that it therefore gets no server", async () => {
+  const { user } = scene;
+  addConfig(scene.folders, table("mcp.everything", { command: EVERYTHING }));
+  await user.press("Escape");
+  await user.seesNo(DIALOG);
+  await user.click(`${AGENT} [aria-label='MCP servers and skills']`);
+  await user.sees([`${DIALOG} [role=note]`, "Built-in agent is confined"]);
+  await user.sees(`${DIALOG} [role=switch][aria-checked=false]:disabled`);
+  await scene.portray("mcp-withheld");
+  await user.click(button("Confinement", DIALOG));
+  await user.sees([DIALOG, "A sandbox limits this agent"]);
 });

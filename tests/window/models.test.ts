@@ -174,7 +174,7 @@ test("with no keyring nothing is saved and a variable is offered; a provider is 
   await close();
 });
 
-test("a cap stops the agent until its total is reset, and its settings take a step limit", async () => {
+test("a cap stops the agent until its total is reset; a step limit and an edit of config.toml apply from its next turn", async () => {
   const local = await startLocal();
   const own = "[data-spender=Builder]";
   await user.command("Its spending and caps");
@@ -204,7 +204,9 @@ test("a cap stops the agent until its total is reset, and its settings take a st
   await retype("steps", "1\n");
   await user.seesNo(DIALOG);
   local.steps.push({ calls: [{ name: "read", input: { path: "check.sql" } }] });
+  scene.write("../data/config.toml", config().replace("local/small", "local/by-hand"));
   expect((await turn(local)).tool_choice).toBe("none");
+  await user.sees([MODEL, "by-hand"]);
 });
 
 test("a server's tools are shown, and leave the model's next request when it is switched off", async () => {

@@ -26,7 +26,7 @@ export const models = {
     followNone: "Follow the default, once there is one",
     followProgram: "Leave the choice to its program",
     assumedContext:
-      "The context size of {{id}} is unknown, so a small one is assumed. Set its “context” in config.toml.",
+      "The context size of {{id}} is unknown, so a cautious one is assumed. Set its “context” in config.toml.",
     makeDefault: "Also make it the default",
     ofProgram: "These are the models of its own program, which has its own keys.",
   },

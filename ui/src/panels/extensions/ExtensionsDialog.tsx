@@ -50,7 +50,7 @@ function ExtensionsDialog({ node }: { node: NodeId }) {
           className="field"
         />
         {TABS.map(([tab, Content]) => (
-          <Tabs.Content key={tab} value={tab} className="-mx-4 -mb-4 h-[calc(80vh-9.5rem)] max-h-140 overflow-y-auto">
+          <Tabs.Content key={tab} value={tab} className="-mx-4 -mb-4 max-h-[calc(80vh-9.5rem)] overflow-y-auto">
             <div className="flex flex-col gap-3 px-4 pb-4">
               <Content node={node} query={query} />
             </div>

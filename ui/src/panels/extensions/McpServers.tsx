@@ -62,8 +62,10 @@ function Server({ node, query, server, reload }: TabProps & { server: McpServer;
   const tools = toolsFor(query, server);
   const canRun = status !== "disabled" && status !== "untrusted";
   const isWithheld = agent?.confined && server.withheld_from.includes(node);
+  const isOn = !isWithheld && !agent?.mcp_off?.includes(name);
   const controls = canRun && (
     <>
+      {!isOn && <span className="truncate text-sm text-faint">{t("extensions.mcp.isOff")}</span>}
       <IconButton
         small
         icon={RotateCw}
@@ -73,9 +75,9 @@ function Server({ node, query, server, reload }: TabProps & { server: McpServer;
       <Switch
         hidesLabel
         label={t("extensions.mcp.isOn", { name })}
-        isOn={!isWithheld && !agent?.mcp_off?.includes(name)}
+        isOn={isOn}
         disabled={isWithheld}
-        onChange={(isOn) => attempt(setOff(node, name, !isOn))}
+        onChange={(isWanted) => attempt(setOff(node, name, !isWanted))}
       />
     </>
   );

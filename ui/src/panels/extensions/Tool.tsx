@@ -11,7 +11,7 @@ export function Tool({ tool }: { tool: ExtensionTool }) {
       <span data-tool className="max-w-[70%] shrink-0 truncate font-mono text-ink">
         {tool.name.replace(/^mcp__.+?__/, "")}
       </span>
-      <span className="ms-1 truncate text-faint">{tool.description}</span>
+      <span className="ms-1 truncate text-faint group-aria-expanded:hidden">{tool.description}</span>
     </>
   );
   return (
@@ -46,7 +46,8 @@ export function ToolDetails({ tool: { name, description, schema, read_only } }: 
       <p className="text-faint">
         {parameters.length === 0 && `${t("extensions.tool.takesNothing")} `}
         {parameters.length === MAX_PARAMETERS && `${t("extensions.tool.cut")} `}
-        {t("extensions.tool.inRules", { name })} {read_only && t("extensions.tool.readOnly")}
+        {read_only && `${t("extensions.tool.readOnly")} `}
+        {t("extensions.tool.inRules")} <code>{name}</code>
       </p>
       <Fold summary={t("extensions.tool.schema")}>
         <Listing text={JSON.stringify(schema, null, 2)} />

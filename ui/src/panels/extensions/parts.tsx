@@ -41,7 +41,7 @@ export function Fold({ summary, startsOpen = false, children }: FoldProps) {
         type="button"
         aria-expanded={isOpen}
         onClick={() => choose(!isOpen)}
-        className="-ms-1 flex min-h-6 w-full items-center gap-1 rounded-sm px-1 text-start text-sm text-muted hover:bg-hover"
+        className="group -ms-1 flex min-h-6 w-full items-center gap-1 rounded-sm px-1 text-start text-sm text-muted hover:bg-hover"
       >
         <ChevronRight size={12} className={isOpen ? "rotate-90" : "rtl:rotate-180"} />
         {summary}
@@ -99,7 +99,10 @@ export function ExtensionRow({ state, controls, children }: ExtensionRowProps) {
       {children}
       {stderr && (
         <Fold summary={t("extensions.stderr")} startsOpen={status === "failed"}>
-          <Listing text={stderr.trimEnd()} />
+          {/* Reversed, it opens at its end, where the cause is. */}
+          <div tabIndex={0} className="flex max-h-40 flex-col-reverse overflow-y-auto">
+            <Listing text={stderr.trimEnd()} />
+          </div>
         </Fold>
       )}
     </li>
