@@ -60,10 +60,9 @@ test("a key is tested and stored, a model is tested and chosen, and the agent an
   await user.seesNo(button("Delete the stored key"));
   await user.click(button("Save and test"));
   await eventually(() => user.text(ALERT)).toContain("401");
-});
 
-test("that agent is confined, and the browser says that it therefore gets no server", async () => {
-  const { user } = scene;
+  // A new agent is confined, which costs it the servers.
+  await user.sees(`${AGENT} [data-trait=Confined]`);
   addConfig(scene.folders, table("mcp.everything", { command: EVERYTHING }));
   await user.press("Escape");
   await user.seesNo(DIALOG);
