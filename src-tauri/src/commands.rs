@@ -6,7 +6,7 @@ use tauri::ipc::{Invoke, InvokeBody, Request};
 use tauri::{Manager, Window};
 
 use crate::workspaces::Workspaces;
-use crate::{closing, desktop, notices, streams};
+use crate::{closing, desktop, notices, remote, streams};
 
 /// The engine reads the body itself, so that a mistake gets the same error here as over HTTP.
 async fn forward(name: &str, window: &Window, request: Request<'_>) -> Result<Value> {
@@ -37,6 +37,8 @@ macro_rules! commands {
                 desktop::desktop_request_attention,
                 desktop::desktop_reveal,
                 notices::desktop_listen,
+                remote::desktop_invite,
+                remote::desktop_remote,
                 streams::events_subscribe,
                 streams::viewer_attach,
                 streams::viewer_ack,

@@ -11,6 +11,7 @@ mod graphics;
 mod notices;
 #[cfg(target_os = "linux")]
 mod pinch;
+mod remote;
 mod streams;
 mod window;
 mod workspaces;

@@ -24,7 +24,7 @@ pub struct Workspaces {
     windows: Arc<RwLock<Windows>>,
 }
 
-/// The server is there for the agents' tools. The window talks to the engine directly.
+/// The server is there for the agents' tools and for browsers. The window talks to the engine directly.
 async fn start(home: Home, app: AppHandle, window: String, folder: PathBuf) -> Result<Shown> {
     let server =
         Server::start(Options { home: home.clone(), folder, first_terminal: true, starts_in_turn: true }, 0).await?;
@@ -94,7 +94,13 @@ impl Workspaces {
     }
 
     pub async fn engine(&self, window: &str) -> Result<Arc<Engine>> {
-        self.state(window).await.unwrap_or_else(|| Err(Error::new(Code::Conflict, "No workspace is open.")))
+        self.with_server(window, |server| server.engine().clone()).await
+    }
+
+    pub async fn with_server<T>(&self, window: &str, read: impl FnOnce(&Server) -> T) -> Result<T> {
+        let windows = self.windows.read().await;
+        let shown = windows.get(window).ok_or_else(|| Error::new(Code::Conflict, "No workspace is open."))?;
+        shown.as_ref().map(|shown| read(&shown.server)).map_err(Error::clone)
     }
 
     pub async fn close_all(&self) {

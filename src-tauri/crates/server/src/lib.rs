@@ -3,6 +3,7 @@
 mod api;
 mod failure;
 mod guard;
+mod invitations;
 mod mcp;
 mod page;
 mod signals;
@@ -10,10 +11,13 @@ mod viewer;
 
 use std::net::Ipv4Addr;
 use std::sync::Arc;
+use std::time::SystemTime;
 
-use axum::routing::get;
+use axum::routing::{get, post};
 use axum::serve::ListenerExt;
 use axum::{Router, middleware};
+pub use invitations::INVITATION_LIFE;
+use invitations::Invitations;
 use patchbay_engine::{Engine, Options, Secret};
 use patchbay_model::{Error, Result};
 pub use signals::stop_requested;
@@ -33,6 +37,7 @@ struct App {
     token: Secret,
     /// The unguessable part of the page's address.
     page_key: Secret,
+    invitations: Invitations,
 }
 
 impl Server {
@@ -42,7 +47,12 @@ impl Server {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(cannot_listen)?;
         let url = format!("http://{}", listener.local_addr().map_err(cannot_listen)?);
         let engine = Engine::open(options, format!("{url}/mcp")).await?;
-        let app = Arc::new(App { engine, token: Secret::generate(), page_key: Secret::generate() });
+        let app = Arc::new(App {
+            engine,
+            token: Secret::generate(),
+            page_key: Secret::generate(),
+            invitations: Invitations::default(),
+        });
         let stopping = CancellationToken::new();
 
         // Without this, an echoed key waits for the previous packet's acknowledgement.
@@ -70,6 +80,11 @@ impl Server {
         format!("{}/open/{}", self.url, self.app.page_key.reveal())
     }
 
+    /// An address that lets one browser in. Its key is in the fragment, which is never sent as part of an address.
+    pub fn invite(&self) -> String {
+        format!("{}/join#{}", self.url, self.app.invitations.issue(SystemTime::now()).reveal())
+    }
+
     pub async fn stop(&self) {
         self.app.engine.close().await;
         self.stopping.cancel();
@@ -85,6 +100,8 @@ fn router(app: &Arc<App>, stopping: &CancellationToken) -> Router {
         .merge(agents)
         .route("/global/pty", get(viewer::attach))
         .route("/open/{key}", get(page::open))
+        .route("/join", get(page::blank))
+        .route("/global/join", post(page::join))
         .route("/assets/{*path}", get(page::asset))
         .fallback(failure::no_route)
         .method_not_allowed_fallback(failure::wrong_method)
