@@ -75,9 +75,9 @@ export async function serve(box = folders(), env = {}) {
       return agent;
     },
     /** Collects events from now on. */
-    async events() {
+    async events(base = url) {
       const events = [];
-      const response = await fetch(`${url}/global/event`, { headers });
+      const response = await fetch(`${base}/global/event`, { headers });
       const collect = async () => {
         let rest = "";
         for await (const chunk of response.body.pipeThrough(new TextDecoderStream())) {

@@ -5,7 +5,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 
-async function freePort() {
+export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address();
@@ -51,5 +51,11 @@ export async function startSshd(folder: string, shell = "/bin/bash") {
     sshd.stderr.on("data", (chunk) => (log += chunk).includes("Server listening") && listening());
     sshd.on("error", failed).on("close", () => failed(new Error(log)));
   });
-  return { home, host: "staging", command: `ssh -F ${file("config")} staging`, stop: () => void sshd.kill() };
+  return {
+    home,
+    host: "staging",
+    config: file("config"),
+    command: `ssh -F ${file("config")} staging`,
+    stop: () => void sshd.kill(),
+  };
 }

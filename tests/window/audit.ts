@@ -2,7 +2,7 @@
 
 import axe from "axe-core";
 import { expect } from "vitest";
-import type { User } from "./user";
+import type { Reader } from "./user";
 
 const AUDIT = `
   const [selector, options, done] = arguments;
@@ -16,22 +16,28 @@ const AUDIT = `
     (error) => done([String(error)]),
   );`;
 
-async function setTheme(user: User, theme: string, hasWorkspace: boolean) {
+interface Options {
+  hasWorkspace?: boolean;
+  /** Sets the theme outside the desktop window. */
+  choose?(theme: string): Promise<unknown>;
+}
+
+async function setTheme(user: Reader, theme: string, { hasWorkspace = true, choose }: Options) {
   // The welcome screen has no settings, and follows the system.
   const script = hasWorkspace
     ? `__TAURI_INTERNALS__.invoke("settings_set", { theme: arguments[0] })`
     : `document.documentElement.dataset.theme = arguments[0]`;
-  await user.driver.executeScript(script, theme);
+  await (choose?.(theme) ?? user.driver.executeScript(script, theme));
   await user.sees(`html[data-theme=${theme}]`);
   await user.box("body");
 }
 
 /** Only colours differ between the themes, so the second is checked for those alone. */
-export async function audit(user: User, name: string, selector = "html", { hasWorkspace = true } = {}) {
+export async function audit(user: Reader, name: string, selector = "html", how: Options = {}) {
   if (await user.driver.executeScript("return !window.axe")) await user.driver.executeScript(axe.source);
   const themes = (await user.count("html[data-theme=dark]")) ? ["dark", "light"] : ["light", "dark"];
   for (const [index, theme] of themes.entries()) {
-    await setTheme(user, theme, hasWorkspace);
+    await setTheme(user, theme, how);
     const options = index === 0 ? {} : { runOnly: ["color-contrast", "link-in-text-block"] };
     const found = await user.driver.executeAsyncScript<string[]>(AUDIT, selector, options);
     expect.soft(found.join("\n"), `${name}, ${theme}`).toBe("");

@@ -2,41 +2,14 @@
 
 import { once } from "node:events";
 import { createServer as createHttpServer, type IncomingMessage } from "node:http";
-import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+import type { AddressInfo } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
 import { add, serve } from "../support/serve";
+import { tunnel } from "../support/tunnel";
 import { Scene } from "./scene";
 import { button, eventually, node } from "./user";
 
 const scene = new Scene();
-
-/** Forwards a port, as `ssh -L` does, over a line that the test can cut. */
-async function tunnel(address: string) {
-  const url = new URL(address);
-  const port = Number(url.port);
-  const sockets: Socket[] = [];
-  let isUp = true;
-  const server = createServer((near) => {
-    if (!isUp) return void near.destroy();
-    const far = connect(port, "127.0.0.1");
-    sockets.push(
-      near.on("error", () => far.destroy()),
-      far.on("error", () => near.destroy()),
-    );
-    near.pipe(far).pipe(near);
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close());
-  url.port = String((server.address() as AddressInfo).port);
-  return {
-    address: url.href,
-    cut() {
-      isUp = false;
-      for (const socket of sockets) socket.destroy();
-    },
-    mend: () => (isUp = true),
-  };
-}
 
 test("the page runs a Terminal through a tunnel, survives a reload, and catches up after a drop", async () => {
   const app = await serve(scene.folders);

@@ -26,64 +26,33 @@ const FIND = `
   const all = [...document.querySelectorAll(selector)].filter((it) => it.textContent.includes(text));
   const [found] = all;`;
 
-export class User {
-  /** Where the page's corner is on the screen. */
-  #origin: Point = { x: 0, y: 0 };
-  #window = "";
-  /** The process that owns the window. */
-  pid = "";
+/** What can be seen of a page, in any browser. */
+export class Reader {
+  constructor(readonly driver: WebDriver) {}
 
-  private constructor(
-    readonly driver: WebDriver,
-    private readonly display: Display,
-  ) {}
-
-  /** Sits down at the window that `driver` controls. There is no window manager to size it or to give it the keys. */
-  static async at(driver: WebDriver, display: Display, width = 1440, height = 900): Promise<User> {
-    const user = new User(driver, display);
-    await user.sees("#root main");
-    const window = await vi.waitFor(
-      () => user.#xdo("search", "--onlyvisible", "--limit", 1, "--name", "Patchbay"),
-      PATIENCE,
-    );
-    await user.#xdo("windowmove", window, 0, 0, "windowsize", window, width, height, "windowfocus", window);
-    user.#window = window;
-    user.pid = await user.#xdo("getwindowpid", window);
-    await eventually(() => driver.executeScript("return innerWidth")).toBe(width);
-    user.#origin = { x: 0, y: height - (await driver.executeScript<number>("return innerHeight")) };
-    return user;
-  }
-
-  #xdo(...args: (string | number)[]) {
-    return this.display.run("xdotool", ...args);
-  }
-
-  #look<T>(target: Target, script: string): Promise<T> {
+  protected look<T>(target: Target, script: string): Promise<T> {
     return this.driver.executeScript(`${FIND} ${script}`, target);
   }
 
   count(target: Target): Promise<number> {
-    return this.#look(target, "return all.length");
+    return this.look(target, "return all.length");
   }
 
   async text(target: Target): Promise<string> {
-    return (await this.#look<string>(target, "return found?.value || found?.innerText || ''")).replaceAll(
-      "\u00a0",
-      " ",
-    );
+    return (await this.look<string>(target, "return found?.value || found?.innerText || ''")).replaceAll("\u00a0", " ");
   }
 
   labels(target: Target): Promise<string[]> {
-    return this.#look(target, "return all.map((it) => it.ariaLabel)");
+    return this.look(target, "return all.map((it) => it.ariaLabel)");
   }
 
   style(target: Target, property: string): Promise<string> {
-    return this.#look(target, `return getComputedStyle(found).getPropertyValue("${property}")`);
+    return this.look(target, `return getComputedStyle(found).getPropertyValue("${property}")`);
   }
 
   /** The rows that a node's terminal is drawing. */
   async screen(label: string): Promise<string> {
-    const rows = await this.#look<string[]>(
+    const rows = await this.look<string[]>(
       `${node(label)} .xterm-rows > div`,
       "return all.map((it) => it.textContent)",
     );
@@ -95,7 +64,7 @@ export class User {
 
   /** The lines that a node's editor is drawing. */
   lines(label: string): Promise<string[]> {
-    return this.#look(`${node(label)} .cm-line`, "return all.map((it) => it.textContent)");
+    return this.look(`${node(label)} .cm-line`, "return all.map((it) => it.textContent)");
   }
 
   async sees(target: Target) {
@@ -125,6 +94,46 @@ export class User {
     const { x, y, width, height } = await this.box(target);
     return { x: x + width / 2, y: y + height / 2 };
   }
+}
+
+export class User extends Reader {
+  /** Where the page's corner is on the screen. */
+  #origin: Point = { x: 0, y: 0 };
+  #window = "";
+  /** The process that owns the window. */
+  pid = "";
+
+  private constructor(
+    driver: WebDriver,
+    private readonly display: Display,
+  ) {
+    super(driver);
+  }
+
+  /** Sits down at the window that `driver` controls. There is no window manager to size it or to give it the keys. */
+  static async at(driver: WebDriver, display: Display, width = 1440, height = 900): Promise<User> {
+    const user = new User(driver, display);
+    await user.sees("#root main");
+    const window = await vi.waitFor(
+      () => user.#xdo("search", "--onlyvisible", "--limit", 1, "--name", "Patchbay"),
+      PATIENCE,
+    );
+    await user.#xdo("windowmove", window, 0, 0, "windowsize", window, width, height, "windowfocus", window);
+    user.#window = window;
+    user.pid = await user.#xdo("getwindowpid", window);
+    await eventually(() => driver.executeScript("return innerWidth")).toBe(width);
+    user.#origin = { x: 0, y: height - (await driver.executeScript<number>("return innerHeight")) };
+    return user;
+  }
+
+  #xdo(...args: (string | number)[]) {
+    return this.display.run("xdotool", ...args);
+  }
+
+  async resize(width: number, height: number) {
+    await this.#xdo("windowsize", this.#window, width, height);
+    await eventually(() => this.driver.executeScript("return innerWidth")).toBe(width);
+  }
 
   async point(target: Target | Point) {
     const { x, y } = await this.middle(target);
@@ -146,7 +155,7 @@ export class User {
   async cell(label: string, column: number, row: number): Promise<Point> {
     const rows = `${node(label)} .xterm-rows`;
     const { x, y, width, height } = await this.box(`${node(label)} .xterm-screen`);
-    const [columnCount, rowCount] = await this.#look<number[]>(
+    const [columnCount, rowCount] = await this.look<number[]>(
       rows,
       `const pen = document.createElement("canvas").getContext("2d"), style = getComputedStyle(found);
        pen.font = style.fontSize + " " + style.fontFamily;

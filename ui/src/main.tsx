@@ -10,6 +10,7 @@ import { startMirror, useCore } from "./ipc/store";
 import { Boundary } from "./kit/Boundary";
 import { Placeholder } from "./kit/notices";
 import { Overlay } from "./kit/overlay";
+import { followPageSize } from "./kit/phone";
 import { applyTheme, token } from "./kit/theme";
 import { Toasts } from "./kit/toasts";
 import { t } from "./locales";
@@ -28,6 +29,7 @@ async function firstScreen(): Promise<ReactNode> {
   return <Workbench />;
 }
 
+followPageSize();
 applyTheme("system");
 useCore.subscribe(({ settings, workspace }, before) => {
   if (settings.theme !== before.settings.theme) applyTheme(settings.theme);

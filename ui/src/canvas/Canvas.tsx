@@ -13,7 +13,7 @@ import {
   type ReactFlowInstance,
   useReactFlowStoreApi,
 } from "@xyflow/react";
-import { type FocusEvent, useEffect, useMemo } from "react";
+import { type FocusEvent, useEffect, useLayoutEffect, useMemo } from "react";
 import type { Viewport } from "../ipc";
 import { useCore } from "../ipc/store";
 import { t } from "../locales";
@@ -24,7 +24,17 @@ import { Marks } from "./arrange/Marks";
 import { Overview } from "./arrange/Overview";
 import { listenToPointer } from "./arrange/pointer";
 import { HistoryToolbar, SelectionToolbar } from "./arrange/Toolbars";
-import { CANVAS_ID, fitFirst, forgetGlide, lowestZoom, MAX_ZOOM, mountCamera, noteMove, saveViewport } from "./camera";
+import {
+  CANVAS_ID,
+  fitFirst,
+  forgetGlide,
+  lowestZoom,
+  MAX_ZOOM,
+  mountCamera,
+  noteMove,
+  saveViewport,
+  unmountCamera,
+} from "./camera";
 import { listenToPinch } from "./pinch";
 import { look, useSight } from "./sight";
 import { useDrawn } from "./useDrawn";
@@ -86,6 +96,8 @@ export function Canvas({ viewport }: { viewport?: Viewport }) {
 
   useEffect(() => sumWheelByFrame(document.querySelector(`#${CANVAS_ID} .react-flow__pane`)!), []);
   useEffect(listen, []);
+  // Before React Flow forgets its view.
+  useLayoutEffect(() => unmountCamera, []);
 
   function onInit(flow: ReactFlowInstance<ViewNode>) {
     mountCamera(flow);

@@ -35,6 +35,15 @@ let movedAt = -Infinity;
 
 export function mountCamera(instance: ReactFlowInstance<ViewNode>) {
   flow = instance;
+  forgetGlide();
+}
+
+/** The canvas may be mounted again, and then starts from this view. */
+export function unmountCamera() {
+  const { workspace } = useCore.getState();
+  if (flow && workspace) useCore.setState({ workspace: { ...workspace, viewport: current() } });
+  flow = undefined;
+  unfill();
 }
 
 export function noteMove() {

@@ -11,6 +11,21 @@ export interface DesktopBoot {
   error?: ApiError | null;
 }
 
+/** How the window's workspace is reached from a browser. It holds no secret. */
+export interface Remote {
+  url: string;
+  user: string | null;
+  host: string | null;
+  invitation_minutes: number;
+}
+
+/** Lets one browser in. */
+export interface Invitation {
+  address: string;
+  /** The rows of its QR code, with `true` for dark. */
+  code: boolean[][];
+}
+
 /** What the system does to the window. Positions are in CSS pixels. */
 export type WindowNotice =
   | { type: "close_requested" }
@@ -33,6 +48,8 @@ export const desktop = {
   /** Gives the folder `to` the canvas of `from`, which has moved. */
   relink: (from: string, to: string) => invoke<unknown>("desktop_relink", { from, to }),
   reveal: (node: NodeId) => invoke<unknown>("desktop_reveal", { node }),
+  remote: () => invoke<Remote>("desktop_remote"),
+  invite: () => invoke<Invitation>("desktop_invite"),
   openLink: (address: string) => invoke<unknown>("desktop_open_link", { address }),
   /** Shows a notification, unless the window has the keyboard. Both are plain text. */
   requestAttention: (title: string, body: string) => invoke<unknown>("desktop_request_attention", { title, body }),

@@ -7,6 +7,7 @@ import { t } from "../locales";
 import { Button } from "./Button";
 import { ErrorText } from "./notices";
 import { closeOverlay, openOverlay, restoreFocus, useCloseSelf } from "./overlay";
+import { useIsPhone } from "./phone";
 import { useSubmit } from "./useSubmit";
 
 interface DialogProps {
@@ -14,17 +15,21 @@ interface DialogProps {
   wide?: boolean;
   /** Nearly fills the window, and leaves scrolling to its content. */
   full?: boolean;
+  /** It has a button that closes it. */
+  hasOwnExit?: boolean;
   /** Keeps the dialog open if it prevents the event's default. */
   onEscape?(event: KeyboardEvent): void;
   children: ReactNode;
 }
 
-export function Dialog({ title, wide, full, onEscape, children }: DialogProps) {
+export function Dialog({ title, wide, full, hasOwnExit, onEscape, children }: DialogProps) {
+  const isPhone = useIsPhone();
   return (
     <Radix.Root open onOpenChange={closeOverlay}>
       <Radix.Portal>
         <Radix.Overlay className="fixed inset-0 z-40 bg-scrim" />
         <Radix.Content
+          data-dialog={full ? "full" : ""}
           aria-describedby={undefined}
           onCloseAutoFocus={restoreFocus}
           onEscapeKeyDown={onEscape}
@@ -36,6 +41,12 @@ export function Dialog({ title, wide, full, onEscape, children }: DialogProps) {
         >
           <Radix.Title className="sr-only">{title}</Radix.Title>
           {children}
+          {/* A phone has no Esc, and little room to tap beside a dialog. */}
+          {isPhone && !hasOwnExit && (
+            <Radix.Close className="sticky bottom-0 w-full shrink-0 border-t bg-raised font-medium -outline-offset-2">
+              {t("phone.close")}
+            </Radix.Close>
+          )}
         </Radix.Content>
       </Radix.Portal>
     </Radix.Root>
@@ -63,7 +74,7 @@ export function FormDialog(props: FormDialogProps) {
   const { title, description, action, isDestructive, isIncomplete, wide, alternative, children } = props;
   const { submit, error, clearError, isBusy } = useSubmit((work: FormProps["submit"]) => work(), useCloseSelf());
   return (
-    <Dialog title={title} wide={wide}>
+    <Dialog hasOwnExit title={title} wide={wide}>
       <form
         className="flex flex-col gap-3 p-4"
         onChange={clearError}
@@ -80,7 +91,7 @@ export function FormDialog(props: FormDialogProps) {
         </div>
         {children}
         <ErrorText error={error} />
-        <div className="mt-1 flex justify-end gap-2">
+        <div className="mt-1 flex justify-end gap-2 phone:flex-wrap">
           <Button onClick={closeOverlay}>{t("common.cancel")}</Button>
           {alternative && (
             <Button disabled={isBusy || isIncomplete} onClick={() => submit(alternative.submit)}>

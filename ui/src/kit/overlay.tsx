@@ -12,6 +12,8 @@ export const useIsOverlayOpen = () => useOverlay((state) => state.content !== un
 export const onOverlayOpened = (heard: () => void) =>
   useOverlay.subscribe(({ key }, before) => key !== before.key && heard());
 
+export const onOverlayChange = (heard: () => void) => useOverlay.subscribe(heard);
+
 /** From an overlay's closing until it has handed the keyboard back. */
 let isHandingBack = false;
 

@@ -6,6 +6,7 @@ import { create } from "zustand";
 import { toApiError } from "../ipc";
 import { t } from "../locales";
 import { Button, IconButton } from "./Button";
+import { useIsPhone } from "./phone";
 
 interface Message {
   text: string;
@@ -45,14 +46,17 @@ export const toastError = (error: unknown) => toast(toApiError(error).message, t
 export const attempt = (work: unknown) => void Promise.resolve(work).catch(toastError);
 
 export function Toasts() {
+  const isPhone = useIsPhone();
+  // On a phone, one that stays would cover what it is about. The inbox's count is on every screen there.
+  const messages = useMessages().filter(({ isSummons }) => !(isPhone && isSummons));
   return (
     <Toast.Provider label={t("common.notification")}>
-      {useMessages().map(({ text, isError, isSummons, action }) => (
+      {messages.map(({ text, isError, isSummons, action }) => (
         <Toast.Root
           key={text}
           duration={isSummons ? Infinity : isError ? 8000 : action ? 6000 : 2500}
           onOpenChange={() => dismiss(text)}
-          className="floating flex items-start gap-2 py-2 pr-2 pl-3"
+          className="floating flex items-start gap-2 py-2 pr-2 pl-3 phone:items-center phone:py-0 phone:pr-0 phone:*:mt-0"
         >
           {isSummons ? (
             <BellRing size={14} className="mt-1.25 text-attention" />
@@ -74,7 +78,7 @@ export function Toasts() {
           <IconButton small icon={X} label={t("common.dismiss")} onClick={() => dismiss(text)} />
         </Toast.Root>
       ))}
-      <Toast.Viewport className="fixed top-12 right-4 z-50 flex w-88 flex-col gap-2 outline-none" />
+      <Toast.Viewport data-toasts className="fixed top-12 right-4 z-50 flex w-88 flex-col gap-2 outline-none" />
     </Toast.Provider>
   );
 }

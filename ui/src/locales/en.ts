@@ -29,7 +29,8 @@ export const en = {
   link: {
     down: "Disconnected",
     unreachable: "Patchbay is not answering. This page reconnects as soon as it does.",
-    noBoot: "Open the address that “patchbay serve” printed when it last started.",
+    noBoot:
+      "This address was used already, or is out of date. Get a new one from “Open in a browser or on a phone” in the app, or open the one that “patchbay serve” last printed.",
   },
   kinds: {
     terminal: "Terminal",

@@ -2,15 +2,16 @@
 
 import { useViewportStore } from "@xyflow/react";
 import clsx from "clsx";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, use, useState } from "react";
 import { overlaps } from "../canvas/geometry";
 import { useIsFar, viewOf } from "../canvas/sight";
 import { useView } from "../canvas/view";
 import { WireTarget } from "../canvas/wires/ends";
 import type { Node } from "../ipc";
 import { Boundary } from "../kit/Boundary";
+import { type FrameProps, OtherFrame } from "./frame";
 import { NodeCard } from "./NodeCard";
-import { type HeaderProps, NodeHeader } from "./NodeHeader";
+import { NodeHeader } from "./NodeHeader";
 import { keepKeyboard } from "./parking";
 import { useInTurn } from "./turns";
 import { routeWheel } from "./wheel";
@@ -18,16 +19,12 @@ import { routeWheel } from "./wheel";
 /** Content is drawn a little before it scrolls into view. */
 const OVERSCAN = 160;
 
-interface FrameProps extends HeaderProps {
-  /** The line of content that the card shows. */
-  summary: ReactNode;
-  /** What the card says when there is no `status`, for a state that the header shows as a control. */
-  cardStatus?: string;
-  /** Mounted only while the node is on screen at a readable size. */
-  children: ReactNode;
+export function NodeFrame(props: FrameProps) {
+  const other = use(OtherFrame);
+  return other ? <other.Frame {...props} /> : <CanvasFrame {...props} />;
 }
 
-export function NodeFrame({ summary, cardStatus = "", children, ...header }: FrameProps) {
+function CanvasFrame({ summary, cardStatus = "", children, ...header }: FrameProps) {
   const { node, traits, status } = header;
   const [hasFocus, setHasFocus] = useState(false);
   const isCard = useIsFar();

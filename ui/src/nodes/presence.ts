@@ -14,7 +14,7 @@ export const usePresence = create<Presence>(() => ({ isInContent: false }));
 
 function enter(element: EventTarget | null) {
   if (!(element instanceof Element) || !document.hasFocus()) return;
-  const node = element.closest<HTMLElement>(".react-flow__node")?.dataset.id;
+  const node = element.closest<HTMLElement>(".react-flow__node, [data-presence]")?.dataset.id;
   usePresence.setState(node ? { node, isInContent: element.closest("[data-content]") !== null } : { node });
 }
 

@@ -9,10 +9,12 @@ import { Intake } from "../canvas/transfer/Intake";
 import { useCore } from "../ipc/store";
 import { Button } from "../kit/Button";
 import { Placeholder } from "../kit/notices";
+import { useIsPhone } from "../kit/phone";
 import { attempt } from "../kit/toasts";
 import { t } from "../locales";
 import { ReachCard } from "../nodes/agent/reach/ReachCard";
 import { KINDS } from "../nodes/kinds";
+import { Phone } from "../phone/Phone";
 import { ActivityPanel } from "./activity/ActivityPanel";
 import { ExplorerPanel } from "./explorer/ExplorerPanel";
 import { FirstAgent } from "./FirstAgent";
@@ -27,11 +29,13 @@ import { ZoomControls } from "./ZoomControls";
 export function Workbench() {
   const workspace = useCore((state) => state.workspace);
   const outage = useCore((state) => state.outage);
+  const isPhone = useIsPhone();
   const isLoaded = workspace !== undefined;
-  useEffect(() => (isLoaded ? listenForShortcuts() : undefined), [isLoaded]);
+  useEffect(() => (isLoaded && !isPhone ? listenForShortcuts() : undefined), [isLoaded, isPhone]);
   useEffect(() => (isLoaded ? followWorktrees() : undefined), [isLoaded]);
 
   if (!workspace) return outage && <Placeholder icon={Unplug} title={t("link.down")} text={outage.message} />;
+  if (isPhone) return <Phone workspace={workspace} />;
   return (
     <ReactFlowProvider>
       <TopBar workspace={workspace} />
@@ -60,7 +64,7 @@ export function Workbench() {
               <p role="alert" className="floating flex items-center gap-2 px-3 py-2">
                 <Unplug size={14} className="text-danger" />
                 <strong className="font-semibold">{t("link.down")}</strong>
-                <span className="text-muted">{outage.code === "unauthorized" ? t("link.noBoot") : outage.message}</span>
+                <span className="text-muted">{outage.message}</span>
               </p>
             </div>
           )}

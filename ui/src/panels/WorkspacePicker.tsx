@@ -15,6 +15,7 @@ import { useQuery } from "../kit/useQuery";
 import { useSubmit } from "../kit/useSubmit";
 import { t } from "../locales";
 import { hasUnsavedText } from "../nodes/document/sessions";
+import { remoteAction } from "./remote/RemoteDialog";
 import { saveBeforeLeaving } from "./saving";
 import { locate, openWorkspace, RecentRow } from "./workspaces";
 
@@ -53,6 +54,7 @@ export function windowActions(): Action[] {
   return [
     newWindow(),
     openInWindow(),
+    remoteAction(),
     { id: "locate-workspace", label: t("transfer.window.locateAction"), icon: FolderSearch, run },
   ];
 }
@@ -77,7 +79,11 @@ export function WorkspacePicker({ purpose = "switch" }: { purpose?: keyof typeof
     icon: FolderOpen,
     run: () => desktop.pickFolder().then((path) => path && open(path)),
   };
-  const actions = { switch: [pick, ...search([openInWindow(), newWindow()], query)], window: [pick], locate: [] };
+  const actions = {
+    switch: [pick, ...search([openInWindow(), newWindow(), remoteAction()], query)],
+    window: [pick],
+    locate: [],
+  };
   const others = (boot.data?.recent ?? [])
     .filter(({ path, exists }) => path !== current && !(purpose === "locate" && exists))
     .map((it) => ({ ...it, label: it.path }));

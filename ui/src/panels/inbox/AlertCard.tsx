@@ -37,7 +37,7 @@ export function AlertCard({ alert }: { alert: Alert }) {
         <p className="text-sm text-muted">{t("alert.noDiff")}</p>
       )}
       {(truncated || lines.length > MAX_LINES) && <p className="text-sm text-muted">{t("alert.truncated")}</p>}
-      <div className="mt-1 flex items-center gap-2">
+      <div className="mt-1 flex items-center gap-2 phone:flex-wrap">
         <Button small look="primary" aria-disabled={isBusy} onClick={() => submit("alerts_restore")}>
           {t("alert.restore")}
         </Button>

@@ -1,7 +1,7 @@
 // One question for the human: exactly what would be done, why it asks, and the answers.
 
 import clsx from "clsx";
-import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { core } from "../../ipc";
 import type { Allowance, Approval, ApprovalAnswer } from "../../ipc/generated";
 import { useCore, useLabel } from "../../ipc/store";
@@ -9,6 +9,7 @@ import { Button } from "../../kit/Button";
 import { Exact } from "../../kit/Exact";
 import { ErrorText } from "../../kit/notices";
 import { displayPath } from "../../kit/paths";
+import { useIsPhone } from "../../kit/phone";
 import { isMac } from "../../kit/shortcuts";
 import { useSubmit } from "../../kit/useSubmit";
 import { t } from "../../locales";
@@ -32,6 +33,18 @@ const Patterns = ({ allowances }: { allowances: Allowance[] }) =>
     </span>
   ));
 
+/** On a phone, the second half of a double tap, or a tap meant for what was there before, must not answer. */
+const ARMING_MS = 500;
+
+function useIsArmed(): boolean {
+  const [hasWaited, setWaited] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setWaited(true), ARMING_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  return !useIsPhone() || hasWaited;
+}
+
 interface CardProps {
   approval: Approval;
   className?: string;
@@ -45,6 +58,7 @@ export function ApprovalCard({ approval, className = "border-t p-4", subject }: 
   const root = useCore((state) => state.workspace?.path ?? "");
   const [reason, setReason] = useState("");
   const { submit, error, isBusy } = useSubmit((reply: Reply) => core.call("approvals_answer", { id, ...reply }));
+  const isArmed = useIsArmed();
   const kind = KINDS[tool] ?? "tool";
   const isMessage = tool === "message_send";
   const title = isMessage
@@ -60,7 +74,7 @@ export function ApprovalCard({ approval, className = "border-t p-4", subject }: 
     else if (key.length === 1 && !ctrlKey && !metaKey) reasonField.current?.focus();
   }
   const answer = (label: string, reply: Reply, look?: "primary") => (
-    <Button small look={look} aria-disabled={isBusy} onClick={() => submit(reply)}>
+    <Button small look={look} disabled={!isArmed} aria-disabled={isBusy} onClick={() => submit(reply)}>
       {label}
       {look && <kbd className="font-sans font-normal">{isMac ? "⌘↵" : "Ctrl+↵"}</kbd>}
     </Button>
@@ -93,7 +107,7 @@ export function ApprovalCard({ approval, className = "border-t p-4", subject }: 
       ) : (
         <Parts parts={parts} />
       )}
-      <div className="mt-1 flex flex-wrap gap-2">
+      <div className="mt-1 flex flex-wrap gap-2 phone:*:grow phone:*:first:w-full phone:*:first:text-base">
         {answer(
           t(isMessage ? "messages.held.deliver" : kind === "plan" ? "inbox.acceptPlan" : "inbox.once"),
           { answer: "once" },
@@ -117,7 +131,7 @@ export function ApprovalCard({ approval, className = "border-t p-4", subject }: 
           {answer(t("inbox.project"), { answer: "project" })}
         </div>
       )}
-      <div className="flex gap-2">
+      <div className="flex gap-2 phone:flex-col phone:*:last:text-base">
         <input
           ref={reasonField}
           aria-label={t("inbox.reason")}

@@ -107,11 +107,11 @@ function Inbox({ first }: { first?: string }) {
         }
         className="outline-none"
       >
-        <div className="flex h-11 items-center gap-3 pr-2 pl-4">
+        <div className="flex h-11 items-center gap-3 pr-2 pl-4 phone:h-14">
           <p aria-hidden className="text-lg font-semibold">
             {t("inbox.title")}
           </p>
-          {!isEmpty && <p className="text-sm text-faint">{t("inbox.hint")}</p>}
+          {!isEmpty && <p className="text-sm text-faint phone:hidden">{t("inbox.hint")}</p>}
           <Button small look="quiet" icon={OctagonX} className="ml-auto" onClick={() => attempt(stopAllAction().run())}>
             {t("inbox.stopAll")}
           </Button>

@@ -1,23 +1,17 @@
 // The inbox's count in the top bar.
 
 import { Inbox } from "lucide-react";
-import { useCore } from "../../ipc/store";
 import { Button, Tip } from "../../kit/Button";
 import { t } from "../../locales";
-import { countUrgent, useAgentNews } from "../../nodes/agent/notices";
-import { useTroubles } from "../../nodes/schedule/troubles";
-import { useNodesInNeed } from "../attention";
+import { useAgentNews } from "../../nodes/agent/notices";
 import { useAgentArrivals } from "./agentArrivals";
 import { useArrivals } from "./arrivals";
+import { useInboxCount } from "./count";
 import { inboxAction } from "./Inbox";
 
 export function InboxButton() {
   const { label, run, ...action } = inboxAction();
-  const count =
-    useCore(({ approvals, alerts }) => approvals.size + alerts.size) +
-    useTroubles((all) => all.length) +
-    useAgentNews(countUrgent) +
-    useNodesInNeed((all) => all.length);
+  const count = useInboxCount();
   const finished = useAgentNews((news) => news.finished.length);
   useArrivals();
   useAgentArrivals();

@@ -6,6 +6,7 @@ import { Button } from "../../kit/Button";
 import { Exact } from "../../kit/Exact";
 import { ErrorText } from "../../kit/notices";
 import { closeOverlay } from "../../kit/overlay";
+import { useIsPhone } from "../../kit/phone";
 import { useSubmit } from "../../kit/useSubmit";
 import { t } from "../../locales";
 import { useTarget } from "../../nodes/schedule/target";
@@ -18,6 +19,7 @@ export function TroubleCard({ trouble: { id, node, attempt } }: { trouble: Troub
   const title = troubleText(node, attempt);
   const detail = troubleDetail(attempt);
   const time = attemptTime(attempt, node);
+  const isPhone = useIsPhone();
   const target = useTarget(node.id);
   const { submit, error, isBusy } = useSubmit((work: () => Promise<unknown>) => work());
   const runNow = () => submit(() => core.call("schedules_run", { node: node.id, payload: node.payload }));
@@ -40,7 +42,7 @@ export function TroubleCard({ trouble: { id, node, attempt } }: { trouble: Troub
       <p data-payload className="min-h-9 rounded-md border bg-surface px-3 py-2">
         <Exact text={node.payload} />
       </p>
-      <div className="mt-1 flex gap-2">
+      <div className="mt-1 flex gap-2 phone:flex-wrap">
         {target && !prompted && (
           <Button
             small
@@ -55,7 +57,7 @@ export function TroubleCard({ trouble: { id, node, attempt } }: { trouble: Troub
         <Button small look={prompted && "primary"} onClick={leaveTo(() => goTo(place))} className="min-w-0 shrink!">
           <span className="truncate">{t("actions.goTo", { label: place.label })}</span>
         </Button>
-        {run && (
+        {run && !isPhone && (
           <Button small look={isCutShort(attempt) ? "primary" : "plain"} onClick={leaveTo(() => showRun(run))}>
             {t("schedules.showRun")}
           </Button>

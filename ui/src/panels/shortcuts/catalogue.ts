@@ -32,7 +32,14 @@ const SAMPLES = [
 const isLasting = ({ id }: Entry) => !id.startsWith("move-to-");
 
 /** A browser does not have these, but shares its settings with the desktop app. */
-export const DESKTOP_ONLY = ["workspace", "new-window", "open-in-window", "locate-workspace", "reveal"];
+export const DESKTOP_ONLY = [
+  "workspace",
+  "new-window",
+  "open-in-window",
+  "open-in-browser",
+  "locate-workspace",
+  "reveal",
+];
 
 /** Keys that are listed, and cannot be changed. */
 export const listFixed = () => [[t("composer.keys.heading"), composerKeys()] as const];

@@ -2,7 +2,7 @@
 
 import "./terminal.css";
 import { CircleAlert } from "lucide-react";
-import { type MouseEvent, useCallback, useEffect, useRef, useState } from "react";
+import { createContext, type MouseEvent, use, useCallback, useEffect, useRef, useState } from "react";
 import { useStore } from "zustand";
 import type { ApiError, NodeId } from "../../../ipc";
 import { Button } from "../../../kit/Button";
@@ -12,8 +12,10 @@ import { t } from "../../../locales";
 import { useFocusRequest } from "../../focus";
 import { FindBar } from "./FindBar";
 import { Gutter } from "./Gutter";
-import { openViewer, type Viewer } from "./viewer";
+import { type Handling, openViewer, type Viewer } from "./viewer";
 import { useViewers } from "./viewers";
+
+export const OtherHandling = createContext<Handling | undefined>(undefined);
 
 interface ScreenProps {
   node: NodeId;
@@ -33,17 +35,18 @@ export function Screen(props: ScreenProps) {
 
 function Attached({ node, hasGutter, onRefused }: ScreenProps & { onRefused(error: ApiError): void }) {
   const host = useRef<HTMLDivElement>(null);
+  const handling = use(OtherHandling);
   const viewer = useViewers((viewers) => viewers.get(node));
   const focus = useCallback(() => useViewers.get(node)?.focus(), [node]);
 
   useEffect(() => {
-    const opened = openViewer(node, host.current!, onRefused);
+    const opened = openViewer(node, host.current!, onRefused, handling);
     useViewers.set(node, opened);
     return () => {
       useViewers.set(node, undefined);
       opened.close();
     };
-  }, [node, onRefused]);
+  }, [node, onRefused, handling]);
   useFocusRequest(node, focus);
 
   function onClick(event: MouseEvent) {
@@ -57,10 +60,10 @@ function Attached({ node, hasGutter, onRefused }: ScreenProps & { onRefused(erro
       <div className="absolute inset-0" onClick={onClick}>
         <div
           ref={host}
-          className={`absolute top-2 right-0 bottom-1 isolate overflow-clip ${hasGutter ? "left-6" : "left-3"}`}
+          className={`absolute top-2 right-0 bottom-1 isolate overflow-clip ${hasGutter ? "left-6" : "left-3"} phone:left-1.5`}
         />
       </div>
-      {viewer && hasGutter && <Gutter node={node} viewer={viewer} />}
+      {viewer && hasGutter && !handling && <Gutter node={node} viewer={viewer} />}
       {viewer && <Overlays viewer={viewer} />}
     </div>
   );

@@ -7,11 +7,21 @@ import { toastError } from "../../../kit/toasts";
 import { memoryOf } from "./memory";
 
 const DELAY_MS = 80;
-const SCROLLBAR_WIDTH = 10;
+export const SCROLLBAR_WIDTH = 10;
+
+export type Grid = Pick<Terminal, "cols" | "rows">;
 
 export function cellSize({ element, cols, rows }: Terminal) {
   const screen = element!.querySelector<HTMLElement>(".xterm-screen")!;
   return { width: screen.offsetWidth / cols, height: screen.offsetHeight / rows };
+}
+
+export function gridIn(host: HTMLElement, terminal: Terminal): Grid {
+  const cell = cellSize(terminal);
+  return {
+    cols: Math.max(2, Math.floor((host.clientWidth - SCROLLBAR_WIDTH) / cell.width)),
+    rows: Math.max(1, Math.floor(host.clientHeight / cell.height)),
+  };
 }
 
 export function followSize(terminal: Terminal, node: NodeId, host: HTMLElement, signal: AbortSignal) {
@@ -21,9 +31,7 @@ export function followSize(terminal: Terminal, node: NodeId, host: HTMLElement, 
   let hasInput = false;
 
   function fit() {
-    const cell = cellSize(terminal);
-    const cols = Math.max(2, Math.floor((host.clientWidth - SCROLLBAR_WIDTH) / cell.width));
-    const rows = Math.max(1, Math.floor(host.clientHeight / cell.height));
+    const { cols, rows } = gridIn(host, terminal);
     const [actual, wanted] = [`${status()?.cols}x${status()?.rows}`, `${cols}x${rows}`];
     // A window in the background leaves alone a size that another viewer has set.
     const isAnothers = memory.size !== undefined && memory.size !== actual && !hasInput && !document.hasFocus();

@@ -5,6 +5,8 @@ import type { Terminal } from "@xterm/xterm";
 import { isMac } from "../../../kit/shortcuts";
 
 const INPUT_METHOD_KEY_CODE = 229;
+/** An on-screen keyboard may give these keys no name, and say only what they would do. */
+const UNNAMED_KEYS: Partial<Record<string, string>> = { deleteContentBackward: "\x7f", insertLineBreak: "\r" };
 
 /** Whether the key's effect will arrive as text, so that xterm.js must leave it alone. */
 export function makesText(event: KeyboardEvent): boolean {
@@ -44,9 +46,10 @@ export function takeText(terminal: Terminal, host: HTMLElement, signal: AbortSig
     if (data) terminal.input(data);
   });
   take("beforeinput", (event) => {
-    if (event.inputType !== "insertText" || event.isComposing || !event.data) return;
+    const data = event.inputType === "insertText" ? event.data : UNNAMED_KEYS[event.inputType];
+    if (event.isComposing || !data) return;
     event.preventDefault();
-    terminal.input(event.data);
+    terminal.input(data);
   });
   take("input");
 }

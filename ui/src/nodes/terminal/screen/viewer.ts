@@ -36,9 +36,16 @@ interface ViewerState {
   isDropTarget?: boolean;
 }
 
+/** What differs where the terminal is not on the canvas. */
+export interface Handling {
+  followSize: typeof followSize;
+  /** Applied to what is typed. */
+  rewrite(data: string): string;
+}
+
 export type Viewer = ReturnType<typeof openViewer>;
 
-export function openViewer(node: NodeId, host: HTMLElement, refused: (error: ApiError) => void) {
+export function openViewer(node: NodeId, host: HTMLElement, refused: (error: ApiError) => void, other?: Handling) {
   const memory = memoryOf(node);
   const { settings } = useCore.getState();
   const terminal = new Terminal({
@@ -60,7 +67,7 @@ export function openViewer(node: NodeId, host: HTMLElement, refused: (error: Api
     matches: { index: -1, count: 0 },
   }));
   const commands = followCommands(terminal, (shown) => state.setState({ commands: shown }));
-  const size = followSize(terminal, node, host, open.signal);
+  const size = (other?.followSize ?? followSize)(terminal, node, host, open.signal);
   handleKeys(terminal, host, open.signal);
   unzoomPointer(host.querySelector(".xterm-screen")!, open.signal);
   addLinks(terminal, node, (link) => state.setState({ link }));
@@ -75,7 +82,7 @@ export function openViewer(node: NodeId, host: HTMLElement, refused: (error: Api
     size.claim();
     commands.leave();
   }
-  terminal.onData((data) => send(data, false));
+  terminal.onData((data) => send(other?.rewrite(data) ?? data, false));
   terminal.onBinary((data) => send(data, true));
 
   const painter = new Painter(terminal, paceOf(host), memory.reading, () => {
@@ -106,6 +113,8 @@ export function openViewer(node: NodeId, host: HTMLElement, refused: (error: Api
     hasSelection: () => terminal.hasSelection(),
     selection: () => terminal.getSelection(),
     focus: () => terminal.focus(),
+    type: (data: string) => terminal.input(data),
+    modes: () => terminal.modes,
     paste: (text: string) => terminal.paste(text),
     close() {
       for (const end of subscriptions) end();

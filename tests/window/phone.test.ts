@@ -1,0 +1,182 @@
+// The page at a phone's size, in Chromium.
+
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { builtinAgent, use } from "../support/builtin";
+import { add, careful, serve, wire } from "../support/serve";
+import { sshTunnel, tunnel } from "../support/tunnel";
+import { expectNoWayOut } from "./outside";
+import { PHONE, Thumb } from "./thumb";
+import { button, DIALOG, eventually, node } from "./user";
+
+const row = (id) => `[data-row=${id}]`;
+const labelled = (label) => `button[aria-label^="${label}"]`;
+const KEYS = "[aria-label='Terminal keys']";
+const COMPOSER = "[data-chat] textarea";
+
+let thumb: Thumb;
+beforeAll(async () => void (thumb = await Thumb.start()));
+afterEach(async ({ task }) => {
+  if (task.result?.state === "fail") await thumb.photograph(task.name.split(" ", 2).join("-"));
+  await thumb.resize(PHONE);
+});
+afterAll(() => thumb?.stop());
+
+const script = (text) => thumb.driver.executeScript(`return ${text}`);
+const back = () => script("history.back()");
+
+async function openShell(app, address) {
+  await app.apply(add("t", "terminal", { label: "Shell" }));
+  await app.ready("t");
+  await thumb.driver.get(address);
+  await thumb.tap(row("t"));
+  await eventually(() => thumb.screen("Shell")).toBe("$");
+  await thumb.tap("[data-screen]");
+  return {
+    type: (text) => thumb.typeIn(".xterm", text),
+    shows: (pattern) => eventually(() => thumb.screen("Shell")).toMatch(pattern),
+    size: () => app.status("t").then(({ cols, rows }) => [cols, rows]),
+  };
+}
+
+test("through ssh, a phone chats, approves a command that then runs, and goes back the way it came", async () => {
+  const { app, model } = await builtinAgent(careful());
+  await app.apply(
+    add("t", "terminal", { label: "Shell" }),
+    add("l", "terminal", { label: "A Terminal with a label that is far too long for any phone" }),
+    add("n", "note"),
+    wire("a", "t"),
+  );
+  await app.ready("t");
+  await thumb.driver.get(await sshTunnel(app.root, app.open));
+  await thumb.sees([`${row("t")} [data-status]`, "Ready"]);
+  expect([await thumb.count("[data-row]"), await thumb.count(".react-flow")]).toEqual([3, 0]);
+
+  const command = "echo shipped > release-notes-for-the-version-that-goes-out-on-friday.txt";
+  const made = join(app.workspace, command.split("> ")[1]);
+  model.steps.push(use("shell", { command }), "The notes are **written**.\n\n```sh\n" + command + "\n```");
+  await thumb.tap(row("a"));
+  await thumb.tap(COMPOSER);
+  await thumb.typeIn(COMPOSER, "Write the release notes");
+  await thumb.tap(labelled("Send"));
+  await thumb.sees(labelled("Inbox: 1 needs you"));
+  expect(model.requests[0].text).toContain("Write the release notes");
+  await thumb.inspect("chat-asks");
+
+  await back();
+  await thumb.sees([`[aria-label='Needs you'] ${row("a")}`, "Builder"]);
+  await thumb.inspect("home");
+  await thumb.tap("[data-inbox]");
+  await thumb.sees([`${DIALOG} [data-command]`, command]);
+  await thumb.inspect("inbox");
+  await back();
+  await thumb.seesNo(DIALOG);
+
+  // A tap that comes as the question appears answers nothing.
+  await script(`new MutationObserver((_, observer) => {
+    const allow = [...document.querySelectorAll("[role=dialog] button")].find((it) => it.textContent.includes("Allow once"));
+    if (allow) (observer.disconnect(), allow.click(), (window.wasTooSoon = true));
+  }).observe(document.body, { childList: true, subtree: true })`);
+  await thumb.tap("[data-inbox]");
+  await thumb.sees([`${DIALOG} button:enabled`, "Allow once"]);
+  expect([await script("wasTooSoon"), (await app.ok("approvals/list")).length, existsSync(made)]).toEqual([
+    true,
+    1,
+    false,
+  ]);
+  await thumb.tap(button("Allow once", DIALOG));
+  await eventually(() => existsSync(made) && readFileSync(made, "utf8")).toBe("shipped\n");
+
+  await thumb.tap(button("Go to Builder", DIALOG));
+  await thumb.sees([node("Builder"), "The notes are written."]);
+  await thumb.inspect("chat");
+  await back();
+  await thumb.tap(row("t"));
+  await eventually(() => thumb.screen("Shell")).toContain(command);
+  await app.apply({ op: "remove_node", id: "t" });
+  await thumb.sees(row("a"));
+
+  // Wide, and narrow again.
+  await thumb.tap(row("a"));
+  await thumb.tap(COMPOSER);
+  await thumb.typeIn(COMPOSER, "Half a thou");
+  await thumb.resize({ width: 1200, height: 800 });
+  await thumb.sees(".react-flow");
+  await thumb.tap(labelled("Zoom out"));
+  await thumb.box(node("Builder"));
+  const view = await thumb.style(".react-flow__viewport", "transform");
+  await thumb.resize({ width: PHONE.height, height: PHONE.width });
+  await thumb.seesNo(".react-flow");
+  await eventually(() => thumb.text(COMPOSER)).toBe("Half a thou");
+  await thumb.resize({ width: 1200, height: 800 });
+  await thumb.sees(".react-flow");
+  await eventually(() => thumb.style(".react-flow__viewport", "transform")).toBe(view);
+});
+
+test("a terminal takes the keys that a phone lacks, and keeps its size unless that is borrowed", async () => {
+  const app = await serve();
+  const { type, shows, size } = await openShell(app, app.open);
+  const before = await size();
+  const key = (name) => thumb.tap(name.includes("arrow") ? labelled(name) : button(name, KEYS));
+
+  await type("cat -vT\n");
+  await eventually(async () => (await app.status("t")).foreground).toContain("cat");
+  for (const name of ["Esc", "Tab", "Up arrow", "Ctrl", "Left arrow", "Ctrl"]) await key(name);
+  await type("a");
+  await type("a\n");
+  await shows(/\n\^\[\^I\^\[\[A\^\[\[1;5D\^Aa$/);
+  await key("^C");
+  await shows(/\$$/);
+  await type("seq 200\n");
+  await shows(/200\n\$$/);
+  await thumb.swipe("[data-screen]", { x: 0, y: 200 });
+  await shows(/\n1\d\d$/);
+
+  // The grid is wider than the phone, so the view follows the cursor.
+  await type(`: ${"wide ".repeat(22)}`);
+  await shows(/wide$/);
+  await eventually(() => thumb.style(".xterm", "translate")).toMatch(/^-\d/);
+  expect((await thumb.box(".xterm-cursor")).x).toBeLessThan(PHONE.width);
+  await type("\n");
+  await shows(/\$$/);
+  await thumb.inspect("terminal");
+  expect(await size()).toEqual(before);
+
+  await thumb.tap(labelled("Fit"));
+  await eventually(async () => (await size())[0]).toBeLessThan(50);
+  const [, rows] = await size();
+  await thumb.resize({ ...PHONE, height: 520 });
+  await eventually(async () => (await size())[1]).toBeLessThan(rows);
+  const keys = await thumb.box(KEYS);
+  expect(keys.y + keys.height).toBe(520);
+  await thumb.inspect("terminal-fitted");
+  await thumb.tap(labelled("Back"));
+  await eventually(size).toEqual(before);
+});
+
+test("the page hides its key, comes back after a lost line and a reload, and can reach no other server", async () => {
+  const app = await serve();
+  const line = await tunnel(app.open);
+  const { type, shows } = await openShell(app, line.address);
+  const { entries } = await thumb.devTools("Page.getNavigationHistory");
+  expect(JSON.stringify(entries.map((it) => it.url))).not.toContain("patchbay_");
+
+  line.cut();
+  await thumb.sees(["[role=alert]", "Disconnected"]);
+  await app.type("t", "echo meanwhile\r");
+  await thumb.inspect("disconnected");
+  line.mend();
+  await thumb.seesNo("[role=alert]");
+  await shows(/^meanwhile$/m);
+  await type("echo again\n");
+  await shows(/^again$/m);
+
+  await thumb.driver.navigate().refresh();
+  await shows(/^again$/m);
+  await thumb.tap(labelled("Back"));
+  await thumb.tap(labelled("Add"));
+  await thumb.tap(["[role=menuitem]", "Terminal"]);
+  await eventually(() => thumb.screen("Terminal")).toBe("$");
+  await expectNoWayOut(thumb);
+});
