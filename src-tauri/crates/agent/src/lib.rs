@@ -6,6 +6,7 @@ mod conversation;
 mod gemini;
 mod opencode;
 mod pi;
+mod structured;
 #[cfg(test)]
 mod tests;
 
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 
 pub use conversation::{Conversation, Said, Witness};
 use patchbay_model::{AgentSettings, Driver, Error, Habits, Result, State};
+pub use structured::{STRUCTURED, Structured};
 
 pub const URL_VARIABLE: &str = "PATCHBAY_MCP_URL";
 pub const TOKEN_VARIABLE: &str = "PATCHBAY_MCP_TOKEN";

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use patchbay_agent::{STRUCTURED, Structured};
 use patchbay_model::api::{
     Abilities, Adoption, ChatProgram, ChatStatus, Empty, FoundSession, ListedModel, ModeChange, NodeRef, Session,
     SlashCommand,
 };
-use patchbay_model::{Error, EventBody, Node, NodeId, Result};
+use patchbay_model::{Driver, Error, EventBody, Node, NodeId, Result};
 
 use crate::Engine;
 
@@ -55,7 +56,15 @@ impl Engine {
     }
 
     pub(crate) async fn chats_programs(&self, _: Empty) -> Result<Vec<ChatProgram>> {
-        Ok(Vec::new())
+        self.environment.load_login().await;
+        let describe = |it: &Structured| ChatProgram {
+            name: it.name.to_owned(),
+            driver: it.driver,
+            command: (it.driver == Driver::Acp).then(|| it.command.iter().map(ToString::to_string).collect()),
+            installed: self.environment.find(it.command[0], &self.root).is_some(),
+            install: it.install.to_owned(),
+        };
+        Ok(STRUCTURED.iter().map(describe).collect())
     }
 
     pub(crate) async fn chats_set_mode(&self, ModeChange { node, .. }: ModeChange) -> Result<Empty> {
