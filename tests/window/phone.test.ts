@@ -20,15 +20,18 @@ beforeAll(async () => void (thumb = await Thumb.start()));
 afterEach(async ({ task }) => {
   if (task.result?.state === "fail") await thumb.photograph(task.name.split(" ", 2).join("-"));
   await thumb.resize(PHONE);
+  await thumb.devTools("Emulation.setSafeAreaInsetsOverride", { insets: {} });
 });
 afterAll(() => thumb?.stop());
 
 const script = (text) => thumb.driver.executeScript(`return ${text}`);
+const bottomOf = (target) => thumb.box(target).then(({ y, height }) => y + height);
 const back = () => script("history.back()");
 
 async function openShell(app, address) {
   await app.apply(add("t", "terminal", { label: "Shell" }));
   await app.ready("t");
+  await app.ok("pty/resize", { node: "t", cols: 130, rows: 30 });
   await thumb.driver.get(address);
   await thumb.tap(row("t"));
   await eventually(() => thumb.screen("Shell")).toBe("$");
@@ -70,6 +73,8 @@ test("through ssh, a phone chats, approves a command that then runs, and goes ba
   await thumb.tap("[data-inbox]");
   await thumb.sees([`${DIALOG} [data-command]`, command]);
   await thumb.inspect("inbox");
+  await thumb.tap(button("Always allow", DIALOG));
+  await thumb.sees([`${DIALOG} button:enabled`, "Always in this workspace"]);
   await back();
   await thumb.seesNo(DIALOG);
 
@@ -117,7 +122,7 @@ test("through ssh, a phone chats, approves a command that then runs, and goes ba
 test("a terminal takes the keys that a phone lacks, and keeps its size unless that is borrowed", async () => {
   const app = await serve();
   const { type, shows, size } = await openShell(app, app.open);
-  const before = await size();
+  const before = [130, 30];
   const key = (name) => thumb.tap(name.includes("arrow") ? labelled(name) : button(name, KEYS));
 
   await type("cat -vT\n");
@@ -146,10 +151,15 @@ test("a terminal takes the keys that a phone lacks, and keeps its size unless th
   await thumb.tap(labelled("Fit"));
   await eventually(async () => (await size())[0]).toBeLessThan(50);
   const [, rows] = await size();
-  await thumb.resize({ ...PHONE, height: 520 });
-  await eventually(async () => (await size())[1]).toBeLessThan(rows);
-  const keys = await thumb.box(KEYS);
-  expect(keys.y + keys.height).toBe(520);
+  await thumb.devTools("Emulation.setSafeAreaInsetsOverride", { insets: { top: 47, bottom: 34 } });
+  await eventually(() => bottomOf(KEYS)).toBe(PHONE.height - 34);
+  expect((await thumb.box("header")).y).toBe(47);
+  // Chromium cannot show an on-screen keyboard, so this is what one does to the page.
+  await script(
+    `(Object.defineProperty(visualViewport, "height", { value: 520 }), visualViewport.dispatchEvent(new Event("resize")))`,
+  );
+  await eventually(async () => (await size())[1]).toBeLessThan(rows - 10);
+  expect(await bottomOf(KEYS)).toBe(520);
   await thumb.inspect("terminal-fitted");
   await thumb.tap(labelled("Back"));
   await eventually(size).toEqual(before);
@@ -178,5 +188,7 @@ test("the page hides its key, comes back after a lost line and a reload, and can
   await thumb.tap(labelled("Add"));
   await thumb.tap(["[role=menuitem]", "Terminal"]);
   await eventually(() => thumb.screen("Terminal")).toBe("$");
+  // No window has sized this one, so the phone does.
+  await eventually(async () => (await app.ok("pty/list")).find((it) => it.node !== "t").cols).toBeLessThan(50);
   await expectNoWayOut(thumb);
 });

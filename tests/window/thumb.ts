@@ -84,7 +84,8 @@ export class Thumb extends Reader {
   }
 
   async tap(target: Target) {
-    await eventually(() => this.look(target, "return found !== undefined && !found.disabled")).toBe(true);
+    await this.sees(target);
+    await eventually(() => this.look(target, "return found?.disabled")).toBeFalsy();
     await this.look(target, `found.scrollIntoView({ block: "nearest" })`);
     await this.#touch("touchStart", await this.middle(target));
     await this.#touch("touchEnd");

@@ -44,7 +44,7 @@ export function Dialog({ title, wide, full, hasOwnExit, onEscape, children }: Di
           {/* A phone has no Esc, and little room to tap beside a dialog. */}
           {isPhone && !hasOwnExit && (
             <Radix.Close className="sticky bottom-0 w-full shrink-0 border-t bg-raised font-medium -outline-offset-2">
-              {t("phone.close")}
+              {t("common.close")}
             </Radix.Close>
           )}
         </Radix.Content>

@@ -9,7 +9,7 @@ import { closeOverlay } from "./overlay";
 
 export function TitledDialog({ title, about, children }: { title: string; about?: string; children: ReactNode }) {
   return (
-    <Dialog wide title={title}>
+    <Dialog wide hasOwnExit title={title}>
       <div className="flex flex-col gap-3 p-4">
         <div className="pe-8 wrap-anywhere">
           <p aria-hidden className="text-lg font-semibold">
@@ -20,7 +20,7 @@ export function TitledDialog({ title, about, children }: { title: string; about?
         {children}
       </div>
       {/* It comes last, so that the content gets the keyboard. */}
-      <div className="absolute end-2 top-3">
+      <div className="absolute end-2 top-3 phone:end-1 phone:top-1.5">
         <IconButton icon={X} label={t("common.close")} onClick={closeOverlay} />
       </div>
     </Dialog>

@@ -3,7 +3,8 @@
 export const phone = {
   add: "Add an agent or a Terminal",
   back: "Back to the list",
-  close: "Close",
+  moreAnswers: "Always allow, or give a reason…",
+  giveReason: "Give a reason…",
   allClear: "Nothing needs you",
   inbox_one: "Inbox: {{count}} needs you",
   inbox_other: "Inbox: {{count}} need you",

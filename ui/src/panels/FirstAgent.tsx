@@ -36,7 +36,7 @@ function Offer({ terminal, isOnlyTerminal, dismiss }: { terminal: Node; isOnlyTe
   return (
     <aside
       aria-label={t("firstAgent.name")}
-      className="floating pointer-events-auto flex max-w-full flex-col gap-2 p-2"
+      className="floating pointer-events-auto flex max-h-[calc(100vh-128px)] max-w-full flex-col gap-2 overflow-y-auto p-2"
     >
       {installed.length > 0 ? (
         <div className="flex flex-wrap items-center gap-2">

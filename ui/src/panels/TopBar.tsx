@@ -30,13 +30,13 @@ export function TopBar({ workspace: { name, path, branch } }: { workspace: Works
       </span>
       {isDesktop ? (
         <Tip label={switching.label} action={switching}>
-          <Button small look="quiet" onClick={switching.run}>
+          <Button small look="quiet" onClick={switching.run} className="min-w-0 shrink!">
             {title}
             <ChevronsUpDown size={12} />
           </Button>
         </Tip>
       ) : (
-        <div className="px-2">{title}</div>
+        <div className="min-w-0 px-2">{title}</div>
       )}
       {branch && (
         <span title={t("workspace.branch")} className="flex min-w-0 items-center gap-1 px-1 text-sm text-muted">
@@ -49,7 +49,9 @@ export function TopBar({ workspace: { name, path, branch } }: { workspace: Works
       <ActivityButton />
       <Button small look="quiet" icon={Search} onClick={palette.run} className="h-7 gap-2 pr-1">
         {t("palette.hint")}
-        <ActionKeys action={palette} />
+        <span className="max-md:hidden">
+          <ActionKeys action={palette} />
+        </span>
       </Button>
     </header>
   );

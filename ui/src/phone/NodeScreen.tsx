@@ -57,7 +57,7 @@ function Screen({ node, status, traits = [], children }: FrameProps) {
           </p>
         </div>
         <InboxCount />
-        {isTerminal && <FitButton />}
+        {isTerminal && <FitButton node={node.id} />}
         <Menu actions={() => actionsOn(node)}>
           <IconButton icon={Ellipsis} label={t("node.more")} />
         </Menu>

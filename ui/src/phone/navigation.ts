@@ -19,6 +19,7 @@ export const open = (id: NodeId | undefined) => useOpened.setState({ id });
 
 /** Whatever would bring a node into view on the canvas opens it here. */
 function answerFocusRequest(id: NodeId) {
+  if (id === useOpened.getState().id) return;
   const node = useCore.getState().nodes.get(id);
   useView.setState({ wantsFocus: undefined });
   if (node && !isListed(node)) toast(t("phone.needsRoom", { label: node.label }), true);

@@ -42,10 +42,12 @@ export function ChangesDialog({ agent, startsUndo = false, turn }: ChangesProps)
     () => setHasSent(true),
   );
   return (
-    <Dialog full title={t("changes.title", { label })} onEscape={keepOpen}>
-      <header className="flex h-12 shrink-0 items-center gap-2 border-b pr-2 pl-4">
-        <KindIcon kind="agent" />
-        <p className="mr-2 max-w-64 truncate text-lg font-semibold">{label}</p>
+    <Dialog full hasOwnExit title={t("changes.title", { label })} onEscape={keepOpen}>
+      <header className="flex h-12 shrink-0 items-center gap-2 border-b pr-2 pl-4 phone:h-auto phone:flex-wrap phone:py-2 phone:ps-2">
+        <span className="phone:hidden">
+          <KindIcon kind="agent" />
+        </span>
+        <p className="mr-2 max-w-64 truncate text-lg font-semibold phone:hidden">{label}</p>
         <Choice<View>
           label={t("changes.views.label")}
           value={view}

@@ -109,7 +109,7 @@ function TurnFiles({ turn, preview, children }: { turn: Turn; preview(): void; c
   const loadDiff = useCallback(() => core.call("turns_diff", { id, path }), [id, path]);
   const problem = turn.problem ?? error?.message;
   return (
-    <div className="flex min-h-0 flex-1">
+    <div className="flex min-h-0 flex-1 phone:flex-col">
       <Sidebar>
         {children}
         <div className="border-t" />
@@ -126,7 +126,7 @@ function TurnFiles({ turn, preview, children }: { turn: Turn; preview(): void; c
           )}
         </List>
       </Sidebar>
-      <div className="flex min-w-0 flex-1 flex-col bg-surface">
+      <div className="flex min-h-0 min-w-0 flex-1 flex-col bg-surface">
         <Caveats turn={turn} leftOut={details?.left_out} />
         {problem ? (
           <Placeholder icon={CircleAlert} title={t("changes.turns.problem")} text={problem} />

@@ -68,7 +68,7 @@ export function WorkingTree({ agent: node, takesKeyboard, showTurns }: WorkingTr
   const stateOf = (row: Row) => t(`changes.tree.${row.staged ? "staged" : "unstaged"}`);
 
   return (
-    <div className="flex min-h-0 flex-1">
+    <div className="flex min-h-0 flex-1 phone:flex-col">
       <Sidebar>
         <ListHeading text={t("changes.tree.counted", { staged: changes.staged.length, count: rows.length })}>
           <Button small look="quiet" onClick={() => move(isAllStaged ? changes.staged : changes.unstaged, isAllStaged)}>
@@ -88,7 +88,7 @@ export function WorkingTree({ agent: node, takesKeyboard, showTurns }: WorkingTr
             </FileLine>
           )}
         </List>
-        <p className="px-3 py-1.5 text-sm text-faint">{t("changes.tree.hint")}</p>
+        <p className="px-3 py-1.5 text-sm text-faint phone:hidden">{t("changes.tree.hint")}</p>
         {changes.truncated && <Banner icon={Scissors} text={t("changes.tree.truncated")} />}
         <CommitForm agent={node} changes={changes} git={git} />
       </Sidebar>

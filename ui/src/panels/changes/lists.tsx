@@ -55,11 +55,13 @@ export function List<Item extends { id: string }>(props: ListProps<Item>) {
 }
 
 export const Sidebar = ({ children }: { children: ReactNode }) => (
-  <div className="flex w-80 max-w-[40%] shrink-0 flex-col border-r">{children}</div>
+  <div className="flex w-80 max-w-[40%] shrink-0 flex-col border-r phone:h-2/5 phone:w-auto phone:max-w-none phone:border-e-0 phone:border-b">
+    {children}
+  </div>
 );
 
 export const ListHeading = ({ text, children }: { text: string; children?: ReactNode }) => (
-  <div className="flex h-10 shrink-0 items-center gap-1 border-b pr-2 pl-3">
+  <div className="flex h-10 phone:h-11 shrink-0 items-center gap-1 border-b pr-2 pl-3">
     <h2 className="flex-1 truncate text-sm font-medium text-muted">{text}</h2>
     {children}
   </div>

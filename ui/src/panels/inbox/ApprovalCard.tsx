@@ -36,13 +36,20 @@ const Patterns = ({ allowances }: { allowances: Allowance[] }) =>
 /** On a phone, the second half of a double tap, or a tap meant for what was there before, must not answer. */
 const ARMING_MS = 500;
 
-function useIsArmed(): boolean {
+/** A phone shows only the two usual answers at first, so that they fit on the screen with what they answer. */
+function useTouchSafety() {
+  const isPhone = useIsPhone();
+  const [isFolded, setFolded] = useState(isPhone);
   const [hasWaited, setWaited] = useState(false);
   useEffect(() => {
     const timer = setTimeout(() => setWaited(true), ARMING_MS);
     return () => clearTimeout(timer);
-  }, []);
-  return !useIsPhone() || hasWaited;
+  }, [isFolded]);
+  function unfold() {
+    setFolded(false);
+    setWaited(false);
+  }
+  return { isArmed: !isPhone || hasWaited, isBrief: isPhone && isFolded, unfold };
 }
 
 interface CardProps {
@@ -58,7 +65,8 @@ export function ApprovalCard({ approval, className = "border-t p-4", subject }: 
   const root = useCore((state) => state.workspace?.path ?? "");
   const [reason, setReason] = useState("");
   const { submit, error, isBusy } = useSubmit((reply: Reply) => core.call("approvals_answer", { id, ...reply }));
-  const isArmed = useIsArmed();
+  const { isArmed, isBrief, unfold } = useTouchSafety();
+  const offersAlways = always.length > 0 && !isBrief;
   const kind = KINDS[tool] ?? "tool";
   const isMessage = tool === "message_send";
   const title = isMessage
@@ -74,7 +82,7 @@ export function ApprovalCard({ approval, className = "border-t p-4", subject }: 
     else if (key.length === 1 && !ctrlKey && !metaKey) reasonField.current?.focus();
   }
   const answer = (label: string, reply: Reply, look?: "primary") => (
-    <Button small look={look} disabled={!isArmed} aria-disabled={isBusy} onClick={() => submit(reply)}>
+    <Button small={!isBrief} look={look} disabled={!isArmed} aria-disabled={isBusy} onClick={() => submit(reply)}>
       {label}
       {look && <kbd className="font-sans font-normal">{isMac ? "⌘↵" : "Ctrl+↵"}</kbd>}
     </Button>
@@ -107,44 +115,53 @@ export function ApprovalCard({ approval, className = "border-t p-4", subject }: 
       ) : (
         <Parts parts={parts} />
       )}
-      <div className="mt-1 flex flex-wrap gap-2 phone:*:grow phone:*:first:w-full phone:*:first:text-base">
+      <div className="mt-1 flex flex-wrap gap-2 phone:*:grow">
+        {isBrief && answer(t("inbox.reject"), { answer: "reject" })}
         {answer(
           t(isMessage ? "messages.held.deliver" : kind === "plan" ? "inbox.acceptPlan" : "inbox.once"),
           { answer: "once" },
           "primary",
         )}
-        {always.length > 0 && answer(t("inbox.conversation"), { answer: "always", scope: "conversation" })}
-        {always.length > 0 && answer(t("inbox.workspace"), { answer: "always", scope: "workspace" })}
+        {offersAlways && answer(t("inbox.conversation"), { answer: "always", scope: "conversation" })}
+        {offersAlways && answer(t("inbox.workspace"), { answer: "always", scope: "workspace" })}
       </div>
-      {always.length > 0 && (
-        <p data-always className="flex flex-wrap gap-1 text-sm text-muted">
-          {t("inbox.alwaysSaves")}
-          <Patterns allowances={always} />
-        </p>
+      {isBrief ? (
+        <Button small look="quiet" onClick={unfold}>
+          {t(always.length + project.length > 0 ? "phone.moreAnswers" : "phone.giveReason")}
+        </Button>
+      ) : (
+        <>
+          {always.length > 0 && (
+            <p data-always className="flex flex-wrap gap-1 text-sm text-muted">
+              {t("inbox.alwaysSaves")}
+              <Patterns allowances={always} />
+            </p>
+          )}
+          {project.length > 0 && (
+            <div data-project className="flex flex-col items-start gap-2 rounded-md border p-2 text-sm">
+              <p className="flex flex-wrap gap-1 text-muted">
+                {t("inbox.projectOffer")}
+                <Patterns allowances={project} />
+              </p>
+              {answer(t("inbox.project"), { answer: "project" })}
+            </div>
+          )}
+          <div className="flex gap-2 phone:flex-col">
+            <input
+              ref={reasonField}
+              aria-label={t("inbox.reason")}
+              placeholder={t("inbox.reason")}
+              value={reason}
+              onChange={(event) => setReason(event.target.value)}
+              onKeyDown={({ key, nativeEvent }) =>
+                key === "Enter" && !nativeEvent.isComposing && submit({ answer: "reject", reason })
+              }
+              className="field h-6 text-sm"
+            />
+            {answer(t("inbox.reject"), { answer: "reject", reason })}
+          </div>
+        </>
       )}
-      {project.length > 0 && (
-        <div data-project className="flex flex-col items-start gap-2 rounded-md border p-2 text-sm">
-          <p className="flex flex-wrap gap-1 text-muted">
-            {t("inbox.projectOffer")}
-            <Patterns allowances={project} />
-          </p>
-          {answer(t("inbox.project"), { answer: "project" })}
-        </div>
-      )}
-      <div className="flex gap-2 phone:flex-col phone:*:last:text-base">
-        <input
-          ref={reasonField}
-          aria-label={t("inbox.reason")}
-          placeholder={t("inbox.reason")}
-          value={reason}
-          onChange={(event) => setReason(event.target.value)}
-          onKeyDown={({ key, nativeEvent }) =>
-            key === "Enter" && !nativeEvent.isComposing && submit({ answer: "reject", reason })
-          }
-          className="field h-6 text-sm"
-        />
-        {answer(t("inbox.reject"), { answer: "reject", reason })}
-      </div>
       <ErrorText error={error} />
     </article>
   );

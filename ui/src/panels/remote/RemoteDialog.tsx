@@ -5,10 +5,11 @@ import { useState } from "react";
 import { desktop, type Invitation, type Remote } from "../../ipc";
 import { Button, IconButton } from "../../kit/Button";
 import { copy, writeClipboard } from "../../kit/clipboard";
-import { Dialog, Section } from "../../kit/Dialog";
+import { Section } from "../../kit/Dialog";
 import type { Action } from "../../kit/Menu";
 import { ErrorText } from "../../kit/notices";
-import { closeOverlay, openOverlay } from "../../kit/overlay";
+import { openOverlay } from "../../kit/overlay";
+import { TitledDialog } from "../../kit/TitledDialog";
 import { toast } from "../../kit/toasts";
 import { useSubmit } from "../../kit/useSubmit";
 import { t } from "../../locales";
@@ -35,52 +36,41 @@ function RemoteDialog({ remote }: { remote: Remote }) {
   const toggle = async () => setShown(shown ? undefined : await desktop.invite());
 
   return (
-    <Dialog wide hasOwnExit title={t("phone.remote.title")}>
-      <div className="flex flex-col gap-4 p-4">
-        <div>
-          <p aria-hidden className="text-lg font-semibold">
-            {t("phone.remote.title")}
-          </p>
-          <p className="mt-1 text-muted">{t("phone.remote.description")}</p>
+    <TitledDialog title={t("phone.remote.title")} about={t("phone.remote.description")}>
+      <p className="flex gap-2 rounded-md border p-3">
+        <ShieldAlert size={14} className="mt-0.75 text-danger" />
+        {t("phone.remote.grants", { count: remote.invitation_minutes })}
+      </p>
+      <Section title={t("phone.remote.address")}>
+        <div className="flex items-center gap-3 rounded-md border bg-surface px-3 py-2">
+          <code data-address className="flex-1 font-mono text-sm wrap-anywhere select-text">
+            {shown?.address ?? `${remote.url}/join#${"•".repeat(16)}`}
+          </code>
+          {shown && <Code rows={shown.code} />}
         </div>
-        <p className="flex gap-2 rounded-md border p-3">
-          <ShieldAlert size={14} className="mt-0.75 text-danger" />
-          {t("phone.remote.grants", { count: remote.invitation_minutes })}
-        </p>
-        <Section title={t("phone.remote.address")}>
-          <div className="flex items-center gap-3 rounded-md border bg-surface px-3 py-2">
-            <code data-address className="flex-1 font-mono text-sm wrap-anywhere select-text">
-              {shown?.address ?? `${remote.url}/join#${"•".repeat(16)}`}
-            </code>
-            {shown && <Code rows={shown.code} />}
-          </div>
-          <div className="flex flex-wrap gap-2">
-            <Button icon={Copy} onClick={() => submit(copyAddress)}>
-              {t("phone.remote.copy")}
-            </Button>
-            <Button icon={ExternalLink} onClick={() => submit(openHere)}>
-              {t("phone.remote.open")}
-            </Button>
-            <Button icon={shown ? EyeOff : QrCode} onClick={() => submit(toggle)}>
-              {t(shown ? "phone.remote.hide" : "phone.remote.show")}
-            </Button>
-          </div>
-          <ErrorText error={error} />
-        </Section>
-        <Section title={t("phone.remote.elsewhere")}>
-          <p className="text-muted">{t("phone.remote.tunnel")}</p>
-          <div className="flex items-center gap-2 rounded-md border bg-surface py-1 ps-3 pe-1">
-            <code data-tunnel className="flex-1 font-mono text-sm wrap-anywhere select-text">
-              {command}
-            </code>
-            <IconButton small icon={Copy} label={t("phone.remote.copyCommand")} onClick={() => copy(command)} />
-          </div>
-        </Section>
-        <Button className="self-end" onClick={closeOverlay}>
-          {t("phone.close")}
-        </Button>
-      </div>
-    </Dialog>
+        <div className="flex flex-wrap gap-2">
+          <Button icon={Copy} onClick={() => submit(copyAddress)}>
+            {t("phone.remote.copy")}
+          </Button>
+          <Button icon={ExternalLink} onClick={() => submit(openHere)}>
+            {t("phone.remote.open")}
+          </Button>
+          <Button icon={shown ? EyeOff : QrCode} onClick={() => submit(toggle)}>
+            {t(shown ? "phone.remote.hide" : "phone.remote.show")}
+          </Button>
+        </div>
+        <ErrorText error={error} />
+      </Section>
+      <Section title={t("phone.remote.elsewhere")}>
+        <p className="text-muted">{t("phone.remote.tunnel")}</p>
+        <div className="flex items-center gap-2 rounded-md border bg-surface py-1 ps-3 pe-1">
+          <code data-tunnel className="flex-1 font-mono text-sm wrap-anywhere select-text">
+            {command}
+          </code>
+          <IconButton small icon={Copy} label={t("phone.remote.copyCommand")} onClick={() => copy(command)} />
+        </div>
+      </Section>
+    </TitledDialog>
   );
 }
 

@@ -10,7 +10,7 @@ import { OtherHandling } from "../../nodes/terminal/screen/Screen";
 import type { Handling } from "../../nodes/terminal/screen/viewer";
 import { useViewers } from "../../nodes/terminal/screen/viewers";
 import { arrow, withCtrl } from "./keys";
-import { sizeForPhone, useIsFitted } from "./sizing";
+import { sizeForPhone, useFitted } from "./sizing";
 
 const ARROW_ICONS = [
   ["left", ArrowLeft],
@@ -87,8 +87,8 @@ const Key = (props: ComponentProps<"button">) => (
   />
 );
 
-export function FitButton() {
-  const isFitted = useIsFitted();
+export function FitButton({ node }: { node: NodeId }) {
+  const isFitted = useFitted((all) => all.get(node) ?? false);
   return (
     <Button
       look="quiet"
@@ -96,7 +96,7 @@ export function FitButton() {
       aria-pressed={isFitted}
       aria-label={t("phone.fit.label")}
       onMouseDown={(event) => event.preventDefault()}
-      onClick={() => useIsFitted.setState(!isFitted, true)}
+      onClick={() => useFitted.set(node, !isFitted)}
       className={`ms-1 ${PRESSED}`}
     >
       {t("phone.fit.short")}

@@ -2,7 +2,7 @@
 
 import type { Grid } from "../../nodes/terminal/screen/size";
 
-const isSame = (a?: Grid, b?: Grid) => a?.cols === b?.cols && a?.rows === b?.rows;
+export const isSame = (a?: Grid, b?: Grid) => a?.cols === b?.cols && a?.rows === b?.rows;
 
 export function createLoan(reported: () => Grid | undefined, resize: (grid: Grid) => Promise<unknown>) {
   let original: Grid | undefined;

@@ -1,20 +1,23 @@
 // Sizes a terminal on a phone. Its grid stays as the other viewers have it and the text shrinks, unless asked to fit.
 
 import type { Terminal } from "@xterm/xterm";
-import { create } from "zustand";
 import { core, type NodeId } from "../../ipc";
 import { useCore } from "../../ipc/store";
+import { createMapStore } from "../../kit/mapStore";
 import { toastError } from "../../kit/toasts";
 import { terminalFont } from "../../nodes/terminal/screen/font";
 import { cellSize, type followSize, gridIn, SCROLLBAR_WIDTH } from "../../nodes/terminal/screen/size";
 import { followDrags } from "./drags";
-import { createLoan } from "./loan";
+import { createLoan, isSame } from "./loan";
 
 const MIN_FONT_SIZE = 8;
 /** Longer than the steps in which an on-screen keyboard slides in. */
 const DELAY_MS = 120;
 
-export const useIsFitted = create<boolean>(() => false);
+/** A terminal has this size until a viewer sets one, so nobody's view of it can be spoilt. */
+const UNSET = { cols: 120, rows: 40 };
+
+export const useFitted = createMapStore<boolean>();
 
 /** They outlast a screen, since a size cannot be given back while the line is down. */
 const loans = new Map<NodeId, ReturnType<typeof createLoan>>();
@@ -48,8 +51,9 @@ function shrinkToFit(terminal: Terminal, host: HTMLElement, fullSize: number) {
 }
 
 export const sizeForPhone: typeof followSize = (terminal, node, host, signal) => {
+  if (useFitted.get(node) === undefined) useFitted.set(node, isSame(useCore.getState().ptys.get(node), UNSET));
   const showCursor = followDrags(terminal, host, signal);
-  const isFitted = () => useIsFitted.getState() && document.visibilityState === "visible";
+  const isFitted = () => useFitted.get(node) && document.visibilityState === "visible";
   let timer: number | undefined;
 
   /** For a grid that another viewer has set. */
@@ -77,7 +81,7 @@ export const sizeForPhone: typeof followSize = (terminal, node, host, signal) =>
   terminal.onResize(() => queueMicrotask(adapt));
   // Timers do not run in a page that has been put away.
   document.addEventListener("visibilitychange", fit, { signal });
-  const stopFollowing = useIsFitted.subscribe(fit);
+  const stopFollowing = useFitted.subscribe(fit);
   signal.addEventListener("abort", () => {
     observer.disconnect();
     stopFollowing();

@@ -26,7 +26,7 @@ export const GUESSED_HEIGHT = 72;
 /** So many on either side of one in view are loaded too. */
 const AHEAD = 20;
 
-export const COLUMN = "mx-auto w-full max-w-200 ps-7 pe-6";
+export const COLUMN = "mx-auto w-full max-w-200 ps-7 pe-6 phone:ps-3 phone:pe-11";
 
 export const Message = memo(function Message({ index, isLast }: { index: number; isLast: boolean }) {
   const reading = useReading();
@@ -62,7 +62,7 @@ export const Message = memo(function Message({ index, isLast }: { index: number;
             type="button"
             aria-label={t("conversation.actions")}
             className={clsx(
-              "absolute start-0.5 flex size-6 items-center justify-center rounded-md text-transparent group-hover/message:text-muted hover:bg-hover focus-visible:text-ink aria-expanded:bg-hover aria-expanded:text-ink pointer-coarse:text-faint",
+              "absolute start-0.5 flex size-6 items-center justify-center rounded-md text-transparent group-hover/message:text-muted hover:bg-hover focus-visible:text-ink aria-expanded:bg-hover aria-expanded:text-ink pointer-coarse:text-faint phone:start-auto phone:end-0 phone:top-1",
               isUser ? "top-3.5" : "top-1",
             )}
           >
