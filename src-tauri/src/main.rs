@@ -8,6 +8,7 @@ mod commands;
 mod desktop;
 #[cfg(target_os = "linux")]
 mod graphics;
+mod microphone;
 mod notices;
 #[cfg(target_os = "linux")]
 mod pinch;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use tauri::webview::PageLoadEvent;
 use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder};
 
+use crate::microphone;
 use crate::notices::Listeners;
 use crate::streams::Streams;
 use crate::workspaces::Workspaces;
@@ -33,16 +34,16 @@ fn dev_server(app: &AppHandle) -> Option<Url> {
 }
 
 fn build(app: &AppHandle, page: WebviewUrl) -> tauri::Result<WebviewWindow> {
-    let dev_server = dev_server(app);
+    let dev_server = dev_server(app).map(|url| url.origin());
+    let is_own = move |url: &Url| is_embedded(url) || dev_server.as_ref() == Some(&url.origin());
     let window = WebviewWindowBuilder::new(app, LABEL, page)
         .title("Patchbay")
         .inner_size(1280.0, 800.0)
         .min_inner_size(640.0, 420.0)
         .enable_clipboard_access()
         .data_directory(app.state::<Workspaces>().home().data_path("webview"))
-        .on_navigation(move |url| {
-            is_embedded(url) || dev_server.as_ref().is_some_and(|dev| dev.origin() == url.origin())
-        })
+        .on_navigation(is_own.clone())
+        .on_permission_request(move |page, kind| microphone::answer(kind, || page.url().is_ok_and(|url| is_own(&url))))
         .on_page_load(|window, load| {
             if load.event() == PageLoadEvent::Started {
                 window.state::<Streams>().end_all(window.label());
@@ -52,6 +53,8 @@ fn build(app: &AppHandle, page: WebviewUrl) -> tauri::Result<WebviewWindow> {
         .build()?;
     #[cfg(target_os = "linux")]
     crate::pinch::forward(&window)?;
+    #[cfg(target_os = "linux")]
+    microphone::enable(&window)?;
     Ok(window)
 }
 

@@ -183,6 +183,12 @@ macro_rules! command_table {
             providers_detect(ProviderSearch) -> Vec<DetectedProvider>;
             providers_import(ProviderImport) -> ImportedProviders;
 
+            voice_get(Empty) -> Option<VoiceSettings>;
+            voice_status(Empty) -> VoiceStatus;
+            voice_set(VoiceChange) -> Empty;
+            voice_remove(Empty) -> Empty;
+            voice_transcribe(VoiceRecording) -> VoiceTranscript;
+
             sandbox_get(SandboxQuery) -> SandboxSupport;
             alerts_list(Empty) -> Vec<Alert>;
             alerts_restore(AlertRef) -> Empty;

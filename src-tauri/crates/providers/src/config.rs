@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use patchbay_model::api::{Api, CatalogueSettings, ProviderSettings};
+use patchbay_model::api::{Api, CatalogueSettings, ProviderSettings, VoiceSettings};
 use patchbay_model::{Error, Result};
 use reqwest::header::{HeaderName, HeaderValue};
 use serde::Deserialize;
@@ -18,9 +18,10 @@ pub struct Config {
     pub providers: BTreeMap<String, ProviderSettings>,
     pub catalogue: CatalogueSettings,
     pub search: Option<crate::search::SearchSettings>,
+    pub voice: Option<VoiceSettings>,
 }
 
-/// The keys that lead to a value within a provider, and what is wrong with it.
+/// The keys that lead to a value within a table, and what is wrong with it.
 pub(crate) type Mistake<'a> = (Vec<&'a str>, String);
 
 impl Config {
@@ -38,12 +39,16 @@ impl Config {
         };
         let document = Document::parse(text).map_err(|error| at(error.span(), error.message()))?;
         let config: Self = toml_edit::de::from_str(text).map_err(|error| at(error.span(), error.message()))?;
+        let within = |table: &[&str], (keys, cause): Mistake| {
+            let keys = table.iter().copied().chain(keys);
+            let items = keys.scan(document.as_item(), |item, key| item.get(key).inspect(|inner| *item = inner));
+            at(items.filter_map(|item| item.span()).last(), &cause)
+        };
         for (name, settings) in &config.providers {
-            check(name, settings).map_err(|(keys, cause)| {
-                let keys = ["providers", name].into_iter().chain(keys);
-                let items = keys.scan(document.as_item(), |item, key| item.get(key).inspect(|inner| *item = inner));
-                at(items.filter_map(|item| item.span()).last(), &cause)
-            })?;
+            check(name, settings).map_err(|mistake| within(&["providers", name], mistake))?;
+        }
+        if let Some(voice) = &config.voice {
+            crate::speech::check(voice).map_err(|mistake| within(&["voice"], mistake))?;
         }
         Ok(config)
     }

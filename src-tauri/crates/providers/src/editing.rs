@@ -1,29 +1,24 @@
 //! Changes what `config.toml` says about models, keeping its comments and its order.
 
-use patchbay_model::api::ProviderSettings;
+use patchbay_model::api::{ProviderSettings, VoiceSettings};
 use patchbay_model::{Error, Result};
+use serde::Serialize;
 use toml_edit::{DocumentMut, Item, Table, TableLike, value};
 
-use crate::config::check;
+use crate::config::{Mistake, check};
 
 /// A provider, its models and each of those get a heading. What is deeper, such as a price, takes one line.
 const HEADED_LEVELS: usize = 3;
 
 pub fn set_provider(file: &mut DocumentMut, name: &str, settings: &ProviderSettings) -> Result<()> {
-    check(name, settings).map_err(|(_, cause)| Error::invalid(format!("Nothing was changed: {cause}.")))?;
-    let unwritable = |error| Error::invalid(format!("The provider cannot be written as TOML: {error}."));
-    let new = toml_edit::ser::to_document(settings).map_err(unwritable)?.into_table();
-    put(section(file, "providers")?, name, &Item::Table(new), HEADED_LEVELS);
+    check(name, settings).map_err(refusal)?;
+    put(section(file, "providers")?, name, &table_of(settings)?, HEADED_LEVELS);
     Ok(())
 }
 
 pub fn remove_provider(file: &mut DocumentMut, name: &str) -> Result<()> {
     let removed = section(file, "providers")?.remove(name);
-    // A comment that a blank line parts from the heading is about something else.
-    let above = removed.as_ref().and_then(Item::as_table).and_then(|table| table.decor().prefix()?.as_str());
-    if let Some((apart, _)) = above.and_then(|above| above.rsplit_once("\n\n")).filter(|it| it.0.contains('#')) {
-        file.set_trailing(format!("{}{apart}\n", file.trailing().as_str().unwrap_or_default()));
-    }
+    keep_comments(file, removed.as_ref());
     let model = file.get("model").and_then(Item::as_str).and_then(|model| model.split_once('/'));
     if model.is_some_and(|(provider, _)| provider == name) {
         set_default_model(file, None);
@@ -47,6 +42,37 @@ pub fn set_default_model(file: &mut DocumentMut, model: Option<&str>) {
 pub fn set_catalogue_refresh(file: &mut DocumentMut, refresh: bool) -> Result<()> {
     put(section(file, "catalogue")?, "refresh", &value(refresh), 0);
     Ok(())
+}
+
+pub fn check_voice(settings: &VoiceSettings) -> Result<()> {
+    crate::speech::check(settings).map_err(refusal)
+}
+
+pub fn set_voice(file: &mut DocumentMut, settings: &VoiceSettings) -> Result<()> {
+    put(file.as_table_mut(), "voice", &table_of(settings)?, 1);
+    Ok(())
+}
+
+pub fn remove_voice(file: &mut DocumentMut) {
+    let removed = file.remove("voice");
+    keep_comments(file, removed.as_ref());
+}
+
+fn refusal((_, cause): Mistake) -> Error {
+    Error::invalid(format!("Nothing was changed: {cause}."))
+}
+
+fn table_of(settings: &impl Serialize) -> Result<Item> {
+    let unwritable = |error| Error::invalid(format!("The provider cannot be written as TOML: {error}."));
+    Ok(Item::Table(toml_edit::ser::to_document(settings).map_err(unwritable)?.into_table()))
+}
+
+/// A comment that a blank line parts from a removed table's heading is about something else.
+fn keep_comments(file: &mut DocumentMut, removed: Option<&Item>) {
+    let above = removed.and_then(Item::as_table).and_then(|table| table.decor().prefix()?.as_str());
+    if let Some((apart, _)) = above.and_then(|above| above.rsplit_once("\n\n")).filter(|it| it.0.contains('#')) {
+        file.set_trailing(format!("{}{apart}\n", file.trailing().as_str().unwrap_or_default()));
+    }
 }
 
 fn section<'a>(file: &'a mut DocumentMut, name: &str) -> Result<&'a mut dyn TableLike> {

@@ -11,6 +11,7 @@ use reqwest::StatusCode;
 use reqwest::header::HeaderMap;
 use serde_json::Value;
 
+use crate::provider::Purpose;
 use crate::{Failure, FailureKind, Provider, http};
 
 const MAX_QUOTED_CHARS: usize = 600;
@@ -68,7 +69,11 @@ const SPENT: [&str; 7] = [
 impl Provider {
     /// `what` follows the provider's name. Servers quote the key that they refuse, so it is taken out.
     pub(crate) fn failure(&self, kind: FailureKind, what: &str) -> Failure {
-        Failure { kind, message: self.without_key(&format!("The provider `{}` {what}", self.name)) }
+        let message = match self.purpose {
+            Purpose::Models => format!("The provider `{}` {what}", self.name),
+            Purpose::Speech => format!("The speech provider {what}"),
+        };
+        Failure { kind, message: self.without_key(&message) }
     }
 
     pub(crate) fn lasting(&self, what: &str) -> Failure {
@@ -155,6 +160,10 @@ impl Provider {
             400.. if says(&["requires more system memory", "out of memory"]) => {
                 (FailureKind::Lasting, " Lower this model's `context`, or choose a smaller one.".into())
             }
+            404 | 405 if self.purpose == Purpose::Speech => (
+                FailureKind::Lasting,
+                " Check its `base_url` and `model`. For whisper.cpp the address ends in /inference.".into(),
+            ),
             404 | 405 => {
                 (FailureKind::Lasting, " Check the model's name, and the provider's `api` and `base_url`.".into())
             }

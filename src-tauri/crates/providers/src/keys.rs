@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use keyring::Entry;
-use patchbay_model::api::ProviderSettings;
+use patchbay_model::api::{ProviderSettings, VoiceSettings};
 use patchbay_model::{Error, Result};
 
 use crate::config::base_url;
@@ -48,6 +48,12 @@ impl Account {
     /// No provider's name has a colon.
     pub fn of_search(address: &url::Url) -> Self {
         Self(format!("web:search@{}", address.host_str().unwrap_or_default()))
+    }
+
+    /// The scheme and the port count too: another port of one machine is another program.
+    pub fn of_voice(settings: &VoiceSettings) -> Result<Self> {
+        let url = base_url(&crate::speech::connection(settings)).map_err(Error::invalid)?;
+        Ok(Self(format!("voice:speech@{}", url.origin().ascii_serialization())))
     }
 
     /// A machine with no keyring has no key in it.

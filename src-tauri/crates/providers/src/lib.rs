@@ -12,6 +12,7 @@ mod listing;
 pub mod opencode;
 mod provider;
 pub mod search;
+pub mod speech;
 mod wire;
 
 pub use catalogue::Catalogue;

@@ -45,10 +45,18 @@ impl Clients {
     }
 }
 
+/// It decides how a failure is worded.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    Models,
+    Speech,
+}
+
 #[derive(Clone)]
 pub struct Provider {
     pub name: String,
     pub settings: ProviderSettings,
+    pub(crate) purpose: Purpose,
     pub(crate) base: Url,
     pub(crate) key: Option<Key>,
     pub(crate) http: Client,
@@ -58,7 +66,7 @@ impl Provider {
     pub fn new(name: &str, settings: &ProviderSettings, key: Option<Key>, clients: &Clients) -> Result<Self> {
         let base = base_url(settings).map_err(Error::invalid)?;
         let http = clients.get(&base, settings.idle_seconds.unwrap_or(IDLE_SECONDS))?;
-        Ok(Self { name: name.into(), settings: settings.clone(), base, key, http })
+        Ok(Self { name: name.into(), settings: settings.clone(), purpose: Purpose::Models, base, key, http })
     }
 
     pub fn model(self, id: &str, facts: ModelSettings) -> Arc<dyn Model> {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use patchbay_model::api::{ImportedProviders, KeySource, ProviderImport, ProviderStatus};
 use patchbay_model::{Code, Error, Result};
 use patchbay_providers::editing;
+use patchbay_providers::keys::Account;
 use patchbay_providers::opencode::{self, Imported};
 
 use crate::Engine;
@@ -55,7 +56,7 @@ impl Engine {
         let mut providers = Vec::new();
         for Imported { name, settings, key } in import.providers {
             let stored = match key {
-                Some(key) if applies => Some(self.store_key(&name, &settings, key).await),
+                Some(key) if applies => Some(self.store_key(Account::of(&name, &settings), key).await),
                 Some(_) => Some(patchbay_providers::keys::check_keyring().await),
                 None => None,
             };

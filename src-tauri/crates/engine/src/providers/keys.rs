@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 
-use patchbay_model::api::ProviderSettings;
+use patchbay_model::api::{KeySource, ProviderSettings};
 use patchbay_model::{Code, Error, Result};
 use patchbay_providers::Key;
 use patchbay_providers::keys::Account;
@@ -12,6 +12,15 @@ use crate::Engine;
 
 /// A shorter one, such as `ollama` or `none`, only fills the place of a key.
 const SHORTEST_SECRET: usize = 8;
+
+/// `found` is what `key_of` gave for `variable`.
+pub(super) fn key_source(variable: Option<&String>, found: &Result<Option<Key>>) -> KeySource {
+    match (variable, found) {
+        (Some(_), _) => KeySource::Environment,
+        (None, Ok(Some(_))) => KeySource::Keyring,
+        (None, _) => KeySource::None,
+    }
+}
 
 impl Engine {
     pub(super) async fn provider_key(&self, name: &str, settings: &ProviderSettings) -> Result<Option<Key>> {
@@ -35,9 +44,9 @@ impl Engine {
         Key::new(&value.to_string_lossy()).map(Some).map_err(|error| error.within(variable))
     }
 
-    pub(super) async fn store_key(&self, name: &str, settings: &ProviderSettings, key: Key) -> Result<()> {
+    pub(super) async fn store_key(&self, account: Account, key: Key) -> Result<()> {
         self.providers.stored_keys.lock().insert(key.clone());
-        Account::of(name, settings).store(key).await
+        account.store(key).await
     }
 
     /// The names of the variables that hold keys, and the keys that are worth hiding.

@@ -6,6 +6,7 @@ mod keys;
 mod models;
 mod search;
 mod settings;
+mod voice;
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
@@ -55,6 +56,7 @@ impl Engine {
                 .lock()
                 .extend(config.providers.values().filter_map(|it| it.api_key_env.clone()));
             self.providers.key_variables.lock().extend(config.search.iter().filter_map(|it| it.api_key_env.clone()));
+            self.providers.key_variables.lock().extend(config.voice.iter().filter_map(|it| it.api_key_env.clone()));
             *last = (text, Arc::new(config));
         }
         Ok(last.1.clone())
@@ -74,6 +76,9 @@ impl Engine {
             }
             if let Some(search) = config.search.as_ref().filter(|it| it.api_key_env.is_none()) {
                 let _ = self.search_key(search).await;
+            }
+            if let Some(voice) = config.voice.as_ref().filter(|it| it.api_key_env.is_none()) {
+                let _ = self.voice_key(voice).await;
             }
         };
         if let ((), Err(error)) = tokio::join!(learn, self.refresh_catalogue(&config.catalogue)) {

@@ -9,6 +9,7 @@ use patchbay_providers::keys::Account;
 use patchbay_providers::{Config, Key, Request, Said, editing};
 use toml_edit::DocumentMut;
 
+use super::keys::key_source;
 use crate::Engine;
 
 /// A local model may have to be loaded first.
@@ -45,7 +46,7 @@ impl Engine {
                 let advice = "Remove its `api_key_env` to use the keyring.";
                 return Err(Error::invalid(format!("The provider `{name}` takes its key from {variable}. {advice}")));
             }
-            (Some(key), None) => self.store_key(&name, settings, Key::new(&key)?).await?,
+            (Some(key), None) => self.store_key(Account::of(&name, settings), Key::new(&key)?).await?,
         }
         self.providers.listings.lock().remove(&name);
         self.events.publish(EventBody::Providers);
@@ -92,11 +93,7 @@ impl Engine {
 
     pub(super) async fn provider_status(&self, name: &str, settings: &ProviderSettings) -> ProviderStatus {
         let found = self.provider_key(name, settings).await;
-        let key = match found {
-            _ if settings.api_key_env.is_some() => KeySource::Environment,
-            Ok(Some(_)) => KeySource::Keyring,
-            _ => KeySource::None,
-        };
+        let key = key_source(settings.api_key_env.as_ref(), &found);
         let problem = found.err().map(|error| error.message).or_else(|| self.listing_problem(name, settings));
         ProviderStatus { name: name.into(), settings: settings.clone(), key, problem }
     }

@@ -20,6 +20,7 @@ mod skills;
 mod specs;
 mod turns;
 mod usage;
+mod voice;
 mod workspace;
 mod worktrees;
 
@@ -45,6 +46,7 @@ pub use specs::*;
 use ts_rs::TS;
 pub use turns::*;
 pub use usage::*;
+pub use voice::*;
 pub use workspace::*;
 pub use worktrees::*;
 
