@@ -78,11 +78,16 @@ export class Scene {
     return (this.user = await User.at(this.#driver, this.display));
   }
 
-  /** Opens the project, whose Terminal is then at a prompt. `env` is added to the app's environment. */
-  async openTerminal(env: Record<string, string> = {}): Promise<User> {
+  /** `env` is added to the app's environment. */
+  async openProject(env: Record<string, string>): Promise<User> {
     const settings = Object.entries(env).map(([name, value]) => `${name}=${value}`);
     this.#driver = await this.display.launch("/usr/bin/env", [...settings, program("patchbay-desktop"), this.project]);
-    const user = (this.user = await User.at(this.#driver, this.display));
+    return (this.user = await User.at(this.#driver, this.display));
+  }
+
+  /** Opens the project, whose Terminal is then at a prompt. */
+  async openTerminal(env: Record<string, string> = {}): Promise<User> {
+    const user = await this.openProject(env);
     await user.sees([`${node("Terminal")} [data-status]`, "Ready"]);
     return user;
   }

@@ -11,6 +11,7 @@ import type { Action } from "../kit/Menu";
 import { isMac, type Shortcut } from "../kit/shortcuts";
 import { t } from "../locales";
 import { quoteActions } from "../panels/messages/quoting";
+import { dictationActions } from "../panels/voice/actions";
 import { agentActions } from "./agent/actions";
 import { canvasEditingAction } from "./agent/canvasEditing";
 import { worktreeActions } from "../panels/worktrees/actions";
@@ -45,6 +46,7 @@ export function nodeActions(node: Node): Action[] {
     ...quoteActions(node),
     ...agentActions(node),
     ...planActions(id),
+    ...dictationActions(id),
     ...terminalActions(node),
     ...confinementActions(node),
     node.kind === "agent" && canvasEditingAction(node),

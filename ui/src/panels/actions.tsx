@@ -45,6 +45,7 @@ import { modelsActions } from "./models/actions";
 import { openRules } from "./rules/RulesDialog";
 import { shortcutsAction } from "./shortcuts/ShortcutsDialog";
 import { specificationsActions } from "./specifications/actions";
+import { voiceSettingsAction } from "./voice/actions";
 import { WorkspacePicker } from "./WorkspacePicker";
 import { furtherWorktreeActions, worktreesAction } from "./worktrees/actions";
 
@@ -105,6 +106,7 @@ export function appActions(): Action[] {
     ...(isDesktop ? [openWorkspaceAction()] : []),
     ...themes,
     font,
+    voiceSettingsAction(),
     shortcutsAction(),
   ];
 }

@@ -11,6 +11,7 @@ import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
 import { showMessagesOf } from "../../panels/messages/state";
 import { waitingFor } from "../../panels/messages/waiting";
+import { DictateToTerminal } from "../../panels/voice/DictateToTerminal";
 import { Chat } from "../chat/Chat";
 import { LastLine } from "../chat/conversation/LastLine";
 import { isChat } from "../chat/drivers";
@@ -72,20 +73,23 @@ export function AgentNode({ node }: { node: Agent }) {
       })}
       summary={waitingText ?? (isChat(node) ? <LastLine node={id} /> : (pty?.last_line ?? activity?.tool ?? ""))}
       controls={
-        waitingText && (
-          <Tip label={waitingText}>
-            <Button
-              data-waiting
-              small
-              look="quiet"
-              icon={MessageSquare}
-              aria-label={waitingText}
-              onClick={() => showMessagesOf(id)}
-            >
-              {waiting}
-            </Button>
-          </Tip>
-        )
+        <>
+          {waitingText && (
+            <Tip label={waitingText}>
+              <Button
+                data-waiting
+                small
+                look="quiet"
+                icon={MessageSquare}
+                aria-label={waitingText}
+                onClick={() => showMessagesOf(id)}
+              >
+                {waiting}
+              </Button>
+            </Tip>
+          )}
+          {!isExternal && !isChat(node) && <DictateToTerminal node={id} />}
+        </>
       }
     >
       {isExternal && <ExternalAgent node={id} activity={activity} />}

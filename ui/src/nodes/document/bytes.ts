@@ -1,7 +1,7 @@
 // Bytes as the core carries them, and as the user reads their number.
 
-export function toBase64(text: string): string {
-  const bytes = new TextEncoder().encode(text);
+export function toBase64(data: string | Uint8Array): string {
+  const bytes = typeof data === "string" ? new TextEncoder().encode(data) : data;
   let binary = "";
   // A call takes only so many arguments.
   for (let at = 0; at < bytes.length; at += 0x8000) binary += String.fromCharCode(...bytes.subarray(at, at + 0x8000));

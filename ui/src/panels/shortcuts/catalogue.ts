@@ -13,6 +13,7 @@ import { screenCommands } from "../../nodes/terminal/screen/viewers";
 import { actionsOn, appActions, viewActions } from "../actions";
 import { quoteCommands } from "../messages/quoting";
 import { paletteAction } from "../Palette";
+import { voiceCommands } from "../voice/actions";
 
 export type Entry = Bindable & { label: string };
 
@@ -66,7 +67,13 @@ export function listBindable(): (readonly [heading: string, entries: Entry[]])[]
     { id: "follow-file", label: t("specification.follow") },
   ];
   const { selection, output } = quoteCommands();
-  const withAgents = [...Object.values(turnCommands()), planCommand(), selection, output];
+  const withAgents = [
+    ...Object.values(turnCommands()),
+    planCommand(),
+    ...Object.values(voiceCommands()),
+    selection,
+    output,
+  ];
   const whileWaiting = { id: "cancel-attempt", label: t("schedules.actions.cancel.paused") };
   const groups: [string, Entry[]][] = [
     [t("palette.add"), addActions()],
