@@ -58,7 +58,7 @@ test("until a provider is set up the button leads to the settings, and no microp
   await user.click(microphone("Chat"));
   await user.sees([`${PANEL} [role=alert]`, "No microphone was found"]);
   await scene.portray("voice-no-microphone");
-  await user.click(button("Dismiss", PANEL));
+  await user.typeIn(COMPOSER, "Please:");
   await user.seesNo(PANEL);
   expect(server.requests).toEqual([]);
 });
@@ -73,7 +73,7 @@ test("holding the button puts what was said in the composer, unsent, and frees t
   await Promise.all([say(FIX), meter.then(() => scene.portray("voice-listening"))]);
   expect(await sound.isRecording()).toBe(true);
   await xdotool("mouseup", 1);
-  await eventually(draft).toContain(FIX);
+  await eventually(draft).toContain(`Please: ${FIX}`);
   await isReleased();
   expect(server.requests).toMatchObject([
     {
@@ -119,6 +119,7 @@ test("a click starts and ends a recording, which is uploaded again after a failu
   server.steps.push({ status: 401, body: { error: { message: `Incorrect API key ${KEY}` } } });
   await user.click(microphone("bracketed"));
   await say(FIX);
+  await user.sees(`${node("bracketed")} [data-screen]:focus-within`);
   await user.click(microphone("bracketed"));
   await user.sees([PANEL, "answered 401: Incorrect API key [redacted]. Check the key in LOCAL_PASSPORT."]);
   await isReleased();

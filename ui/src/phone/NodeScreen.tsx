@@ -15,6 +15,8 @@ import type { FrameProps } from "../nodes/frame";
 import { terminalActions } from "../nodes/terminal/actions";
 import { useInboxCount } from "../panels/inbox/count";
 import { openInbox } from "../panels/inbox/Inbox";
+import { voiceSettingsAction } from "../panels/voice/actions";
+import { DictateToTerminal } from "../panels/voice/DictateToTerminal";
 import { open } from "./navigation";
 import { Framed, type Listed } from "./nodes";
 import { FitButton, TouchTerminal } from "./terminal/TouchTerminal";
@@ -23,7 +25,9 @@ import { FitButton, TouchTerminal } from "./terminal/TouchTerminal";
 const NEEDS_CANVAS = ["write-message", "show-reach"];
 
 const actionsOn = (node: Node) =>
-  [...agentActions(node), ...terminalActions(node)].filter(({ id }) => !NEEDS_CANVAS.includes(id));
+  [...agentActions(node), ...terminalActions(node), ...(node.kind === "agent" ? [voiceSettingsAction()] : [])].filter(
+    ({ id }) => !NEEDS_CANVAS.includes(id),
+  );
 
 /** The screen itself takes the focus, so a screen reader starts there and the on-screen keyboard stays down. */
 const arrive = (screen: HTMLElement | null) => screen?.focus({ preventScroll: true });
@@ -57,6 +61,7 @@ function Screen({ node, status, traits = [], children }: FrameProps) {
           </p>
         </div>
         <InboxCount />
+        {isTerminal && node.kind === "agent" && <DictateToTerminal node={node.id} />}
         {isTerminal && <FitButton node={node.id} />}
         <Menu actions={() => actionsOn(node)}>
           <IconButton icon={Ellipsis} label={t("node.more")} />

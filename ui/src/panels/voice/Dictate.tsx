@@ -3,12 +3,13 @@
 import { Mic } from "lucide-react";
 import { Popover } from "radix-ui";
 import { type SyntheticEvent, useEffect, useEffectEvent, useRef } from "react";
+import { select } from "../../canvas/view";
 import type { NodeId } from "../../ipc";
 import { Tip } from "../../kit/Button";
 import { useIsOverlayOpen } from "../../kit/overlay";
 import { t } from "../../locales";
 import { voiceCommands } from "./actions";
-import { receive, toggle, useDictations } from "./dictation";
+import { dismissNotice, receive, toggle, useDictations } from "./dictation";
 import { holdPointer } from "./holding";
 import { Progress } from "./Progress";
 
@@ -36,6 +37,8 @@ export function Dictate({ node, onText }: { node: NodeId; onText: (text: string)
             className="nodrag inline-flex size-6 touch-none items-center justify-center rounded-md text-muted select-none hover:bg-hover hover:text-ink aria-pressed:bg-danger-fill aria-pressed:text-on-fill pointer-coarse:size-9"
             onPointerDown={(event) => {
               if (event.button !== 0) return;
+              // The Enter that follows is meant for this agent. A touch would bring up a keyboard over the button.
+              if (event.pointerType !== "touch") select(node, { focus: true });
               toggle(node);
               holdPointer(event.nativeEvent);
             }}
@@ -60,6 +63,7 @@ export function Dictate({ node, onText }: { node: NodeId; onText: (text: string)
           collisionPadding={8}
           sticky="always"
           updatePositionStrategy="always"
+          onPointerDownOutside={() => dismissNotice(node)}
           onOpenAutoFocus={prevent}
           onCloseAutoFocus={prevent}
           className="floating nokey z-30 max-w-[min(22rem,calc(100vw-1rem))] text-sm outline-none"

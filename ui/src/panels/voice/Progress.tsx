@@ -28,7 +28,7 @@ export function Progress({ node, opener }: Props) {
   if (!dictation || dictation.phase === "waiting") return null;
   if (dictation.phase === "failed") return <Failure node={node} opener={opener} {...dictation} />;
   return (
-    <div className="flex h-8 items-center gap-2 pr-1 pl-3" onMouseDown={keepKeyboard}>
+    <div className="flex min-h-8 items-center gap-2 ps-3 pe-1" onMouseDown={keepKeyboard}>
       <span role="status" className="whitespace-nowrap">
         {t(`voice.${dictation.phase}`)}
       </span>

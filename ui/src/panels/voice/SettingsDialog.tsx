@@ -1,10 +1,10 @@
 // Chooses the speech provider.
 
-import clsx from "clsx";
-import { type ComponentProps, useId, useState } from "react";
+import { useState } from "react";
 import { core, type KeySource } from "../../ipc";
 import { Choice } from "../../kit/Choice";
 import { FormDialog } from "../../kit/Dialog";
+import { TextField } from "../../kit/Field";
 import { ErrorText } from "../../kit/notices";
 import { openOverlay } from "../../kit/overlay";
 import { t } from "../../locales";
@@ -26,7 +26,7 @@ function SettingsDialog({ saved, problem }: { saved?: Saved; problem?: string })
     label: t(`voice.settings.${name}`),
     hint: t(`voice.settings.${name}Hint`),
     value: fields[name],
-    onText: (text: string) => setTyped({ ...typed, [name]: text }),
+    onChange: (text: string) => setTyped({ ...typed, [name]: text }),
   });
   return (
     <FormDialog
@@ -38,14 +38,16 @@ function SettingsDialog({ saved, problem }: { saved?: Saved; problem?: string })
       submit={() => core.call("voice_set", change)}
       alternative={saved && { action: t("voice.settings.remove"), submit: () => core.call("voice_remove", {}) }}
     >
-      <Field {...field("url")} inputMode="url" />
+      <TextField {...field("url")} inputMode="url" />
       {isExposed && <p className="-mt-2 text-sm text-danger">{t("voice.settings.unencrypted")}</p>}
-      <div className="flex gap-2">
-        <Field {...field("model")} placeholder={t("voice.settings.optional")} className="flex-1" />
-        <Field {...field("language")} placeholder={t("voice.settings.optional")} className="w-32" />
+      <div className="grid grid-cols-[2fr_1fr] gap-2">
+        <TextField {...field("model")} placeholder={t("voice.settings.optional")} />
+        <TextField {...field("language")} placeholder={t("voice.settings.optional")} />
       </div>
       <div className="flex flex-col gap-1 text-sm text-muted">
-        <span aria-hidden>{t("voice.settings.key")}</span>
+        <span aria-hidden className="font-medium">
+          {t("voice.settings.key")}
+        </span>
         <Choice
           label={t("voice.settings.key")}
           value={fields.source}
@@ -55,36 +57,14 @@ function SettingsDialog({ saved, problem }: { saved?: Saved; problem?: string })
         {leavesKey && <p role="status">{t("voice.settings.moved")}</p>}
       </div>
       {fields.source === "keyring" && (
-        <Field {...field("secret")} type="password" placeholder={isStored ? t("voice.settings.stored") : undefined} />
+        <TextField
+          {...field("secret")}
+          type="password"
+          placeholder={isStored ? t("voice.settings.stored") : undefined}
+        />
       )}
-      {fields.source === "environment" && <Field {...field("variable")} />}
+      {fields.source === "environment" && <TextField {...field("variable")} />}
       {problem && Object.keys(typed).length === 0 && <ErrorText error={{ code: "unauthorized", message: problem }} />}
     </FormDialog>
-  );
-}
-
-type FieldProps = ComponentProps<"input"> & { label: string; hint: string; onText(text: string): void };
-
-function Field({ label, hint, onText, className, ...input }: FieldProps) {
-  const id = useId();
-  return (
-    <div className={clsx("flex min-w-0 flex-col gap-1 text-sm", className)}>
-      <label htmlFor={id} className="text-muted">
-        {label}
-      </label>
-      <input
-        {...input}
-        id={id}
-        aria-describedby={`${id}-hint`}
-        spellCheck={false}
-        autoComplete="off"
-        autoCapitalize="none"
-        onChange={(event) => onText(event.target.value)}
-        className="field text-base text-ink"
-      />
-      <p id={`${id}-hint`} className="text-faint">
-        {hint}
-      </p>
-    </div>
   );
 }

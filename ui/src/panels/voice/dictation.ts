@@ -43,6 +43,12 @@ export function cancel(node: NodeId) {
   useDictations.set(node);
 }
 
+/** Clears a failure that holds no recording or text. */
+export function dismissNotice(node: NodeId) {
+  const dictation = useDictations.get(node);
+  if (dictation?.phase === "failed" && !dictation.retry) cancel(node);
+}
+
 function begin(node: NodeId, dictation: Dictation): AbortSignal {
   attempts.get(node)?.abort();
   const attempt = new AbortController();

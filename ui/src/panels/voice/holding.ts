@@ -5,7 +5,7 @@ import { bindingsOf, useChoices } from "../../kit/bindings";
 import { isOverlayOpen, onOverlayOpened } from "../../kit/overlay";
 import { pressed, sameChord } from "../../kit/shortcuts";
 import { voiceCommands } from "./actions";
-import { cancel, finish, listeningNode, useDictations } from "./dictation";
+import { cancel, dismissNotice, finish, listeningNode, useDictations } from "./dictation";
 
 /** A shorter press is a click, and the recording goes on until the next. */
 const HOLD_MS = 400;
@@ -45,18 +45,20 @@ function holdKey(down: KeyboardEvent) {
   window.addEventListener("keyup", (up) => (up.code === down.code || up.key === "Meta") && release(up), options);
 }
 
-/** An Esc elsewhere is meant for something else, unless the microphone is open. */
-function nodeToCancel({ target }: KeyboardEvent) {
-  const around = target instanceof Element && target.closest<HTMLElement>("[data-dictation], [data-chat], [data-id]");
-  const near = around ? (around.dataset.dictation ?? around.dataset.chat ?? around.dataset.id) : undefined;
-  return listeningNode() ?? (near !== undefined && useDictations.get(near) ? near : undefined);
+/** The node that `target` is part of, if it has a dictation. */
+function dictatingAround(target: EventTarget | null) {
+  const around =
+    target instanceof Element ? target.closest<HTMLElement>("[data-dictation], [data-chat], [data-id]") : null;
+  const node = around?.dataset.dictation ?? around?.dataset.chat ?? around?.dataset.id;
+  return node !== undefined && useDictations.get(node) ? node : undefined;
 }
 
 /** The action itself is run with the app's other shortcuts. */
 function onKeyDown(event: KeyboardEvent) {
   if (event.repeat || event.isComposing || isOverlayOpen()) return;
   if (event.key === "Escape") {
-    const node = nodeToCancel(event);
+    // An Esc in another node is meant for that one, unless the microphone is open.
+    const node = listeningNode() ?? dictatingAround(event.target);
     if (node === undefined) return;
     // It must not reach the agent, which would stop its turn.
     swallow(event);
@@ -68,6 +70,11 @@ function onKeyDown(event: KeyboardEvent) {
 }
 
 window.addEventListener("keydown", onKeyDown, true);
+// A notice must not cover what is typed in place of speaking.
+window.addEventListener("input", ({ target }) => {
+  const node = dictatingAround(target);
+  if (node !== undefined) dismissNotice(node);
+});
 // The microphone is never open where its meter cannot be seen.
 onOverlayOpened(finishAny);
 document.addEventListener("visibilitychange", () => document.hidden && finishAny());
