@@ -153,6 +153,11 @@ export interface Commands {
   providers_test: { body: ProviderTest; result: ProviderVerdict };
   providers_detect: { body: ProviderSearch; result: Array<DetectedProvider> };
   providers_import: { body: ProviderImport; result: ImportedProviders };
+  voice_get: { body: Empty; result: VoiceSettings | null };
+  voice_status: { body: Empty; result: VoiceStatus };
+  voice_set: { body: VoiceChange; result: Empty };
+  voice_remove: { body: Empty; result: Empty };
+  voice_transcribe: { body: VoiceRecording; result: VoiceTranscript };
   sandbox_get: { body: SandboxQuery; result: SandboxSupport };
   alerts_list: { body: Empty; result: Array<Alert> };
   alerts_restore: { body: AlertRef; result: Empty };
@@ -2400,6 +2405,54 @@ run?: RunId,
 refusal?: ApiError, };
 
 export type Viewport = { x: number, y: number, zoom: number, };
+
+/**
+ * It has no `Debug`, so it cannot end up in a log by accident.
+ */
+export type VoiceChange = { settings: VoiceSettings,
+/**
+ * For the keyring. An empty one removes the stored key, and none leaves it alone.
+ */
+key?: string, };
+
+export type VoiceRecording = {
+/**
+ * A WAV file.
+ */
+base64: string, };
+
+/**
+ * `[voice]` in `config.toml`.
+ */
+export type VoiceSettings = {
+/**
+ * `/audio/transcriptions` is added, unless it already ends in `/transcriptions` or `/inference`.
+ */
+base_url: string, model?: string,
+/**
+ * A code such as `en`. Without one, the provider decides.
+ */
+language?: string,
+/**
+ * The variable that holds the key. Without it the keyring is asked.
+ */
+api_key_env?: string,
+/**
+ * How long it may be silent before a request is given up.
+ */
+idle_seconds?: number, };
+
+export type VoiceStatus = { key: KeySource,
+/**
+ * What is wrong with the key.
+ */
+problem?: string, };
+
+export type VoiceTranscript = {
+/**
+ * One line with no control characters, empty if no words were heard.
+ */
+text: string, };
 
 export type WindowQuery = { path: string,
 /**
