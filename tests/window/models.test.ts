@@ -276,10 +276,10 @@ test("skills are grouped and searched, and one that is not offered says why", as
   };
   const more = table("tools.order", order) + table("lsp.sql", { command: ["no-such-server"], extensions: ["sql"] });
   scene.write("../data/config.toml", config() + more);
-  await user.click(["[role=tab]", "Your tools"]);
+  await user.click(["[role=tab]", "Tools"]);
   await user.sees([`${extension("order")} [data-parameter=id]`, "string"]);
   await scene.portray("user-tools");
-  await user.click(["[role=tab]", "Language servers"]);
+  await user.click(["[role=tab]", "Languages"]);
   await user.sees([`${extension("sql")} [data-status]`, "Not installed"]);
   await scene.portray("language-servers");
 });

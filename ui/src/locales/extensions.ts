@@ -44,14 +44,14 @@ export const extensions = {
     how: "Write .patchbay/skills/NAME/SKILL.md in the project, or skills/NAME/SKILL.md beside config.toml. Other agents’ skills are found too.",
   },
   tools: {
-    name: "Your tools",
+    name: "Tools",
     loading: "Reading the definitions…",
     none: "No tool of your own is defined.",
     add: "How to add a tool",
     how: "Define it in config.toml. The program gets its arguments as JSON on stdin, and what it prints is the result.",
   },
   languages: {
-    name: "Language servers",
+    name: "Languages",
     loading: "Looking for language servers…",
     none: "No language server is installed.",
     stop: "Stop",

@@ -70,7 +70,8 @@ export const team = {
     description: {
       cli: "All but the last apply when it restarts, which keeps its conversation.",
       builtin: "They apply from its next turn.",
-      program: "Its role and how its program starts apply when it restarts, which stops a turn that is under way.",
+      program:
+        "Its program restarts to apply them, by itself where that loses nothing. A new command always restarts it.",
       other: "It is given its role when it next connects.",
     },
     reference: "Model",

@@ -39,7 +39,7 @@ export function SettingsDialog({ node }: { node: NodeOf<"agent"> }) {
         can_edit_canvas: editsCanvas,
         ...((isVendors || isChat(node)) && { model: model.trim() || null }),
         ...(isBuiltin && { max_steps: Number(steps) || null }),
-        ...(isAcp && { command: readWords(command, "command") }),
+        ...(isAcp && { command: readWords(command, "command"), own_shell: ownShell }),
         ...(takesFlags && { args: readWords(flags, "args"), own_shell: ownShell }),
       }),
     );
@@ -81,17 +81,15 @@ export function SettingsDialog({ node }: { node: NodeOf<"agent"> }) {
           />
         </div>
       )}
-      {isAcp && (
-        <div className="grid grid-cols-[1fr_2fr] gap-2">
-          <Words name="model" value={model} onChange={setModel} />
-          <Words name="command" value={command} onChange={setCommand} />
-        </div>
-      )}
-      {takesFlags && (
+      {(takesFlags || isAcp) && (
         <>
           <div className="grid grid-cols-[1fr_2fr] gap-2">
             <Words name="model" value={model} onChange={setModel} />
-            <Words name="args" value={flags} onChange={setFlags} />
+            {isAcp ? (
+              <Words name="command" value={command} onChange={setCommand} />
+            ) : (
+              <Words name="args" value={flags} onChange={setFlags} />
+            )}
           </div>
           <Permission name="ownShell" isOn={ownShell} onChange={setOwnShell} />
         </>

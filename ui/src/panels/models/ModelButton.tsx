@@ -12,7 +12,7 @@ import { openOverlay, useCloseSelf } from "../../kit/overlay";
 import { PickerItem } from "../../kit/Picker";
 import { Switch } from "../../kit/Switch";
 import { attempt } from "../../kit/toasts";
-import { useQuery } from "../../kit/useQuery";
+import { useLiveQuery } from "../../kit/useLiveQuery";
 import { useSubmit } from "../../kit/useSubmit";
 import { t } from "../../locales";
 import { useAbility, useAgent } from "../../nodes/chat/drivers";
@@ -29,10 +29,10 @@ export function openModelPicker(node: NodeId) {
   openOverlay(isBuiltin ? <BuiltinModels node={node} /> : <ProgramModels node={node} />);
 }
 
-/** What its program says that it uses counts for more than what it was asked to. */
+/** The one that it is given, or else the one that its program says it uses. */
 function useModelOf(node: NodeId) {
-  const own = useAgent(node)?.model;
-  return useCore((state) => state.chats.get(node)?.model) ?? own;
+  const reported = useCore((state) => state.chats.get(node)?.model);
+  return useAgent(node)?.model ?? reported;
 }
 
 export function ModelButton({ node }: { node: NodeId }) {
@@ -130,7 +130,7 @@ function BuiltinModels({ node }: { node: NodeId }) {
       {own && lacksContext && <p className="wrap-anywhere">{t("models.picker.assumedContext", { id: own })}</p>}
       {/* The search field keeps the keyboard. */}
       <div className="flex flex-wrap items-center gap-x-1 gap-y-2" onMouseDown={(event) => event.preventDefault()}>
-        <span className="me-auto text-muted">
+        <span className="me-auto text-muted max-sm:w-full">
           <Switch label={t("models.picker.makeDefault")} isOn={makesDefault} onChange={setMakesDefault} />
         </span>
         <Button small look="quiet" icon={Wallet} onClick={() => openSpending(node)}>
@@ -145,7 +145,10 @@ function BuiltinModels({ node }: { node: NodeId }) {
 }
 
 function ProgramModels({ node }: { node: NodeId }) {
-  const { data: models, error } = useQuery(useCallback(() => core.call("chats_models", { node }), [node]));
+  const { data: models, error } = useLiveQuery(
+    useCallback(() => core.call("chats_models", { node }), [node]),
+    useCallback((event) => event.type === "chat_status" && event.status.node === node, [node]),
+  );
   const offer = { models, error, isLoading: !models && !error };
   return (
     <AgentModels node={node} offer={offer} withoutOwn={t("models.picker.followProgram")}>

@@ -39,7 +39,7 @@ export function ModelFacts({ model }: { model: ListedModel }) {
     <span className="flex shrink-0 items-center gap-1 text-sm text-faint tabular-nums">
       <Fact
         says={context ? t("models.facts.context.known", { tokens: context }) : t("models.facts.context.unknown")}
-        className={clsx("me-2 w-11 justify-end", context && "text-muted")}
+        className={clsx("me-2 w-11 sm:justify-end", context && "text-muted")}
       >
         {context ? showWindow(context) : UNKNOWN}
       </Fact>
@@ -52,7 +52,7 @@ export function ModelFacts({ model }: { model: ListedModel }) {
           </Fact>
         );
       })}
-      <Fact says={priceSays} className={clsx("w-24 justify-end", model.price && "text-muted")}>
+      <Fact says={priceSays} className={clsx("ms-2 min-w-22 sm:justify-end", model.price && "text-muted")}>
         {price}
       </Fact>
     </span>

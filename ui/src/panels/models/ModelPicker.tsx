@@ -56,7 +56,7 @@ export function ModelPicker({ title, offer, current, pinned, choose, children }:
         <>
           {inUse && (
             <PickerItem value="in use" onSelect={() => choose(inUse.id)}>
-              <ModelRow isCurrent model={inUse} name={inUse.id} />
+              <ModelRow isCurrent model={inUse} name={inUse.provider ? inUse.id : inUse.model} />
             </PickerItem>
           )}
           {pinned}
@@ -80,7 +80,10 @@ export function ModelPicker({ title, offer, current, pinned, choose, children }:
 function Group({ provider, models, current, choose }: ModelGroup & Pick<ModelPickerProps, "current" | "choose">) {
   const [limit, setLimit] = useState(FIRST_PAGE);
   const isStale = models.some((model) => model.problem);
-  const heading = t(`models.picker.${isStale ? "staleGroup" : "group"}`, { provider, count: models.length });
+  const heading = t(`models.picker.${isStale ? "staleGroup" : "group"}`, {
+    provider: provider || t("models.picker.noProvider"),
+    count: models.length,
+  });
   const count = models.length - limit;
   return (
     <PickerGroup heading={heading}>

@@ -118,7 +118,7 @@ const ServerFields = ({ draft, isNamed, autoFocus, change }: ServerFieldsProps) 
       value={draft.address}
       onChange={(address) => change({ address })}
     />
-    <div className="grid grid-cols-2 gap-2">
+    <div className="grid gap-2 sm:grid-cols-2">
       <TextField
         name="name"
         disabled={isNamed}
