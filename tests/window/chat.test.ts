@@ -105,6 +105,7 @@ test("a turn shows its calls, and waits in the chat for an approval and an answe
   await send("Tidy the orders");
   await user.sees([`${LOG} article [data-change=added]`, "ORDER BY total;"]);
   await user.sees(["[data-inbox]", "1 need"]);
+  expect(await user.count(["li", "Builder needs your approval"])).toBe(0);
   await scene.portray("chat-approval");
   await audit(user, "an approval", BUILDER);
   expect(scene.read("check.sql")).not.toContain("ORDER BY");
@@ -248,6 +249,12 @@ test("of 5,000 messages only those in view are in the page, from the last to the
   await eventually(distanceToEnd).toBeLessThan(2);
   await isBounded();
   await user.click([`${LONG} h2`, "Step 4999"]);
+  // Measuring the messages that come into view must not cut the wheel short.
+  await look("window.turned = 0; addEventListener('wheel', ({ deltaY }) => (turned -= deltaY), true)");
+  await user.wheel(LONG, "up", 20);
+  await eventually(() => look("return turned")).toBeGreaterThan(1000);
+  await eventually(async () => (await distanceToEnd()) / (await look("return turned"))).toBeGreaterThan(0.9);
+  await isBounded();
   await user.press("Home");
   await eventually(place).toEqual({ index: 0, above: expect.any(Number) });
   await user.sees([LONG, "Step 4"]);

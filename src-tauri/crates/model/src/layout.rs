@@ -11,6 +11,9 @@ pub(crate) fn default_size(settings: &NodeSettings) -> (f64, f64) {
     match settings {
         NodeSettings::Terminal(_) => (640.0, 400.0),
         NodeSettings::Agent(agent) if agent.driver == Driver::External => (400.0, 320.0),
+        NodeSettings::Agent(agent) if matches!(agent.driver, Driver::Builtin | Driver::Acp | Driver::PiRpc) => {
+            (640.0, 600.0)
+        }
         NodeSettings::Agent(_) => (640.0, 480.0),
         NodeSettings::File { .. } | NodeSettings::Schedule { .. } => (400.0, 320.0),
         NodeSettings::Specification { .. } => (480.0, 480.0),

@@ -13,7 +13,7 @@ import { type Report, useAgentNews } from "../../nodes/agent/notices";
 import { isUrgent, needText } from "../../nodes/agent/status";
 import { usePresence } from "../../nodes/presence";
 import { describeNotice, describeUnconfirmed } from "./AgentCards";
-import { useSummons } from "./arrivals";
+import { usePresentChat, useSummons } from "./arrivals";
 
 const MAX_CHARS = 200;
 
@@ -68,7 +68,9 @@ function useQuestionSummons() {
 
 export function useAgentArrivals() {
   const { urgent, unconfirmed } = useAgentNews();
-  useSummons(urgent.toSorted((a, b) => Date.parse(a.chief.at) - Date.parse(b.chief.at)).at(-1), describeReport);
+  const present = usePresentChat();
+  const unseen = urgent.filter(({ node, chief }) => node.id !== present || chief.kind !== "failed");
+  useSummons(unseen.toSorted((a, b) => Date.parse(a.chief.at) - Date.parse(b.chief.at)).at(-1), describeReport);
   useSummons(unconfirmed.at(-1), describeUnconfirmed);
   useQuestionSummons();
   useEffect(() => notifyOfAgents(), []);

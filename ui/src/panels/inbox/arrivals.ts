@@ -7,6 +7,7 @@ import { notifyDesktop } from "../../kit/desktopNotice";
 import { useIsOverlayOpen } from "../../kit/overlay";
 import { summon } from "../../kit/toasts";
 import { t } from "../../locales";
+import { usePresence } from "../../nodes/presence";
 import { type Trouble, useTroubles } from "../../nodes/schedule/troubles";
 import { attemptTime, troubleText } from "../../nodes/schedule/words";
 import { describeAlert } from "./AlertCard";
@@ -54,10 +55,20 @@ export function useSummons<T extends { id: string }>(item: T | undefined, descri
   }, [id, text, isCovered]);
 }
 
+/** The chat that the human is in. It shows its own approvals and failures, which a notice would only cover. */
+export function usePresentChat() {
+  const id = usePresence((presence) => presence.node);
+  return useCore(({ chats }) => (id && chats.has(id) ? id : undefined));
+}
+
 export function useArrivals() {
+  const present = usePresentChat();
   const approvals = useCore((state) => state.approvals);
   const alerts = useCore((state) => state.alerts);
-  useSummons([...approvals.values()].at(-1), describeApproval);
+  useSummons(
+    [...approvals.values()].findLast(({ agent }) => agent !== present),
+    describeApproval,
+  );
   useSummons([...alerts.values()].at(-1), describeAlert);
   useSummons(useTroubles().at(-1), describeTrouble);
   useEffect(() => notifyOfArrivals(), []);

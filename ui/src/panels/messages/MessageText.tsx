@@ -11,8 +11,10 @@ const MAX_CHARS = 480;
 export const typeFor = (text: string) =>
   text.includes("```") && "font-mono text-sm font-[370] [font-variant-ligatures:none]";
 
-export function MessageText({ text }: { text: string }) {
-  const [isWhole, setWhole] = useState(false);
+/** With `fold`, the caller remembers whether the rest was asked for. */
+export function MessageText({ text, fold }: { text: string; fold?: { isOpen: boolean; toggle(): void } }) {
+  const [wasAsked, setAsked] = useState(false);
+  const isWhole = fold?.isOpen ?? wasAsked;
   const whole = text.trimEnd();
   const shown = isWhole ? whole : START.exec(whole.slice(0, MAX_CHARS))![0];
   return (
@@ -23,7 +25,8 @@ export function MessageText({ text }: { text: string }) {
           {"… "}
           <button
             type="button"
-            onClick={() => setWhole(true)}
+            data-fold
+            onClick={fold?.toggle ?? (() => setAsked(true))}
             className="rounded-sm text-sm text-accent select-none hover:underline"
           >
             {t("messages.all")}

@@ -76,10 +76,11 @@ export const Message = memo(function Message({ index, isLast }: { index: number;
 
 function Prompt({ message }: { message: ChatMessage }) {
   const [text, files] = [textOf(message), filesOf(message)];
+  const fold = useFold(String(message.index));
   return (
     <div className="flex flex-col gap-1.5 rounded-md bg-hover px-3 py-2 leading-5">
       <Sender sender={message.sender} />
-      {text && <MessageText text={text} />}
+      {text && <MessageText text={text} fold={fold} />}
       {files.length > 0 && <Attachments files={files} />}
     </div>
   );

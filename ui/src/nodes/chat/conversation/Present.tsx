@@ -11,6 +11,7 @@ import { useSubmit } from "../../../kit/useSubmit";
 import { t } from "../../../locales";
 import { linesOf, MAX_LINES, UnifiedDiff } from "../../../panels/changes/UnifiedDiff";
 import { ApprovalCard } from "../../../panels/inbox/ApprovalCard";
+import { useShownSession } from "../sessions/store";
 import { Trouble } from "./Ending";
 import { COLUMN } from "./Message";
 import { Output } from "./Output";
@@ -24,12 +25,14 @@ export function Present({ node, isLive }: { node: NodeId; isLive: boolean }) {
   const approvals = useCore(useShallow((state) => [...state.approvals.values()].filter(({ agent }) => agent === node)));
   const isWorking = useCore(({ agents }) => agents.get(node)?.state === "working");
   const process = useCore(({ chats }) => chats.get(node)?.process);
+  // The built-in agent's plan is in its call's card, just above.
+  const showsPlan = useShownSession(node)?.current === true && !process;
   const activity = process?.state === "starting" ? "starting" : isLive && isWorking && "working";
   return (
     <div className={`${COLUMN} flex flex-col gap-2 pt-1 pb-2`}>
       {approvals.map((approval) => (
         <div key={approval.id} onClickCapture={ignoreSecondClick} className="[&_kbd]:hidden">
-          <ApprovalCard approval={approval} className={ASKING} subject={subjectOf(approval, isLive)} />
+          <ApprovalCard approval={approval} className={ASKING} subject={subjectOf(approval, showsPlan)} />
         </div>
       ))}
       {process?.state === "dead" && <Dead node={node} {...process} />}
@@ -44,9 +47,8 @@ export function Present({ node, isLive }: { node: NodeId; isLive: boolean }) {
 }
 
 /** Without one, the card shows the exact text. */
-function subjectOf({ tool, command }: Approval, isLive: boolean) {
-  // Its call's card, just above, has the plan.
-  if (tool === "plan" && isLive) return <></>;
+function subjectOf({ tool, command }: Approval, showsPlan: boolean) {
+  if (tool === "plan" && showsPlan) return <></>;
   const lines = ["edit", "write", "patch"].includes(tool) ? linesOf(command) : [];
   if (lines[0]?.kind !== "file" || lines.length > MAX_LINES) return undefined;
   return <UnifiedDiff lines={lines} label={t("conversation.call.diff")} className="rounded-md border bg-surface" />;

@@ -2,6 +2,7 @@
 
 import type { VirtualizerHandle } from "virtua";
 import { create } from "zustand";
+import { Glide } from "./glide";
 import type { Reading } from "./readings";
 
 /** Scroll positions are rounded. */
@@ -18,6 +19,7 @@ export class Follower {
   readonly #reading: Reading;
   #view?: HTMLElement;
   #list?: VirtualizerHandle;
+  #glide?: Glide;
   #isFollowing: boolean;
   /** What the pointer is held on. Nothing moves from under it meanwhile. */
   #held?: "scrollbar" | "content";
@@ -38,6 +40,7 @@ export class Follower {
     this.useIsAway.setState(!!place, true);
 
     const listening = new AbortController();
+    this.#glide = new Glide(view, listening.signal);
     const options = { passive: true, signal: listening.signal };
     view.addEventListener("scroll", () => this.#scrolled(), options);
     view.addEventListener("wheel", ({ deltaY }) => this.#wheeled(deltaY), options);
@@ -66,6 +69,7 @@ export class Follower {
   };
 
   readonly toEnd = () => {
+    this.#glide?.stop();
     this.#gestureAt = -Infinity;
     this.#isFollowing = true;
     this.#pin();
