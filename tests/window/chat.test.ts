@@ -1,9 +1,12 @@
 // A conversation with the built-in agent, in the real window.
 
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import { expect, test } from "vitest";
-import { builtin, chatModel, configure, refuse, use } from "../support/builtin";
+import { builtin, chatModel, configure, refuse, SUMMARY, use } from "../support/builtin";
 import { seedConversation } from "../support/conversations";
+import { REPOSITORY } from "../support/programs";
 import { audit } from "./audit";
 import { Scene } from "./scene";
 import { button, DIALOG, eventually, node, option, type User } from "./user";
@@ -20,7 +23,7 @@ let user: User;
 async function newModel() {
   const model = await chatModel({ context: CONTEXT });
   scene.write("../data/config.toml", "");
-  configure(scene.folders, model, { context: CONTEXT, more: "price = { input = 3, output = 15 }" });
+  configure(scene.folders, model, { context: CONTEXT, more: "vision = true\nprice = { input = 3, output = 15 }" });
   return model;
 }
 
@@ -187,7 +190,7 @@ test("a retry counts down, and a failure offers what mends it", async () => {
 
   await user.click(button("Try again", LOG));
   await user.sees([LOG, "Done."]);
-  expect(model.requests.at(-1).body.messages.at(-1).content).toBe("Tidy the orders once more");
+  expect(model.requests.at(-1).body.messages.at(-1).content).toMatch(/Tidy the orders once more$/);
 
   await call("usage_set_cap", { node: "a", cap: { tokens: 1 } });
   await send("And again");
@@ -227,11 +230,39 @@ test("the human's own command shows all of an output that the model gets cut", a
   await eventually(() => user.text(`${LOG} [data-role=user] [data-output]`)).toBe(whole);
 });
 
+test("output shows as it comes, and so do a steering prompt with its files and a summary", async () => {
+  const model = await newModel();
+  await call("policy_set", { rules: [{ permission: "*", pattern: "*", action: "allow" }] });
+  model.steps.push(use("shell", { command: "echo begun; until [ -e go ]; do sleep 0.05; done" }), "A red dot.");
+  await call("messages_send", { node: "a", text: "Wait for it" });
+  await user.sees([`${LOG} [data-call][data-state=running] [data-output]`, "begun"]);
+  const files = [
+    { name: "icon.png", mime: "image/png", data: readFileSync(join(REPOSITORY, "icons/128x128.png"), "base64") },
+    { name: "notes.txt", mime: "text/plain", data: Buffer.from("Café at ten").toString("base64") },
+  ];
+  await call("messages_send", { node: "a", text: "Look at these", files, steer: true });
+  scene.write("go", "");
+  await user.sees([`${LOG} [data-sender]`, "You, during the turn"]);
+  await statusIs("Idle");
+  await eventually(() => look("return document.querySelector(arguments[0]).naturalWidth", `${LOG} img`)).toBe(128);
+  await call("messages_send", { node: "a", text: "/compact" });
+  await user.sees(`${LOG} [data-compaction]`);
+  await statusIs("Idle");
+  await user.click(`${LOG} [data-compaction] [data-fold]`);
+  await user.sees([`${LOG} [data-compaction]`, SUMMARY]);
+  await scene.portray("chat-steered");
+  await reach(button("notes.txt", LOG));
+  await user.sees([DIALOG, "Café at ten"]);
+  await user.press("Escape");
+  await user.seesNo(DIALOG);
+});
+
 test("hostile Markdown stays text, and loads nothing", async () => {
   const model = await newModel();
   const tags = `<img src=x onerror="window.isHit = true"><script>window.isHit = true</script>`;
   const links = `![pixel](${model.url}/pixel.png) [press](javascript:window.isHit=true)`;
   model.steps.push(`${tags}\n\n<iframe src="${model.url}"></iframe>\n\n${links}\n\n- [ ] tick`);
+  await call("sessions_create", { node: "a" });
   await send("<u>Read</u> the page");
   await user.sees([`${LOG} .markdown`, tags]);
   await user.sees([`${LOG} [data-role=user]`, "<u>Read</u> the page"]);
@@ -241,6 +272,16 @@ test("hostile Markdown stays text, and loads nothing", async () => {
   await user.sees(["li", "Only http, https and mailto links are opened."]);
   expect(await user.count(`${LOG} :is(img, script, iframe, u, [href], .markdown input:enabled)`)).toBe(0);
   expect(await look("return window.isHit")).toBe(null);
+});
+
+test("a drag selects text across messages, and keys in the chat leave the node alone", async () => {
+  const frame = await user.box(BUILDER);
+  const [from, to] = [await user.box(`${LOG} [data-text]`), await user.box([`${LOG} a`, "press"])];
+  await user.drag({ x: from.x + 1, y: from.y + 8 }, { x: to.x + to.width + 20, y: to.y + 8 });
+  expect(await look("return String(getSelection())")).toMatch(/^<u>Read<\/u> the page\s+<img[^]*press\s*$/);
+  await user.press("Down", "Delete", "Escape");
+  await user.sees(".react-flow__node[data-id=a]:focus");
+  expect(await user.box(BUILDER)).toEqual(frame);
 });
 
 test("of 5,000 messages only those in view are in the page, from the last to the first", async () => {
