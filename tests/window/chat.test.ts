@@ -124,6 +124,7 @@ test("a turn shows its calls, and waits in the chat for an approval and an answe
   await user.sees([`${LOG} [data-question]`, "Delete the <b>orphaned</b> orders?"]);
   await scene.portray("chat-question");
   await user.click(button("Keep them", LOG));
+  await user.sees(`${BUILDER} [data-composer] textarea:focus`);
   await user.sees([`${LOG} [data-fence] span`, "SELECT"]);
   expect(model.requests.at(-1).results.at(-1)).toBe("The human answered: Keep them");
   await user.sees([`${BUILDER} [data-todos]`, "1 of 2 doneOrder them by total"]);

@@ -30,9 +30,10 @@ function watch(node: NodeId, section: Element, holder: Element) {
   function check() {
     const focused = document.activeElement;
     if ((holder.isConnected && keyboardHolder() === holder) || isPassing(focused)) return;
+    // Asked first, since `stop` removes a parking spot that the keyboard is only just leaving.
+    const isDropped = focused === document.body && !holder.isConnected && !isPressedAway;
     stop();
     // After a removal the canvas does get the keyboard, for the undo.
-    const isDropped = focused === document.body && !holder.isConnected && !isPressedAway;
     if (isDropped && useCore.getState().nodes.has(node)) park(node, section);
   }
 

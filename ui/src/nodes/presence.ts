@@ -22,5 +22,5 @@ const leave = () => usePresence.setState({ node: undefined });
 
 window.addEventListener("focusin", ({ target }) => enter(target));
 window.addEventListener("focus", () => enter(document.activeElement));
-window.addEventListener("focusout", leave);
+window.addEventListener("focusout", ({ relatedTarget }) => relatedTarget || leave());
 window.addEventListener("blur", leave);

@@ -14,6 +14,7 @@ import { openModelPicker } from "../../../panels/models/ModelButton";
 import { openProviders } from "../../../panels/models/ProvidersDialog";
 import { openSpending } from "../../../panels/models/SpendingDialog";
 import { useSessions } from "../sessions/store";
+import { handsBackKeyboard } from "./handBack";
 import { asSent, textOf } from "./messages";
 import { useMessage, useReading } from "./readings";
 import { remedyFor } from "./remedies";
@@ -45,7 +46,7 @@ export function Ending({ message, isLast }: { message: ChatMessage; isLast: bool
 function Footer({ message }: { message: ChatMessage }) {
   const text = textOf(message);
   return (
-    <div data-ending="done" className="-ms-1.5 -mt-1.5 flex h-6 items-center gap-1 text-xs text-faint">
+    <div data-ending="done" className="-ms-1.5 -mt-1.5 flex min-h-6 items-center gap-1 text-xs text-faint">
       {text && <IconButton small icon={Copy} label={t("conversation.copyAnswer")} onClick={() => copy(text)} />}
       <p className="truncate first:ps-1.5">
         {message.model && `${message.model} · `}
@@ -71,7 +72,7 @@ function Send({ icon, label, ...message }: Omit<NewMessage, "node"> & { icon: ty
   const { node } = useReading();
   const { submit, isBusy } = useSubmit(() => core.call("messages_send", { node, ...message }).catch(toastError));
   return (
-    <Button small icon={icon} aria-disabled={isBusy} onClick={() => submit()}>
+    <Button ref={handsBackKeyboard} small icon={icon} aria-disabled={isBusy} onClick={() => submit()}>
       {label}
     </Button>
   );

@@ -9,6 +9,7 @@ import { Button } from "../../../kit/Button";
 import { t } from "../../../locales";
 import { focusFrame } from "../../focus";
 import { Follower } from "./follower";
+import { handsBackKeyboard } from "./handBack";
 import { GUESSED_HEIGHT, Message } from "./Message";
 import { isHumansCommand } from "./messages";
 import { useReading } from "./readings";
@@ -55,7 +56,7 @@ export function MessageList({ length, children }: { length: number; children: Re
   }
 
   return (
-    <div className="relative flex min-h-0 flex-1 flex-col">
+    <div ref={handsBackKeyboard} className="relative flex min-h-0 flex-1 flex-col">
       <div
         ref={view}
         data-conversation

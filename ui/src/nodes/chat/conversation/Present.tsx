@@ -13,6 +13,7 @@ import { linesOf, MAX_LINES, UnifiedDiff } from "../../../panels/changes/Unified
 import { ApprovalCard } from "../../../panels/inbox/ApprovalCard";
 import { useShownSession } from "../sessions/store";
 import { Trouble } from "./Ending";
+import { handsBackKeyboard } from "./handBack";
 import { COLUMN } from "./Message";
 import { Output } from "./Output";
 import { ASKING } from "./Question";
@@ -31,7 +32,7 @@ export function Present({ node, isLive }: { node: NodeId; isLive: boolean }) {
   return (
     <div className={`${COLUMN} flex flex-col gap-2 pt-1 pb-2`}>
       {approvals.map((approval) => (
-        <div key={approval.id} onClickCapture={ignoreSecondClick} className="[&_kbd]:hidden">
+        <div key={approval.id} ref={handsBackKeyboard} onClickCapture={ignoreSecondClick} className="[&_kbd]:hidden">
           <ApprovalCard approval={approval} className={ASKING} subject={subjectOf(approval, showsPlan)} />
         </div>
       ))}
@@ -57,7 +58,7 @@ function subjectOf({ tool, command }: Approval, showsPlan: boolean) {
 function Dead({ node, cause, stderr }: { node: NodeId; cause: string; stderr: string }) {
   const { submit, error, isBusy } = useSubmit(() => core.call("chats_restart", { node }));
   return (
-    <div data-dead role="alert">
+    <div data-dead ref={handsBackKeyboard} role="alert">
       <Trouble text={cause}>
         {stderr.trim() && (
           <Output

@@ -6,6 +6,7 @@ import { Button } from "../../../kit/Button";
 import { ErrorText } from "../../../kit/notices";
 import { useSubmit } from "../../../kit/useSubmit";
 import { t } from "../../../locales";
+import { handsBackKeyboard } from "./handBack";
 import { Prose } from "./Prose";
 import { useReading } from "./readings";
 
@@ -18,6 +19,7 @@ export function Question({ call, question }: { call: string; question: Inquiry }
   return (
     <form
       data-question
+      ref={handsBackKeyboard}
       aria-label={t("conversation.question.name")}
       onSubmit={(event) => {
         event.preventDefault();
