@@ -3,9 +3,9 @@
 import { useIsPhone } from "../../../kit/phone";
 
 /** A ref callback. On a phone it does nothing, since the on-screen keyboard would cover the answer. */
-export function handsBackKeyboard(element: HTMLElement) {
+export function handsBackKeyboard(element: HTMLElement | null) {
   return () => {
-    if (!element.contains(document.activeElement) || useIsPhone.getState()) return;
+    if (!element?.contains(document.activeElement) || useIsPhone.getState()) return;
     const field = element.closest("[data-chat]")?.querySelector<HTMLElement>("[data-composer-of]");
     // React hears no focus while it is changing the page.
     queueMicrotask(() => field?.focus({ preventScroll: true }));
