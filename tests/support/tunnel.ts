@@ -1,4 +1,4 @@
-// Forwarded ports: through a real sshd, and over a line that a test can cut.
+// Forwarded ports: through a real sshd, and over a line that a test can cut or silence.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
@@ -26,6 +26,7 @@ export async function tunnel(address: string) {
   const url = new URL(address);
   const port = Number(url.port);
   const sockets: Socket[] = [];
+  const streams: Socket[] = [];
   let isUp = true;
   const server = createServer((near) => {
     if (!isUp) return void near.destroy();
@@ -35,6 +36,7 @@ export async function tunnel(address: string) {
       far.on("error", () => near.destroy()),
     );
     near.pipe(far).pipe(near);
+    near.on("data", (chunk) => String(chunk).startsWith("GET /global/") && streams.push(far));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void server.close());
@@ -45,6 +47,8 @@ export async function tunnel(address: string) {
       isUp = false;
       for (const socket of sockets) socket.destroy();
     },
+    /** The streams that are open stay so, and carry nothing more. */
+    silence: () => streams.splice(0).forEach((far) => far.unpipe()),
     mend: () => (isUp = true),
   };
 }

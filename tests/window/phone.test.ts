@@ -52,13 +52,16 @@ test("through ssh, a phone chats, approves a command that then runs, and goes ba
     wire("a", "t"),
   );
   await app.ready("t");
+  await app.ok("pty/resize", { node: "t", cols: 90, rows: 30 });
   await thumb.driver.get(await sshTunnel(app.root, app.open));
   await thumb.sees([`${row("t")} [data-status]`, "Ready"]);
   expect([await thumb.count("[data-row]"), await thumb.count(".react-flow")]).toEqual([3, 0]);
 
   const command = "echo shipped > release-notes-for-the-version-that-goes-out-on-friday.txt";
   const made = join(app.workspace, command.split("> ")[1]);
-  model.steps.push(use("shell", { command }), "The notes are **written**.\n\n```sh\n" + command + "\n```");
+  const table = `| Command | Result |\n| - | - |\n| \`${"unbreakable_".repeat(6)}\` | fine |`;
+  const question = use("question", { text: "Announce it?", options: ["Today", "Later"] });
+  model.steps.push(use("shell", { command }), question, `The notes are **written**.\n\n${table}`);
   await thumb.tap(row("a"));
   await thumb.tap(COMPOSER);
   await thumb.typeIn(COMPOSER, "Write the release notes");
@@ -93,7 +96,13 @@ test("through ssh, a phone chats, approves a command that then runs, and goes ba
   await thumb.tap(button("Allow once", DIALOG));
   await eventually(() => existsSync(made) && readFileSync(made, "utf8")).toBe("shipped\n");
 
-  await thumb.tap(button("Go to Builder", DIALOG));
+  // The inbox ignores a tap on what has only just taken another item's place.
+  await eventually(async () => {
+    if (await thumb.count(DIALOG)) await thumb.tap(button("it asks a question", DIALOG));
+    await thumb.box("body");
+    return thumb.count(DIALOG);
+  }).toBe(0);
+  await thumb.tap(button("Later", node("Builder")));
   await thumb.sees([node("Builder"), "The notes are written."]);
   await thumb.inspect("chat");
   await back();
@@ -168,7 +177,7 @@ test("a terminal takes the keys that a phone lacks, and keeps its size unless th
 test("the page hides its key, comes back after a lost line and a reload, and can reach no other server", async () => {
   const app = await serve();
   const line = await tunnel(app.open);
-  const { type, shows } = await openShell(app, line.address);
+  const { type, shows, size } = await openShell(app, line.address);
   const { entries } = await thumb.devTools("Page.getNavigationHistory");
   expect(JSON.stringify(entries.map((it) => it.url))).not.toContain("patchbay_");
 
@@ -182,7 +191,19 @@ test("the page hides its key, comes back after a lost line and a reload, and can
   await type("echo again\n");
   await shows(/^again$/m);
 
+  // A minute's sleep, in which the line died without a word.
+  line.silence();
+  await app.type("t", "echo overnight\r");
+  await script(
+    `(Date.now = ((now) => () => now() + 60000)(Date.now), document.dispatchEvent(new Event("visibilitychange")))`,
+  );
+  await shows(/^overnight$/m);
+  await thumb.seesNo("[role=alert]");
+
+  await thumb.tap(labelled("Fit"));
+  await eventually(size).not.toEqual([130, 30]);
   await thumb.driver.navigate().refresh();
+  await eventually(size).toEqual([130, 30]);
   await shows(/^again$/m);
   await thumb.tap(labelled("Back"));
   await thumb.tap(labelled("Add"));

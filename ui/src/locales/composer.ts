@@ -4,6 +4,7 @@ export const composer = {
   label: "Message",
   placeholder: {
     idle: "Write a message, or @ to mention, / for commands, ! for the shell",
+    brief: "Write a message, or @ / !",
     planning: "Describe what to plan. Nothing is changed until you accept.",
     working: "Write what comes next",
   },

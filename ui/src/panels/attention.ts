@@ -16,8 +16,12 @@ import { changesIn, useSpecs } from "../nodes/specification/store";
 import { processStatus, staleStatus, terminalStatus } from "../nodes/terminal/status";
 
 /** What a Terminal or an Agent needs the human for, if anything. */
-export function needOf({ id, kind }: Node, pty: PtyStatus, labelOf: (id: string) => string): string | undefined {
-  return needText(useCore.getState().agents.get(id)) ?? processNeed(kind, pty, labelOf);
+export function needOf(
+  { id, kind }: Node,
+  pty: PtyStatus | undefined,
+  labelOf: (id: string) => string,
+): string | undefined {
+  return needText(useCore.getState().agents.get(id)) ?? (pty && processNeed(kind, pty, labelOf));
 }
 
 function processNeed(kind: Node["kind"], pty: PtyStatus, labelOf: (id: string) => string): string | undefined {
@@ -29,9 +33,11 @@ function processNeed(kind: Node["kind"], pty: PtyStatus, labelOf: (id: string) =
 const judged = new WeakMap<PtyStatus, boolean>();
 
 function isInNeed(node: Node, pty?: PtyStatus): boolean {
+  // A chat has no terminal, and may still ask a question.
+  if (needText(useCore.getState().agents.get(node.id))) return true;
   if (!pty) return documentStatus(node.id)?.hasConflict || changesIn(node.id) > 0;
   if (!judged.has(pty)) judged.set(pty, processNeed(node.kind, pty, String) !== undefined);
-  return judged.get(pty)! || needText(useCore.getState().agents.get(node.id)) !== undefined;
+  return judged.get(pty)!;
 }
 
 /** Those whose own content needs the human. An approval, an alert, a trouble or a notice is answered in the inbox. */

@@ -7,6 +7,7 @@ import type { AgentStatus } from "../../ipc";
 import { useCore } from "../../ipc/store";
 import { Button, Tip } from "../../kit/Button";
 import { Banner } from "../../kit/notices";
+import { useIsPhone } from "../../kit/phone";
 import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
 import { showMessagesOf } from "../../panels/messages/state";
@@ -36,6 +37,7 @@ function ownShellTrait(node: Agent): Trait {
 
 export function AgentNode({ node }: { node: Agent }) {
   const { id } = node;
+  const isPhone = useIsPhone();
   const pty = useCore((state) => state.ptys.get(id));
   const status = useCore((state) => state.agents.get(id));
   const activity = useCore((state) => state.activity.get(id));
@@ -96,7 +98,7 @@ export function AgentNode({ node }: { node: Agent }) {
       {isChat(node) && <Chat node={id} />}
       {!isExternal && !isChat(node) && <ProcessView node={node} pty={pty} />}
       {isRunning && (staleStatus(pty) ? <StaleSandbox node={id} /> : status && <Remedy node={node} status={status} />)}
-      {!isWired && !isChat(node) && <Banner icon={Unplug} text={t("agent.unwired")} />}
+      {!isWired && !isChat(node) && !isPhone && <Banner icon={Unplug} text={t("agent.unwired")} />}
     </NodeFrame>
   );
 }

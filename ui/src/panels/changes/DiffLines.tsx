@@ -105,7 +105,9 @@ export function DiffLines({ agent, path, hunks }: { agent: NodeId; path: string;
           }}
         />
       ) : (
-        <p className="shrink-0 truncate border-t px-3 py-1.5 text-sm text-faint">{t("changes.diff.hint")}</p>
+        <p className="shrink-0 truncate border-t px-3 py-1.5 text-sm text-faint phone:hidden">
+          {t("changes.diff.hint")}
+        </p>
       )}
     </>
   );

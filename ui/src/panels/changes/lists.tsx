@@ -7,6 +7,7 @@ import type { ApiError, FileStatus } from "../../ipc";
 import { Button } from "../../kit/Button";
 import { ErrorText } from "../../kit/notices";
 import { baseName } from "../../kit/paths";
+import { useIsPhone } from "../../kit/phone";
 import { VirtualList } from "../../kit/VirtualList";
 import { t } from "../../locales";
 
@@ -25,7 +26,8 @@ interface ListProps<Item> {
 const ignore = () => {};
 
 export function List<Item extends { id: string }>(props: ListProps<Item>) {
-  const { label, items, current, rowHeight = 32, takesKeyboard, onCurrent, onToggle } = props;
+  const usualHeight = useIsPhone() ? 44 : 32;
+  const { label, items, current, rowHeight = usualHeight, takesKeyboard, onCurrent, onToggle } = props;
   const list = useRef<HTMLDivElement>(null);
   useEffect(() => void (takesKeyboard && list.current?.focus()), [takesKeyboard]);
 

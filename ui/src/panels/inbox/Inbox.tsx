@@ -148,10 +148,7 @@ function Inbox({ first }: { first?: string }) {
 }
 
 function NodeInNeed({ node }: { node: Node }) {
-  const need = useCore(({ ptys }) => {
-    const pty = ptys.get(node.id);
-    return pty && needOf(node, pty, labelOf);
-  });
+  const need = useCore(({ ptys }) => needOf(node, ptys.get(node.id), labelOf));
   const hasConflict = useDocumentStatus(node.id)?.hasConflict;
   const count = useSpecs(() => changesIn(node.id));
   const documentNeed = hasConflict ? t("inbox.conflict") : t("specification.changes.status", { count });

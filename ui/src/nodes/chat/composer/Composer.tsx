@@ -8,6 +8,7 @@ import type { NodeId } from "../../../ipc";
 import { useCore } from "../../../ipc/store";
 import { Button, IconButton } from "../../../kit/Button";
 import { Keys } from "../../../kit/Keys";
+import { useIsPhone } from "../../../kit/phone";
 import { t } from "../../../locales";
 import { focusFrame, useFocusRequest } from "../../focus";
 import { useCurrentSession, useShownSession } from "../sessions/store";
@@ -26,6 +27,7 @@ import { isComposing, TextBox } from "./TextBox";
 export function Composer({ node }: { node: NodeId }) {
   const draft = draftOf(node);
   const isShell = useStore(draft.store, ({ text }) => shellCommandIn(text) !== undefined);
+  const isPhone = useIsPhone();
   const isWorking = useCore(({ agents }) => {
     const { state, needs } = agents.get(node) ?? {};
     return state === "working" || needs === "answer" || needs === "approval";
@@ -51,7 +53,7 @@ export function Composer({ node }: { node: NodeId }) {
     if (isBlank) focusField(node);
   }
 
-  const mood = isWorking ? "working" : isPlanning ? "planning" : "idle";
+  const mood = isWorking ? "working" : isPlanning ? "planning" : isPhone ? "brief" : "idle";
   return (
     <div
       data-composer={isShell ? "shell" : "message"}

@@ -73,7 +73,7 @@ function SessionsDialog({ node, around, search: first = "" }: Props) {
             onChange={({ target }) => setTyped(target.value)}
             className="h-full min-w-0 flex-1 text-[14px] outline-none"
           />
-          <span aria-hidden className="max-w-2/5 truncate text-sm text-faint">
+          <span aria-hidden className="max-w-2/5 truncate text-sm text-faint phone:hidden">
             {title}
           </span>
         </div>

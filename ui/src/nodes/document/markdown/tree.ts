@@ -56,6 +56,8 @@ export function annotate({ source, keepsBreaks }: { source: string; keepsBreaks:
       child.properties.dataAt = start;
       if (child.tagName === "li" && start !== undefined) markTask(child, source, start);
       if (/^h\d$/.test(child.tagName)) child.properties.dataAnchor = slug(textOf(child));
+      // A wide one scrolls, which the keyboard must be able to do too.
+      if (child.tagName === "table") child.properties.tabIndex = 0;
       if (keepsBreaks && ["p", "li", "em", "strong"].includes(child.tagName)) keepBreaks(child);
       visit(child);
     }
