@@ -239,7 +239,7 @@ export type AgentNoticeKind = "finished" | "failed" | "crashed" | "not_resumed" 
 
 export type AgentSettings = { driver: Driver,
 /**
- * The program and its arguments, for the `command` driver.
+ * The program and its arguments, for the `command` and `acp` drivers.
  */
 command?: Array<string>, model?: string, confined?: boolean, can_edit_canvas?: boolean, role?: Role,
 /**

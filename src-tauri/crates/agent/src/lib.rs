@@ -1,5 +1,6 @@
 //! How each agent is launched. What differs between CLIs lives in one module each; none of the user's files is edited.
 
+pub mod chat;
 mod claude_code;
 mod codex;
 mod conversation;
@@ -15,14 +16,14 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 pub use conversation::{Conversation, Said, Witness};
-use patchbay_model::{AgentSettings, Driver, Error, Habits, Result, State};
-pub use structured::{STRUCTURED, Structured};
+use patchbay_model::{AgentSettings, Driver, Habits, Result, State};
+pub use structured::{STRUCTURED, Structured, structured};
 
 pub const URL_VARIABLE: &str = "PATCHBAY_MCP_URL";
 pub const TOKEN_VARIABLE: &str = "PATCHBAY_MCP_TOKEN";
 
 /// The name under which a CLI knows Patchbay's tools.
-const SERVER: &str = "patchbay";
+pub const SERVER: &str = "patchbay";
 /// CLIs give up on a tool call after a minute unless told otherwise. This outlasts the longest `wait_ms`.
 const TOOL_TIMEOUT_MS: u64 = 660_000;
 
@@ -126,19 +127,21 @@ pub fn cli(driver: Driver) -> Option<&'static Cli> {
     CLIS.iter().find(|cli| cli.driver == driver)
 }
 
+/// The one whose login and state the agent's program uses.
+pub fn vendor(settings: &AgentSettings) -> Option<&'static Cli> {
+    cli(settings.driver).or_else(|| structured(settings).map(|it| it.cli))
+}
+
+/// Whether its shell tool can be taken away.
+pub fn can_lose_shell(settings: &AgentSettings) -> bool {
+    cli(settings.driver).is_some() || structured(settings).is_some_and(|it| it.cli.driver != Driver::Codex)
+}
+
 /// `None` for the built-in agent, and for one that the user starts elsewhere.
-pub fn program(settings: &AgentSettings) -> Result<Option<Program<'_>>> {
-    match (settings.driver, cli(settings.driver)) {
-        (_, Some(cli)) => Ok(Some(Program { name: cli.program, install: Some(cli.install) })),
-        (Driver::External | Driver::Builtin, _) => Ok(None),
-        (Driver::Command, _) => {
-            Ok(settings.command.iter().flatten().next().map(|name| Program { name, install: None }))
-        }
-        (driver, _) => Err(Error::unsupported(format!(
-            "This version has no driver for {}. Use `builtin`, `claude-code`, `codex`, `opencode`, `gemini`, `pi`, \
-             `command` or `external`.",
-            serde_json::json!(driver)
-        ))),
+pub fn program(settings: &AgentSettings) -> Option<Program<'_>> {
+    match (settings.command.iter().flatten().next(), vendor(settings)) {
+        (Some(name), _) => Some(Program { name, install: structured(settings).map(|it| it.install) }),
+        (None, cli) => cli.map(|cli| Program { name: cli.program, install: Some(cli.install) }),
     }
 }
 
@@ -156,6 +159,9 @@ pub fn invocation(session: &Session, mut env: Environment) -> Result<Invocation>
         if let Some(model) = &settings.model {
             invocation.args.extend(["--model".to_owned(), model.clone()]);
         }
+    } else if let Some(known) = structured(settings) {
+        invocation.own_shell = session.own_shell;
+        known.configure(session, &mut invocation)?;
     }
     invocation.args.append(&mut invocation.users_args);
     Ok(invocation)

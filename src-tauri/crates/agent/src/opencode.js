@@ -4,6 +4,8 @@ import { writeFileSync, writeSync } from "node:fs";
 let current;
 
 function report(state) {
+  // Its output is then the protocol.
+  if (launch.isChat) return;
   try {
     writeSync(1, `\x1b]7501;state=${state}:app=opencode\x1b\\`);
   } catch (error) {
@@ -16,6 +18,31 @@ function withRule(permission, name, action) {
   const rules = typeof permission === "string" ? { "*": permission } : { ...permission };
   delete rules[name];
   return { ...rules, [name]: action };
+}
+
+/** The scope's rule for a tool, but asking where it would allow. */
+function asking(name, ...scopes) {
+  const rules = scopes.map(({ permission }) =>
+    typeof permission === "string" ? { "*": permission } : { ...permission },
+  );
+  const given = rules.flatMap((it) => [it["*"], it[name]]).filter(Boolean);
+  const patterns = given.reduce((all, it) => (typeof it === "string" ? { "*": it } : { ...all, ...it }), {
+    "*": "ask",
+  });
+  return Object.fromEntries(Object.entries(patterns).map(([pattern, it]) => [pattern, it === "allow" ? "ask" : it]));
+}
+
+/** By default it asks its client about almost nothing. What the user has denied stays denied. */
+function askPatchbay(config) {
+  config.experimental = { continue_loop_on_deny: true, ...config.experimental };
+  config.agent = { build: {}, general: {}, plan: {}, explore: {}, ...config.agent };
+  for (const [name, agent] of Object.entries(config.agent)) {
+    if (["title", "summary", "compaction"].includes(name)) continue;
+    // These two deny edits by a rule of their own, which this one would replace.
+    for (const tool of ["bash", "webfetch", ...(["plan", "explore"].includes(name) ? [] : ["edit"])]) {
+      agent.permission = withRule(agent.permission, tool, asking(tool, config, agent));
+    }
+  }
 }
 
 export const Patchbay = async () => {
@@ -33,6 +60,7 @@ export const Patchbay = async () => {
       for (const [name, action] of [[`${launch.server}_*`, "allow"], ...own]) {
         config.permission = withRule(config.permission, name, action);
       }
+      if (launch.isChat) askPatchbay(config);
       if (launch.ownShell) return;
       for (const scope of [config, ...Object.values(config.agent ?? {})]) {
         scope.permission = withRule(scope.permission, "bash", "deny");

@@ -46,6 +46,7 @@ fn configure(session: &Session, invocation: &mut Invocation) -> Result<()> {
         "brief": invocation.file(session.folder.join("brief.md"), session.brief),
         "note": session.witness.note.to_string_lossy(),
         "ownShell": session.own_shell,
+        "isChat": session.settings.driver == Driver::Acp,
     });
     let plugin = format!("const launch = {launch};\n{}", include_str!("opencode.js"));
     let plugin = invocation.file(session.folder.join("patchbay.js"), plugin);

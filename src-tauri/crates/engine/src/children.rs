@@ -49,12 +49,15 @@ pub(crate) struct Spawn {
     pub takes_input: bool,
     /// Whether stderr goes into stdout, in order. On Windows it does not, so read both.
     pub joins_output: bool,
+    /// A folder in the engine's scratch with files for it, which its sandbox shows and which goes with it.
+    pub scratch: Option<TempDir>,
 }
 
 impl Spawn {
     pub fn new(program: impl Into<OsString>, cwd: impl Into<PathBuf>) -> Self {
         let (program, cwd) = (program.into(), cwd.into());
-        Self { program, cwd, args: Vec::new(), env: Vec::new(), agent: None, takes_input: true, joins_output: false }
+        let (args, env) = (Vec::new(), Vec::new());
+        Self { program, cwd, args, env, agent: None, takes_input: true, joins_output: false, scratch: None }
     }
 }
 
@@ -66,6 +69,7 @@ pub(crate) struct Child {
     exit_code: watch::Receiver<Option<i32>>,
     unwanted: DropGuard,
     gone: CancellationToken,
+    mark: String,
 }
 
 impl Child {
@@ -88,6 +92,14 @@ impl Child {
     pub async fn end(&self) {
         self.unwanted.token().cancel();
         self.gone().await;
+    }
+
+    /// The same, even if it has ended by itself and left only a daemon.
+    pub async fn end_with_daemons(self) {
+        self.end().await;
+        let mark = self.mark;
+        // It cannot fail, short of a panic, which is logged.
+        let _ = tokio::task::spawn_blocking(move || detached::end(None, &mark)).await;
     }
 }
 
@@ -169,7 +181,7 @@ impl Engine {
     }
 
     fn spawn_process(&self, spawn: Spawn) -> Result<Running> {
-        let Spawn { program, args, cwd, env, agent, takes_input, joins_output } = spawn;
+        let Spawn { program, args, cwd, env, agent, takes_input, joins_output, scratch: mut _scratch } = spawn;
         if !cwd.is_dir() {
             return Err(Error::invalid(format!("There is no folder {} to run in.", cwd.display())));
         }
@@ -181,7 +193,7 @@ impl Engine {
             launch.env.remove(&name);
             launch.env.extend(value.map(|value| (name, value)));
         }
-        let (sandbox, _scratch) = agent.as_ref().map_or(Ok(None), |it| self.fit_to_agent(it, &mut launch))?.unzip();
+        let sandbox = agent.as_ref().map_or(Ok(None), |it| self.fit_to_agent(it, &mut launch, &mut _scratch))?;
 
         let Launch { program, args, cwd, env, wrapper, .. } = launch;
         let wrapped = wrapper.iter().flat_map(|it| it.command.iter().cloned());
@@ -210,7 +222,12 @@ impl Engine {
     }
 
     /// Gives the launch the ports of the agent's worktree, and the agent's sandbox if it is confined.
-    fn fit_to_agent(&self, agent: &NodeId, launch: &mut Launch) -> Result<Option<(Sandbox, TempDir)>> {
+    fn fit_to_agent(
+        &self,
+        agent: &NodeId,
+        launch: &mut Launch,
+        scratch: &mut Option<TempDir>,
+    ) -> Result<Option<Sandbox>> {
         let (node, cwd) = (self.canvas().node(agent)?.clone(), launch.cwd.clone());
         self.enter_worktree(&node, Some(launch))?;
         launch.cwd = cwd.clone();
@@ -218,17 +235,22 @@ impl Engine {
             return Ok(None);
         }
         self.check_confinement(&node)?;
-        let scratch = tempfile::tempdir_in(&self.scratch)
-            .map_err(|error| Error::internal("make a folder for the process", error))?;
+        let folder = scratch.take().map_or_else(|| self.folder_for_process(), Ok)?;
+        let scratch = scratch.insert(folder);
         let sandbox = self.confine(&node, launch, scratch.path(), Streams::Pipes)?;
         if launch.cwd != cwd {
             return Err(Error::new(Code::Denied, format!("The sandbox of {node} hides {}.", cwd.display())));
         }
-        Ok(sandbox.map(|sandbox| (sandbox, scratch)))
+        Ok(sandbox)
+    }
+
+    pub(crate) fn folder_for_process(&self) -> Result<TempDir> {
+        tempfile::tempdir_in(&self.scratch).map_err(|error| Error::internal("make a folder for the process", error))
     }
 
     fn adopt(self: &Arc<Self>, mut running: Running, agent: Option<NodeId>) -> Child {
         let (unwanted, gone) = (self.closing.child_token(), CancellationToken::new());
+        let mark = running.mark.clone();
         let (process, (exited, exit_code)) = (&mut running.process, watch::channel(None));
         let (stdin, stdout, stderr) = (process.stdin.take(), process.stdout.take(), process.stderr.take());
         // It has an id until it is waited for.
@@ -248,7 +270,7 @@ impl Engine {
                 engine.reassess(agent.as_ref());
             });
         }
-        Child { stdin, stdout, stderr, exit_code, unwanted: unwanted.drop_guard(), gone }
+        Child { stdin, stdout, stderr, exit_code, unwanted: unwanted.drop_guard(), gone, mark }
     }
 
     /// Only a confined agent's wires can be enforced, so no other's depend on what it has running.

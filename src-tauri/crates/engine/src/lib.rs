@@ -171,6 +171,7 @@ impl Engine {
         engine.watch_documents();
         engine.mend_conversations().await?;
         engine.resume_messages(|_| true).await?;
+        engine.chats.is_mended.cancel();
         engine.start_schedules().await?;
         engine.spawn_until_closed(engine.clone().keep_looking_at_guarded_files());
         engine.spawn_until_closed(engine.clone().keep_pruning_runs());
@@ -202,6 +203,7 @@ impl Engine {
         self.tasks.close();
         self.tasks.wait().await;
         self.close_children().await;
+        self.forget_programs();
         self.store.close().await;
         if let Err(error) = self.ownership.unlock() {
             tracing::warn!(%error, "the workspace could not be unlocked");

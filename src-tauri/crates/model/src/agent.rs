@@ -11,7 +11,7 @@ use crate::{Error, Result, Role, SandboxPath, limits};
 #[ts(optional_fields)]
 pub struct AgentSettings {
     pub driver: Driver,
-    /// The program and its arguments, for the `command` driver.
+    /// The program and its arguments, for the `command` and `acp` drivers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub command: Option<Vec<String>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -60,6 +60,11 @@ impl Node {
         self.agent().is_some_and(|agent| matches!(agent.driver, Driver::Builtin | Driver::Acp | Driver::PiRpc))
     }
 
+    /// Whether it is a chat with another's agent, which runs as a process of its own.
+    pub fn has_program(&self) -> bool {
+        self.is_chat() && !self.is_builtin()
+    }
+
     pub fn is_external(&self) -> bool {
         matches!(&self.settings, NodeSettings::Agent(agent) if agent.driver == Driver::External)
     }

@@ -5,3 +5,13 @@ CREATE TABLE chat_drafts (
     -- JSON.
     files TEXT NOT NULL
 ) STRICT;
+
+-- For a conversation with an ACP agent or Pi: that program's own copy of it.
+CREATE TABLE program_sessions (
+    session TEXT PRIMARY KEY REFERENCES sessions (id) ON DELETE CASCADE,
+    driver  TEXT NOT NULL,
+    folder  TEXT NOT NULL,
+    id      TEXT NOT NULL,
+    mode    TEXT,
+    cost    REAL NOT NULL
+) STRICT;

@@ -11,7 +11,7 @@ mod tui;
 mod viewer;
 
 pub use os::{detached, return_large_blocks};
-pub use screen::Size;
+pub use screen::{Size, plain_text};
 pub use sharing::{Outcome, Place, RunHandle, RunOutput, RunRequest, check_command};
 pub use shell::NO_PAGING;
 pub use terminal::{Cursor, Followed, History, Keyboard, Launch, Prompted, Terminal, Wrapper};

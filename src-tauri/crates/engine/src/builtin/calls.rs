@@ -15,6 +15,7 @@ use tokio_util::sync::CancellationToken;
 use super::prompt::Frame;
 use super::tools::{Effect, Output, Use, cut_for_model, effect_of};
 use super::turn::Turn;
+use crate::chats::chat::live_output;
 use crate::policy::{Question, REJECTED};
 
 /// The call after this many failures asks.
@@ -22,7 +23,6 @@ const FAILURES: u32 = 2;
 const AT_ONCE: usize = 16;
 /// How long a tool has to wind down once the turn is aborted.
 const GRACE: Duration = Duration::from_secs(5);
-const LIVE_OUTPUT_BYTES: usize = 4 * 1024;
 const QUOTED_ARGUMENT_CHARS: usize = 300;
 
 /// How often each call has failed since anything was last changed.
@@ -169,10 +169,7 @@ impl Step<'_> {
         }
         let (live, id, redactor) = (chat.clone(), call.id.clone(), self.redactor.clone());
         let progress = move |output: &str, details: &CallDetails| {
-            // A secret that the cut went through would no longer be known.
-            let end = |text: &str, bytes| text.ceil_char_boundary(text.len().saturating_sub(bytes));
-            let output = redactor.redact(&output[end(output, 2 * LIVE_OUTPUT_BYTES)..]);
-            let output = output[end(&output, LIVE_OUTPUT_BYTES)..].to_owned();
+            let output = live_output(output, &redactor);
             live.stream_call(&id, |it| (it.output, it.details) = (output, details.clone()));
         };
         let using = Use {

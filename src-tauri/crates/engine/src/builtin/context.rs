@@ -7,7 +7,7 @@ use patchbay_providers::{Call, Outcome, Reply, Request, Said, ToolSpec, Traits};
 use super::prompt;
 use super::slash::asks_for_summary;
 use crate::chats::shell::commands_told;
-use crate::messages::{attached_text, framed, is_image};
+use crate::messages::{framed, is_image, with_attached_text};
 
 /// Below this, tools are fewer and their descriptions short.
 const CRAMPED: u32 = 20_000;
@@ -165,10 +165,7 @@ pub(super) fn said(message: &ChatMessage, model: &Traits) -> Vec<Said> {
 
 pub(super) fn words_of_prompt(message: &ChatMessage) -> String {
     let text = message.sender.as_ref().map_or_else(|| message.text(), |sender| framed(sender, &message.text()));
-    let attached = files(message)
-        .filter(|file| !is_image(file))
-        .map(|file| format!("\n\n<file name={:?}>\n{}\n</file>", file.name, attached_text(file).unwrap_or_default()));
-    [commands_told(message), text].into_iter().chain(attached).collect()
+    commands_told(message) + &with_attached_text(text, files(message))
 }
 
 fn files(message: &ChatMessage) -> impl Iterator<Item = &Attachment> {

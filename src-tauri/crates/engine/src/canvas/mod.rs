@@ -121,8 +121,8 @@ impl Engine {
         for node in &diff.nodes {
             self.ensure_pty(node);
         }
+        self.follow_programs();
         self.follow_agents();
-        self.refresh_chats();
         self.watcher.refresh();
         self.refresh_pty_statuses();
     }

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use chrono::Utc;
 use futures_util::FutureExt;
 use parking_lot::Mutex;
+use patchbay_guard::Redactor;
 use patchbay_model::api::{
     Attachment, CallState, ChatDelta, ChatMessage, ChatPart, ChatRole, Ending, Sender, ToolCall,
 };
@@ -21,6 +22,7 @@ const PUBLISH_PACE: Duration = Duration::from_millis(40);
 /// A crash loses no more of an answer than this.
 const STORE_PACE: Duration = Duration::from_millis(500);
 const TITLE_CHARS: usize = 60;
+pub(crate) const LIVE_OUTPUT_BYTES: usize = 4 * 1024;
 
 pub(crate) struct Chat {
     engine: Arc<Engine>,
@@ -49,6 +51,14 @@ enum Unsent {
 /// As clients get it.
 pub(crate) fn shown(message: ChatMessage) -> ChatMessage {
     ChatMessage { opaque: None, ..message }
+}
+
+/// What a call shows while it runs.
+pub(crate) fn live_output(output: &str, redactor: &Redactor) -> String {
+    // A secret that the cut went through would no longer be known.
+    let end = |text: &str, bytes| text.ceil_char_boundary(text.len().saturating_sub(bytes));
+    let output = redactor.redact(&output[end(output, 2 * LIVE_OUTPUT_BYTES)..]);
+    output[end(&output, LIVE_OUTPUT_BYTES)..].to_owned()
 }
 
 /// Gives it an ending, and each call a result, without which no provider would take the conversation again.
@@ -267,7 +277,7 @@ impl State {
 }
 
 /// Its first line. Asking the model for a better one would cost a request, and a local model its cache.
-fn title_of(prompt: &str) -> String {
+pub(super) fn title_of(prompt: &str) -> String {
     let words = prompt.trim_start().lines().next().unwrap_or_default().split_whitespace();
     let line = words.collect::<Vec<_>>().join(" ").replace(char::is_control, "");
     match line.char_indices().nth(TITLE_CHARS) {

@@ -6,6 +6,7 @@
 pub(crate) mod chat;
 mod drafts;
 mod export;
+mod programs;
 mod questions;
 mod rewind;
 pub(crate) mod sessions;
@@ -33,11 +34,14 @@ pub(crate) struct Chats {
     written: Mutex<HashMap<SessionId, Weak<chat::Chat>>>,
     /// As last published.
     statuses: Mutex<HashMap<NodeId, ChatStatus>>,
+    programs: programs::Programs,
     questions: questions::Questions,
     /// Held while an agent's current conversation is looked up or replaced, and throughout a rewind.
     switching: tokio::sync::Mutex<()>,
     /// Held from reading a session or a total to publishing its change.
     writing: tokio::sync::Mutex<()>,
+    /// Fires once what a crash left has been put right, before which no program takes a message.
+    pub is_mended: tokio_util::sync::CancellationToken,
     is_closing: AtomicBool,
 }
 

@@ -39,6 +39,7 @@ impl Engine {
         SessionPlace { id, message }: SessionPlace,
     ) -> Result<Rewound> {
         let session = self.session(&id).await?;
+        self.check_ability(&session.node, "rewind", |can| can.rewind)?;
         let _switching = self.begin_switching(&session.node).await?;
         let later = self.store.chat_messages(&id, message, u32::MAX, u32::MAX).await?;
         if !begins_a_turn(later.first().ok_or_else(|| no_message(message))?) || session.parent.is_some() {

@@ -40,7 +40,7 @@ impl Engine {
             message.error = None;
             self.store.save_chat_message(&message).await?;
         }
-        for node in self.canvas().nodes.iter().filter(|node| node.is_builtin()) {
+        for node in self.canvas().nodes.iter().filter(|node| node.is_chat()) {
             self.conversation_of(&node.id).await?;
         }
         Ok(())
@@ -75,12 +75,14 @@ impl Engine {
 
     pub(crate) async fn make_current(&self, session: Session) -> Result<Session> {
         let (id, folder) = (session.id.to_string(), String::new());
-        let saved = SavedConversation { driver: Driver::Builtin, folder, id, is_fork: false };
+        let driver = self.canvas().node(&session.node)?.agent().map_or(Driver::Builtin, |it| it.driver);
+        let saved = SavedConversation { driver, folder, id, is_fork: false };
         self.store.set_conversation(&session.node, Some(&saved)).await?;
         self.agents.end_conversation(&session.node);
         // What it read in another conversation, it does not know in this one.
         self.seen_by(&session.node, |seen| *seen = Default::default());
         self.agents.set_has_conversation(&session.node, true);
+        self.program_of(&session.node).into_iter().for_each(|program| program.conversation_changed());
         let session = Session { current: true, ..session };
         self.events.publish(EventBody::Session { session: session.clone().into() });
         Ok(session)
@@ -100,6 +102,11 @@ impl Engine {
     pub(crate) async fn branch(&self, id: &SessionId, count: Option<u32>, to: Option<&NodeId>) -> Result<Session> {
         let original = self.session(id).await?;
         let agent = to.unwrap_or(&original.node);
+        match count {
+            _ if to.is_some() => {}
+            Some(_) => self.check_ability(agent, "fork from a message", |can| can.fork)?,
+            None => self.check_ability(agent, "clone a conversation", |can| can.clone)?,
+        }
         let _switching = self.begin_switching(agent).await?;
         self.make_current(self.copy_session(&original, count, agent).await?).await
     }
@@ -121,7 +128,15 @@ impl Engine {
             context: original.context.filter(|_| dropped.is_empty()),
             ..new_session(agent)
         };
-        self.store.copy_session(&original.id, shared, &copy).await.map(|()| copy)
+        let programs_own = match self.program_of(&original.node) {
+            Some(program) => program.fork(&original.id, dropped.first()).await?,
+            None => None,
+        };
+        self.store.copy_session(&original.id, shared, &copy).await?;
+        if let Some(own) = programs_own {
+            self.store.set_program_session(&copy.id, &own).await?;
+        }
+        Ok(copy)
     }
 
     pub(crate) async fn sessions_list(&self, SessionQuery { node, search }: SessionQuery) -> Result<Vec<Session>> {
@@ -157,6 +172,7 @@ impl Engine {
     }
 
     pub(crate) async fn sessions_create(&self, NewSession { node, plan }: NewSession) -> Result<Session> {
+        self.check_can_plan(&node, plan)?;
         let _switching = self.begin_switching(&node).await?;
         let session = Session { plan: plan == Some(true), ..new_session(&node) };
         self.store.save_session(&session).await?;
@@ -168,8 +184,22 @@ impl Engine {
         if session.parent.is_some() {
             return Err(Error::invalid("That is a subagent's conversation. Clone it to carry it on."));
         }
+        let _held = match self.program_of(&session.node).filter(|_| !session.current) {
+            Some(program) => {
+                self.check_ability(&session.node, "go on in an earlier conversation", |can| can.reopen)?;
+                Some(program.reopen(&id).await?)
+            }
+            None => None,
+        };
         let _switching = self.begin_switching(&session.node).await?;
         self.make_current(session).await
+    }
+
+    fn check_can_plan(&self, agent: &NodeId, plan: Option<bool>) -> Result<()> {
+        match plan == Some(true) && self.program_of(agent).is_some() {
+            true => Err(Error::unsupported("Plan mode is the built-in agent's. Choose one of this agent's own modes.")),
+            false => Ok(()),
+        }
     }
 
     pub(crate) async fn sessions_set(&self, SessionChange { id, title, plan }: SessionChange) -> Result<Session> {
@@ -180,6 +210,7 @@ impl Engine {
                 return Err(Error::invalid("A title is one line of text."));
             }
         }
+        self.check_can_plan(&self.session(&id).await?.node, plan)?;
         self.change_session(&id, |session| {
             session.plan = plan.unwrap_or(session.plan);
             title.into_iter().for_each(|title| session.title = title);

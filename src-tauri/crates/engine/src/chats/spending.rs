@@ -63,9 +63,9 @@ impl Engine {
 
     async fn change_spending(&self, node: Option<NodeId>, change: impl FnOnce(&mut Spending)) -> Result<Spending> {
         if let Some(node) = &node
-            && !self.access(&Actor::Human, node.as_str(), &[Kind::Agent], Access::Write)?.is_builtin()
+            && !self.access(&Actor::Human, node.as_str(), &[Kind::Agent], Access::Write)?.is_chat()
         {
-            return Err(Error::unsupported("Only the built-in agent's usage is counted."));
+            return Err(Error::unsupported("Usage is counted only for a chat: the built-in agent, ACP or Pi's RPC."));
         }
         let _writing = self.chats.writing.lock().await;
         let mut spending = of(&self.store.spending().await?, node.as_ref());
@@ -76,7 +76,7 @@ impl Engine {
     /// The workspace's comes first.
     pub(crate) async fn usage_list(&self, _: Empty) -> Result<Vec<Spending>> {
         let (all, canvas) = (self.store.spending().await?, self.canvas());
-        let agents = canvas.nodes.iter().filter(|node| node.is_builtin()).map(|node| Some(&node.id));
+        let agents = canvas.nodes.iter().filter(|node| node.is_chat()).map(|node| Some(&node.id));
         Ok([None].into_iter().chain(agents).map(|node| of(&all, node)).collect())
     }
 

@@ -15,6 +15,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::Chats;
 use super::chat::Chat;
+use super::programs::Held;
 use crate::Engine;
 use crate::builtin::Turn;
 
@@ -42,7 +43,7 @@ impl Chats {
         self.workers.lock().contains_key(agent)
     }
 
-    pub fn state(&self, agent: &NodeId) -> (AgentState, Option<Need>) {
+    pub(super) fn state(&self, agent: &NodeId) -> (AgentState, Option<Need>) {
         match self.is_working(agent) {
             true if self.questions.is_asking(agent) => (AgentState::NeedsYou, Some(Need::Answer)),
             true => (AgentState::Working, None),
@@ -65,10 +66,13 @@ impl Chats {
 }
 
 impl Engine {
-    /// Has it take its messages. `false` if it is not a built-in agent.
+    /// Has it take its messages. `false` if it is not a chat.
     pub(crate) fn wake_chat(self: &Arc<Self>, agent: &NodeId) -> bool {
         if self.place_of(agent).is_none() {
             return false;
+        } else if self.program_of(agent).is_some_and(|program| program.check_running().is_err()) {
+            // It calls for them itself once it runs.
+            return true;
         }
         let mut workers = self.chats.workers.lock();
         let worker = workers.entry(agent.clone()).or_insert_with(|| {
@@ -89,7 +93,7 @@ impl Engine {
 
     fn place_of(&self, agent: &NodeId) -> Option<(PathBuf, bool)> {
         let canvas = self.canvas();
-        canvas.node(agent).ok().filter(|node| node.is_builtin()).map(|it| (self.tree_of(it), it.is_confined()))
+        canvas.node(agent).ok().filter(|node| node.is_chat()).map(|it| (self.tree_of(it), it.is_confined()))
     }
 
     /// A turn ends if its agent is removed, given another driver, moved to another tree, or confined.
@@ -148,8 +152,10 @@ impl Engine {
                 }
             }
         }
-        if self.canvas().node(&agent).is_ok_and(|node| !Node::is_builtin(node)) {
+        if self.canvas().node(&agent).is_ok_and(|node| !node.is_chat()) {
             self.call_courier(&agent);
+        } else if self.canvas().node(&agent).is_ok_and(|node| self.has_stale_program(&self.canvas(), node)) {
+            self.follow_programs();
         }
     }
 
@@ -166,9 +172,9 @@ impl Engine {
         chat.add_prompt(Some(Sender { steered, ..message.sender() }), &message.text, files).await
     }
 
-    /// `false` if no message waited.
-    async fn take_own_turn(self: &Arc<Self>, agent: &NodeId, stop: CancellationToken) -> Result<bool> {
-        let Some((message, files)) = self.take_message(agent, |_| true).await? else { return Ok(false) };
+    /// Adds the oldest message that waits to the current conversation.
+    async fn take_prompt(self: &Arc<Self>, agent: &NodeId) -> Result<Option<Arc<Chat>>> {
+        let Some((message, files)) = self.take_message(agent, |_| true).await? else { return Ok(None) };
         self.own_turn_began(agent, message.origin == Origin::Human);
         let opened = async {
             let chat = Chat::open(self, &self.current_session(agent).await?).await?;
@@ -176,9 +182,29 @@ impl Engine {
         };
         let opened = opened.await;
         self.settle_message(&message.id, opened.as_ref().err()).await?;
-        let chat = opened?;
+        opened.map(Some)
+    }
 
-        let outcome = Turn::run(self.clone(), agent.clone(), chat.clone(), None, stop).await;
+    /// `false` if no message waited, or its program is not running.
+    async fn take_own_turn(self: &Arc<Self>, agent: &NodeId, stop: CancellationToken) -> Result<bool> {
+        let held = match self.program_of(agent) {
+            Some(program) => match program.ready(&stop).await {
+                None => return Ok(false),
+                held => held,
+            },
+            None if self.canvas().node(agent)?.is_builtin() => None,
+            None => return Ok(false),
+        };
+        let is_prompted = !held.as_ref().is_some_and(Held::is_unprompted);
+        let chat = match is_prompted {
+            true => self.take_prompt(agent).await?,
+            false => Some(Chat::open(self, &self.current_session(agent).await?).await?),
+        };
+        let Some(chat) = chat else { return Ok(false) };
+        let outcome = match held {
+            Some(held) => held.run_turn(chat.clone(), is_prompted, stop).boxed().await,
+            None => Turn::run(self.clone(), agent.clone(), chat.clone(), None, stop).await,
+        };
         let patch = self.end_own_writes(agent).await.map(|turn| ChatPart::Patch {
             turn: turn.id,
             file_count: turn.summary.file_count,

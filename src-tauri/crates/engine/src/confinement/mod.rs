@@ -135,7 +135,7 @@ impl Engine {
         let (system, settings) = (self.sandbox_system()?, self.settings.get());
         let name = launch.program.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let state = match &node.settings {
-            NodeSettings::Agent(agent) => patchbay_agent::cli(agent.driver).map_or(&[][..], |cli| cli.state),
+            NodeSettings::Agent(agent) => patchbay_agent::vendor(agent).map_or(&[][..], |cli| cli.state),
             _ => shell_state(&name),
         };
         let arguments = launch.args.iter().map(PathBuf::from).filter(|it| it.is_absolute());
@@ -149,7 +149,7 @@ impl Engine {
             caches: &self.caches,
             processes: settings.sandbox_processes,
             // The CLIs' runtimes reserve far more than they use.
-            memory_mib: if node.kind() == Kind::Agent && on_terminal { 0 } else { settings.sandbox_memory_mib },
+            memory_mib: if node.kind() == Kind::Agent && !node.is_builtin() { 0 } else { settings.sandbox_memory_mib },
             state,
             scratch,
         };

@@ -12,8 +12,16 @@ pub(crate) fn is_image(file: &Attachment) -> bool {
     IMAGES.contains(&file.mime.as_str())
 }
 
-pub(crate) fn attached_text(file: &Attachment) -> Option<String> {
+fn attached_text(file: &Attachment) -> Option<String> {
     String::from_utf8(BASE64_STANDARD.decode(&file.data).ok()?).ok().filter(|text| !text.contains('\0'))
+}
+
+/// The text, and then each file that is not an image.
+pub(crate) fn with_attached_text<'a>(text: String, files: impl IntoIterator<Item = &'a Attachment>) -> String {
+    let quoted = |file: &Attachment| {
+        format!("\n\n<file name={:?}>\n{}\n</file>", file.name, attached_text(file).unwrap_or_default())
+    };
+    [text].into_iter().chain(files.into_iter().filter(|file| !is_image(file)).map(quoted)).collect()
 }
 
 /// A provider would refuse a bad one, and then every later request that repeats it.

@@ -9,7 +9,7 @@ mod held;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-pub(crate) use attachments::{attached_text, check_attachments, is_image};
+pub(crate) use attachments::{check_attachments, is_image, with_attached_text};
 use chrono::Utc;
 pub(crate) use courier::framed;
 pub(crate) use held::TOOL;
@@ -62,9 +62,7 @@ impl Engine {
         }
         let _writing = self.messages.writing.lock().await;
         let recipient = self.access(from, new.node.as_str(), &[Kind::Agent], Access::Write)?;
-        if (steer || !files.is_empty()) && !recipient.is_builtin() {
-            return Err(Error::unsupported("Only the built-in agent takes `steer` and `files`."));
-        }
+        self.check_can_take(&recipient, steer, &files)?;
         if from.is(&recipient.id) && schedule.is_none() {
             return Err(Error::invalid("That is you. Call `graph` to see the other agents."));
         }
@@ -215,10 +213,9 @@ impl Engine {
     /// Hands over as many as fit in one answer, and says whether more wait.
     pub(crate) async fn fetch_messages(self: &Arc<Self>, agent: &NodeId) -> Result<(Vec<Message>, bool)> {
         let (mut fetched, mut bytes) = (Vec::new(), 0);
-        // To a built-in agent the human's words come as a prompt, with their files, and never as a tool's result.
-        let is_builtin = self.canvas().node(agent).is_ok_and(Node::is_builtin);
-        for message in self.deliverable(agent).await?.into_iter().filter(|it| !is_builtin || it.origin != Origin::Human)
-        {
+        // To a chat the human's words come as a prompt, with their files, and never as a tool's result.
+        let is_chat = self.canvas().node(agent).is_ok_and(Node::is_chat);
+        for message in self.deliverable(agent).await?.into_iter().filter(|it| !is_chat || it.origin != Origin::Human) {
             bytes += message.text.len();
             if bytes > limits::MESSAGE_BYTES {
                 return Ok((fetched, true));
@@ -252,6 +249,12 @@ impl Engine {
                 self.store.drop_message_files(id).await
             }
         }
+    }
+
+    /// Undoes `take_message`, for one that the agent has not seen.
+    pub(crate) async fn put_back_message(self: &Arc<Self>, id: &MessageId, was_stopped: bool) -> Result<()> {
+        let (status, reason) = if was_stopped { (Cancelled, Some(STOPPED)) } else { (Queued, None) };
+        self.move_message(id, &[Delivering], status, reason).await.map(drop)
     }
 
     pub(crate) fn message_changes(&self) -> watch::Receiver<()> {

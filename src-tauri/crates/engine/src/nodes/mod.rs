@@ -7,7 +7,7 @@ mod schedule;
 mod specification;
 mod terminal;
 
-pub(crate) use agent::{Agents, Hosted};
+pub(crate) use agent::{Agents, Hosted, keeps_own_shell};
 use patchbay_model::{Driver, Node, NodeSettings, Result};
 use patchbay_terminal::Launch;
 pub(crate) use schedule::{Schedules, save_zones};

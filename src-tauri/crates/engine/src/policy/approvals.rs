@@ -144,7 +144,7 @@ impl Engine {
             RuleAction::Allow => Ok(RuleAction::Allow),
             RuleAction::Deny => Err(denial(question.judgement)),
             RuleAction::Ask => {
-                let has_client = !self.canvas().node(question.agent)?.is_builtin();
+                let has_client = !self.canvas().node(question.agent)?.is_chat();
                 let (patience, mut asked) =
                     (if has_client { TOOL_WAIT } else { Duration::MAX }, self.ask(question).await?);
                 let answer = abandoned.run_until_cancelled(tokio::time::timeout(patience, asked.answer())).await;

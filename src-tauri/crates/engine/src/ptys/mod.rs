@@ -100,7 +100,7 @@ pub(crate) struct Started {
 fn has_pty(node: &Node) -> bool {
     match &node.settings {
         NodeSettings::Terminal(_) => true,
-        NodeSettings::Agent(agent) => !matches!(agent.driver, Driver::External | Driver::Builtin),
+        NodeSettings::Agent(agent) => agent.driver != Driver::External && !node.is_chat(),
         _ => false,
     }
 }

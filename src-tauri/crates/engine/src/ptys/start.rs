@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
 use patchbay_model::api::{Empty, NodeRef, Viewport};
-use patchbay_model::{Error, Geometry, Kind, Node, NodeSettings, Result};
+use patchbay_model::{Geometry, Kind, Node, Result};
 use patchbay_store::SavedConversation;
 use patchbay_terminal::Launch;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
-use tokio_util::sync::CancellationToken;
+use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::{Pty, Started};
 use crate::confinement::Streams;
@@ -86,13 +86,30 @@ impl Engine {
         self.spawn_until_closed(self.clone().publish_statuses(pty));
     }
 
+    /// If the node's CLI must start alone: what it holds until it is up if it is the first, or else what to wait for.
+    fn claim_first_start(&self, node: &Node) -> Result<DropGuard, Option<CancellationToken>> {
+        let cli = node.agent().and_then(patchbay_agent::vendor).filter(|cli| cli.first_starts_alone);
+        let Some(cli) = cli else { return Err(None) };
+        match self.ptys.first_starts.lock().entry(cli.program) {
+            Entry::Occupied(first) => Err(Some(first.get().clone()).filter(|first| !first.is_cancelled())),
+            Entry::Vacant(none) => Ok(none.insert(CancellationToken::new()).clone().drop_guard()),
+        }
+    }
+
+    /// The same for a program with no terminal, which waits here.
+    pub(crate) async fn start_first_or_after(&self, node: &Node) -> Option<DropGuard> {
+        let claim = self.claim_first_start(node);
+        if let Err(Some(first)) = &claim {
+            let _ = timeout(FIRST_START, first.cancelled()).await;
+        }
+        claim.ok()
+    }
+
     /// What to wait for, if the node's CLI must start alone and another is the first to.
     fn first_of_its_cli(self: &Arc<Self>, node: &Node, pty: &Arc<Pty>) -> Option<CancellationToken> {
-        let NodeSettings::Agent(agent) = &node.settings else { return None };
-        let cli = patchbay_agent::cli(agent.driver).filter(|cli| cli.first_starts_alone)?;
-        let is_up = match self.ptys.first_starts.lock().entry(cli.program) {
-            Entry::Occupied(first) => return Some(first.get().clone()).filter(|first| !first.is_cancelled()),
-            Entry::Vacant(none) => none.insert(CancellationToken::new()).clone().drop_guard(),
+        let is_up = match self.claim_first_start(node) {
+            Ok(is_up) => is_up,
+            Err(first) => return first,
         };
         let (engine, pty, deadline) = (self.clone(), pty.clone(), Instant::now() + FIRST_START);
         self.spawn_until_closed(async move {
@@ -134,8 +151,7 @@ impl Engine {
         launch: &mut Launch,
         conversation: Option<SavedConversation>,
     ) -> Result<Started> {
-        let scratch = tempfile::tempdir_in(&self.scratch)
-            .map_err(|error| Error::internal("make a folder for the process", error))?;
+        let scratch = self.folder_for_process()?;
         let (variables, cwd, is_shell) =
             (self.wired_variables(&node.id), launch.cwd.clone(), node.kind() == Kind::Terminal);
         launch.env.extend(variables.iter().map(|(name, path)| (name.into(), path.into())));
@@ -155,6 +171,9 @@ impl Engine {
     }
 
     pub(crate) async fn pty_restart(self: &Arc<Self>, NodeRef { node }: NodeRef) -> Result<Empty> {
+        if self.humans_node(&node)?.has_program() {
+            return self.chats_restart(NodeRef { node }).await;
+        }
         // It has no process of its own, but what its tools started may be from before its sandbox.
         if self.humans_node(&node)?.is_builtin() {
             self.end_children_of(&node);

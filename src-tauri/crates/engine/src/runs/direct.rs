@@ -38,7 +38,7 @@ impl Engine {
     }
 
     /// An agent that the human has left only watching must not get a shell of its own instead.
-    pub(super) fn check_may_run_directly(&self, agent: &NodeId) -> Result<()> {
+    pub(crate) fn check_may_run_directly(&self, agent: &NodeId) -> Result<()> {
         let canvas = self.canvas();
         if Reach::of(&canvas, &canvas.node(agent)?.id).only_watches() {
             let message = "Your Terminals are read-only for you, so you cannot run commands, and nothing was run. \

@@ -5,7 +5,10 @@ use std::time::Duration;
 
 use patchbay_guard::{Policy, Situation, preset_rules};
 use patchbay_model::api::{Judgement, Part, Preset, RuleAction};
-use patchbay_model::{Error, Result};
+use patchbay_model::{Error, Node, Result};
+use patchbay_terminal::check_command;
+
+use crate::Engine;
 
 pub(super) const TERMINAL_RUN: &str = "terminal_run";
 
@@ -19,6 +22,29 @@ pub(crate) struct Manner {
     pub only_reads: bool,
     /// From its start. `watch_run` keeps to it.
     pub timeout: Option<Duration>,
+    /// What the human has allowed already, when the agent's own program asked about the call.
+    pub allowed: Vec<Part>,
+}
+
+/// Only its sandbox could keep a Reviewer's own process from writing.
+pub(crate) fn must_only_read(agent: &Node) -> bool {
+    agent.is_reviewer() && !agent.is_confined()
+}
+
+impl Engine {
+    /// Judges a command that the agent's program would run itself.
+    pub(crate) fn judge_own_command(
+        &self,
+        agent: &Node,
+        policy: &Policy,
+        command: &str,
+        directory: Option<PathBuf>,
+    ) -> Result<Judgement> {
+        check_command(command)?;
+        let place = self.direct_place(&directory.clone().unwrap_or_else(|| self.tree_of(agent)));
+        let manner = Manner { directory, only_reads: must_only_read(agent), ..Manner::default() };
+        manner.judge(policy, command, &self.situation(&agent.id, &place), None)
+    }
 }
 
 impl Manner {

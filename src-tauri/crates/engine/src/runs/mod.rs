@@ -15,7 +15,7 @@ use std::sync::{Arc, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
 use chrono::{DateTime, Utc};
-pub(crate) use manner::Manner;
+pub(crate) use manner::{Manner, must_only_read};
 use parking_lot::Mutex;
 use patchbay_model::api::{Empty, InputKind, RuleAction, Run, RunDetails, RunRef, RunStatus};
 use patchbay_model::{Actor, Code, Error, EventBody, Kind, Node, NodeId, Result, RunId};
@@ -335,6 +335,11 @@ impl Engine {
         if let Some(live) = self.live_run(id) {
             live.recorded.cancelled().await;
         }
+    }
+
+    /// `None` unless it is in progress.
+    pub(crate) fn latest_output(&self, id: &RunId, bytes: usize) -> Option<String> {
+        self.live_run(id).map(|live| live.handle.latest(bytes))
     }
 
     pub(crate) fn is_at_prompt(&self, id: &RunId) -> bool {

@@ -211,6 +211,7 @@ impl Start {
             self.run.verdict = self.run.verdict.max(self.agent.as_ref().map(|_| judged.judgement.verdict));
             match judged.judgement.verdict {
                 RuleAction::Deny => return Err(denial(&judged.judgement)),
+                RuleAction::Ask if self.was_allowed(&judged) => self.run.approver = Some(Actor::Human),
                 RuleAction::Ask if !self.is_approved(&judged) => return Ok(Step::Ask(judged)),
                 _ => {}
             }
@@ -349,6 +350,11 @@ impl Start {
             let mut asking = judgement.parts.iter().filter(|part| part.verdict == RuleAction::Ask);
             is_same_place(approved_place, place) && asking.all(|part| approved.parts.contains(part))
         })
+    }
+
+    fn was_allowed(&self, Judged { judgement, place, .. }: &Judged) -> bool {
+        let mut asking = judgement.parts.iter().filter(|part| part.verdict == RuleAction::Ask);
+        place.host.is_none() && asking.all(|part| self.manner.allowed.contains(part))
     }
 
     async fn follow(&mut self, handle: RunHandle, cancel: &CancellationToken) {

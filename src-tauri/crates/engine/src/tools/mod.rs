@@ -76,6 +76,10 @@ macro_rules! tools {
             vec![$(describe::<$arguments>(stringify!($name), stringify!($effect) == "reads")),*]
         }
 
+        pub(crate) fn exists(name: &str) -> bool {
+            [$(stringify!($name)),*].contains(&name)
+        }
+
         async fn dispatch(call: Call, name: String, arguments: Value) -> Result<Value> {
             match name.as_str() {
                 $(stringify!($name) => {

@@ -119,7 +119,7 @@ pub struct Price {
     pub cache_write: Option<f64>,
 }
 
-#[derive(Clone, Debug, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[ts(optional_fields)]
 pub struct ListedModel {
     /// As `provider/model`, which is what an agent's `model` takes.

@@ -17,6 +17,7 @@ mod web;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(crate) use files::bounded_diff;
 pub(super) use more::cut_for_model;
 pub(crate) use offers::{effect_of, is_own_tool};
 use patchbay_model::api::{Attachment, CallDetails};

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use patchbay_guard::canonical;
-use patchbay_model::api::{CallDetails, InputKind, Run, RunDetails, RunStatus};
-use patchbay_model::{Code, Error, Node, NodeId, Reach, Result};
+use patchbay_model::api::{CallDetails, InputKind, Part, Run, RunDetails, RunStatus};
+use patchbay_model::{Code, Error, Node, NodeId, Reach, Result, RunId};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Output, Use};
-use crate::runs::{Manner, Order, Watched};
+use crate::runs::{Manner, Order, Watched, must_only_read};
 
 const DEFAULT_TIMEOUT_MS: u64 = 120_000;
 /// For a Terminal that the human or another agent is using.
@@ -37,23 +37,12 @@ impl Use {
             }
             None => None,
         };
-        let (engine, actor, terminal) = (&self.engine, &self.actor(), self.choose_terminal());
-        terminal.iter().try_for_each(|terminal| engine.check_not_at_own_prompt(actor, terminal))?;
+        let (engine, actor) = (&self.engine, &self.actor());
         let limit = Duration::from_millis(timeout_ms.filter(|it| *it > 0).unwrap_or(DEFAULT_TIMEOUT_MS));
         let cwd = cwd.filter(|cwd| !cwd.trim().is_empty());
-        let folder = cwd.as_deref().map(|cwd| self.folder(cwd)).transpose()?;
-        let node = engine.canvas().node(&self.agent)?.clone();
-        let manner = Manner {
-            is_shell_tool: true,
-            timeout: Some(limit),
-            directory: folder.or_else(|| terminal.is_none().then(|| self.tree.clone())),
-            // Only its sandbox could keep a Reviewer's own process from writing.
-            only_reads: self.is_read_only || (node.is_reviewer() && !node.is_confined()),
-        };
-        let is_cut_off = terminal.is_none() && node.is_confined() && leaves_a_job(&command);
-        let place = terminal.as_ref().map_or(&self.agent, |terminal| &terminal.id);
-        let order = Order { actor, terminal: place.as_str(), command, cause: None, wait: LINE_WAIT.min(limit) };
-        let id = engine.start_run_as(order, manner, &self.stop).await?;
+        let is_confined = engine.canvas().node(&self.agent)?.is_confined();
+        let is_cut_off = self.choose_terminal().is_none() && is_confined && leaves_a_job(&command);
+        let id = self.start_command(command, cwd.as_deref(), Some(limit), Vec::new()).await?;
 
         let details = CallDetails { run: Some(id.clone()), ..CallDetails::default() };
         let show = |output: &str| (self.progress)(output, &details);
@@ -73,6 +62,31 @@ impl Use {
             details: CallDetails { exit_code: run.exit_code, ..details },
             ..Output::default()
         })
+    }
+
+    /// Returns once it has started or awaits approval. `allowed` is what the human has answered for already.
+    pub(crate) async fn start_command(
+        &self,
+        command: String,
+        cwd: Option<&str>,
+        timeout: Option<Duration>,
+        allowed: Vec<Part>,
+    ) -> Result<RunId> {
+        let (engine, actor, terminal) = (&self.engine, &self.actor(), self.choose_terminal());
+        terminal.iter().try_for_each(|terminal| engine.check_not_at_own_prompt(actor, terminal))?;
+        let folder = cwd.map(|cwd| self.folder(cwd)).transpose()?;
+        let manner = Manner {
+            is_shell_tool: true,
+            timeout,
+            directory: folder.or_else(|| terminal.is_none().then(|| self.tree.clone())),
+            only_reads: self.is_read_only || must_only_read(engine.canvas().node(&self.agent)?),
+            allowed,
+        };
+        let (place, wait) =
+            (terminal.as_ref().map_or(&self.agent, |it| &it.id), LINE_WAIT.min(timeout.unwrap_or(LINE_WAIT)));
+        engine
+            .start_run_as(Order { actor, terminal: place.as_str(), command, cause: None, wait }, manner, &self.stop)
+            .await
     }
 
     /// The nearest of the agent's Terminals, preferring those in its own tree and then those that are free.

@@ -18,10 +18,6 @@ use crate::{Engine, blocking};
 const PACE: Duration = Duration::from_secs(1);
 const BESIDE: f64 = 48.0;
 
-pub(super) fn can_fork(node: &Node) -> bool {
-    node.is_builtin() || node.agent().and_then(|it| patchbay_agent::cli(it.driver)).is_some_and(|cli| cli.can_fork())
-}
-
 /// Follows one agent's conversations.
 #[derive(Default)]
 pub(super) struct Keeper {
@@ -44,6 +40,13 @@ impl Keeper {
 }
 
 impl Engine {
+    pub(super) fn can_fork(&self, node: &Node) -> bool {
+        match node.agent().and_then(|it| patchbay_agent::cli(it.driver)) {
+            Some(cli) => cli.can_fork(),
+            None => self.chat_status(node).can.clone,
+        }
+    }
+
     /// A CLI that no longer has the conversation fails at once.
     async fn start_afresh_if_lost(self: &Arc<Self>, pty: &Arc<Pty>) -> Result<()> {
         let id = &pty.node;
@@ -97,7 +100,7 @@ impl Engine {
     /// Restarts the agent in a new conversation. The CLI still has the old one.
     pub(crate) async fn agents_reset(self: &Arc<Self>, NodeRef { node }: NodeRef) -> Result<Empty> {
         let agent = self.access(&Actor::Human, node.as_str(), &[Kind::Agent], Access::Write)?;
-        if agent.is_builtin() {
+        if agent.is_chat() {
             self.messages_abort(NodeRef { node: node.clone() }).await?;
             return self.sessions_create(NewSession { node, plan: None }).await.map(|_| Empty {});
         }
@@ -112,7 +115,7 @@ impl Engine {
     /// Adds a node with a copy of the conversation, and the same settings, rules and wires.
     pub(crate) async fn agents_fork(self: &Arc<Self>, NodeRef { node }: NodeRef) -> Result<NodeId> {
         let original = self.access(&Actor::Human, node.as_str(), &[Kind::Agent], Access::Write)?;
-        if !can_fork(&original) {
+        if !self.can_fork(&original) {
             return Err(Error::unsupported(format!("The program of {original} cannot fork a conversation.")));
         }
         if let Ok(pty) = self.known_pty(&original) {
@@ -152,7 +155,8 @@ impl Engine {
             guardrail: wire.guardrail,
         });
         let changes = [Change::AddNode(fork)].into_iter().chain(wires).collect();
-        if original.is_builtin() {
+        if original.is_chat() {
+            self.check_ability(&node, "fork a conversation", |can| can.clone)?;
             self.add_heir(changes, &id, &node).await?;
             self.inherit_cap(&id, &node).await?;
             return self.branch(&conversation.id.as_str().into(), None, Some(&id)).await.map(|_| id);

@@ -12,6 +12,7 @@ use patchbay_model::{AgentSettings, Canvas, Driver, Error, Kind, Node, NodeId, R
 use patchbay_store::SavedConversation;
 use patchbay_terminal::Launch;
 
+use crate::children::Spawn;
 use crate::{Engine, tools};
 
 /// A brief names no more nodes than this.
@@ -42,21 +43,25 @@ pub(super) struct Wish {
 
 impl Wish {
     pub(super) fn of(canvas: &Canvas, id: &NodeId, settings: &AgentSettings) -> Self {
-        let is_cli = patchbay_agent::cli(settings.driver).is_some();
         Self {
             driver: settings.driver,
             model: settings.model.clone(),
             words: settings.command.iter().flatten().chain(&settings.args).cloned().collect(),
             instructions: settings.instructions.clone(),
-            own_shell: !is_cli || settings.own_shell || Reach::of(canvas, id).driven_terminals().next().is_none(),
+            own_shell: keeps_own_shell(canvas, id, settings),
         }
     }
+}
+
+pub(crate) fn keeps_own_shell(canvas: &Canvas, id: &NodeId, settings: &AgentSettings) -> bool {
+    let has_terminal = || Reach::of(canvas, id).driven_terminals().next().is_some();
+    !patchbay_agent::can_lose_shell(settings) || settings.own_shell || !has_terminal()
 }
 
 impl Engine {
     /// The program and where it starts. `equip_agent` adds the rest, once there is a folder for its files.
     pub(in crate::nodes) fn agent_launch(&self, node: &Node, settings: &AgentSettings) -> Result<Option<Launch>> {
-        let Some(Program { name, install }) = patchbay_agent::program(settings)? else { return Ok(None) };
+        let Some(Program { name, install }) = patchbay_agent::program(settings) else { return Ok(None) };
         let program = self.environment.find(name, &self.root).ok_or_else(|| {
             let remedy =
                 install.map_or("Install it, or give its full path".into(), |it| format!("Install it with `{it}`"));
@@ -121,10 +126,31 @@ impl Engine {
         })))
     }
 
+    /// How to start an ACP agent or Pi's RPC mode, and whether that leaves it a shell tool.
+    pub(crate) fn program_spawn(&self, node: &Node) -> Result<(Spawn, bool)> {
+        let none = || Error::unsupported(format!("{node} has no program."));
+        let (settings, launch) = node.agent().zip(self.launch(node)?).ok_or_else(none)?;
+        let scratch = self.folder_for_process()?;
+        let (invocation, ..) = self.invocation(node, settings, &launch, scratch.path(), None)?;
+        write_all(&invocation.files)?;
+        let spawn = Spawn {
+            args: invocation.args.into_iter().map(Into::into).collect(),
+            // Unlike a tool, it needs the keys of its models.
+            env: invocation.env.into_iter().map(|(name, value)| (name, Some(value))).collect(),
+            agent: Some(node.id.clone()),
+            scratch: Some(scratch),
+            ..Spawn::new(launch.program, launch.cwd)
+        };
+        Ok((spawn, invocation.own_shell))
+    }
+
     /// What the MCP server tells this agent. It has the brief too, if the agent gets that no other way.
     pub fn instructions_for(&self, agent: &NodeId) -> String {
         let canvas = self.canvas();
-        let is_briefed = |it: &AgentSettings| patchbay_agent::cli(it.driver).is_some_and(|cli| cli.set_up.is_none());
+        let is_briefed = |it: &AgentSettings| {
+            patchbay_agent::cli(it.driver).is_some_and(|cli| cli.set_up.is_none())
+                || patchbay_agent::structured(it).is_some_and(|it| it.is_equipped_at_launch())
+        };
         match canvas.node(agent).ok().filter(|node| !node.agent().is_some_and(is_briefed)) {
             Some(node) => self.brief(&canvas, node),
             None => tools::INSTRUCTIONS.to_owned(),

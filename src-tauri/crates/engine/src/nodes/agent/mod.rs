@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-pub(crate) use launch::Hosted;
+pub(crate) use launch::{Hosted, keeps_own_shell};
 use parking_lot::Mutex;
 use patchbay_model::api::{AgentActivity, AgentState, AgentStatus, Allowance, Empty, Endpoint, NodeRef};
 use patchbay_model::{Activity, Actor, EventBody, Kind, Node, NodeId, Result};
@@ -159,7 +159,7 @@ impl Engine {
         match self.known_pty(agent) {
             Ok(pty) => !pty.terminal.has_ended(),
             // What its tools left running can write between turns.
-            Err(_) if agent.is_builtin() => {
+            Err(_) if agent.is_chat() => {
                 self.chats.is_working(&agent.id) || !self.children.sandboxes(Some(&agent.id)).is_empty()
             }
             Err(_) => self.agents.has_connected(&agent.id),

@@ -10,7 +10,6 @@ use patchbay_model::{Activity, Actor, EventBody, Kind, Node, NodeId, Result};
 use patchbay_terminal::TuiStatus;
 use tokio::time::{Instant, sleep};
 
-use super::conversations::can_fork;
 use super::launch::{Hosted, Wish};
 use crate::Engine;
 use crate::access::Access;
@@ -118,7 +117,10 @@ impl Engine {
         status.own_shell = hosted.as_ref().is_none_or(|it| it.own_shell) && !node.is_builtin();
         status.stale =
             status.state != AgentState::Exited && hosted.is_some_and(|it| it.wish != Wish::of(&canvas, id, settings));
-        status.can_fork = has_conversation && can_fork(node);
+        if let Some(program) = self.program_of(id) {
+            (status.own_shell, status.stale) = (program.has_own_shell(), self.has_stale_program(&canvas, node));
+        }
+        status.can_fork = has_conversation && self.can_fork(node);
         change(&mut status);
         status.notices.drain(..status.notices.len().saturating_sub(MAX_NOTICES));
 
@@ -143,7 +145,7 @@ impl Engine {
         let (pty, was) = (self.known_pty(node).ok(), status.state);
         let tui = pty.as_ref().and_then(|pty| pty.terminal.tui());
         (status.state, status.needs) = match (&pty, tui.as_ref().zip(hosted)) {
-            _ if node.is_builtin() => self.chats.state(&node.id),
+            _ if node.is_chat() => self.chat_state(node),
             (None, _) => (AgentState::Unknown, None),
             (_, Some((tui, hosted))) => state_of(tui, hosted, status.needs),
             (Some(pty), None) if pty.terminal.has_ended() => (AgentState::Exited, None),
@@ -197,8 +199,8 @@ impl Engine {
     /// Called for each change in order, even for a turn that began and ended between two looks.
     fn agent_state_changed(self: &Arc<Self>, agent: &NodeId, from: AgentState, to: AgentState) {
         tracing::debug!(%agent, ?from, ?to, "state");
-        // The built-in agent says itself when it may write, and when it is done.
-        if to == AgentState::Idle || !self.canvas().node(agent).is_ok_and(Node::is_builtin) {
+        // A chat's driver says itself when it may write, and when it is done.
+        if to == AgentState::Idle || !self.canvas().node(agent).is_ok_and(Node::is_chat) {
             self.follow_turn(agent, to);
         }
     }
@@ -208,7 +210,11 @@ impl Engine {
         let _refreshing = self.agents.refreshing.lock();
         self.agents.with(agent, |it| (it.followed.turn_began_at, it.has_conversation) = (Some(Utc::now()), true));
         drop(_refreshing);
-        let stays = |it: &Notice| !is_humans && matches!(it.kind, NoticeKind::Call | NoticeKind::Failed);
+        let stays = |it: &Notice| match it.kind {
+            // It may be this very message that waited for the program to start.
+            NoticeKind::NotResumed => true,
+            kind => !is_humans && matches!(kind, NoticeKind::Call | NoticeKind::Failed),
+        };
         self.change_status(agent, |status| status.notices.retain(stays));
     }
 
@@ -217,6 +223,11 @@ impl Engine {
             status.notices.retain(|notice| notice.kind != kind);
             status.notices.push(Notice { text, ..notice(kind) });
         });
+    }
+
+    /// For a program that is running again.
+    pub(crate) fn forget_crash(self: &Arc<Self>, agent: &NodeId) {
+        self.change_status(agent, |status| status.notices.retain(|notice| notice.kind != NoticeKind::Crashed));
     }
 
     pub(crate) fn tell_human(self: &Arc<Self>, agent: &NodeId, notice: Notice) {

@@ -23,7 +23,8 @@ impl Engine {
         // A built-in agent needs no start.
         let is_live = || {
             self.canvas().node(&agent.id).is_ok_and(Node::is_builtin)
-                || (self.is_running(agent) && self.agents.state(&agent.id) != AgentState::Exited)
+                || ((agent.has_program() || self.is_running(agent))
+                    && self.agents.state(&agent.id) != AgentState::Exited)
         };
         let not_live = || Error::invalid(format!("{agent} is not running. Start it."));
         let closed = || Error::new(Code::Conflict, "Patchbay was closed.");

@@ -208,7 +208,16 @@ impl Use {
 
     /// Finds a path that `tool` may read. After a wait for the human it is judged again, since much may have changed.
     pub(crate) async fn permit_reading(&self, tool: &str, path: &str, text: &str) -> Result<(Bounds, Place)> {
-        let mut answered = Vec::new();
+        self.permit_reading_with(tool, path, text, Vec::new()).await
+    }
+
+    pub(super) async fn permit_reading_with(
+        &self,
+        tool: &str,
+        path: &str,
+        text: &str,
+        mut answered: Vec<Part>,
+    ) -> Result<(Bounds, Place)> {
         loop {
             let bounds = self.engine.bounds(&self.agent, &self.tree).await?;
             let place = bounds.place(path)?;

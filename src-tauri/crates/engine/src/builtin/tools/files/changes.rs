@@ -74,7 +74,15 @@ pub trait Plan: Send + Sync + 'static {
     /// `Replace` if the result tells of what a file held.
     const USAGE: FileUse = FileUse::Replace;
 
+    /// Whether the result has what language servers say of the change.
+    const IS_DIAGNOSED: bool = true;
+
     fn paths(&self) -> Vec<&str>;
+
+    /// What the human has allowed already, when the agent's own program asked about the call.
+    fn allowed(&self) -> &[Part] {
+        &[]
+    }
 
     /// Changes the drafts, and says what was done. `at` has the index of the draft for each of `paths`.
     fn apply(&self, drafts: &mut [Draft], at: &[usize]) -> Result<String>;
@@ -166,6 +174,7 @@ impl Use {
                 let parts = bounds.judge(P::TOOL, place, P::USAGE)?;
                 asking.extend(parts.into_iter().filter(|part| !asking.contains(part)).collect::<Vec<_>>());
             }
+            asking.retain(|part| !plan.allowed().contains(part));
             let (engine, own_plan) = (self.engine.clone(), plan.clone());
             let text = match blocking(move || engine.work_out(&*own_plan, places)).await {
                 Ok(worked) if !worked.drafts.is_empty() => {
@@ -185,15 +194,16 @@ impl Use {
                 }
             };
             drop(editing);
-            self.ask_about(P::TOOL, &bounded(&text), &asking).await?;
+            self.ask_about(P::TOOL, &bounded_diff(&text), &asking).await?;
             (answered, shown) = (asking, text);
         };
         drafts.iter().for_each(|draft| self.note_as_seen(draft, P::USAGE == FileUse::Write));
         let written: Vec<_> = drafts.iter().filter(|it| it.after.is_some()).map(|it| it.place.real.clone()).collect();
-        let errors = self.engine.diagnostics_after_edit(self, &written).await;
+        let errors =
+            if P::IS_DIAGNOSED { self.engine.diagnostics_after_edit(self, &written).await } else { String::new() };
         Ok(Output {
             text: if errors.is_empty() { summary } else { format!("{summary}\n{errors}") },
-            details: CallDetails { diff: Some(bounded(&diff)), ..CallDetails::default() },
+            details: CallDetails { diff: Some(bounded_diff(&diff)), ..CallDetails::default() },
             ..Output::default()
         })
     }
@@ -265,7 +275,7 @@ impl Use {
     }
 }
 
-fn bounded(diff: &str) -> String {
+pub(crate) fn bounded_diff(diff: &str) -> String {
     match diff.split_at(diff.floor_char_boundary(MAX_DIFF_BYTES)) {
         (all, "") => all.to_owned(),
         (start, rest) => format!("{start}\n[{} more bytes of this diff are not shown.]\n", rest.len()),

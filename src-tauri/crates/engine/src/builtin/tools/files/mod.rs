@@ -11,9 +11,11 @@ mod names;
 mod patch;
 mod read;
 mod walk;
+mod whole;
 mod write;
 
 pub(super) use bounds::{Bounds, Place};
+pub(crate) use changes::bounded_diff;
 pub(super) use edit::Edit;
 pub(super) use grep::Grep;
 pub(super) use line_ends::plain;
