@@ -25,6 +25,9 @@ export function Ending({ message, isLast }: { message: ChatMessage; isLast: bool
   const isCurrent = useSessions(({ all }) => isLast && all?.get(id)?.current === true);
   // A button here acts on the agent as it is now.
   const isOpen = useCore(({ agents }) => isCurrent && role === "assistant" && agents.get(node)?.state === "idle");
+  const process = useCore(({ chats }) => chats.get(node)?.process);
+  // The notice under the messages says it, with the way to restart.
+  if (isLast && process?.state === "dead" && process.cause === error?.message) return null;
   if (!ending) return error && <Retrying error={error} retry={retry} />;
   if (ending === "continued" || (ending === "done" && role === "user")) return null;
   if (ending === "failed") {

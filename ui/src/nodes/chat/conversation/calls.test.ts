@@ -17,11 +17,11 @@ const call = (name: string, input: unknown, details: CallDetails = {}, output = 
 
 test.each([
   [call("read", { filePath: "/shop/src/a.rs" }), "Read", "src/a.rs"],
-  [call("bash", { command: "/shop/build\n  test" }), "Run", "/shop/build ↵ test"],
+  [call("shell", { command: "/shop/build\n  test" }), "Run", "/shop/build ↵ test"],
   [call("grep", { path: "src", pattern: "fn main" }), "Search", "fn main in src"],
   [call("patch", { patch: "*** Update File: a.py\n*** Add File: b.py\n" }), "Patch", "a.py, b.py"],
-  [call("mcp__patchbay__note_append", { node: "n", text: "Hello" }), "Add to the Note", "label of n"],
-  [call("execute", {}, { title: "ls -la" }), "Run", "ls -la"],
+  [call("note_append", { node: "n", text: "Hello" }), "Add to the Note", "label of n"],
+  [call("shell", {}, { title: "ls -la" }), "Run", "ls -la"],
   [call("other", { id: "41" }, { title: "Open ticket 41" }), "Open ticket 41", ""],
   [call("tracker_find", { limit: 3, words: "crash" }), "tracker_find", "crash"],
   [call("constructor", null), "constructor", ""],
@@ -33,13 +33,13 @@ test.each([
 test("a command's output is shown without what was only meant for the model", () => {
   const shell = call("shell", {}, { run: "r", exit_code: 2 }, "\x1b[31mno\x1b[0m\n[Exit code 2.]");
   expect(outcomeOf(shell)).toEqual({ output: "no", exitCode: 2, run: "r" });
-  const canvas = call("patchbay_terminal_run", {}, {}, JSON.stringify({ run: "r", exit_code: 1, output: "a\nb\n" }));
+  const canvas = call("terminal_run", {}, {}, JSON.stringify({ run: "r", exit_code: 1, output: "a\nb\n" }));
   expect(outcomeOf(canvas)).toEqual({ output: "a\nb", exitCode: 1, run: "r" });
 });
 
 test("what a command prints is never taken for its exit code", () => {
   const printed = JSON.stringify({ run: "r", exit_code: 0, output: "fine" });
-  expect(outcomeOf(call("bash", {}, { exit_code: 1 }, printed))).toEqual({ output: printed, exitCode: 1 });
+  expect(outcomeOf(call("shell", {}, { exit_code: 1 }, printed))).toEqual({ output: printed, exitCode: 1 });
 });
 
 test("arguments that are no object are shown as the model wrote them", () => {

@@ -6,16 +6,6 @@ import { conversation } from "../../../locales/conversation";
 
 type Known = keyof typeof conversation.tools;
 
-const ALIASES: Partial<Record<string, Known>> = {
-  bash: "shell",
-  execute: "shell",
-  ls: "list",
-  find: "glob",
-  webfetch: "fetch",
-  todowrite: "todo",
-  task: "subagent",
-};
-
 /** The arguments that say most about a call, the best first. */
 const SUBJECTS = "command pattern query url path file_path filePath task prompt name node text question".split(" ");
 const MAX_SUBJECT = 300;
@@ -29,12 +19,8 @@ const textIn = (value: unknown) => (typeof value === "string" && value.trim() !=
 export const argument = (call: ToolCall, ...names: string[]) =>
   names.map((name) => textIn(fieldsOf(call.arguments)[name])).find(Boolean);
 
-/** Other programs put their MCP server's name before the canvas tools'. */
-export function toolOf({ name }: ToolCall): Known | undefined {
-  const bare = name.toLowerCase().replace(/^(mcp_+)?patchbay[_./]+/, "");
-  if (Object.hasOwn(ALIASES, bare)) return ALIASES[bare];
-  return Object.hasOwn(conversation.tools, bare) ? (bare as Known) : undefined;
-}
+/** The core gives the calls of ACP and Pi the built-in agent's names, where it knows them. */
+export const toolOf = ({ name }: ToolCall) => (Object.hasOwn(conversation.tools, name) ? (name as Known) : undefined);
 
 export const isCommand = (call: ToolCall) => ["shell", "terminal_run", "terminal_wait"].includes(toolOf(call) ?? "");
 
