@@ -4,11 +4,12 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { builtinAgent, use } from "../support/builtin";
+import { REPOSITORY } from "../support/programs";
 import { add, careful, serve, wire } from "../support/serve";
 import { sshTunnel, tunnel } from "../support/tunnel";
 import { expectNoWayOut } from "./outside";
 import { PHONE, Thumb } from "./thumb";
-import { button, DIALOG, eventually, node } from "./user";
+import { button, DIALOG, eventually, node, option } from "./user";
 
 const row = (id) => `[data-row=${id}]`;
 const labelled = (label) => `button[aria-label^="${label}"]`;
@@ -212,4 +213,24 @@ test("the page hides its key, comes back after a lost line and a reload, and can
   // No window has sized this one, so the phone does.
   await eventually(async () => (await app.ok("pty/list")).find((it) => it.node !== "t").cols).toBeLessThan(50);
   await expectNoWayOut(thumb);
+});
+
+test("in the composer Enter breaks the line, a tap completes, and a browser's dropped files are attached", async () => {
+  const { app, model } = await builtinAgent(careful({ "to do.txt": "Feed the cat." }));
+  await thumb.driver.get(app.open);
+  await thumb.tap(row("a"));
+  await thumb.tap(COMPOSER);
+  await thumb.typeIn(COMPOSER, "Read\n@");
+  await thumb.tap(option("to do.txt"));
+  await eventually(() => thumb.text(COMPOSER)).toBe('Read\n@"to do.txt" ');
+
+  const files = ["icons/128x128.png", "LICENSE"].map((it) => join(REPOSITORY, it));
+  const drag = { ...(await thumb.middle(COMPOSER)), data: { items: [], files, dragOperationsMask: 1 } };
+  for (const type of ["dragEnter", "drop"]) await thumb.devTools("Input.dispatchDragEvent", { type, ...drag });
+  await thumb.sees(labelled("Remove LICENSE"));
+  await thumb.inspect("composer");
+  await thumb.tap(labelled("Send"));
+  await eventually(() => model.requests).toHaveLength(1);
+  expect(model.requests[0].text.match(/<file .*/g)).toEqual(['<file name="LICENSE">', '<file name="to do.txt">']);
+  expect(model.requests[0].body.messages.at(-1).content).toMatchObject([{ type: "text" }, { type: "image_url" }]);
 });

@@ -28,5 +28,6 @@ export function joinSystem() {
   reportRelinkFailure();
   if (isDesktop) attempt(desktop.listen(onNotice));
   else
-    for (const type of ["dragover", "dragleave", "drop"] as const) window.addEventListener(type, onBrowserDrag, true);
+    for (const type of ["dragenter", "dragover", "dragleave", "drop"] as const)
+      window.addEventListener(type, onBrowserDrag, true);
 }

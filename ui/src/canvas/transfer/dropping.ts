@@ -33,10 +33,11 @@ export function onBrowserDrag(event: DragEvent) {
   if (!event.dataTransfer?.types.includes("Files")) return;
   event.preventDefault();
   event.stopPropagation();
+  const isOver = event.type === "dragenter" || event.type === "dragover";
   const chat = chatAt(event);
   const at = chat || terminalAt(event) ? undefined : canvasPointAt(event);
-  useDropChat.setState(event.type === "dragover" ? chat : undefined, true);
-  useIsDropTarget.setState(event.type === "dragover" && !!at, true);
+  useDropChat.setState(isOver ? chat : undefined, true);
+  useIsDropTarget.setState(isOver && !!at, true);
   if (event.type !== "drop") return;
   if (chat) attempt(attachFiles(chat, [...event.dataTransfer.files]));
   else if (at) attempt(dropContents([...event.dataTransfer.files], at));

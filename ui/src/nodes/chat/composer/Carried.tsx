@@ -23,7 +23,7 @@ import { Remark } from "./Remark";
 import { mentionsIn, writeMention } from "./syntax";
 
 const PAUSE_MS = 200;
-const CHIP = "flex h-6 max-w-full min-w-0 items-center gap-1.5 rounded-md bg-hover px-2 text-sm";
+const CHIP = "flex min-h-6 max-w-full min-w-0 items-center gap-1.5 rounded-md bg-hover px-2 text-sm";
 
 export function Carried({ node }: { node: NodeId }) {
   const draft = draftOf(node);
@@ -69,21 +69,26 @@ function Attached({ file, remove }: { file: Attachment; remove(): void }) {
   const { name, mime, data } = file;
   const address = useMemo(() => `data:${mime};base64,${data}`, [mime, data]);
   const title = `${name}, ${describeSize(decodedLength(data))}`;
-  const removal = (look: string) => (
+  const removal = (look: string, cross: string) => (
     <button type="button" aria-label={t("composer.files.remove", { name })} onClick={remove} className={look}>
-      <X size={12} />
+      <span className={cross}>
+        <X size={12} />
+      </span>
     </button>
   );
   return isImage(file) ? (
     <li title={title} className="relative">
       <img src={address} alt={name} draggable={false} className="size-14 rounded-md border bg-hover object-cover" />
-      {removal("absolute end-0.5 top-0.5 rounded-full border bg-raised p-0.5 hover:text-danger pointer-coarse:p-1.5")}
+      {removal(
+        "absolute end-0 top-0 flex items-start justify-end p-0.5 hover:text-danger",
+        "rounded-full border bg-raised p-0.5",
+      )}
     </li>
   ) : (
     <li title={title} className={CHIP}>
       <FileText size={12} className="text-file" />
       <span className="truncate">{name}</span>
-      {removal("-me-2 rounded-md p-1.5 text-muted hover:text-danger")}
+      {removal("-me-2 flex items-center justify-center rounded-md text-muted hover:text-danger", "p-1.5")}
     </li>
   );
 }

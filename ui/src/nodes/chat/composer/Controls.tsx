@@ -34,7 +34,7 @@ export const Controls = memo(function Controls({ node, isWorking }: { node: Node
   }
   return (
     <div className="flex shrink-0 flex-wrap items-center gap-0.5 p-1 pointer-coarse:[&_button]:min-h-9 pointer-coarse:[&_button]:min-w-9">
-      <div className="flex min-w-0 grow basis-36 items-center gap-0.5">
+      <div className="flex min-w-0 grow basis-36 items-center gap-0.5 pointer-coarse:basis-52">
         {takesImages && <PickImages node={node} />}
         {hasPlan && <PlanToggle node={node} />}
         <ModeMenu node={node} />

@@ -82,7 +82,7 @@ function Empty({ node }: { node: NodeId }) {
           <ul className="mt-1 flex flex-wrap justify-center gap-x-4 gap-y-1 text-sm text-faint">
             {HINTS.map(([sign, name]) => (
               <li key={name}>
-                <kbd className="me-1.5 rounded-sm border px-1 font-mono text-muted">{sign}</kbd>
+                <code className="me-1.5 rounded-sm border px-1 font-mono text-muted">{sign}</code>
                 {t(`conversation.empty.${name}`)}
               </li>
             ))}
