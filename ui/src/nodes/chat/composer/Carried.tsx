@@ -23,7 +23,8 @@ import { Remark } from "./Remark";
 import { mentionsIn, writeMention } from "./syntax";
 
 const PAUSE_MS = 200;
-const CHIP = "flex min-h-6 max-w-full min-w-0 items-center gap-1.5 rounded-md bg-hover px-2 text-sm";
+const CHIP =
+  "flex min-h-6 max-w-full min-w-0 items-center gap-1.5 rounded-md bg-hover px-2 text-sm pointer-coarse:min-h-11";
 
 export function Carried({ node }: { node: NodeId }) {
   const draft = draftOf(node);
