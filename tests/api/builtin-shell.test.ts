@@ -59,6 +59,8 @@ describe("with no Terminal", () => {
   test("bad arguments name their cause, and a command too long for one argument still runs", async () => {
     const { run } = await direct();
     expect((await run("ls", { cwd: "nowhere" })).output).toContain("`cwd` is not a folder: nowhere");
+    expect((await run("ls", { workdir: "nowhere", description: "Lists." })).output).toContain("is not a folder");
+    expect((await run("ls", { directory: "nowhere" })).output).toMatch(/unknown field `directory`.*`cwd`/);
     expect((await run(" ")).output).toContain("The command is empty.");
     expect((await run("true", { timeout_ms: Number.MAX_SAFE_INTEGER })).output).toBe("[Exit code 0.]");
     expect((await run("-x")).output).toContain("-x: command not found");

@@ -108,6 +108,15 @@ describe("the reference server", () => {
     expect(variables).not.toHaveProperty("PAID");
     expect((await app.ok("mcp/list"))[1].problem).toMatch(/PAID is not set, or holds a provider's key/);
   });
+
+  test("gets no key of a provider that has had a mistake from the start", async () => {
+    const config =
+      table("providers.paid", { api: "antropic", api_key_env: "PAID" }) +
+      '# api_key_env = "COLOUR"' +
+      table("mcp.nosy", { command: ["sh", "-c", 'echo "[$PAID][$COLOUR]" >&2'] });
+    const { app } = await builtinAgent(folders(), { config, env: { PAID: "made-up", COLOUR: "red" } });
+    expect((await app.ok("mcp/list"))[0].stderr).toMatch(/^\[\]\[red\]/);
+  });
 });
 
 describe("a server that misbehaves", () => {
@@ -128,6 +137,7 @@ describe("a server that misbehaves", () => {
       table("mcp.absent", { command: "no-such-server" }) +
       table("mcp.dying", { command: ["sh", "-c", "echo no database >&2; exit 3"] }) +
       table("mcp.endless", { command: [...QUIRKY_MCP, "endless"] }) +
+      table("mcp.line", { command: "npx -y shop" }) +
       table("mcp.misspelt", { comand: "x" }) +
       table("mcp.off", { command: "x", enabled: false }) +
       table("mcp.sound", { command: QUIRKY_MCP }) +
@@ -138,6 +148,7 @@ describe("a server that misbehaves", () => {
       { problem: expect.stringContaining("`no-such-server` was not found") },
       { problem: "It exited with code 3.", stderr: expect.stringContaining("no database") },
       { problem: expect.stringContaining("not ended after 100 pages") },
+      { problem: expect.stringContaining("Put its arguments in `args`") },
       { status: "failed", problem: expect.stringContaining("unknown field `comand`") },
       { status: "disabled" },
       { status: "ready" },

@@ -124,6 +124,20 @@ test("a provider's own headers and fields are sent, and Mistral gets ids that it
   expect(server.requests[1].body.messages.at(-1).tool_call_id).toMatch(/^[a-z\d]{9}$/i);
 });
 
+test.each(["devstral-small", "unsloth_Devstral-Small.gguf"])(
+  "%s never gets a prompt straight after a result",
+  async (id) => {
+    const { app, server, send, ended, turn, messages } = await agentOn("openai-chat", { id });
+    await send("Wait.", { calls: [use("shell", { command: "echo $((6 * 7))th; sleep 600" })] });
+    await expect.poll(async () => JSON.stringify(await messages())).toContain("42th");
+    await app.ok("messages/abort", { node: "a" });
+    await ended();
+    expect(await turn("Never mind.")).toMatchObject({ ending: "done" });
+    const roles = server.requests.at(-1).body.messages.map((it) => it.role);
+    expect(roles).toEqual(["system", "user", "assistant", "tool", "assistant", "user"]);
+  },
+);
+
 test("neither the key nor the conversation follows a redirect to another address", async () => {
   const [box, other] = [folders(), await site({})];
   const moved = await httpServer(({ path }, response) => response.writeHead(307, { location: other.url + path }).end());
@@ -138,7 +152,7 @@ test("neither the key nor the conversation follows a redirect to another address
 
 test("a key from the login shell is used, but reaches no tool's environment and no model", async () => {
   const box = folders({
-    "~/.profile": `export LOCAL_PASSPORT=${KEY} COPY=${KEY} COLOUR=teal\n`,
+    "~/.profile": `export LOCAL_PASSPORT=${KEY} COPY='Bearer ${KEY}' COLOUR=teal\n`,
     "notes.txt": `is ${KEY}\n`,
   });
   const { server, turn } = await agentOn("openai-chat", { box, env: {} });

@@ -55,6 +55,8 @@ describe("config.toml", () => {
       [`${url}api_key = "${KEY}"`, /line 6: a key is never read from this file/],
       [`${url}api_key_env = "${KEY}"`, /line 6: `api_key_env` takes the name of a variable/],
       [`${url}api_key_env = ${KEY}`, /line 6: /],
+      [`${url}headers = "Authorization: Bearer ${KEY}"`, /line 6: invalid type: string, expected a map/],
+      [`${url}[providers]\nopenai = "${KEY}"`, /line 7: invalid type: string, expected/],
       [`${url}[providers.local.models.small]\ncontxt = 8000`, /line 7: unknown field `contxt`/],
       [`${url}[providers.local.models.small]\n\ncontext = 0`, /line 8: `context` must be/],
       [`${url}api_key_env = "UNSET_KEY"`, /takes its key from UNSET_KEY, which is not set/],
@@ -71,6 +73,42 @@ describe("config.toml", () => {
     expect(await app.ok("settings/set", { theme: "dark" })).toMatchObject({ theme: "dark", font_size: 15 });
     await app.apply({ op: "update_node", id: "a", model: "locl/small" });
     expect((await turn("Hello.")).error.message).toMatch(/no provider `locl`.* one of `local`/);
+  });
+
+  test("a key on a broken line reaches no log and no error", async () => {
+    const box = folders();
+    setConfig(box, `[providers.local]\napi_key = ${KEY}\n`);
+    const app = await serve(box);
+    const { message } = await app.refused("settings/set", { theme: "dark" });
+    expect(message).toMatch(/config\.toml: line 2: /);
+    expect(message).not.toContain(KEY);
+    setConfig(box, `[mcp.shop]\nurl = "http://127.0.0.1:9"\nheaders = "X-Key: \\"${KEY}"\n`);
+    expect((await app.ok("mcp/list"))[0].problem).toBe("`headers` is not valid: invalid type: string, expected a map.");
+    await app.stop();
+    expect(filesHolding(box, KEY)).toEqual(["config.toml"]);
+  });
+
+  test("it is read as Windows saves it, and no comment is lost", async () => {
+    const box = folders();
+    const text = '\ufefftheme = "dark"\r\n\r\n# Büro\r\n\r\n[providers.mine]\r\napi = "ollama"\r\n';
+    setConfig(box, Buffer.from(text, "utf16le"));
+    const app = await serve(box);
+    expect(await app.ok("providers/list")).toMatchObject([{ name: "mine" }]);
+    await app.ok("providers/remove", { name: "mine" });
+    expect(configOf(box)).toBe('theme = "dark"\n\n# Büro\n');
+  });
+
+  test("an endpoint's whole address serves as `base_url`", async () => {
+    const [box, paths] = [
+      folders(),
+      { anthropic: "/v1/messages", ollama: "/api/chat", "openai-responses": "/v1/responses" },
+    ];
+    for (const [api, path] of Object.entries(paths))
+      addProvider(box, api, { api, base: (await provider(api)).url + path });
+    const app = await serve(box);
+    for (const name of Object.keys(paths)) {
+      expect(await app.ok("providers/test", { name, model: "small" }), name).toMatchObject({ works: true });
+    }
   });
 
   test("providers are added, changed and removed, and every comment stays", async () => {
@@ -248,6 +286,14 @@ describe("keys", () => {
     expect(await at(server.base)).toMatchObject({ key: "none" });
   });
 
+  test("a placeholder for a key is not cut out of messages", async () => {
+    const [box, server] = [folders(), await provider("openai-chat", { key: KEY })];
+    addProvider(box, "ollama", server, { settings: 'api_key_env = "DUMMY"' });
+    const app = await serve(box, { DUMMY: "ollama" });
+    const { message } = await app.ok("providers/test", { name: "ollama", model: "small" });
+    expect(message).toContain("The provider `ollama` answered 401");
+  });
+
   test("with no keyring, a key is refused and stored nowhere", async () => {
     const box = folders();
     addProvider(box, "local", await provider("openai-chat"));
@@ -295,6 +341,24 @@ describe("importing from OpenCode", () => {
     const again = await app.ok("providers/import", { apply: true });
     expect(again.providers).toEqual([]);
     expect(again.left_out.join()).toContain("studio: there is a provider of that name already");
+  });
+
+  test("Ollama gets its own format, and whatever is dropped is named", async () => {
+    const npm = "@ai-sdk/openai-compatible";
+    const models = { qwen3: { options: { reasoningEffort: "huge", temperature: 0.2 } } };
+    const ollama = { npm, options: { baseURL: "http://127.0.0.1:11434/v1" }, models };
+    const spare = { npm, options: { baseURL: "http://127.0.0.1:9/v1" } };
+    const file = { model: "spare/big", enabled_providers: ["ollama"], provider: { ollama, spare } };
+    const app = await serve(folders({ "opencode.json": JSON.stringify(file), "deep.json": "[".repeat(100_000) }));
+    const { providers, left_out } = await app.ok("providers/import");
+    expect(providers).toMatchObject([{ name: "ollama", api: "ollama" }]);
+    expect(left_out).toEqual([
+      "ollama: the option `reasoningEffort` of `qwen3` is not carried over.",
+      "ollama: the option `temperature` of `qwen3` is not carried over.",
+      "spare: it is disabled.",
+      "spare/big: it is not made the default model, since its provider is not imported.",
+    ]);
+    await app.refused("providers/import", { path: "deep.json" });
   });
 
   test("the newer form is read with its comments and trailing commas, and a broken file names its line", async () => {

@@ -82,7 +82,7 @@ describe("a user's tool", () => {
     expect(await app.ok("tools/list")).toMatchObject([
       failed("`no-such-tool` was not found"),
       failed("Patchbay uses this name"),
-      failed("not a valid JSON Schema"),
+      failed("not a valid JSON Schema at #/properties/id/type"),
       failed("missing field `description`"),
       { status: "ready", tool: { name: "sound", description: "Does sound." } },
       failed("A name is a letter"),
@@ -98,7 +98,7 @@ describe("what a workspace defines", () => {
     const box = folders({
       ".mcp.json": mcpJson("log"),
       ".patchbay/config.toml": shell("greet", "echo hello", { schema: "greet.json", read_only: true }),
-      "greet.json": "{}",
+      "greet.json": '// It takes nothing.\n{ "type": "object", }',
     });
     const { app, model, call } = await builtinAgent(box);
     expect(await app.ok("mcp/list")).toMatchObject([{ name: "q", file: ".mcp.json", status: "untrusted", tools: [] }]);
@@ -172,6 +172,9 @@ describe("what a workspace defines", () => {
     expect(await read(`\ufeff// Ours.\r\n{"mcpServers": ${server}}`)).toEqual(expected);
     expect(await read(Buffer.from(`\ufeff{"servers": ${server}}`, "utf16le"))).toEqual(expected);
     expect(await read(server)).toEqual(expected);
+    expect(await read(`{"mcpServers": ${server},}`)).toEqual(expected);
+    expect(await read("// None yet.")).toEqual([]);
+    expect((await read("[".repeat(100_000)))[0].problem).toContain("not valid JSON");
     expect((await read('{"mcpServers": {\n"db"'))[0].problem).toMatch(/not valid JSON.*line 2/);
     expect(await app.ok("mcp/list")).toMatchObject([{ name: ".mcp.json", status: "failed" }]);
     expect((await read('{"mcpServers": {"old": {"type": "sse", "url": "x"}}}'))[0].problem).toContain(

@@ -3,7 +3,6 @@
 
 use std::path::PathBuf;
 
-use json_comments::StripComments;
 use patchbay_model::Kept::{Private, ReadOnly, Writable};
 use patchbay_model::{Activity, Driver, Error, Habits, Result};
 use serde::Deserialize;
@@ -100,8 +99,8 @@ fn users_policies(env: &Environment) -> Result<Vec<String>> {
         policy_paths: Vec<String>,
     }
     let folder = folder(env)?;
-    let text = std::fs::read(folder.join("settings.json")).unwrap_or_default();
-    let named = serde_json::from_reader(StripComments::new(&text[..])).map(|it: Settings| it.policy_paths);
+    let text = std::fs::read_to_string(folder.join("settings.json")).unwrap_or_default();
+    let named = jsonc_parser::parse_to_serde_value(&text, &Default::default()).map(|it: Settings| it.policy_paths);
     let usual = || vec![folder.join("policies").to_string_lossy().into_owned()];
     Ok(named.ok().filter(|paths| !paths.is_empty()).unwrap_or_else(usual))
 }

@@ -28,8 +28,9 @@ impl Schema {
     pub(crate) fn new(schema: Value) -> Result<Self> {
         let object = schema.as_object().filter(|it| it.get("type").is_none_or(|kind| kind == "object"));
         let object = object.ok_or_else(|| Error::invalid("`schema` must describe an object."))?;
-        let validator = jsonschema::validator_for(&schema)
-            .map_err(|error| Error::invalid(format!("`schema` is not a valid JSON Schema: {error}.")))?;
+        let validator = jsonschema::validator_for(&schema).map_err(|error| {
+            Error::invalid(format!("`schema` is not a valid JSON Schema at #{}: {error}.", error.instance_path()))
+        })?;
         Ok(Self { offered: offered_schema(object), validator })
     }
 

@@ -1,6 +1,7 @@
 //! The one error shape that crosses every boundary.
 
 use std::fmt::Display;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -56,6 +57,13 @@ impl Error {
         Self::new(Code::Internal, format!("Could not {doing}: {cause}"))
     }
 
+    /// A parser's complaint about a file of settings. It gives the line's number, never its text, which may hold a key.
+    pub fn in_settings(text: &str, span: Option<Range<usize>>, cause: &str) -> Self {
+        let line = span.map(|span| 1 + text.bytes().take(span.start).filter(|byte| *byte == b'\n').count());
+        let place = line.map(|line| format!("line {line}: ")).unwrap_or_default();
+        Self::invalid(format!("{place}{}.", without_value(cause.trim_end_matches(['.', '\n']))))
+    }
+
     /// Says where the failure happened, keeping its code.
     pub fn within(self, place: impl Display) -> Self {
         Self::new(self.code, format!("{place}: {}", self.message))
@@ -65,4 +73,11 @@ impl Error {
     pub fn in_change(self, index: usize, count: usize) -> Self {
         self.within(format_args!("Nothing was applied. Change {} of {count}", index + 1))
     }
+}
+
+/// Serde's complaint without the string that it quotes, which may be a key in the wrong place.
+pub fn without_value(complaint: &str) -> String {
+    let around =
+        complaint.split_once("string \"").and_then(|(before, rest)| Some((before, rest.rsplit_once("\", ")?.1)));
+    around.map_or_else(|| complaint.to_owned(), |(before, after)| format!("{before}string, {after}"))
 }

@@ -29,7 +29,7 @@ pub use change::{Change, NewNode, NodeUpdate};
 pub use commands::{COMMANDS, parse};
 pub use confinement::{Gap, Kept, PathAccess, Role, SandboxPath, State};
 pub use connection::{Connection, Enforcement, Guardrail, PAIRS, Pair};
-pub use error::{Code, Error, Result};
+pub use error::{Code, Error, Result, without_value};
 pub use event::{Event, EventBody};
 pub use group::Group;
 pub use id::{Actor, AlertId, ApprovalId, ConnectionId, GroupId, MessageId, NodeId, RunId, SessionId};

@@ -27,7 +27,6 @@ pub struct Traits {
     pub output: Option<u32>,
     pub takes_tools: bool,
     pub takes_images: bool,
-    pub has_price: bool,
 }
 
 #[derive(Clone, Copy)]

@@ -1,14 +1,17 @@
 //! What `config.toml` says about models.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use patchbay_model::api::{Api, CatalogueSettings, ProviderSettings, VoiceSettings};
 use patchbay_model::{Error, Result};
+use regex::Regex;
 use reqwest::header::{HeaderName, HeaderValue};
 use serde::Deserialize;
 use toml_edit::Document;
 use url::Url;
+
+const NO_KEYS: &str =
+    "a key is never read from this file. Name its variable in `api_key_env`, or store it in the keyring";
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -25,17 +28,9 @@ pub struct Config {
 pub(crate) type Mistake<'a> = (Vec<&'a str>, String);
 
 impl Config {
-    /// A mistake is given by its line's number, never by its text, which may hold a key.
     pub fn parse(text: &str) -> Result<Self> {
-        let at = |span: Option<Range<usize>>, cause: &str| {
-            let line = span.and_then(|span| text.get(..span.start)).map(|before| before.split('\n').count());
-            let cause = match cause.trim_end_matches(['.', '\n']) {
-                cause if cause.starts_with("unknown field `api_key`") => {
-                    "a key is never read from this file. Name its variable in `api_key_env`, or store it in the keyring"
-                }
-                cause => cause,
-            };
-            Error::invalid(line.map_or_else(|| format!("{cause}."), |line| format!("line {line}: {cause}.")))
+        let at = |span, cause: &str| {
+            Error::in_settings(text, span, if cause.starts_with("unknown field `api_key`") { NO_KEYS } else { cause })
         };
         let document = Document::parse(text).map_err(|error| at(error.span(), error.message()))?;
         let config: Self = toml_edit::de::from_str(text).map_err(|error| at(error.span(), error.message()))?;
@@ -51,6 +46,20 @@ impl Config {
             crate::speech::check(voice).map_err(|mistake| within(&["voice"], mistake))?;
         }
         Ok(config)
+    }
+
+    pub fn key_variables(&self) -> Vec<String> {
+        let of_providers = self.providers.values().map(|it| &it.api_key_env);
+        let of_services =
+            self.search.iter().map(|it| &it.api_key_env).chain(self.voice.iter().map(|it| &it.api_key_env));
+        of_providers.chain(of_services).flatten().cloned().collect()
+    }
+
+    /// The same for a file that has a mistake, and may not even be TOML.
+    pub fn key_variables_in(text: &str) -> Vec<String> {
+        let Ok(setting) = Regex::new(r#"api_key_env["']?\s*=\s*["'$]*([A-Za-z0-9_]+)"#) else { return Vec::new() };
+        let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
+        lines.flat_map(|line| setting.captures_iter(line)).map(|found| found[1].to_owned()).collect()
     }
 
     pub fn provider(&self, name: &str) -> Result<&ProviderSettings> {
@@ -90,9 +99,7 @@ pub(crate) fn check<'a>(name: &str, settings: &'a ProviderSettings) -> Result<()
     for (header, value) in &settings.headers {
         let is_header = HeaderName::try_from(header).is_ok() && HeaderValue::try_from(value).is_ok();
         demand(is_header, &["headers", header], "this is not an HTTP header")?;
-        let cause =
-            "a key is never read from this file. Name its variable in `api_key_env`, or store it in the keyring";
-        demand(!carries_secret(header), &["headers", header], cause)?;
+        demand(!carries_secret(header), &["headers", header], NO_KEYS)?;
     }
     for (id, model) in &settings.models {
         demand(model.context != Some(0), &["models", id, "context"], "`context` must be a number of tokens above 0")?;
@@ -131,12 +138,14 @@ pub(crate) fn base_url(settings: &ProviderSettings) -> Result<Url, String> {
     if !url.username().is_empty() || url.password().is_some() || url.query_pairs().any(|it| carries_secret(&it.0)) {
         return Err("`base_url` must not hold a password or a key. Use `api_key_env` or the keyring".into());
     }
-    // Each vendor's own SDK takes the address without its version.
-    let path = match (settings.api, url.path().trim_end_matches('/')) {
+    // Each vendor's own SDK takes the address without its version, and its examples show an endpoint's whole one.
+    let path = url.path().trim_end_matches('/');
+    let endpoints = ["/chat/completions", "/responses", "/messages", "/api/chat"];
+    let path = match (settings.api, endpoints.iter().find_map(|it| path.strip_suffix(it)).unwrap_or(path)) {
         (Api::Anthropic, path) if !path.ends_with("/v1") => format!("{path}/v1"),
         (Api::Gemini, "") => "/v1beta".into(),
         (Api::Ollama, path) => path.trim_end_matches("/v1").trim_end_matches("/api").into(),
-        (_, path) => path.trim_end_matches("/chat/completions").trim_end_matches("/responses").into(),
+        (_, path) => path.into(),
     };
     url.set_path(&path);
     Ok(url)

@@ -11,8 +11,9 @@ use reqwest::StatusCode;
 use reqwest::header::HeaderMap;
 use serde_json::Value;
 
+use crate::keys::SHORTEST_SECRET;
 use crate::provider::Purpose;
-use crate::{Failure, FailureKind, Provider, http};
+use crate::{Failure, FailureKind, Key, Provider, http};
 
 const MAX_QUOTED_CHARS: usize = 600;
 
@@ -89,7 +90,8 @@ impl Provider {
     }
 
     fn without_key(&self, text: &str) -> String {
-        self.key.iter().fold(text.into(), |text, key| text.replace(key.reveal(), "[redacted]"))
+        let secret = self.key.iter().map(Key::reveal).filter(|key| key.len() >= SHORTEST_SECRET);
+        secret.fold(text.into(), |text, key| text.replace(key, "[redacted]"))
     }
 
     /// The connection failed.

@@ -11,6 +11,8 @@ use crate::config::base_url;
 const SERVICE: &str = "patchbay";
 /// Long enough for the human to unlock the keyring.
 const PATIENCE: Duration = Duration::from_secs(60);
+/// A shorter key, such as `ollama` or `none`, only fills the place of one.
+pub const SHORTEST_SECRET: usize = 8;
 
 /// It has no `Debug` or `Display`, so it cannot end up in a log by accident.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,12 +3,15 @@
 use patchbay_model::api::{Api, ModelSettings, ProviderSettings};
 use patchbay_model::{Error, Result};
 use serde_json::Value;
+use url::Url;
 
 use crate::Key;
 use crate::catalogue::{VENDORS, facts};
 use crate::config::{carries_secret, check};
 use crate::listing::has;
 use crate::wire::{items, text};
+
+const OLLAMA_PORT: u16 = 11_434;
 
 #[derive(Default)]
 pub struct Import {
@@ -26,14 +29,16 @@ pub struct Imported {
 
 /// `variable` gives an environment variable's value, which is only ever put in an address.
 pub fn read(file: &str, variable: impl Fn(&str) -> Option<String>) -> Result<Import> {
-    let root: Value = jsonc_parser::parse_to_serde_value(file.trim_start_matches('\u{feff}'), &Default::default())
+    let root: Value = jsonc_parser::parse_to_serde_value(file, &Default::default())
         .map_err(|error| Error::invalid(format!("{error}.")))?;
     let mut import = Import { model: default_model(&root), ..Default::default() };
     for block in [&root["providers"], &root["provider"]] {
         let by_name = block.as_object().into_iter().flatten().map(|(name, provider)| (name.as_str(), provider));
         for (name, provider) in by_name.chain(items(block).iter().filter_map(|it| Some((text(&it["id"])?, it)))) {
             let mut notes = Vec::new();
-            let is_off = has(&root["disabled_providers"], name) == Some(true) || provider["disabled"] == true;
+            let is_off = has(&root["disabled_providers"], name) == Some(true)
+                || has(&root["enabled_providers"], name) == Some(false)
+                || provider["disabled"] == true;
             let imported = match import.providers.iter().any(|it| it.name == name) {
                 true => Err("it is in the file twice, and only the newer form is used".into()),
                 false if is_off => Err("it is disabled".into()),
@@ -63,7 +68,7 @@ fn real_id(model: &Value) -> Option<&str> {
     text(&model["modelID"]).or(text(&model["id"]))
 }
 
-fn options(of: &Value) -> &Value {
+fn options_of(of: &Value) -> &Value {
     of.get("settings").unwrap_or(&of["options"])
 }
 
@@ -73,13 +78,16 @@ fn one(
     variable: &impl Fn(&str) -> Option<String>,
     notes: &mut Vec<String>,
 ) -> Result<Imported, String> {
-    let options = options(provider);
+    let options = options_of(provider);
     let package = text(&provider["package"]).or(text(&provider["npm"]));
     let (api, vendor) = wire_format(name, package)?;
     let address =
         text(&options["baseURL"]).or(text(&provider["api"])).map(|it| substituted(it, variable)).transpose()?;
     let usual = VENDORS.iter().find(|(id, _)| Some(*id) == vendor).map(|(_, address)| (*address).into());
     let is_vendors = address.is_none();
+    // OpenCode reaches Ollama through its OpenAI endpoint, which drops the start of a long conversation silently.
+    let is_ollama = address.as_deref().and_then(|it| Url::parse(it).ok()?.port()) == Some(OLLAMA_PORT);
+    let api = if is_ollama && api == Api::OpenaiChat { Api::Ollama } else { api };
     let mut settings = ProviderSettings::new(api, Some(address.or(usual).ok_or("it has no `baseURL`")?));
 
     let mut key = None;
@@ -121,6 +129,9 @@ fn one(
         if model.get("cost").is_some() && described.price.is_none() {
             notes.push(format!("`cost` of `{id}` needs numbers for `input` and `output`"));
         }
+        let others = options_of(model).as_object().into_iter().flatten().map(|(name, _)| name);
+        let others = others.filter(|name| *name != "reasoningEffort" || described.reasoning_effort.is_none());
+        notes.extend(others.map(|name| format!("the option `{name}` of `{id}` is not carried over")));
         let extras = ["variants", "headers", "body"].into_iter().filter(|name| model.get(name).is_some());
         notes.extend(extras.map(|name| format!("`{name}` of `{id}` is not carried over")));
         settings.models.entry(real_id(model).unwrap_or(id).into()).or_insert(described);
@@ -158,7 +169,7 @@ fn model_settings(model: &Value) -> ModelSettings {
         tools: can["tools"].as_bool(),
         vision: has(&can["input"], "image"),
         reasoning: can["reasoning"].as_bool().or(can["reasoning"]["supported"].as_bool()),
-        reasoning_effort: serde_json::from_value(options(model)["reasoningEffort"].clone()).ok(),
+        reasoning_effort: serde_json::from_value(options_of(model)["reasoningEffort"].clone()).ok(),
         ..Default::default()
     };
     newer.or(facts(model))

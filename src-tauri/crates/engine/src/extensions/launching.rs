@@ -44,16 +44,17 @@ impl Engine {
             let holds = |tree: &&Path| (path.starts_with(tree) || real.starts_with(tree)) && !is_home(tree);
             path.is_absolute() && !trees.iter().any(holds)
         };
+        let advice = if word.contains(' ') { " Put its arguments in `args`: no shell reads a command." } else { "" };
+        let missing = |cause: String| Error::not_found(cause + advice);
         if !word.contains(std::path::is_separator) {
             let found = which::which_in_all(word, self.environment.path(), tree).into_iter().flatten().find(is_outside);
-            return found
-                .ok_or_else(|| Error::not_found(format!("`{word}` was not found on PATH outside the workspace.")));
+            return found.ok_or_else(|| missing(format!("`{word}` was not found on PATH outside the workspace.")));
         }
         let path = path_from(if role == Role::Workspaces { tree } else { self.home.config_folder() }, word);
         if role == Role::LanguageServer && !is_outside(&path) {
             return Err(Error::new(Code::Denied, format!("{word} is inside the workspace, so it is not run.")));
         }
-        which::which(&path).map_err(|_| Error::not_found(format!("{} is missing or not executable.", path.display())))
+        which::which(&path).map_err(|_| missing(format!("{} is missing or not executable.", path.display())))
     }
 
     pub(super) async fn variables_for_extensions(&self) -> BTreeMap<OsString, OsString> {

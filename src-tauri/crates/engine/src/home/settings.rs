@@ -1,17 +1,17 @@
 //! The user's settings in `config.toml`. A change keeps the file's comments and its other keys.
 
-use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
 use parking_lot::Mutex;
 use patchbay_model::api::{Rule, Settings, SettingsChange};
-use patchbay_model::{Error, Result};
+use patchbay_model::{Code, Error, Result};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use toml_edit::DocumentMut;
 
 use super::Home;
-use crate::documents::replace_file;
+use crate::documents::{read_text, replace_file};
 
 pub(crate) struct SettingsFile {
     path: PathBuf,
@@ -31,6 +31,10 @@ impl Home {
     }
 }
 
+fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
+    toml_edit::de::from_str(text).map_err(|error| Error::in_settings(text, error.span(), error.message()))
+}
+
 /// The `rules` of a TOML file, whatever else it holds.
 pub fn read_rules(text: &str) -> Result<Vec<Rule>> {
     #[derive(Deserialize)]
@@ -38,18 +42,15 @@ pub fn read_rules(text: &str) -> Result<Vec<Rule>> {
         #[serde(default)]
         rules: Vec<Rule>,
     }
-    let File { rules } = toml_edit::de::from_str(text).map_err(|error| Error::invalid(error.to_string()))?;
+    let File { rules } = from_toml(text)?;
     patchbay_guard::check_rules(&rules).map(|()| rules)
 }
 
 impl SettingsFile {
     /// As the file is now. A mistake in it is an error, since going on without a rule that denies would not be safe.
     pub fn rules(&self) -> Result<Vec<Rule>> {
-        read_rules(&self.text()?).map_err(|error| {
-            // The agent is told this, so it gets the line's number and not its text.
-            let place = error.message.lines().next().unwrap_or_default();
-            self.mistake(format_args!("{place}. No agent can act until the human has mended it."))
-        })
+        read_rules(&self.text()?)
+            .map_err(|error| self.mistake(format_args!("{error} No agent can act until the human has mended it.")))
     }
 
     pub fn modified(&self) -> Option<SystemTime> {
@@ -61,7 +62,7 @@ impl SettingsFile {
     }
 
     pub fn change(&self, change: &SettingsChange) -> Result<Settings> {
-        let mut document: DocumentMut = self.text()?.parse().map_err(|error| self.mistake(error))?;
+        let mut document = self.document()?;
         let changed = toml_edit::ser::to_document(change).map_err(|error| self.mistake(error))?;
         for (key, item) in changed.iter() {
             let mut item = item.clone();
@@ -77,20 +78,27 @@ impl SettingsFile {
         Ok(settings)
     }
 
+    /// For editing. It would be written with `\n` line ends in any case.
+    pub fn document(&self) -> Result<DocumentMut> {
+        let text = self.text()?.replace("\r\n", "\n");
+        text.parse::<DocumentMut>()
+            .map_err(|error| self.mistake(Error::in_settings(&text, error.span(), error.message())))
+    }
+
     pub fn save(&self, text: &str) -> Result<()> {
         replace_file(&self.path, text.as_bytes())
             .map_err(|error| Error::internal(format_args!("save {}", self.path.display()), error))
     }
 
     pub fn text(&self) -> Result<String> {
-        match std::fs::read_to_string(&self.path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
+        match read_text(&patchbay_guard::canonical(&self.path)) {
+            Err(error) if error.code == Code::NotFound => Ok(String::new()),
             text => text.map_err(|error| self.mistake(error)),
         }
     }
 
     fn parse(&self, text: &str) -> Result<Settings> {
-        let settings: Settings = toml_edit::de::from_str(text).map_err(|error| self.mistake(error))?;
+        let settings: Settings = from_toml(text).map_err(|error| self.mistake(error))?;
         settings.check().map(|()| settings)
     }
 

@@ -42,8 +42,13 @@ impl Engine {
         for taken in import.providers.extract_if(.., |it| config.providers.contains_key(&it.name)) {
             import.left_out.push(format!("{}: there is a provider of that name already, which is kept.", taken.name));
         }
-        let is_imported = |model: &String| import.providers.iter().any(|it| model.split('/').next() == Some(&it.name));
-        let model = import.model.take().filter(|model| config.model.is_none() && is_imported(model));
+        let is_imported = |model: &str| import.providers.iter().any(|it| model.split('/').next() == Some(&it.name));
+        let mut model = import.model.take().filter(|_| config.model.is_none());
+        if let Some(model) = model.take_if(|model| !is_imported(model)) {
+            import
+                .left_out
+                .push(format!("{model}: it is not made the default model, since its provider is not imported."));
+        }
 
         let applies = apply == Some(true);
         if applies && !import.providers.is_empty() {

@@ -6,12 +6,12 @@ use std::ffi::OsString;
 use patchbay_model::api::{KeySource, ProviderSettings};
 use patchbay_model::{Code, Error, Result};
 use patchbay_providers::Key;
-use patchbay_providers::keys::Account;
+use patchbay_providers::keys::{Account, SHORTEST_SECRET};
 
 use crate::Engine;
 
-/// A shorter one, such as `ollama` or `none`, only fills the place of a key.
-const SHORTEST_SECRET: usize = 8;
+/// A shorter one, such as `lm-studio`, could be part of `PATH` by chance.
+const SHORTEST_UNMISTAKABLE: usize = 16;
 
 /// `found` is what `key_of` gave for `variable`.
 pub(super) fn key_source(variable: Option<&String>, found: &Result<Option<Key>>) -> KeySource {
@@ -51,7 +51,7 @@ impl Engine {
 
     /// The names of the variables that hold keys, and the keys that are worth hiding.
     fn secrets_of_providers(&self) -> (Vec<String>, Vec<String>) {
-        // With a mistake in the file, those that it named before still count.
+        // It learns the names, even from a file with a mistake.
         let _ = self.provider_config();
         let names = Vec::from_iter(self.providers.key_variables.lock().iter().cloned());
         let mut keys = Vec::from_iter(self.providers.stored_keys.lock().iter().map(|key| key.reveal().to_owned()));
@@ -69,9 +69,12 @@ impl Engine {
     /// The environment of a process that a tool starts. Await `load_login` first for what the login shell adds.
     pub(crate) fn tool_variables(&self) -> BTreeMap<OsString, OsString> {
         let ((names, keys), mut variables) = (self.secrets_of_providers(), self.environment.login_variables());
-        // A key may be in a second variable too.
+        // A key may be in a second variable too, or in a header or an address there.
+        let holds =
+            |value: &str, key: &str| value == key || (key.len() >= SHORTEST_UNMISTAKABLE && value.contains(key));
         variables.retain(|name, value| {
-            !names.iter().any(|it| name == it.as_str()) && !keys.iter().any(|key| value.to_string_lossy().trim() == key)
+            !names.iter().any(|it| name == it.as_str())
+                && !keys.iter().any(|key| holds(value.to_string_lossy().trim(), key))
         });
         variables
     }

@@ -23,7 +23,7 @@ pub(crate) struct Providers {
     clients: Clients,
     /// The file's text when it was last read without a mistake, and what it said.
     config: Mutex<(String, Arc<Config>)>,
-    /// Every variable that has been named as a key's. A later mistake in the file must not uncover one.
+    /// Every variable that has been named as a key's. A mistake in the file must not uncover one.
     key_variables: Mutex<BTreeSet<String>>,
     /// Every key that has been in the keyring.
     stored_keys: Mutex<BTreeSet<Key>>,
@@ -50,13 +50,10 @@ impl Engine {
     fn provider_config(&self) -> Result<Arc<Config>> {
         let (text, mut last) = (self.settings.text()?, self.providers.config.lock());
         if last.0 != text {
-            let config = Config::parse(&text).map_err(|error| self.settings.mistake(error))?;
-            self.providers
-                .key_variables
-                .lock()
-                .extend(config.providers.values().filter_map(|it| it.api_key_env.clone()));
-            self.providers.key_variables.lock().extend(config.search.iter().filter_map(|it| it.api_key_env.clone()));
-            self.providers.key_variables.lock().extend(config.voice.iter().filter_map(|it| it.api_key_env.clone()));
+            let config = Config::parse(&text);
+            let named = config.as_ref().map_or_else(|_| Config::key_variables_in(&text), Config::key_variables);
+            self.providers.key_variables.lock().extend(named);
+            let config = config.map_err(|error| self.settings.mistake(error))?;
             *last = (text, Arc::new(config));
         }
         Ok(last.1.clone())

@@ -101,9 +101,7 @@ impl Engine {
     /// Nothing is saved that could not be read back.
     pub(super) async fn edit_providers<T>(&self, edit: impl FnOnce(&mut DocumentMut) -> Result<T>) -> Result<T> {
         let _editing = self.begin_editing().await?;
-        let before = self.settings.text()?;
-        let unreadable = |_| Config::parse(&before).err().unwrap_or_else(|| Error::invalid("It is not TOML."));
-        let mut file: DocumentMut = before.parse().map_err(unreadable).map_err(|error| self.settings.mistake(error))?;
+        let mut file = self.settings.document()?;
         let result = edit(&mut file)?;
         let after = file.to_string();
         Config::parse(&after).map_err(|error| self.settings.mistake(error))?;

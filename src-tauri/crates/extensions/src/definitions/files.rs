@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use json_comments::StripComments;
 use patchbay_model::{Error, Result};
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -20,19 +19,13 @@ pub struct Tables {
 }
 
 pub fn read_toml(text: &str) -> Result<Tables> {
-    toml_edit::de::from_str(text).map_err(|error| {
-        // The line itself may hold a secret.
-        let line = error.span().map_or(0, |span| text.bytes().take(span.start).filter(|it| *it == b'\n').count());
-        Error::invalid(format!("Line {} is not valid: {}.", line + 1, error.message().trim_end()))
-    })
+    toml_edit::de::from_str(text).map_err(|error| Error::in_settings(text, error.span(), error.message()))
 }
 
 pub fn read_mcp_json(text: &str) -> Result<Tables> {
-    if text.trim().is_empty() {
-        return Ok(Tables::default());
-    }
-    let file: Value = serde_json::from_reader(StripComments::new(text.as_bytes()))
+    let file: Option<Value> = jsonc_parser::parse_to_serde_value(text, &Default::default())
         .map_err(|error| Error::invalid(format!("It is not valid JSON: {error}.")))?;
+    let Some(file) = file else { return Ok(Tables::default()) };
     let is_server = |it: &Value| it.get("command").or(it.get("url")).is_some();
     let is_flat = file.as_object().is_some_and(|file| file.values().all(is_server));
     let servers = file.get("mcpServers").or(file.get("servers")).or(is_flat.then_some(&file));

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 pub use files::{Tables, read_mcp_json, read_toml};
-use patchbay_model::{Error, Result};
+use patchbay_model::{Error, Result, without_value};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -119,7 +119,9 @@ fn fields<T: DeserializeOwned>(written: &Value) -> Result<Option<T>> {
         Some(_) => return Err(Error::invalid("`enabled` must be true or false.")),
     }
     serde_path_to_error::deserialize(Value::Object(table)).map(Some).map_err(|error| match error.path().iter().next() {
-        Some(_) => Error::invalid(format!("`{}` is not valid: {}.", error.path(), error.inner())),
+        Some(_) => {
+            Error::invalid(format!("`{}` is not valid: {}.", error.path(), without_value(&error.inner().to_string())))
+        }
         None => Error::invalid(format!("It is not valid: {}.", error.inner())),
     })
 }
@@ -175,7 +177,7 @@ impl ToolDefinition {
         }
         let Some(it) = fields::<Fields>(written)? else { return Ok(None) };
         let schema = match it.schema {
-            Some(Value::String(file)) => serde_json::from_str(&read(&file)?)
+            Some(Value::String(file)) => jsonc_parser::parse_to_serde_value(&read(&file)?, &Default::default())
                 .map_err(|error| Error::invalid(format!("The schema {file} is not JSON: {error}.")))?,
             schema => schema.unwrap_or_else(|| serde_json::json!({})),
         };

@@ -41,7 +41,6 @@ impl Remote {
             output: facts.output,
             takes_tools: facts.tools.unwrap_or(true),
             takes_images: facts.vision.unwrap_or(true),
-            has_price: facts.price.is_some(),
         };
         Self { provider, id: id.into(), facts, traits }
     }

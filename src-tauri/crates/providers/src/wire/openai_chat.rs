@@ -1,7 +1,7 @@
 //! OpenAI's Chat Completions, as the many servers that imitate it speak it.
 
 use genai::adapter::AdapterKind;
-use genai::chat::{ChatMessage, ContentPart, StopReason, StreamEnd};
+use genai::chat::{ChatMessage, ChatRole, ContentPart, StopReason, StreamEnd};
 use patchbay_model::api::Usage;
 use serde_json::{Value, json};
 
@@ -10,7 +10,8 @@ use super::{Remote, arguments, count, history, items, schema, text};
 use crate::{Call, Failure, Provider, Reply, Request, Said, ToolSpec};
 
 const MAX_ID_CHARS: usize = 40;
-const MISTRALS: [&str; 6] = ["mistral", "ministral", "magistral", "devstral", "codestral", "pixtral"];
+/// Anywhere in a name, since a file's or a gateway's may begin with something else.
+const MISTRALS: [&str; 7] = ["mistral", "ministral", "magistral", "devstral", "codestral", "pixtral", "mixtral"];
 
 /// genai drops calls that have no `index`, doubles those that count from 1, and misses usage that comes with a choice.
 #[derive(Default)]
@@ -37,7 +38,9 @@ impl Format for OpenaiChat {
     const CAPTURES: bool = false;
 
     fn write(model: &Remote, request: &Request<'_>) -> Outgoing {
-        let is_id = |id: &str| match model.is_named(&MISTRALS) {
+        let (host, name) = (model.provider.base.host_str().unwrap_or_default(), model.id.to_lowercase());
+        let is_mistral = MISTRALS.iter().any(|it| name.contains(it) || host.contains(it));
+        let is_id = |id: &str| match is_mistral {
             true => id.len() == 9 && id.chars().all(|it| it.is_ascii_alphanumeric()),
             false => (1..=MAX_ID_CHARS).contains(&id.len()),
         };
@@ -53,8 +56,10 @@ impl Format for OpenaiChat {
                 }
             }
         }
+        if is_mistral {
+            answer_every_result(&mut messages);
+        }
 
-        let host = model.provider.base.host_str().unwrap_or_default();
         let mut fields = json!({ "model": model.id });
         // OpenAI's reasoning models refuse the old name, and several other servers know only that.
         let is_openai = host == "api.openai.com" || model.is_named(&["gpt-5", "gpt-6", "o1", "o3", "o4"]);
@@ -156,6 +161,15 @@ impl OpenaiChat {
                 }
                 (old, _) => *old = value.clone(),
             }
+        }
+    }
+}
+
+/// Mistral refuses a user's message straight after a result, which is what an abort, steering or an image leaves.
+fn answer_every_result(messages: &mut Vec<ChatMessage>) {
+    for place in (1..messages.len()).rev() {
+        if messages[place - 1].role == ChatRole::Tool && messages[place].role == ChatRole::User {
+            messages.insert(place, ChatMessage::assistant("I have the results."));
         }
     }
 }

@@ -19,16 +19,23 @@ const LINE_WAIT: Duration = Duration::from_secs(30);
 /// Runs a shell command and returns its output and exit code. Use it to build, test and run `git` and `gh`, but not to
 /// read, search or edit files. Give `cwd` rather than using `cd`. Start a server with `&`.
 #[derive(Deserialize, JsonSchema)]
+// Passing over another agent's name for `cwd` would run the command in the wrong folder.
+#[serde(deny_unknown_fields)]
 pub struct Shell {
     command: String,
     /// The folder to run it in.
+    #[serde(alias = "workdir")]
     cwd: Option<String>,
     /// 120000 by default.
     timeout_ms: Option<u64>,
+    /// Models that know other agents add it unasked.
+    #[serde(rename = "description")]
+    #[schemars(skip)]
+    _description: Option<String>,
 }
 
 impl Use {
-    pub(super) async fn shell(&self, Shell { command, cwd, timeout_ms }: Shell) -> Result<Output> {
+    pub(super) async fn shell(&self, Shell { command, cwd, timeout_ms, .. }: Shell) -> Result<Output> {
         // Nothing is awaited before this, so a batch of calls gets the line in its own order.
         let _line = match self.choose_terminal() {
             Some(_) => {
