@@ -105,6 +105,8 @@ test("through ssh, a phone chats, approves a command that then runs, and goes ba
   }).toBe(0);
   await thumb.tap(button("Later", node("Builder")));
   await thumb.sees([node("Builder"), "The notes are written."]);
+  // A turn that ends in plain sight is no news.
+  await eventually(() => thumb.text("header [data-status]")).toBe("Idle");
   await thumb.inspect("chat");
   await back();
   await thumb.tap(row("t"));

@@ -12,13 +12,26 @@ interface Presence {
 
 export const usePresence = create<Presence>(() => ({ isInContent: false }));
 
+/** The node that has the whole page, and so the human's eyes wherever the keyboard is. */
+let alone: NodeId | undefined;
+
 function enter(element: EventTarget | null) {
   if (!(element instanceof Element) || !document.hasFocus()) return;
-  const node = element.closest<HTMLElement>(".react-flow__node, [data-presence]")?.dataset.id;
+  const node = element.closest<HTMLElement>(".react-flow__node")?.dataset.id ?? alone;
   usePresence.setState(node ? { node, isInContent: element.closest("[data-content]") !== null } : { node });
 }
 
-const leave = () => usePresence.setState({ node: undefined });
+const leave = () => usePresence.setState({ node: document.hasFocus() ? alone : undefined });
+
+/** Returns what ends that. */
+export function showAlone(node: NodeId): () => void {
+  alone = node;
+  leave();
+  return () => {
+    alone = undefined;
+    leave();
+  };
+}
 
 window.addEventListener("focusin", ({ target }) => enter(target));
 window.addEventListener("focus", () => enter(document.activeElement));

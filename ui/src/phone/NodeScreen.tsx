@@ -2,6 +2,7 @@
 
 import clsx from "clsx";
 import { ChevronLeft, Ellipsis, Inbox } from "lucide-react";
+import { useEffect } from "react";
 import type { Node } from "../ipc";
 import { useCore } from "../ipc/store";
 import { Boundary } from "../kit/Boundary";
@@ -12,6 +13,7 @@ import { t } from "../locales";
 import { agentActions } from "../nodes/agent/actions";
 import { isChat } from "../nodes/chat/drivers";
 import type { FrameProps } from "../nodes/frame";
+import { showAlone } from "../nodes/presence";
 import { terminalActions } from "../nodes/terminal/actions";
 import { useInboxCount } from "../panels/inbox/count";
 import { openInbox } from "../panels/inbox/Inbox";
@@ -35,6 +37,7 @@ const arrive = (screen: HTMLElement | null) => screen?.focus({ preventScroll: tr
 export const NodeScreen = ({ node }: { node: Listed }) => <Framed node={node} by={Screen} />;
 
 function Screen({ node, status, traits = [], children }: FrameProps) {
+  useEffect(() => showAlone(node.id), [node.id]);
   const hasProcess = useCore(({ ptys }) => ptys.has(node.id));
   const isTerminal = hasProcess && !(node.kind === "agent" && isChat(node));
   return (
@@ -43,8 +46,6 @@ function Screen({ node, status, traits = [], children }: FrameProps) {
       tabIndex={-1}
       aria-label={node.label}
       data-kind={node.kind}
-      data-id={node.id}
-      data-presence
       className="flex min-h-0 flex-1 flex-col outline-none"
     >
       <header className="flex h-13 shrink-0 items-center border-b bg-header px-1">

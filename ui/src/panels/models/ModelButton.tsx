@@ -67,7 +67,7 @@ export function ModelButton({ node }: { node: NodeId }) {
       title={id}
       aria-haspopup="dialog"
       aria-label={id && t("models.button.named", { id })}
-      className="min-w-0 shrink!"
+      className="min-w-0 shrink! phone:[&>svg]:hidden"
       onClick={() => (needsProvider ? attempt(withDefaultModel()) : openModelPicker(node))}
     >
       {name ?? t(`models.button.${needsProvider ? "setUp" : isLacking ? "choose" : "unknown"}`)}
