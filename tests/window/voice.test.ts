@@ -40,7 +40,7 @@ test("until a provider is set up the button leads to the settings, and no microp
   await scene.arrange(
     builtin("chat", { label: "Chat", x: 20, y: 80, width: 560, height: 480 }),
     recorder("plain", 80),
-    recorder("bracketed", 340, String.raw`printf '\033[?2004h';`),
+    recorder("bracketed", 340, String.raw`printf '\033[?2004h'; rm -f says; mkfifo says; cat 0<> says &`),
   );
   user = await scene.openProject({ ...sound.env, ...WITH_KEY });
   await user.click(microphone("Chat"));
@@ -115,7 +115,7 @@ test("Esc cancels without reaching the agent, and silence is not uploaded", asyn
   expect(server.requests).toHaveLength(2);
 });
 
-test("a click starts and ends a recording, which is uploaded again after a failure", async () => {
+test("a click starts and ends a recording, which outlasts a failed upload and the agent's own question", async () => {
   server.steps.push({ status: 401, body: { error: { message: `Incorrect API key ${KEY}` } } });
   await user.click(microphone("bracketed"));
   await say(FIX);
@@ -125,8 +125,20 @@ test("a click starts and ends a recording, which is uploaded again after a failu
   await isReleased();
   await scene.portray("voice-failed");
   await audit(user, "a failed dictation", PANEL);
+  const report = (state) => scene.write("says", `\x1b]7501;state=${state}\x1b\\`);
+  const asking = [`${node("bracketed")} [data-status]`, "Needs you"];
+  report("blocked");
+  await user.sees(asking);
   await user.click(button("Try again", PANEL));
-  await eventually(() => scene.read("bracketed.keys")).toBe(`\x1b[200~${FIX} \x1b[201~`);
+  await user.sees([PANEL, "these words could answer it"]);
+  await user.sees([`${PANEL} blockquote`, FIX]);
+  await scene.portray("voice-held");
+  await user.press("Escape");
+  await eventually(() => scene.read("bracketed.keys")).toBe("\x1b");
+  report("idle");
+  await user.seesNo(asking);
+  await user.click(button("Try again", PANEL));
+  await eventually(() => scene.read("bracketed.keys")).toBe(`\x1b\x1b[200~${FIX} \x1b[201~`);
   expect(server.requests[3].wav.equals(server.requests[2].wav)).toBe(true);
   await user.seesNo(PANEL);
 });

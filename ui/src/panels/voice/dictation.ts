@@ -43,10 +43,15 @@ export function cancel(node: NodeId) {
   useDictations.set(node);
 }
 
-/** Clears a failure that holds no recording or text. */
-export function dismissNotice(node: NodeId) {
+/** Whether a failure has left a recording or a transcript to try again. */
+export function isKept(node: NodeId) {
   const dictation = useDictations.get(node);
-  if (dictation?.phase === "failed" && !dictation.retry) cancel(node);
+  return dictation?.phase === "failed" && dictation.retry !== undefined;
+}
+
+/** Clears a failure that has left nothing. */
+export function dismissNotice(node: NodeId) {
+  if (useDictations.get(node)?.phase === "failed" && !isKept(node)) cancel(node);
 }
 
 function begin(node: NodeId, dictation: Dictation): AbortSignal {

@@ -5,7 +5,7 @@ import { bindingsOf, useChoices } from "../../kit/bindings";
 import { isOverlayOpen, onOverlayOpened } from "../../kit/overlay";
 import { pressed, sameChord } from "../../kit/shortcuts";
 import { voiceCommands } from "./actions";
-import { cancel, dismissNotice, finish, listeningNode, useDictations } from "./dictation";
+import { cancel, dismissNotice, finish, isKept, listeningNode, useDictations } from "./dictation";
 
 /** A shorter press is a click, and the recording goes on until the next. */
 const HOLD_MS = 400;
@@ -59,7 +59,9 @@ function onKeyDown(event: KeyboardEvent) {
   if (event.key === "Escape") {
     // An Esc in another node is meant for that one, unless the microphone is open.
     const node = listeningNode() ?? dictatingAround(event.target);
-    if (node === undefined) return;
+    // Nor does one that answers the agent throw away what was said.
+    const isInPanel = event.target instanceof Element && event.target.closest("[data-dictation]");
+    if (node === undefined || (isKept(node) && !isInPanel)) return;
     // It must not reach the agent, which would stop its turn.
     swallow(event);
     return cancel(node);
