@@ -50,7 +50,10 @@ function Meter({ seconds, peak }: { seconds: number; peak: number }) {
         aria-valuenow={level}
         className="h-1.5 w-24 overflow-clip rounded-full bg-line-strong"
       >
-        <div style={{ width: `${level}%` }} className="h-full rounded-full bg-terminal" />
+        <div
+          style={{ width: `${level}%` }}
+          className="h-full rounded-full bg-terminal transition-[width] duration-150 motion-reduce:transition-none"
+        />
       </div>
       <span role="timer" className={clsx("whitespace-nowrap tabular-nums", isEnding ? "text-danger" : "text-muted")}>
         {isEnding

@@ -13,7 +13,9 @@ export const MAX_SECONDS = 300;
 /** −50 dB, which is below the noise of most live microphones. */
 const SILENCE = 0.003;
 /** The last syllable is still on its way from the device when the key comes up. */
-const TAIL_MS = 200;
+const TAIL_SECONDS = 0.25;
+/** A busy machine may deliver that tail late. */
+const TAIL_PATIENCE_MS = 1000;
 const STALL_MS = 10_000;
 
 export type Dictation =
@@ -30,7 +32,7 @@ export const useDictations = createMapStore<Dictation>();
 const receivers = new Map<NodeId, Receiver>();
 /** Aborted when a node's dictation is cancelled or replaced. */
 const attempts = new Map<NodeId, AbortController>();
-let recorder: { node: NodeId; finish(): void } | undefined;
+let recorder: { node: NodeId; finish(): void; stop(): void } | undefined;
 
 export const canDictate = (node: NodeId) => receivers.has(node);
 
@@ -89,7 +91,7 @@ async function transcribe(node: NodeId, base64: string) {
 async function record(node: NodeId) {
   const signal = begin(node, { phase: "opening" });
   const blocks: Float32Array[] = [];
-  let [rate, seconds, loudest] = [0, 0, 0];
+  let [rate, seconds, loudest, end] = [0, 0, 0, MAX_SECONDS];
 
   function stop() {
     if (signal.aborted) return;
@@ -101,11 +103,16 @@ async function record(node: NodeId) {
     const peak = peakOf(block);
     blocks.push(block);
     [rate, seconds, loudest] = [blockRate, seconds + block.length / blockRate, Math.max(loudest, peak)];
-    if (seconds >= MAX_SECONDS) stop();
+    if (seconds >= end) stop();
     else useDictations.set(node, { phase: "recording", seconds, peak });
   }
+  function stopAfterTail() {
+    if (blocks.length === 0) return stop();
+    end = Math.min(end, seconds + TAIL_SECONDS);
+    setTimeout(stop, TAIL_PATIENCE_MS);
+  }
 
-  const self = (recorder = { node, finish: () => void setTimeout(stop, TAIL_MS) });
+  const self = (recorder = { node, stop, finish: stopAfterTail });
   signal.addEventListener("abort", () => recorder === self && (recorder = undefined));
   try {
     const isSetUp = await core.call("voice_get", {});
@@ -125,9 +132,9 @@ async function record(node: NodeId) {
 export const finish = (node: NodeId) => recorder?.node === node && recorder.finish();
 
 export function toggle(node: NodeId) {
-  const wasListening = recorder?.node === node;
-  recorder?.finish();
-  if (!wasListening && useDictations.get(node)?.phase !== "transcribing") void record(node);
+  if (recorder?.node === node) return recorder.finish();
+  recorder?.stop();
+  if (useDictations.get(node)?.phase !== "transcribing") void record(node);
 }
 
 /** Gives a node's transcripts to `receiver`. When that ends so does a recording, which nothing would show. */

@@ -2,9 +2,10 @@
 
 import { isDesktop, toApiError } from "../../ipc";
 import { t } from "../../locales";
-// The page's policy allows no script from a data: address, which Vite would make of so small a file.
-import tapUrl from "./tap.worklet.js?url&no-inline";
 import { WAV_RATE } from "./wav";
+
+/** About 180 ms, which is how long the page can be busy before sound is lost. */
+const BLOCK = 8192;
 
 export interface Listener {
   heard(block: Float32Array, rate: number): void;
@@ -29,6 +30,23 @@ function explain(error: unknown): string {
   }
 }
 
+/**
+ * Gives each block of the channel that has been loudest. A mix would halve a microphone that is on one channel alone,
+ * and would hollow out the sound in WebKitGTK, whose channels can slip apart by a few milliseconds.
+ */
+function followLoudest() {
+  const energies: [number, number] = [0, 0];
+  let channel: 0 | 1 = 0;
+  return (buffer: AudioBuffer) => {
+    for (const index of [0, 1] as const) {
+      for (const sample of buffer.getChannelData(index)) energies[index] += sample * sample;
+    }
+    const other = channel === 0 ? 1 : 0;
+    if (energies[other] > 4 * energies[channel]) channel = other;
+    return buffer.getChannelData(channel).slice();
+  };
+}
+
 async function connect(listener: Listener, signal: AbortSignal) {
   const stream = await navigator.mediaDevices.getUserMedia({ audio: true });
   const release = () => stream.getTracks().forEach((track) => track.stop());
@@ -36,14 +54,15 @@ async function connect(listener: Listener, signal: AbortSignal) {
   signal.addEventListener("abort", release);
   for (const track of stream.getTracks()) track.addEventListener("ended", listener.ended, { signal });
 
-  // At the device's own rate, since Firefox connects a microphone at no other.
+  // At the device's own rate, since Firefox connects a microphone at no other. WebKit frees a source only on `close`.
   const audio = new AudioContext();
   signal.addEventListener("abort", () => void audio.close());
-  await audio.audioWorklet.addModule(tapUrl);
-  if (signal.aborted) return;
-  const tap = new AudioWorkletNode(audio, "tap", { channelCount: 1, channelCountMode: "explicit" });
-  tap.port.addEventListener("message", ({ data }) => listener.heard(data, audio.sampleRate), { signal });
-  tap.port.start();
+  // Deprecated, but with an AudioWorklet WebKitGTK 2.50 now and then crashes or freezes as a context starts or stops.
+  const tap = audio.createScriptProcessor(BLOCK, 2, 1);
+  const pick = followLoudest();
+  tap.addEventListener("audioprocess", ({ inputBuffer }) => listener.heard(pick(inputBuffer), audio.sampleRate), {
+    signal,
+  });
   // What the file's rate cannot hold would come back in it as noise.
   const lowPass = () => new BiquadFilterNode(audio, { type: "lowpass", frequency: WAV_RATE * 0.44, Q: -3 });
   // The tap puts out silence, but only a graph that leads somewhere is run.
@@ -51,7 +70,7 @@ async function connect(listener: Listener, signal: AbortSignal) {
   void audio.resume().catch(() => {});
 }
 
-/** Listens until `signal` aborts, which releases the device. The caller must abort it after a failure too. */
+/** Listens until `signal` aborts, which releases the device. Abort it after a failure too. */
 export async function openMicrophone(listener: Listener, signal: AbortSignal) {
   if (!navigator.mediaDevices?.getUserMedia) throw new Error(t("voice.problem.unsupported"));
   await connect(listener, signal).catch((cause) => Promise.reject(new Error(explain(cause), { cause })));

@@ -11,7 +11,8 @@ const RATE = 8000;
 const track = { stop: vi.fn(), addEventListener() {} };
 const stream = { getTracks: () => [track] };
 const getUserMedia = vi.fn();
-let port: EventTarget | undefined;
+const tap = new EventTarget();
+const close = vi.fn();
 
 class AudioNode {
   connect = () => this;
@@ -19,25 +20,18 @@ class AudioNode {
 
 beforeEach(() => {
   vi.useFakeTimers();
-  port = undefined;
   getUserMedia.mockResolvedValue(stream);
   call.mockImplementation(async (command) => (command === "voice_get" ? {} : { text: "hello" }));
   vi.stubGlobal("navigator", { mediaDevices: { getUserMedia } });
   vi.stubGlobal("BiquadFilterNode", AudioNode);
   vi.stubGlobal(
-    "AudioWorkletNode",
-    class {
-      port = (port = Object.assign(new EventTarget(), { start() {} }));
-    },
-  );
-  vi.stubGlobal(
     "AudioContext",
     class {
       sampleRate = RATE;
-      audioWorklet = { addModule() {} };
+      createScriptProcessor = () => tap;
       createMediaStreamSource = () => new AudioNode();
       async resume() {}
-      close() {}
+      close = close;
     },
   );
 });
@@ -48,8 +42,11 @@ afterEach(() => {
 });
 
 const settle = () => vi.advanceTimersByTimeAsync(500);
-const speak = (seconds: number) =>
-  port!.dispatchEvent(new MessageEvent("message", { data: new Float32Array(seconds * RATE).fill(0.5) }));
+/** Into the right channel alone. */
+function speak(seconds: number) {
+  const inputBuffer = { getChannelData: (channel: number) => new Float32Array(seconds * RATE).fill(channel / 2) };
+  tap.dispatchEvent(Object.assign(new Event("audioprocess"), { inputBuffer }));
+}
 
 async function start() {
   toggle("a");
@@ -72,7 +69,8 @@ test("a microphone that opens after the user has given up is released", async ()
   cancel("a");
   await settle();
   expect(track.stop).toHaveBeenCalled();
-  expect(port).toBeUndefined();
+  speak(1);
+  expect(useDictations.get("a")).toBeUndefined();
 });
 
 test("a microphone that sends nothing is released and named", async () => {
@@ -85,6 +83,7 @@ test("a microphone that sends nothing is released and named", async () => {
 test("at the limit a recording ends by itself, and is small enough for the core", async () => {
   await start();
   speak(MAX_SECONDS);
+  expect(close).toHaveBeenCalled();
   expect(track.stop).toHaveBeenCalled();
   expect((call.mock.lastCall![1].base64.length * 3) / 4).toBeLessThan(10 * 2 ** 20);
 });
@@ -95,6 +94,7 @@ test("a node that leaves the screen ends its recording, and gets the text when i
   await start();
   speak(1);
   leave();
+  speak(0.5);
   await settle();
   expect(track.stop).toHaveBeenCalled();
   const leaveAgain = receive("a", after);
@@ -110,7 +110,8 @@ test("text that its input refuses is kept for another try", async () => {
   const leave = receive("a", receiver);
   await start();
   speak(1);
-  await start();
+  toggle("a");
+  await vi.advanceTimersByTimeAsync(1000);
   const failed = useDictations.get("a");
   expect(failed).toMatchObject({ problem: "Not now.", text: "hello" });
   if (failed?.phase === "failed") failed.retry?.();
