@@ -27,9 +27,12 @@ test("a permission is answered by the rules, or else by the human", async () => 
     permission("2", { title: "mcp__patchbay__terminal_run", kind: "other" }),
     command("3", "rm -rf /"),
     command("4", "echo x > spec.md"),
+    // A model can add arguments that the agent's tool ignores.
+    permission("6", { kind: "execute", rawInput: { command: "rm spec.md", cmd: "ls", cwd: "docs" } }),
+    permission("7", { kind: "edit", rawInput: { path: "a", filePath: "spec.md", file_path: "b" } }),
     permission("5", { kind: "edit", locations: [{ path: join(it.app.workspace, "spec.md") }] }),
   );
-  expect(turn).toEqual([...Array(2).fill(chosen("allow_once")), ...Array(3).fill(chosen("reject_once"))]);
+  expect(turn).toEqual([...Array(2).fill(chosen("allow_once")), ...Array(5).fill(chosen("reject_once"))]);
   expect((await it.ended()).calls.at(-1)).toMatchObject({
     state: "failed",
     output: expect.stringContaining("guardrail"),

@@ -52,8 +52,25 @@ test("what it says becomes messages, with the built-in agent's names for calls",
   expect(turn.calls[0].output).toMatch(/redacted/i);
   expect(await it.status()).toMatchObject({ notices: [{ kind: "finished" }], own_shell: true, can_fork: true });
 
-  const long = await it.run(toolCall("1", { status: "completed", content: [text("x".repeat(200))] }), spent(0.75));
-  expect(long.calls[0].id).not.toBe("1");
+  // As the adapters for Claude Code and Codex write them.
+  const streamed = (_meta) => toolCall("sh", { _meta });
+  const input = { server: "patchbay", tool: "note_read", arguments: { node: "n" } };
+  const adapted = await it.run(
+    toolCall("sh", { kind: "execute", rawInput: { command: "ls" }, content: [{ type: "terminal", terminalId: "sh" }] }),
+    ...["a", "b"].map((data) => streamed({ terminal_output: { data } })),
+    toolCall("sh", { status: "completed", _meta: { terminal_exit: { exit_code: 1 } } }),
+    toolCall("w", { kind: "edit", rawInput: { file_path: path }, _meta: { claudeCode: { toolName: "Write" } } }),
+    toolCall("m", { kind: "execute", rawInput: input, _meta: { is_mcp_tool_call: true } }),
+  );
+  expect(adapted.calls).toMatchObject([
+    { name: "shell", output: "ab", details: { exit_code: 1 } },
+    { name: "write", arguments: { path: "a.txt" } },
+    { name: "note_read", arguments: { node: "n" } },
+  ]);
+
+  const [long] = (await it.run({ output: 60_000 }, spent(0.75))).calls;
+  const whole = await it.app.ok("sessions/output", { id: (await it.session()).id, call: long.id });
+  expect([long.id === "1", long.truncated, whole.text.length]).toEqual([false, true, 60_000]);
   expect(await it.session()).toMatchObject({
     todos: [{ text: "Test", status: "in_progress" }],
     context: { used: 1200, size: 8000 },
@@ -282,4 +299,6 @@ test("a program that is missing, signed out or not an ACP agent says so", async 
   rmSync(lock);
   await app.ok("chats/restart", { node: "out" });
   expect((await out.ended()).answer).toBe("You said: Hello");
+  await out.begin({ fail: { code: -32000, message: "The login has expired" } });
+  expect((await dead("out")).cause).toContain("not signed in (The login has expired)");
 });

@@ -7,6 +7,7 @@
 //   { hang: true }       waits for a cancel, or with "deaf" for ever
 //   { later: [steps] }   runs those once the turn is over
 //   { print }, { stderr }, { exit }, { fail: error }, { end: response }
+//   { output: length }   reports a call `1` that has printed so much
 //   { daemon: true }     leaves a process behind, and says its id
 //   { tell: true }       says what it has been given: its pid, prompt, history, servers, mode and model
 //
@@ -75,6 +76,10 @@ async function perform(session, steps, prompt) {
     if (step.later) setTimeout(() => perform(session, step.later), 100);
     if (step.print) process.stdout.write(step.print);
     if (step.stderr) writeSync(2, step.stderr);
+    if (step.output) {
+      const rawOutput = "x".repeat(step.output);
+      tell(session, { sessionUpdate: "tool_call", toolCallId: "1", title: "Print", status: "completed", rawOutput });
+    }
     if (step.daemon) say(spawn("sleep", ["600"], { detached: true, stdio: "ignore" }).pid);
     if (step.tell) say({ ...session, history: session.history.length, pid: process.pid, prompt });
     if (step.exit !== undefined) process.exit(step.exit);

@@ -25,11 +25,14 @@ function asking(name, ...scopes) {
   const rules = scopes.map(({ permission }) =>
     typeof permission === "string" ? { "*": permission } : { ...permission },
   );
-  const given = rules.flatMap((it) => [it["*"], it[name]]).filter(Boolean);
-  const patterns = given.reduce((all, it) => (typeof it === "string" ? { "*": it } : { ...all, ...it }), {
-    "*": "ask",
-  });
-  return Object.fromEntries(Object.entries(patterns).map(([pattern, it]) => [pattern, it === "allow" ? "ask" : it]));
+  let patterns = { "*": "ask" };
+  for (const [, given] of rules.flatMap(Object.entries).filter(([key]) => key === "*" || key === name)) {
+    if (typeof given === "string") patterns = { "*": given };
+    else for (const [pattern, action] of Object.entries(given)) patterns = withRule(patterns, pattern, action);
+  }
+  const asked = Object.entries(patterns).map(([pattern, it]) => [pattern, it === "allow" ? "ask" : it]);
+  // `webfetch` takes no patterns, and with settings that are not valid it would quietly use another model.
+  return asked.length === 1 ? asked[0][1] : Object.fromEntries(asked);
 }
 
 /** By default it asks its client about almost nothing. What the user has denied stays denied. */

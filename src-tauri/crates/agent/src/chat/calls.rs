@@ -33,7 +33,7 @@ pub struct Call {
     /// Its id is the program's, which may be used again in a later turn.
     pub shown: ToolCall,
     pub act: Act,
-    /// The files that it is said to touch, besides its `path`.
+    /// Every file that it names. A model can add an argument that the tool ignores, so no one of them is trusted.
     pub paths: Vec<String>,
     /// Whether its diff is the one that permission was asked for. Later ones may be of a fragment.
     pub(super) has_asked_diff: bool,
@@ -75,12 +75,11 @@ const NAMES: [(&str, &str, Act); 9] = [
     ("todowrite write_todos", "todo", Act::Thinks),
 ];
 
-const ARGUMENTS: [(&str, &str); 5] = [
+const ARGUMENTS: [(&str, &str); 4] = [
     ("filePath file_path filepath absolute_path", "path"),
-    ("workdir dir_path", "cwd"),
+    ("workdir", "cwd"),
     ("oldString old_string oldText", "old"),
     ("newString new_string newText", "new"),
-    ("cmd", "command"),
 ];
 
 impl Calls {
@@ -132,7 +131,11 @@ impl Calls {
         for (name, value) in kept.into_iter().chain(renamed) {
             let name = ours(name).map_or(name.as_str(), |(_, ours)| ours);
             let value = match (name, value) {
-                ("path" | "cwd", Value::String(path)) => self.short(Path::new(path)).into(),
+                ("path", Value::String(path)) => {
+                    call.paths.push(self.short(Path::new(path)));
+                    self.short(Path::new(given.get("path").and_then(Value::as_str).unwrap_or(path))).into()
+                }
+                ("cwd", Value::String(path)) => self.short(Path::new(path)).into(),
                 ("command", Value::Array(words)) => {
                     let words = words.iter().map(Value::as_str).collect::<Option<Vec<_>>>();
                     words.and_then(|words| shlex::try_join(words).ok()).map_or_else(|| value.clone(), Value::from)

@@ -152,7 +152,8 @@ pub fn asked(calls: &mut Calls, asked: &Value) -> Box<Call> {
     if let Some(path) = call.argument("path").filter(|_| call.act == Act::Changes) {
         let edits = items(&input["edits"]).map(|it| unified(path, it["oldText"].as_str(), &text(&it["newText"])));
         let written = input["content"].as_str().map(|content| unified(path, asked["before"].as_str(), content));
-        call.shown.details.diff = Some(edits.chain(written).collect::<String>()).filter(|diff| !diff.is_empty());
+        let diff = if call.shown.name == "write" { written } else { Some(edits.collect()) };
+        call.shown.details.diff = diff.filter(|diff| !diff.is_empty());
     }
     call.shown.state = CallState::Running;
     calls.keep(call)

@@ -241,6 +241,7 @@ impl Engine {
         if session.current {
             self.store.set_conversation(&session.node, None).await?;
             self.agents.set_has_conversation(&session.node, false);
+            self.program_of(&session.node).into_iter().for_each(|program| program.conversation_changed());
         }
         self.events.publish(EventBody::SessionRemoved { id });
         Ok(Empty {})

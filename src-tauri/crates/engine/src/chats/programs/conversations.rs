@@ -71,8 +71,9 @@ impl Program {
 
     pub(crate) async fn find(&self) -> Result<Vec<FoundSession>> {
         let mut all = if self.is_pi() { self.list_pi().await? } else { self.list_acp(MAX_FOUND).await? };
-        let (known, open) = (self.engine.store.program_session_ids().await?, self.state.lock().open.clone());
-        all.retain(|it| !known.contains(&it.id) && open.as_ref() != Some(&it.id));
+        let mut known = self.engine.store.program_session_ids().await?;
+        known.extend(Some(self.state.lock()).filter(|it| it.is_blank).and_then(|it| it.open.clone()));
+        all.retain(|it| !known.contains(&it.id));
         all.sort_by_key(|it| std::cmp::Reverse(it.updated_at));
         all.truncate(MAX_FOUND);
         Ok(all)

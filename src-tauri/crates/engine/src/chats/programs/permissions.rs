@@ -1,12 +1,12 @@
 //! Holds what a program's own tool wants to do against the rules that the built-in agent's would meet.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use patchbay_agent::chat::{Act, Call, Update};
 use patchbay_guard::{FileUse, canonical};
 use patchbay_model::api::{CallState, Judgement, Part, RuleAction};
 use patchbay_model::{Code, Error, Result};
+use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
 use super::{Heard, Program, State};
@@ -61,9 +61,12 @@ fn text_of(call: &Call) -> String {
 }
 
 impl Program {
-    /// Fires when what the program asks for now is no longer wanted.
-    pub(super) fn stop_signal(&self) -> CancellationToken {
-        self.state.lock().turn.as_ref().map_or(&self.link.closed, |(_, halt)| halt).child_token()
+    /// Notes a request of the program's in `serving`. The result fires when it is no longer wanted.
+    pub(super) fn begin_serving(&self, id: &Value) -> CancellationToken {
+        let mut state = self.state.lock();
+        let stop = state.turn.as_ref().map_or(&self.link.closed, |(_, halt)| halt).child_token();
+        state.serving.insert(id.to_string(), stop.clone());
+        stop
     }
 
     /// For the built-in agent's own tools, to act on the program's behalf.
@@ -145,9 +148,20 @@ impl Program {
                 return Err(Error::new(Code::Guardrail, "Nothing was done. A Reviewer may only read."));
             }
             (Act::Runs, _) if is_described(call) => {
-                let cwd = call.argument("cwd").map(|cwd| canonical(&self.tree().join(Path::new(cwd))));
+                let cwd = call.argument("cwd").map(|cwd| canonical(&self.tree().join(cwd)));
                 let (engine, command) = (engine.clone(), text_of(call));
-                blocking(move || engine.judge_own_command(&node, &policy, &command, cwd)).await?
+                // Its tool may ignore that argument, so the command is judged in the tree as well.
+                let judge = move || {
+                    let mut judgement = engine.judge_own_command(&node, &policy, &command, None)?;
+                    if cwd.is_some() {
+                        let mut there = engine.judge_own_command(&node, &policy, &command, cwd)?;
+                        there.parts.retain(|part| !judgement.parts.contains(part));
+                        judgement.parts.extend(there.parts);
+                        judgement.verdict = judgement.verdict.max(there.verdict);
+                    }
+                    Ok(judgement)
+                };
+                blocking(judge).await?
             }
             (Act::Reads | Act::Changes, _) if is_described(call) => return self.judge_files(call).await,
             (Act::Unknown, _) => policy.judge_extension(name, &text_of(call)),
@@ -168,11 +182,7 @@ impl Program {
     async fn judge_files(&self, call: &Call) -> Result<Vec<Part>> {
         let (bounds, mut paths) = (self.engine.bounds(&self.agent, self.tree()).await?, paths(call));
         paths.extend(paths.is_empty().then_some("."));
-        let usage = match call.act {
-            Act::Reads => FileUse::Read,
-            _ if call.shown.name == "write" => FileUse::Write,
-            _ => FileUse::Replace,
-        };
+        let usage = if call.act == Act::Reads { FileUse::Read } else { FileUse::Replace };
         let judged = paths.into_iter().map(|path| bounds.judge(&call.shown.name, &bounds.place(path)?, usage));
         Ok(judged.collect::<Result<Vec<_>>>()?.concat())
     }

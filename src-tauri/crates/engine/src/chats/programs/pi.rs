@@ -56,7 +56,8 @@ impl Program {
         let asked: Value =
             serde_json::from_str(request["placeholder"].as_str().unwrap_or_default()).unwrap_or_default();
         let call = pi::asked(&mut self.state.lock().calls, &asked);
-        let verdict = self.permit(&call, &self.stop_signal()).await;
+        let verdict = self.permit(&call, &self.begin_serving(&request["id"])).await;
+        self.state.lock().serving.remove(&request["id"].to_string());
         json!({"value": verdict.map_or_else(|error| error.message, |()| "allow".to_owned())})
     }
 

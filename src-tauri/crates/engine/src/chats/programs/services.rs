@@ -28,11 +28,10 @@ fn error_code(code: Code) -> i32 {
 
 impl Program {
     pub(super) fn serve(self: &Arc<Self>, id: Value, method: &str, params: Value) {
-        let stop = self.stop_signal();
+        let stop = self.begin_serving(&id);
         // The program's next words may end the call that these were allowed for.
         let (request, answered) = {
             let state = &mut *self.state.lock();
-            state.serving.insert(id.to_string(), stop.clone());
             (acp::request(&mut state.calls, method, params), state.answered.values().flatten().cloned().collect())
         };
         if let Ok(Request::Permission { call, is_known: true, .. }) = &request {
@@ -64,7 +63,8 @@ impl Program {
         let (engine, using, actor) = (&self.engine, self.using(stop), Actor::Node(self.agent.clone()));
         match request {
             Request::Permission { call, allow, reject, .. } => {
-                let is_allowed = self.permit(&*self.described(call).await, stop).await.is_ok();
+                let call = self.described(call).await;
+                let is_allowed = self.permit(&call, stop).await.is_ok();
                 let option = if is_allowed { allow } else { reject };
                 let outcome = match option.filter(|_| !stop.is_cancelled()) {
                     Some(option) => json!({"outcome": "selected", "optionId": option}),

@@ -8,7 +8,7 @@ use std::time::Duration;
 use futures_util::FutureExt;
 use patchbay_agent::chat::Update;
 use patchbay_model::api::{Attachment, ChatMessage, ChatPart, ChatRole, ContextFill, Ending, Message, Usage};
-use patchbay_model::{Error, Result};
+use patchbay_model::{Code, Error, Result};
 use patchbay_store::ProgramSession;
 use tokio::time::{Instant, MissedTickBehavior};
 use tokio_util::sync::CancellationToken;
@@ -68,7 +68,8 @@ impl Program {
         if !held.is_unprompted() {
             held.enter_current().await.map_err(|error| self.fail(error)).ok()?;
         }
-        self.check_running().ok().map(|()| held)
+        // One that has been replaced leaves the message to its successor.
+        (!self.link.closed.is_cancelled()).then_some(held)
     }
 
     /// The last message, after the commands of the human's that the program has not been told of.
@@ -94,7 +95,12 @@ impl Program {
     async fn prompt(&self, prompt: Option<Prompt>) {
         let Some(prompt) = prompt else { return };
         let said = if self.is_pi() { self.prompt_pi(prompt).await } else { self.prompt_acp(prompt).await };
-        let said = said.unwrap_or_else(|error| vec![Update::Stopped(Err(error)), Update::Settled]);
+        let said = match said {
+            Ok(said) => said,
+            // Each message that waits would fail in the same way.
+            Err(error) if error.code == Code::Unauthorized => return self.fail(error),
+            Err(error) => vec![Update::Stopped(Err(error)), Update::Settled],
+        };
         said.into_iter().for_each(|update| self.hear(update));
     }
 
@@ -192,7 +198,7 @@ impl Turn {
                         program.engine.restart_program(&program.agent);
                         return Ok(());
                     }
-                    _ if has_no_end && heard_at.elapsed() >= QUIET && !self.transcript.has_open_calls() => return Ok(()),
+                    _ if has_no_end && heard_at.elapsed() >= QUIET && !self.awaits_calls() => return Ok(()),
                     Some((_, since)) if cancelled_at.max(*since).elapsed() >= CANCEL_AGAIN => {
                         cancelled_at = Instant::now();
                         program.cancel();
@@ -217,11 +223,17 @@ impl Turn {
         }
     }
 
+    fn awaits_calls(&self) -> bool {
+        self.halted.is_none() && self.transcript.has_open_calls()
+    }
+
     fn halt_for(&mut self, halt: Halt) {
         if self.halted.is_none() {
             self.halted = Some((halt, Instant::now()));
             self.held.program.cancel();
             self.halt.cancel();
+            // Some may be from before the turn.
+            self.held.program.state.lock().serving.values().for_each(CancellationToken::cancel);
         }
     }
 
