@@ -1,6 +1,8 @@
-// A built-in agent's models, providers, caps and extensions, in the real window.
+// Models, providers, caps and extensions, and adding an agent that has a chat, in the real window.
 
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { acpCommand } from "../support/acp";
 import { builtin } from "../support/builtin";
 import { EVERYTHING, table } from "../support/extensions";
 import { ALLOW_ALL } from "../support/programs";
@@ -282,4 +284,38 @@ test("skills are grouped and searched, and one that is not offered says why", as
   await user.click(["[role=tab]", "Languages"]);
   await user.sees([`${extension("sql")} [data-status]`, "Not installed"]);
   await scene.portray("language-servers");
+});
+
+test("a well-known ACP program is added from the picker and lists its own models, and any other is given by its command", async () => {
+  // A sandbox may hide this repository.
+  const [runtime, script] = acpCommand();
+  scene.write("agent.mjs", readFileSync(script));
+  scene.write("../bin/codex-acp", `#!/bin/sh\nexec ${runtime} ${scene.project}/agent.mjs\n`, 0o755);
+  const [CODEX, OTHER] = [node("Codex"), node("ACP agent")];
+  await close();
+  await user.command("Add Agent");
+  await user.sees(option("Built-in agent"));
+  await scene.portray("add-chat");
+  await user.pick("Codex, as a chat");
+  await user.click([`${CODEX} [data-model]`, "small"]);
+  await user.pick("large");
+  await user.click(`${CODEX} [data-composer] textarea`);
+  await user.typeIn(`${CODEX} [data-composer]`, '[{"tell":true}]\n');
+  await user.sees([CODEX, '"model":"acme/large"']);
+  expect(await user.count(`${CODEX} [aria-label='MCP servers and skills']`)).toBe(0);
+
+  await user.command("Add Agent");
+  await user.pick("Another ACP agent");
+  await user.typeIn(`${DIALOG} input`, `${runtime} agent.mjs\n`);
+  await user.sees([`${OTHER} [data-model]`, "small"]);
+  await user.command("Agent settings");
+  await user.click(field("command"));
+  await user.sees(`${field("command")}:focus`);
+  await user.press("End");
+  await user.type(" --plain");
+  await scene.portray("acp-settings");
+  await user.press("Return");
+  await user.sees([OTHER, "agent.mjs --plain"]);
+  await eventually(() => user.text(`${OTHER} [data-status]`)).toContain("Idle");
+  await user.seesNo(`${OTHER} [data-model]`);
 });
