@@ -299,6 +299,7 @@ test("a well-known ACP program is added from the picker and lists its own models
   await user.pick("Codex, as a chat");
   await user.click([`${CODEX} [data-model]`, "small"]);
   await user.pick("large");
+  await user.sees(`${CODEX} [data-trait=Confined]`);
   await user.click(`${CODEX} [data-composer] textarea`);
   await user.typeIn(`${CODEX} [data-composer]`, '[{"tell":true}]\n');
   await user.sees([CODEX, '"model":"acme/large"']);
@@ -314,6 +315,7 @@ test("a well-known ACP program is added from the picker and lists its own models
   await user.press("End");
   await user.type(" --plain");
   await scene.portray("acp-settings");
+  expect(await user.labels(`${DIALOG} [role=switch]`)).toEqual(["May edit the canvas"]);
   await user.press("Return");
   await user.sees([OTHER, "agent.mjs --plain"]);
   await eventually(() => user.text(`${OTHER} [data-status]`)).toContain("Idle");

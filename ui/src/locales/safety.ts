@@ -10,7 +10,7 @@ export const safety = {
       agent: "A sandbox limits this agent’s own shell and edit tools. Changes apply when it starts.",
     },
     confined: "Confined",
-    tools: "Its own tools are held to a sandbox, and it gets no MCP server or language server.",
+    tools: "Its own tools are held to a sandbox.",
     writes: "Runs in a sandbox, and can write to {{tree}}.",
     reads: "Runs in a sandbox, where {{tree}} is read-only.",
     network: "Network",

@@ -3,7 +3,7 @@
 import { Copy, MessagesSquare, Plug, SquareChevronRight } from "lucide-react";
 import { useState } from "react";
 import type { Origin } from "../../canvas/edits";
-import { type AgentCli, type ChatProgram, core, type Role } from "../../ipc";
+import type { AgentCli, ChatProgram, Role } from "../../ipc";
 import { copy } from "../../kit/clipboard";
 import { FormDialog } from "../../kit/Dialog";
 import { type Action, ActionRow } from "../../kit/Menu";
@@ -17,7 +17,7 @@ import { useSubmit } from "../../kit/useSubmit";
 import { t } from "../../locales";
 import { KINDS } from "../kinds";
 import { addAgent, addBuiltin, addChosen, addProgram } from "./add";
-import { listClis } from "./clis";
+import { listChatPrograms, listClis } from "./clis";
 import { readWords } from "./words";
 
 type Choice = Action & { detail: string };
@@ -25,7 +25,7 @@ type Commanded = "command" | "acp";
 
 const CHAT = { ...KINDS.agent, icon: MessagesSquare };
 
-const listPrograms = () => Promise.all([listClis(), core.call("chats_programs", {})]);
+const listPrograms = () => Promise.all([listClis(), listChatPrograms()]);
 
 const missing = (id: string, label: string, install: string): Choice => ({
   id,
@@ -55,9 +55,10 @@ export function AgentPicker({ origin }: { origin: Origin }) {
     const run = () => submit(() => addProgram(program, origin, role));
     return program.installed ? { id, label, ...CHAT, detail, run } : missing(id, label, program.install);
   }
+  const comesWithCli = ({ install }: ChatProgram) => clis.some((cli) => cli.install === install);
   const where = (installed: boolean) => [
     ...clis.filter((it) => it.installed === installed).map(ofCli),
-    ...programs.filter((it) => it.installed === installed).map(ofProgram),
+    ...programs.filter((it) => it.installed === installed && (installed || !comesWithCli(it))).map(ofProgram),
   ];
   const builtin: Choice = {
     id: "builtin",

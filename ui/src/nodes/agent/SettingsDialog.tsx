@@ -13,7 +13,7 @@ import { t } from "../../locales";
 import { isChat } from "../chat/drivers";
 import type { NodeOf } from "../kinds";
 import { restart } from "../terminal/process";
-import { isCli } from "./clis";
+import { isCli, useCanLoseShell } from "./clis";
 import { readWords } from "./words";
 
 const MAX_STEPS = 2 ** 32 - 1;
@@ -30,6 +30,7 @@ export function SettingsDialog({ node }: { node: NodeOf<"agent"> }) {
   const [editsCanvas, setEditsCanvas] = useState(node.can_edit_canvas ?? false);
   const [isVendors, isBuiltin, isAcp] = [isCli(node), node.driver === "builtin", node.driver === "acp"];
   const takesFlags = isVendors || node.driver === "pi-rpc";
+  const canLoseShell = useCanLoseShell(node);
   const hasStepLimit = isStepLimit(steps.trim());
 
   const save = async () =>
@@ -91,7 +92,7 @@ export function SettingsDialog({ node }: { node: NodeOf<"agent"> }) {
               <Words name="args" value={flags} onChange={setFlags} />
             )}
           </div>
-          <Permission name="ownShell" isOn={ownShell} onChange={setOwnShell} />
+          {(takesFlags || canLoseShell) && <Permission name="ownShell" isOn={ownShell} onChange={setOwnShell} />}
         </>
       )}
       <Permission name="editsCanvas" isOn={editsCanvas} onChange={setEditsCanvas} />

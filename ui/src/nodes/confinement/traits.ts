@@ -3,11 +3,12 @@
 import { Box, Glasses, WifiOff } from "lucide-react";
 import type { Node, PtyStatus } from "../../ipc";
 import { t } from "../../locales";
+import { isChat } from "../chat/drivers";
 import type { Trait } from "../NodeHeader";
 import { isReviewer } from "./settings";
 
-/** The built-in agent has no process. Each of its tools is confined as the node says at that moment. */
-export const hasConfinedTools = (node: Node) => node.kind === "agent" && node.driver === "builtin" && !!node.confined;
+/** A chat has no PTY to report a sandbox. It is confined as its node says, since a change applies at once. */
+export const isConfinedChat = (node: Node) => node.kind === "agent" && isChat(node) && !!node.confined;
 
 export function confinementTraits(node: Node, pty?: PtyStatus): Trait[] {
   const sandbox = pty?.process.state === "running" ? pty.sandbox : undefined;
@@ -18,7 +19,7 @@ export function confinementTraits(node: Node, pty?: PtyStatus): Trait[] {
       text: t("confinement.confined"),
       hint: t(sandbox.is_tree_writable ? "confinement.writes" : "confinement.reads", { tree: sandbox.tree }),
     },
-    hasConfinedTools(node) && { icon: Box, text: t("confinement.confined"), hint: t("confinement.tools") },
+    isConfinedChat(node) && { icon: Box, text: t("confinement.confined"), hint: t("confinement.tools") },
     sandbox?.network === false && { icon: WifiOff, text: t("confinement.offline"), hint: t("confinement.noNetwork") },
   ];
   return traits.filter((trait) => !!trait);

@@ -13,7 +13,7 @@ import { useQuery } from "../../../kit/useQuery";
 import { useSettled } from "../../../kit/useSettled";
 import { t } from "../../../locales";
 import { focusFrame } from "../../focus";
-import { hasConfinedTools } from "../../confinement/traits";
+import { isConfinedChat } from "../../confinement/traits";
 import { KindIcon, type NodeOf } from "../../kinds";
 import { usePresence } from "../../presence";
 import { clearestCorner, CORNERS } from "./corners";
@@ -39,7 +39,7 @@ const light = (wires?: ConnectionId[]) => useView.setState({ litWires: wires });
 
 function Card({ agent }: { agent: NodeOf<"agent"> }) {
   const { id, label } = agent;
-  const isConfined = useCore((state) => state.ptys.get(id)?.sandbox !== undefined) || hasConfinedTools(agent);
+  const isConfined = useCore((state) => state.ptys.get(id)?.sandbox !== undefined) || isConfinedChat(agent);
   const { data, error, reload } = useQuery(useCallback(() => core.call("agents_reach", { node: id }), [id]));
   useEffect(
     () =>
