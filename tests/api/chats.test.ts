@@ -94,7 +94,7 @@ test("an export has whole outputs and no secret, and overwrites nothing", async 
   const parts = JSON.parse(json).messages.flatMap((it) => it.parts);
   expect(parts).toContainEqual({ type: "text", text: "Counted." });
   expect(atob(parts.find((it) => it.type === "file").data)).toBe("[redacted]");
-  expect((path + markdown + json).match(/.*hunter2/g)).toBeNull();
+  expect((path + markdown + json).match(/hunter2.*/g)).toBeNull();
 
   expect((await app.refused("sessions/export", { id, format: "json", path })).code).toBe("conflict");
   expect(readFileSync(path, "utf8")).toBe(markdown);
