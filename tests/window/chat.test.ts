@@ -1,9 +1,10 @@
-// A conversation with the built-in agent, in the real window.
+// Conversations in the real window: the built-in agent's, and an ACP agent's.
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import { expect, test } from "vitest";
+import { acp, toolCall } from "../support/acp";
 import { builtin, chatModel, configure, refuse, SUMMARY, use } from "../support/builtin";
 import { seedConversation } from "../support/conversations";
 import { REPOSITORY } from "../support/programs";
@@ -234,7 +235,7 @@ test("the human's own command shows all of an output that the model gets cut", a
 test("output shows as it comes, and so do a steering prompt with its files and a summary", async () => {
   const model = await newModel();
   await call("policy_set", { rules: [{ permission: "*", pattern: "*", action: "allow" }] });
-  model.steps.push(use("shell", { command: "echo begun; until [ -e go ]; do sleep 0.05; done" }), "A red dot.");
+  model.steps.push(use("shell", { command: "echo begun; until [ -e go ]; do sleep 0.05; done" }), "An icon.");
   await call("messages_send", { node: "a", text: "Wait for it" });
   await user.sees([`${LOG} [data-call][data-state=running] [data-output]`, "begun"]);
   const files = [
@@ -361,4 +362,28 @@ test("the place and the folds outlast a zoom to cards and back, and rows meet at
   expect(lower.y).toBeCloseTo(upper.y + upper.height, 0);
   await user.zoomTo("100%");
   await eventually(place).toEqual(before);
+});
+
+test("an ACP agent's own calls get cards, and its dead process shows why, with a restart", async () => {
+  const [GUEST, CHAT] = [node("Guest"), `${node("Guest")} [data-conversation]`];
+  const guest = acp("g", { label: "Guest", x: 720, y: 20, width: 520, height: 600 });
+  await call("canvas_apply", { changes: [{ op: "remove_node", id: "v" }, guest] });
+  await statusIs("Idle", GUEST);
+  const ticket = toolCall("1", { title: "Open ticket 41", kind: "other", status: "completed" });
+  const script = [ticket, "Dying", { stderr: "panic: <b>out of cheese</b>\n" }, { exit: 3 }];
+  await call("messages_send", { node: "g", text: JSON.stringify(script) });
+  await user.sees([`${CHAT} [data-call]`, "Open ticket 41"]);
+  await user.sees([`${CHAT} [data-dead]`, "exited with code 3"]);
+  expect(await user.text(`${CHAT} [data-dead] [data-output]`)).toBe("panic: <b>out of cheese</b>");
+  await statusIs("Not running", GUEST);
+  await eventually(() => user.count([`${CHAT} [data-ending=failed]`, "exited with code 3"])).toBe(1);
+  await scene.portray("chat-dead");
+  await audit(user, "a dead process", GUEST);
+
+  await user.click(button("Restart", CHAT));
+  await user.seesNo(`${CHAT} [data-dead]`);
+  await send("Back?", GUEST);
+  await user.sees([CHAT, "You said: Back?"]);
+  await user.click(`${CHAT} [data-message="0"] > [aria-haspopup=menu]`);
+  await eventually(() => user.text("[role=menu]")).toMatch(/^Copy\s*$/);
 });

@@ -154,7 +154,7 @@ function Compaction({ name, summary }: { name: string; summary: string }) {
   const fold = useFold(name);
   return (
     <div data-compaction>
-      <div className="flex items-center gap-2 before:flex-1 before:border-t after:flex-1 after:border-t">
+      <div className="flex items-center gap-2 before:flex-1 before:border-t before:border-line after:flex-1 after:border-t after:border-line">
         <Fold {...fold}>
           <FoldVertical size={13} className="text-faint" />
           <span className="truncate">{t("conversation.compaction")}</span>
