@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
+import { acp } from "../support/acp";
 import { builtin, chatModel, configure, use } from "../support/builtin";
 import { REPOSITORY } from "../support/programs";
 import { add } from "../support/serve";
@@ -336,4 +337,28 @@ test("at 300 px wide every control is inside the composer, and none covers anoth
   expect(controls.length).toBeGreaterThan(5);
   expect(controls.filter((it) => it.left < whole.left || it.right > whole.right || it.width < 20)).toEqual([]);
   expect(controls.filter((a) => controls.some((b) => a !== b && meet(a, b)))).toEqual([]);
+});
+
+test("an ACP agent's modes can be chosen, and what a driver lacks is not offered", async () => {
+  const place = (label, y) => ({ label, x: 340, y, width: 460, height: 300 });
+  const changes = [acp("b", place("Able", 20)), acp("p", place("Plain", 340), "--plain")];
+  await ask("canvas_apply", { changes: [{ op: "remove_node", id: "n" }, ...changes] });
+  const [able, plain] = ["Able", "Plain"].map((label) => `${node(label)} [data-composer]`);
+  const status = async (id) => (await ask("chats_list")).find((it) => it.node === id);
+  await user.click(labelled("Mode: ", able));
+  await user.sees("[role=menuitem]");
+  await scene.portray("composer-modes");
+  await user.click("[role=menuitem]:last-child");
+  await eventually(() => status("b")).toMatchObject({ mode: "plan" });
+  await user.sees(`${able} textarea:focus`);
+
+  await eventually(() => status("p")).toMatchObject({ process: { state: "running" } });
+  expect((await user.labels(`${plain} button`)).join()).not.toMatch(/Attach|mode/i);
+  await user.click(`${plain} textarea`);
+  await user.typeIn(plain, "/");
+  await user.sees(option("/new"));
+  expect(await user.text("[role=listbox]")).not.toMatch(/\/(plan|fork|clone|model)/);
+  await scene.putOnClipboard(readFileSync(ICON), "image/png");
+  await user.press("ctrl+v");
+  await user.sees([`${plain} [role=alert]`, "This agent takes no images."]);
 });
