@@ -337,6 +337,8 @@ test("at 300 px wide every control is inside the composer, and none covers anoth
   expect(controls.length).toBeGreaterThan(5);
   expect(controls.filter((it) => it.left < whole.left || it.right > whole.right || it.width < 20)).toEqual([]);
   expect(controls.filter((a) => controls.some((b) => a !== b && meet(a, b)))).toEqual([]);
+  await user.press("Escape");
+  await isIdle();
 });
 
 test("an ACP agent's modes can be chosen, and what a driver lacks is not offered", async () => {
