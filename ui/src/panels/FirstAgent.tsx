@@ -59,16 +59,15 @@ function Offer({ terminal, isOnlyTerminal, dismiss }: { terminal: Node; isOnlyTe
             </p>
             {close}
           </div>
-          <Button look="primary" icon={MessagesSquare} className="self-start" onClick={() => builtin.submit()}>
-            {t(builtin.isBusy ? "models.picker.asking" : "firstAgent.builtin")}
-          </Button>
-          <p className="mt-1 text-sm text-muted">{t("firstAgent.install")}</p>
           <ul className="mr-1 divide-y rounded-md border bg-canvas empty:hidden">
             {clis.data?.map((cli) => (
               <InstallCommand key={cli.driver} cli={cli} />
             ))}
           </ul>
-          <div className="flex gap-2 pb-1">
+          <div className="flex flex-wrap gap-2 pb-1">
+            <Button small look="primary" icon={MessagesSquare} onClick={() => builtin.submit()}>
+              {t(builtin.isBusy ? "models.picker.asking" : "firstAgent.builtin")}
+            </Button>
             <Button
               small
               icon={RotateCw}
