@@ -79,8 +79,9 @@ async function requestFor(it, model, cue) {
 /** Has Patchbay forget the conversation, and take it from the program again. */
 async function adopt(it, model) {
   await it.app.ok("sessions/remove", { id: (await it.session()).id });
-  await expect.poll(() => it.app.ok("sessions/find", { node: "a" }), SLOW).toHaveLength(1);
-  const [{ id }] = await it.app.ok("sessions/find", { node: "a" });
+  // The program is leaving it at this moment.
+  const [{ id }, ...others] = await it.app.ok("sessions/find", { node: "a" });
+  expect(others).toEqual([]);
   await it.app.ok("sessions/adopt", { node: "a", id });
   const [prompt, ...rest] = await it.messages();
   const names = rest.flatMap((message) => message.parts.flatMap((part) => part.name ?? []));

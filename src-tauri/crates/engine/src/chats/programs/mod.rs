@@ -47,6 +47,8 @@ pub(crate) struct Program {
     tell: mpsc::UnboundedSender<Heard>,
     /// Whoever holds this may change which conversation the program is in, or give it a prompt.
     heard: Arc<tokio::sync::Mutex<mpsc::UnboundedReceiver<Heard>>>,
+    /// Held while Pi changes its session, and so loads its extensions anew, and while Patchbay's is asked something.
+    extension: tokio::sync::Mutex<()>,
     /// Has it catch up with the node's conversation and model.
     changed: Notify,
     /// Fires once nothing is left of the process.

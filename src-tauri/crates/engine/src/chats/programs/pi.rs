@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use patchbay_agent::chat::pi::{self, COMPACT, OWN};
 use patchbay_agent::chat::{Act, Call, Choice, Offer, Update};
 use patchbay_model::api::{Abilities, CallState, ChatMessage, FoundSession, Inquiry, ToolCall};
@@ -127,10 +128,11 @@ impl Program {
     }
 
     async fn ask_extension(&self, method: &str, params: Value) -> Result<Value> {
-        let awaited = self.link.expect();
+        let (_loaded, awaited) = (self.extension.lock().await, self.link.expect());
         let request = json!({"id": awaited.id, "method": method, "params": params});
         self.command(json!({"type": "prompt", "message": format!("/{OWN} {request}")})).await?;
-        self.data_of(self.in_time(awaited.answer()).await?)
+        let silent = || Error::new(Code::Internal, "Patchbay's extension in Pi did not answer. Restart the agent.");
+        self.data_of(tokio::task::unconstrained(awaited.answer()).now_or_never().ok_or_else(silent)??)
     }
 
     pub(super) async fn greet_pi(&self) -> Result<()> {
@@ -179,6 +181,7 @@ impl Program {
     }
 
     pub(super) async fn open_pi(&self, id: Option<&str>, wants_history: bool) -> Result<(String, Vec<Update>)> {
+        let _loading = self.extension.lock().await;
         let switch = |path| json!({"type": "switch_session", "sessionPath": path});
         self.command(id.map_or_else(|| json!({"type": "new_session"}), switch)).await?;
         let (opened, has_messages) = self.look_at_pi().await?;

@@ -134,6 +134,7 @@ impl Engine {
             agent: node.id.clone(),
             state: Mutex::new(state),
             heard: Arc::new(heard.into()),
+            extension: Default::default(),
             changed: Notify::new(),
             gone: CancellationToken::new(),
             name,
