@@ -259,3 +259,15 @@ test("Pi's models, retries, steering, dialogs, aborts and rewinds", async () => 
   await send("/compact");
   expect((await it.ended()).parts("compaction")).toMatchObject([{ summary: expect.stringContaining("story so far") }]);
 });
+
+test("Pi and Gemini CLI say that they are not signed in", async () => {
+  const app = await serve(careful(), { PATH: pathWithClis(), PI_OFFLINE: "1" });
+  await app.apply(
+    add("p", "agent", { driver: "pi-rpc" }),
+    add("g", "agent", { driver: "acp", command: ["gemini", "--acp"] }),
+  );
+  await app.ok("messages/send", { node: "p", text: "Hello" });
+  for (const node of ["p", "g"]) {
+    expect((await chatting(app, node, SLOW.timeout).becomes("dead")).cause).toMatch(/is not signed in.*in a Terminal/);
+  }
+});

@@ -104,6 +104,11 @@ impl Program {
 
     fn data_of(&self, mut answer: Value) -> Result<Value> {
         match answer["error"].as_str() {
+            // Pi's own advice is a command that only its TUI has.
+            Some(error) if error.starts_with("No API key") => Err(Error::new(
+                Code::Unauthorized,
+                "Pi is not signed in for its model. Run `pi` in a Terminal and use `/login` there, then restart it.",
+            )),
             Some(error) => Err(self.error(Code::Invalid, &format!("Pi says: {error}"))),
             None if answer["data"]["cancelled"] == true => {
                 Err(Error::new(Code::Denied, "An extension of Pi's refused it."))
