@@ -4,6 +4,7 @@ import clsx from "clsx";
 import { CircleAlert, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ApiError } from "../ipc";
+import { Worded } from "./Worded";
 
 export type Tone = "neutral" | "active" | "attention" | "danger";
 
@@ -19,7 +20,9 @@ export function ErrorText({ error }: { error?: ApiError | { message: string } | 
   return (
     <p role="alert" className="flex gap-2 text-sm wrap-anywhere text-danger select-text">
       <CircleAlert size={14} className="mt-0.5" />
-      {error.message}
+      <span className="min-w-0">
+        <Worded text={error.message} />
+      </span>
     </p>
   );
 }
@@ -37,7 +40,7 @@ export function Banner({ icon: Icon, tone = "neutral", text, children }: NoticeP
     <div role="status" className="flex min-h-8 shrink-0 items-center gap-2 border-t bg-header py-1 pr-1 pl-3 text-sm">
       <Icon size={13} className={TONE_TEXT[tone]} />
       <p title={text} className={clsx("line-clamp-3 flex-1 wrap-anywhere", tone === "neutral" && "text-muted")}>
-        {text}
+        <Worded text={text} />
       </p>
       {children}
     </div>
@@ -50,7 +53,9 @@ export function Placeholder({ icon: Icon, title, text, children }: NoticeProps &
     <div className="flex min-h-0 flex-1 flex-col items-center justify-center-safe gap-2 overflow-auto p-4 text-center">
       <Icon size={20} className="text-faint" />
       {title && <h2 className="text-lg font-semibold">{title}</h2>}
-      <p className="max-w-96 wrap-anywhere text-muted select-text">{text}</p>
+      <p className="max-w-96 wrap-anywhere text-muted select-text">
+        <Worded text={text} />
+      </p>
       {children && <div className="mt-2 flex gap-2">{children}</div>}
     </div>
   );

@@ -7,6 +7,7 @@ import { toApiError } from "../ipc";
 import { t } from "../locales";
 import { Button, IconButton } from "./Button";
 import { useIsPhone } from "./phone";
+import { Worded } from "./Worded";
 
 interface Message {
   text: string;
@@ -66,7 +67,9 @@ export function Toasts() {
             <CircleCheck size={14} className="mt-1.25 text-terminal" />
           )}
           <div className="min-w-0 flex-1 py-0.5">
-            <Toast.Description className="wrap-anywhere select-text">{text}</Toast.Description>
+            <Toast.Description className="wrap-anywhere select-text">
+              {isError ? <Worded text={text} /> : text}
+            </Toast.Description>
             {action && (
               <Toast.Action asChild altText={action.label} onClick={() => attempt(action.run())}>
                 <Button small look={isSummons ? "attention" : "plain"} className="mt-2 max-w-full">

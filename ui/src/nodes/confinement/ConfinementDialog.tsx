@@ -9,6 +9,7 @@ import { FormDialog, Section } from "../../kit/Dialog";
 import { openOverlay } from "../../kit/overlay";
 import { Switch } from "../../kit/Switch";
 import { attempt } from "../../kit/toasts";
+import { Worded } from "../../kit/Worded";
 import { t } from "../../locales";
 import { restart } from "../terminal/process";
 import { PathList } from "./PathList";
@@ -53,7 +54,9 @@ function ConfinementDialog({ node, known }: { node: Confinable; known: SandboxSu
       />
       {!support.available && (
         <div className="flex items-start gap-2 rounded-md bg-hover p-2 text-sm">
-          <p className="flex-1 wrap-anywhere select-text">{support.problem}</p>
+          <p className="flex-1 wrap-anywhere select-text">
+            <Worded text={support.problem ?? ""} />
+          </p>
           <Button small icon={RotateCw} onClick={() => attempt(checkAgain().then(setSupport))}>
             {t("confinement.checkAgain")}
           </Button>

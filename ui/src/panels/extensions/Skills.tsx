@@ -8,6 +8,7 @@ import { copy } from "../../kit/clipboard";
 import { Section } from "../../kit/Dialog";
 import { Rows } from "../../kit/Rows";
 import { useLiveQuery } from "../../kit/useLiveQuery";
+import { Worded } from "../../kit/Worded";
 import { t } from "../../locales";
 import { Absence, changesExtensions, HowToAdd, matches, Path, type TabProps } from "./parts";
 
@@ -47,7 +48,11 @@ const SkillRow = ({ skill: { name, description, path, problem } }: { skill: Skil
       <IconButton small icon={Copy} label={t("extensions.skills.copyPath", { name })} onClick={() => copy(path)} />
     </div>
     <p className="text-muted">{description}</p>
-    {problem && <p className="text-danger">{t("extensions.skills.notOffered", { problem })}</p>}
+    {problem && (
+      <p className="text-danger">
+        <Worded text={t("extensions.skills.notOffered", { problem })} />
+      </p>
+    )}
     <Path path={path} />
   </li>
 );

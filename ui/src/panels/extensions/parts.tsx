@@ -8,6 +8,7 @@ import { IconButton } from "../../kit/Button";
 import { copy } from "../../kit/clipboard";
 import { Exact } from "../../kit/Exact";
 import { ErrorText } from "../../kit/notices";
+import { Worded } from "../../kit/Worded";
 import { t } from "../../locales";
 
 export interface TabProps {
@@ -94,7 +95,9 @@ export function ExtensionRow({ state, controls, children }: ExtensionRowProps) {
         (status === "failed" ? (
           <ErrorText error={{ message: problem }} />
         ) : (
-          <p className="text-sm wrap-anywhere text-muted select-text">{problem}</p>
+          <p className="text-sm wrap-anywhere text-muted select-text">
+            <Worded text={problem} />
+          </p>
         ))}
       {children}
       {stderr && (

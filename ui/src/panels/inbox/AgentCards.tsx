@@ -10,6 +10,7 @@ import { closeOverlay } from "../../kit/overlay";
 import { TimeAgo } from "../../kit/TimeAgo";
 import { attempt } from "../../kit/toasts";
 import { useSubmit } from "../../kit/useSubmit";
+import { Worded } from "../../kit/Worded";
 import { t } from "../../locales";
 import { dismissNotices, type Report } from "../../nodes/agent/notices";
 import { MessageText } from "../messages/MessageText";
@@ -60,7 +61,7 @@ export function NoticeCard({ report: { id, node, chief, notices } }: { report: R
         ) : (
           <p key={notice.at} className="text-sm text-muted">
             {notice !== chief && `${describeNotice(node.id, notice)}. `}
-            {notice.text ?? t(`team.noticeDetail.${notice.kind}`)}
+            <Worded text={notice.text ?? t(`team.noticeDetail.${notice.kind}`)} />
           </p>
         ),
       )}

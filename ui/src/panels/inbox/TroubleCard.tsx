@@ -8,6 +8,7 @@ import { ErrorText } from "../../kit/notices";
 import { closeOverlay } from "../../kit/overlay";
 import { useIsPhone } from "../../kit/phone";
 import { useSubmit } from "../../kit/useSubmit";
+import { Worded } from "../../kit/Worded";
 import { t } from "../../locales";
 import { useTarget } from "../../nodes/schedule/target";
 import type { Trouble } from "../../nodes/schedule/troubles";
@@ -38,7 +39,11 @@ export function TroubleCard({ trouble: { id, node, attempt } }: { trouble: Troub
         <h2 className="font-semibold wrap-anywhere">{title}</h2>
         <p className="text-sm text-faint">{attempt.count > 1 ? t("schedules.since", { time }) : time}</p>
       </header>
-      {detail && <p className="line-clamp-6 text-sm wrap-anywhere text-muted select-text">{detail}</p>}
+      {detail && (
+        <p className="line-clamp-6 text-sm wrap-anywhere text-muted select-text">
+          <Worded text={detail} />
+        </p>
+      )}
       <p data-payload className="min-h-9 rounded-md border bg-surface px-3 py-2">
         <Exact text={node.payload} />
       </p>

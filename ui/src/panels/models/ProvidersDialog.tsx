@@ -13,6 +13,7 @@ import { TitledDialog } from "../../kit/TitledDialog";
 import { attempt } from "../../kit/toasts";
 import { useQuery } from "../../kit/useQuery";
 import { useSubmit } from "../../kit/useSubmit";
+import { Worded } from "../../kit/Worded";
 import { t } from "../../locales";
 import { AddProvider } from "./AddProvider";
 import type { Goal } from "./DefaultModel";
@@ -129,7 +130,9 @@ function Provider({ provider, count, edit }: { provider: ProviderStatus; count?:
         {verdict?.works && (
           <>
             <CircleCheck size={14} />
-            {verdict.message}
+            <span>
+              <Worded text={verdict.message} />
+            </span>
           </>
         )}
       </p>

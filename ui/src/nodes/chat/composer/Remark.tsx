@@ -3,6 +3,7 @@
 import clsx from "clsx";
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { Worded } from "../../../kit/Worded";
 
 interface RemarkProps {
   icon: LucideIcon;
@@ -23,7 +24,7 @@ export function Remark({ icon: Icon, text, isError, children }: RemarkProps) {
     >
       <Icon size={12} />
       <p title={text} className="line-clamp-4 min-w-0 flex-1 wrap-anywhere select-text">
-        {text}
+        {isError ? <Worded text={text} /> : text}
       </p>
       {children}
     </div>

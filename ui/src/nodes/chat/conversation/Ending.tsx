@@ -9,6 +9,7 @@ import { copy } from "../../../kit/clipboard";
 import { TimeAgo } from "../../../kit/TimeAgo";
 import { attempt, toastError } from "../../../kit/toasts";
 import { useSubmit } from "../../../kit/useSubmit";
+import { Worded } from "../../../kit/Worded";
 import { t } from "../../../locales";
 import { openModelPicker } from "../../../panels/models/ModelButton";
 import { openProviders } from "../../../panels/models/ProvidersDialog";
@@ -64,7 +65,9 @@ export function Trouble({ text, children }: { text: string; children?: ReactNode
     <div data-ending="failed" className="flex gap-2 rounded-md border border-danger/40 bg-danger/5 p-2.5">
       <CircleAlert size={14} className="mt-0.75 text-danger" />
       <div className="flex min-w-0 flex-1 flex-col gap-2">
-        <p className="wrap-anywhere whitespace-pre-wrap select-text">{text}</p>
+        <p className="wrap-anywhere whitespace-pre-wrap select-text">
+          <Worded text={text} />
+        </p>
         {children}
       </div>
     </div>
@@ -129,7 +132,9 @@ function Retrying({ error, retry }: { error: ApiError; retry?: ChatRetry }) {
         <p className="font-medium tabular-nums">
           {t(`conversation.retry.${seconds > 0 ? "waits" : "now"}`, { seconds, attempt: retry?.attempt ?? 1 })}
         </p>
-        <p className="wrap-anywhere text-muted select-text">{error.message}</p>
+        <p className="wrap-anywhere text-muted select-text">
+          <Worded text={error.message} />
+        </p>
       </div>
     </div>
   );
