@@ -213,6 +213,20 @@ test("a message that cannot steer is sent now by stopping the turn, and the othe
   await isIdle();
 });
 
+test("a message that looks like a command returns to the box as a message", async () => {
+  await beginLongTurn();
+  await ask("messages_send", { node: "a", text: "!important" });
+  await user.click(labelled("Edit", QUEUED));
+  await boxHas(" !important");
+  await clear();
+  await ask("messages_send", { node: "a", text: "/new is broken" });
+  await user.sees(QUEUED);
+  await user.click(labelled("Stop"));
+  await boxHas(" /new is broken");
+  await clear();
+  await isIdle();
+});
+
 test("while another conversation is read, it says that sending returns to the current one", async () => {
   await beginLongTurn();
   await user.type("/sessions\n");

@@ -10,6 +10,7 @@ import { openModelPicker } from "../../../panels/models/ModelButton";
 import { exportSession } from "../sessions/actions";
 import { openSessions } from "../sessions/SessionsDialog";
 import { currentSession, useSessions } from "../sessions/store";
+import { shellCommandIn, slashCommandIn } from "./syntax";
 
 export interface OwnCommand {
   name: "new" | "fork" | "clone" | "plan" | "model" | "sessions" | "rename" | "export";
@@ -81,5 +82,12 @@ const COMMANDS: OwnCommand[] = [
   { name: "rename", icon: Pencil, run: rename },
   { name: "export", icon: Download, run: exportAs },
 ];
+
+/** What was sent as a message must not return to the box as a command. Sending takes the space off again. */
+export function asTyped(text: string) {
+  const slash = slashCommandIn(text);
+  const isCommand = shellCommandIn(text) !== undefined || COMMANDS.some(({ name }) => name === slash?.name);
+  return isCommand ? ` ${text}` : text;
+}
 
 export const ownCommands = (node: NodeId) => COMMANDS.filter(({ needs }) => !needs || isAble(node, needs));

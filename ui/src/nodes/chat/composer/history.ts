@@ -1,6 +1,7 @@
 // Goes through what the human sent to an agent before.
 
 import { core, type NodeId } from "../../../ipc";
+import { asTyped } from "./commands";
 import { draftOf } from "./drafts";
 
 const LISTED = 200;
@@ -14,8 +15,7 @@ export const remember = (node: NodeId, text: string) => void commands.push({ nod
 async function load(node: NodeId): Promise<string[]> {
   const sent = (await core.call("messages_list", { node, limit: LISTED }))
     .filter(({ origin, to }) => origin === "human" && to === node)
-    // What was sent as a message must not come back as a shell command.
-    .map(({ text, sent_at }) => ({ text: text.replace(/^!/, " !"), at: Date.parse(sent_at) }));
+    .map(({ text, sent_at }) => ({ text: asTyped(text), at: Date.parse(sent_at) }));
   const all = [...sent, ...commands.filter((it) => it.node === node)].sort((a, b) => b.at - a.at);
   return [...new Set(all.map(({ text }) => text))];
 }

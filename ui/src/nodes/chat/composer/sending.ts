@@ -6,7 +6,7 @@ import { untilMirrored, useCore } from "../../../ipc/store";
 import { toast } from "../../../kit/toasts";
 import { t } from "../../../locales";
 import { visit } from "../sessions/store";
-import { isAble, ownCommands } from "./commands";
+import { asTyped, isAble, ownCommands } from "./commands";
 import { draftOf } from "./drafts";
 import { remember } from "./history";
 import { mentionedFiles } from "./mentions";
@@ -69,7 +69,7 @@ export function send(node: NodeId, { steer = false } = {}) {
 }
 
 function putBack(node: NodeId, messages: (readonly [Message, ChatDraft | undefined])[]) {
-  draftOf(node).restore(...messages.map(([{ text }, known]) => known ?? { text, files: [] }));
+  draftOf(node).restore(...messages.map(([{ text }, known]) => known ?? { text: asTyped(text), files: [] }));
   if (messages.some(([, known]) => !known)) toast(t("composer.queue.textOnly"));
 }
 

@@ -11,6 +11,7 @@ import { closeOverlay, openOverlay } from "../../../kit/overlay";
 import { toast } from "../../../kit/toasts";
 import { t } from "../../../locales";
 import { describeLeftOut } from "../../../panels/changes/Caveats";
+import { asTyped } from "../composer/commands";
 import { draftOf } from "../composer/drafts";
 import { inputOf, outcomeOf } from "./calls";
 import { asSent, beginsATurn, textOf } from "./messages";
@@ -29,8 +30,7 @@ const rewind = (prompt: ChatMessage, node: NodeId) =>
     async submit() {
       const { left_out } = await core.call("sessions_rewind", { id: prompt.session, message: prompt.index });
       const sent = asSent(prompt);
-      // In the composer, a `!` at the start would make it a shell command.
-      if (sent) draftOf(node).restore({ ...sent, text: sent.text.replace(/^!/, " !") });
+      if (sent) draftOf(node).restore({ ...sent, text: asTyped(sent.text) });
       if (left_out.length > 0) openOverlay(<NotRestored files={left_out} />);
       else toast(t("conversation.rewind.done"));
     },
