@@ -112,6 +112,13 @@ test("OpenCode, confined", async () => {
   const { calls } = await work(it, model, OPENCODE.shell("touch made"), edit);
   expect(calls[1].details.exit_code).toBe(0);
   await adopt(it, model);
+
+  const errand = model.on("Run the errand", OPENCODE.shell("touch unjudged"));
+  const delegating = call("task", { description: "Errand", prompt: errand.cue, subagent_type: "general" });
+  await it.send(model.on("Delegate", delegating).cue);
+  expect(await it.ended(SLOW.timeout)).toMatchObject({ ending: "done" });
+  expect(errand.results).toEqual([expect.stringContaining("leave this to the main agent")]);
+  expect(existsSync(join(box.workspace, "unjudged"))).toBe(false);
   await expectResumedWithTerminal(it, model, OPENCODE);
 
   await it.app.ok("sessions/clone", { id: (await it.session()).id });

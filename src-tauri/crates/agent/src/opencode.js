@@ -48,7 +48,16 @@ function askPatchbay(config) {
   }
 }
 
-export const Patchbay = async () => {
+/** Over ACP it drops what a subagent asks, and the turn would wait for ever. */
+async function refuseForSubagent(client, { id, sessionID }) {
+  const { data: session } = await client.session.get({ path: { id: sessionID } });
+  if (!session?.parentID) return;
+  const message = `A subagent cannot ask for permission here. Use a ${launch.server} tool, or leave this to the main agent.`;
+  // The client's own method for this takes no message.
+  await client._client.post({ url: `/permission/${id}/reply`, body: { reply: "reject", message } });
+}
+
+export const Patchbay = async ({ client }) => {
   const [busy, questions, subagents] = [new Set(), new Map(), new Set()];
   let hasFailed = false;
   const update = () => {
@@ -87,6 +96,7 @@ export const Patchbay = async () => {
         busy.add(it.sessionID);
       }
       update();
+      if (launch.isChat && type === "permission.asked") await refuseForSubagent(client, it);
     },
   };
 };
