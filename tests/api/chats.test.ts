@@ -1,8 +1,9 @@
 // What every chat has: drafts, the human's own commands, slash commands, search and export.
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { builtinAgent, SUMMARY, use } from "../support/builtin";
+import { git } from "../support/confined";
 import { external, folders, serve } from "../support/serve";
 
 const node = "a";
@@ -60,6 +61,26 @@ test("a slash runs a skill or a summary, and any other is only text", async () =
   await turn("Go on");
   expect(model.requests.at(-1).text).toContain(SUMMARY);
   expect(model.requests.at(-1).text).not.toMatch(/\/compact|is slow/);
+});
+
+test("a mention gives the text that the agent could read unasked, from its own tree", async () => {
+  const big = "x".repeat(32 * 1024 + 1);
+  const box = folders({ "a.txt": "main", "pay.csv": "1", "hid/a": "1", big, blob: "\0", "../away": "1" });
+  symlinkSync("pay.csv", join(box.workspace, "alias"));
+  const { app } = await builtinAgent(box, { settings: { confined: true, paths: [{ path: "hid", access: "hide" }] } });
+  await app.ok("policy/set", { agent: node, rules: [{ permission: "read", pattern: "pay.csv", action: "ask" }] });
+  const mention = (path) => app.ok("chats/mention", { node, path });
+  const paths = ["a.txt", "pay.csv", "alias", "hid/a", "big", "blob", "../away"];
+  const goes = (await Promise.all(paths.map(mention))).map((it) => it.goes);
+  expect(goes).toEqual(["text", "guarded", "guarded", "guarded", "large", "binary", "outside"]);
+  expect((await app.refused("chats/mention", { node, path: "hid" })).code).toBe("not_found");
+
+  for (const words of [["init"], ["add", "."], ["commit", "-m", "First"]]) git(box, box.workspace, ...words);
+  const tree = await app.ok("worktrees/create", { node, branch: "side" });
+  writeFileSync(join(tree.path, "only-here.txt"), "side");
+  expect(await app.ok("files/find", { query: "onlyhere", fuzzy: true })).toEqual([]);
+  expect(await app.ok("files/find", { query: "onlyhere", fuzzy: true, node })).toEqual(["only-here.txt"]);
+  expect(atob((await mention("only-here.txt")).file.data)).toBe("side");
 });
 
 test("a search finds titles and words in any case, and has no wildcards", async () => {

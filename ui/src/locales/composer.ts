@@ -76,8 +76,8 @@ export const composer = {
     why: {
       attached: "its text goes with the message.",
       large: "it is over 32 KiB, so the agent reads what it needs.",
-      binary: "it is not UTF-8 text.",
-      guarded: "the agent’s rules or its sandbox may keep it from this file, and they decide when it reads it.",
+      binary: "it is not text.",
+      guarded: "the agent’s rules or its sandbox keep it from this file, and they decide when it reads it.",
       outside: "it is outside the agent’s folder, so the agent’s rules decide when it reads it.",
       full: "the message can carry no more files.",
     },

@@ -118,6 +118,7 @@ macro_rules! command_table {
             chats_set_mode(ModeChange) -> Empty;
             chats_restart(NodeRef) -> Empty;
             chats_run(ChatCommand) -> Empty;
+            chats_mention(MentionQuery) -> Mention;
             chats_get_draft(NodeRef) -> ChatDraft;
             chats_set_draft(ChatDraftChange) -> Empty;
 

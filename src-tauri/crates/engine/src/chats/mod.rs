@@ -6,6 +6,7 @@
 pub(crate) mod chat;
 mod drafts;
 mod export;
+mod mentions;
 mod programs;
 mod questions;
 mod rewind;

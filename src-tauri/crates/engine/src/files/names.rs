@@ -1,6 +1,6 @@
 //! Finds files by their names, and a file that has been moved.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -19,9 +19,14 @@ const MAX_VISITED: usize = 500_000;
 /// A list of names is used for this many times as long as it took to make. A small tree's is then always fresh.
 const REUSE: u32 = 20;
 
-/// The paths, and when they go stale.
 #[derive(Default)]
-pub(super) struct Cache(Mutex<Option<(Arc<Vec<String>>, Instant)>>);
+pub(super) struct Cache(Mutex<Option<Listing>>);
+
+struct Listing {
+    tree: PathBuf,
+    paths: Arc<Vec<String>>,
+    stale_at: Instant,
+}
 
 fn list(root: &Path) -> Vec<String> {
     let files = walk(root, root)
@@ -36,24 +41,32 @@ fn list(root: &Path) -> Vec<String> {
 
 impl Engine {
     /// Shortest first.
-    fn file_names(&self) -> Arc<Vec<String>> {
+    fn file_names(&self, tree: PathBuf) -> Arc<Vec<String>> {
         let (mut cache, start) = (self.files.names.0.lock(), Instant::now());
-        cache.take_if(|(_, stale_at)| *stale_at <= start);
-        cache.get_or_insert_with(|| (list(&self.root).into(), Instant::now() + start.elapsed() * REUSE)).0.clone()
+        cache.take_if(|it| it.stale_at <= start || it.tree != tree);
+        let listing = cache.get_or_insert_with(|| {
+            let paths = list(&tree).into();
+            Listing { tree, paths, stale_at: Instant::now() + start.elapsed() * REUSE }
+        });
+        listing.paths.clone()
     }
 
-    pub(crate) async fn files_find(self: &Arc<Self>, FileQuery { query, fuzzy }: FileQuery) -> Result<Vec<String>> {
-        let engine = self.clone();
+    pub(crate) async fn files_find(
+        self: &Arc<Self>,
+        FileQuery { query, fuzzy, node }: FileQuery,
+    ) -> Result<Vec<String>> {
+        let node = node.map(|id| self.canvas().node(&id).cloned()).transpose()?;
+        let (engine, tree) = (self.clone(), node.map_or_else(|| self.root.clone(), |it| self.tree_of(&it)));
         blocking(move || {
             if fuzzy == Some(true) {
-                let (names, mut matcher) = (engine.file_names(), Matcher::new(Config::DEFAULT.match_paths()));
+                let (names, mut matcher) = (engine.file_names(tree), Matcher::new(Config::DEFAULT.match_paths()));
                 let pattern = Pattern::new(&query, CaseMatching::Ignore, Normalization::Smart, AtomKind::Fuzzy);
                 let best = pattern.match_list(names.iter(), &mut matcher).into_iter().take(SUGGESTIONS);
                 return Ok(best.map(|(path, _)| path.clone()).collect());
             }
             let query = query.to_lowercase();
             let has_all = |path: String| query.split_whitespace().all(|word| path.contains(word));
-            Ok(list(&engine.root).into_iter().filter(|path| has_all(path.to_lowercase())).take(SUGGESTIONS).collect())
+            Ok(list(&tree).into_iter().filter(|path| has_all(path.to_lowercase())).take(SUGGESTIONS).collect())
         })
         .await
     }

@@ -91,6 +91,26 @@ pub struct ChatCommand {
     pub command: String,
 }
 
+#[derive(Clone, Debug, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct MentionQuery {
+    pub node: NodeId,
+    /// From the agent's tree.
+    pub path: String,
+}
+
+/// A file's text, without known secrets, or why a prompt should only name it.
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(tag = "goes", rename_all = "snake_case")]
+#[ts(rename = "FileMention")]
+pub enum Mention {
+    Text { file: Attachment },
+    Large,
+    Binary,
+    Guarded,
+    Outside,
+}
+
 /// What is in an agent's composer.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(deny_unknown_fields)]

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::NodeId;
+
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct FilePath {
     pub path: String,
@@ -15,6 +17,8 @@ pub struct FileQuery {
     pub query: String,
     /// Only their letters need occur, in order, and the best match comes first.
     pub fuzzy: Option<bool>,
+    /// Looks in the tree that this node works in, rather than the workspace.
+    pub node: Option<NodeId>,
 }
 
 /// What is in a folder and not ignored by git: folders first, each kind by name.

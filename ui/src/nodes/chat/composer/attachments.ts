@@ -21,7 +21,7 @@ export const IMAGE_TYPES = Object.keys(SIGNATURES);
 
 export const isImage = ({ mime }: Attachment) => mime in SIGNATURES;
 
-export function isText(data: string): boolean {
+function isText(data: string): boolean {
   try {
     return !new TextDecoder("utf-8", { fatal: true }).decode(fromBase64(data)).includes("\0");
   } catch {

@@ -2,7 +2,7 @@
 
 import { FileText, type LucideIcon, Sparkles, SquareSlash } from "lucide-react";
 import { pairOf, reach } from "../../../canvas/graph";
-import type { NodeId, SlashCommand } from "../../../ipc";
+import { core, type NodeId, type SlashCommand } from "../../../ipc";
 import { useCore } from "../../../ipc/store";
 import { baseName } from "../../../kit/paths";
 import { search } from "../../../kit/search";
@@ -11,7 +11,6 @@ import { KINDS } from "../../kinds";
 import { ownCommands } from "./commands";
 import { nameOfNode } from "./mentions";
 import { writeMention } from "./syntax";
-import { findFiles } from "./tree";
 
 const MAX_NODES = 5;
 const MAX_FILES = 20;
@@ -43,7 +42,7 @@ export function suggestCommands(node: NodeId, agents: SlashCommand[], query: str
 }
 
 export async function suggestMentions(agent: NodeId, query: string): Promise<Suggestion[]> {
-  const paths = await findFiles(agent, query);
+  const paths = await core.call("files_find", { query, fuzzy: true, node: agent });
   const files = paths.slice(0, MAX_FILES).map((path) => ({
     words: writeMention(path),
     label: baseName(path),
