@@ -67,7 +67,9 @@ lint: node_modules/.package-lock.json
 	npm run format:check
 	npm run lint
 	npm run typecheck
-	$(PRINT_BINDINGS) | diff -u $(BINDINGS) - || { echo "The bindings are stale. Run 'make bindings'."; exit 1; }
+	@# With the whole workspace's features, so that `test` can use what this compiles.
+	cargo build --quiet --locked --workspace --example bindings
+	"$${CARGO_TARGET_DIR:-target}/debug/examples/bindings" | diff -u $(BINDINGS) - || { echo "The bindings are stale. Run 'make bindings'."; exit 1; }
 
 format: node_modules/.package-lock.json
 	cargo fmt --all

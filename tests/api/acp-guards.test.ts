@@ -30,9 +30,10 @@ test("a permission is answered by the rules, or else by the human", async () => 
     // A model can add arguments that the agent's tool ignores.
     permission("6", { kind: "execute", rawInput: { command: "rm spec.md", cmd: "ls", cwd: "docs" } }),
     permission("7", { kind: "edit", rawInput: { path: "a", filePath: "spec.md", file_path: "b" } }),
+    permission("8", { content: [{ type: "diff", path: join(it.app.workspace, "spec.md"), newText: "x" }] }),
     permission("5", { kind: "edit", locations: [{ path: join(it.app.workspace, "spec.md") }] }),
   );
-  expect(turn).toEqual([...Array(2).fill(chosen("allow_once")), ...Array(5).fill(chosen("reject_once"))]);
+  expect(turn).toEqual([...Array(2).fill(chosen("allow_once")), ...Array(6).fill(chosen("reject_once"))]);
   expect((await it.ended()).calls.at(-1)).toMatchObject({
     state: "failed",
     output: expect.stringContaining("guardrail"),

@@ -210,11 +210,23 @@ test("messages queue, an abort ends the turn, work that no prompt began is shown
   await isSaid("The build has finished.");
   expect(await it.ended()).toMatchObject({ ending: "done" });
 
+  await it.run({ later: ["Watching.", toolCall("job", { kind: "execute", status: "in_progress" })] });
+  await isSaid("Watching.");
+  expect((await it.turn("Past the job")).answer).toBe("You said: Past the job");
+
   await it.begin("Deaf", { hang: "deaf" });
   await isSaid("Deaf");
   await it.app.ok("messages/abort", { node: "a" });
   expect(await it.ended()).toMatchObject({ ending: "aborted" });
   expect([await it.given(), isAlive(pid)]).toMatchObject([{ sessionId }, false]);
+});
+
+test("a patch of several files is named by a real one", async () => {
+  const it = await acpAgent();
+  const locations = ["a.txt", "b.txt"].map((name) => ({ path: join(it.app.workspace, name) }));
+  const rawInput = { filepath: "a.txt, b.txt", files: [{}, {}] };
+  const { calls } = await it.run(toolCall("1", { kind: "edit", status: "completed", rawInput, locations }));
+  expect(calls[0].arguments.path).toBe("a.txt");
 });
 
 test("a death shows its cause and stderr, messages wait for a restart, and no process is left behind", async () => {

@@ -162,7 +162,7 @@ export const models = {
     short: "Spending…",
     title: "Spending and caps",
     about:
-      "What built-in agents have used. A cap is checked before each request. A model with no known price costs nothing, so only a cap on tokens stops it.",
+      "What the agents in chats have used. A cap is checked before each request. A model with no known price costs nothing, so only a cap on tokens stops it.",
     workspace: "The whole workspace",
     total: "{{used, number}} tokens · {{cost}}",
     parts: "{{input, number}} in, of which {{cache_read, number}} cached · {{output, number}} out",

@@ -209,6 +209,7 @@ fn merged(calls: &Calls, update: ToolCallUpdate) -> Call {
     let (fields, meta) = (update.fields, json!(update.meta));
     let is_mcp = meta["is_mcp_tool_call"] == true || call.shown.name.starts_with("mcp_");
     if call.act == Act::Unknown && !is_mcp {
+        let has_diff = fields.content.iter().flatten().any(|it| matches!(it, ToolCallContent::Diff(_)));
         let (act, name) = match fields.kind {
             Some(ToolKind::Execute) => (Act::Runs, Some("shell")),
             Some(ToolKind::Read) => (Act::Reads, Some("read")),
@@ -217,6 +218,8 @@ fn merged(calls: &Calls, update: ToolCallUpdate) -> Call {
             Some(ToolKind::Move) => (Act::Changes, Some("move")),
             Some(ToolKind::Fetch) => (Act::Fetches, Some("fetch")),
             Some(ToolKind::SwitchMode) => (Act::SwitchesMode, None),
+            // `kind` is optional.
+            _ if has_diff => (Act::Changes, Some("edit")),
             _ => (Act::Unknown, None),
         };
         call.act = act;

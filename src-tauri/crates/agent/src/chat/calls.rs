@@ -126,11 +126,15 @@ impl Calls {
             return arguments.extend(given.clone());
         }
         let ours = |name: &str| ARGUMENTS.iter().find(|(names, _)| names.split(' ').any(|it| it == name));
+        // OpenCode's `apply_patch` joins its files' names as one path. The call's locations have each.
+        let files = given.get("files").and_then(Value::as_array).map_or(0, Vec::len);
+        let lists_files = |path: &str| files > 1 && path.split(", ").count() == files;
         // OpenCode's `workdir` counts for more than its `cwd`.
         let (renamed, kept): (Vec<_>, Vec<_>) = given.iter().partition(|(name, _)| ours(name).is_some());
         for (name, value) in kept.into_iter().chain(renamed) {
             let name = ours(name).map_or(name.as_str(), |(_, ours)| ours);
             let value = match (name, value) {
+                ("path", Value::String(path)) if lists_files(path) => continue,
                 ("path", Value::String(path)) => {
                     call.paths.push(self.short(Path::new(path)));
                     self.short(Path::new(given.get("path").and_then(Value::as_str).unwrap_or(path))).into()

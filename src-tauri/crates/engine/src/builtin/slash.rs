@@ -12,7 +12,7 @@ use crate::Engine;
 const COMPACT: &str = "compact";
 
 fn command_in(text: &str) -> Option<&str> {
-    text.trim_start().split_whitespace().next()?.strip_prefix('/')
+    text.split_whitespace().next()?.strip_prefix('/')
 }
 
 /// Such a prompt is for Patchbay, and the model never gets it.

@@ -107,8 +107,13 @@ impl Engine {
             Some(_) => self.check_ability(agent, "fork from a message", |can| can.fork)?,
             None => self.check_ability(agent, "clone a conversation", |can| can.clone)?,
         }
-        let _switching = self.begin_switching(agent).await?;
-        self.make_current(self.copy_session(&original, count, agent).await?).await
+        // A program may be slow to fork, and every agent's next turn needs the lock.
+        drop(self.begin_switching(agent).await?);
+        let copy = self.copy_session(&original, count, agent).await?;
+        let _switching = self.begin_switching(agent).await.inspect_err(|_| {
+            self.events.publish(EventBody::Session { session: copy.clone().into() });
+        })?;
+        self.make_current(copy).await
     }
 
     pub(crate) async fn copy_session(&self, original: &Session, count: Option<u32>, agent: &NodeId) -> Result<Session> {

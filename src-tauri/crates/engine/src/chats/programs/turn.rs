@@ -198,7 +198,7 @@ impl Turn {
                         program.engine.restart_program(&program.agent);
                         return Ok(());
                     }
-                    _ if has_no_end && heard_at.elapsed() >= QUIET && !self.awaits_calls() => return Ok(()),
+                    _ if has_no_end && heard_at.elapsed() >= QUIET && !self.awaits_calls().await? => return Ok(()),
                     Some((_, since)) if cancelled_at.max(*since).elapsed() >= CANCEL_AGAIN => {
                         cancelled_at = Instant::now();
                         program.cancel();
@@ -223,8 +223,14 @@ impl Turn {
         }
     }
 
-    fn awaits_calls(&self) -> bool {
-        self.halted.is_none() && self.transcript.has_open_calls()
+    /// A background job's call may never end, so it does not keep a message waiting.
+    async fn awaits_calls(&self) -> Result<bool> {
+        if self.halted.is_some() || !self.transcript.has_open_calls() {
+            return Ok(false);
+        }
+        let program = &self.held.program;
+        let is_served = !program.state.lock().serving.is_empty();
+        Ok(is_served || program.engine.store.pending_messages(Some(&program.agent)).await?.is_empty())
     }
 
     fn halt_for(&mut self, halt: Halt) {
