@@ -39,7 +39,7 @@ test: node_modules/.package-lock.json tests/agents/node_modules/.installed
 	cargo test --locked --workspace
 	cargo build --locked --workspace
 	npm run test:ui
-	tests/support/loopback-only $(E2E) --no-file-parallelism
+	tests/support/loopback-only $(E2E) --maxWorkers=2
 
 # The five real agent CLIs alone, against the scripted model. `test` includes these.
 test-agents: node_modules/.package-lock.json tests/agents/node_modules/.installed

@@ -95,6 +95,7 @@ export interface Commands {
   chats_set_mode: { body: ModeChange; result: Empty };
   chats_restart: { body: NodeRef; result: Empty };
   chats_run: { body: ChatCommand; result: Empty };
+  chats_mention: { body: MentionQuery; result: FileMention };
   chats_get_draft: { body: NodeRef; result: ChatDraft };
   chats_set_draft: { body: ChatDraftChange; result: Empty };
   sessions_list: { body: SessionQuery; result: Array<Session> };
@@ -165,16 +166,16 @@ export interface Commands {
 }
 
 export const PAIRS: readonly Pair[] = [
-  {"env":false,"guardrail":"terminal_read_only","kinds":["agent","terminal"]},
-  {"env":false,"guardrail":"file_read_only","kinds":["agent","file"]},
-  {"env":false,"guardrail":"specification_read_only","kinds":["agent","specification"]},
-  {"env":false,"guardrail":"note_read_only","kinds":["agent","note"]},
-  {"env":false,"guardrail":"messages_held","kinds":["agent","agent"]},
-  {"env":false,"guardrail":null,"kinds":["agent","monitor"]},
-  {"env":true,"guardrail":null,"kinds":["file","terminal"]},
-  {"env":true,"guardrail":null,"kinds":["specification","terminal"]},
-  {"env":false,"guardrail":null,"kinds":["schedule","agent"]},
-  {"env":false,"guardrail":null,"kinds":["schedule","terminal"]},
+  {"kinds":["agent","terminal"],"guardrail":"terminal_read_only","env":false},
+  {"kinds":["agent","file"],"guardrail":"file_read_only","env":false},
+  {"kinds":["agent","specification"],"guardrail":"specification_read_only","env":false},
+  {"kinds":["agent","note"],"guardrail":"note_read_only","env":false},
+  {"kinds":["agent","agent"],"guardrail":"messages_held","env":false},
+  {"kinds":["agent","monitor"],"guardrail":null,"env":false},
+  {"kinds":["file","terminal"],"guardrail":null,"env":true},
+  {"kinds":["specification","terminal"],"guardrail":null,"env":true},
+  {"kinds":["schedule","agent"],"guardrail":null,"env":false},
+  {"kinds":["schedule","terminal"],"guardrail":null,"env":false},
 ];
 
 export type ActiveRun = { id: RunId, actor: Actor, actor_label: string,
@@ -941,6 +942,11 @@ export type FileFacts = { bytes: number,
  */
 is_text: boolean, };
 
+/**
+ * A file's text, without known secrets, or why a prompt should only name it.
+ */
+export type FileMention = { "goes": "text", file: Attachment, } | { "goes": "large" } | { "goes": "binary" } | { "goes": "guarded" } | { "goes": "outside" };
+
 export type FilePath = { path: string, };
 
 export type FileQuery = {
@@ -951,7 +957,11 @@ query: string,
 /**
  * Only their letters need occur, in order, and the best match comes first.
  */
-fuzzy?: boolean, };
+fuzzy?: boolean,
+/**
+ * Looks in the tree that this node works in, rather than the workspace.
+ */
+node?: NodeId, };
 
 export type FileStatus = "added" | "modified" | "deleted" | "renamed" | "untracked" | "conflicted";
 
@@ -1183,6 +1193,12 @@ stderr?: string,
  * The worktree that this copy of a server runs for.
  */
 tree?: string, };
+
+export type MentionQuery = { node: NodeId,
+/**
+ * From the agent's tree.
+ */
+path: string, };
 
 export type MergeConflict = { path: string,
 /**
