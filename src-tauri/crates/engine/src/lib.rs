@@ -39,6 +39,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 pub use events::Subscription;
+use futures_util::future::BoxFuture;
 pub use home::{Home, RaiseListener, read_rules};
 pub use nodes::{Check, Headless};
 use parking_lot::RwLock;
@@ -105,9 +106,15 @@ pub struct Engine {
     ownership: File,
 }
 
+// The public methods return boxed futures. An `async fn`, with all that it awaits, is compiled anew in each crate that
+// calls it, which for these is minutes.
 impl Engine {
     /// Opens a workspace and starts its Terminals and agents, which will find their tools at `mcp_url`.
-    pub async fn open(options: Options, mcp_url: String) -> Result<Arc<Self>> {
+    pub fn open(options: Options, mcp_url: String) -> BoxFuture<'static, Result<Arc<Self>>> {
+        Box::pin(Self::start_up(options, mcp_url))
+    }
+
+    async fn start_up(options: Options, mcp_url: String) -> Result<Arc<Self>> {
         let Options { home, folder, first_terminal, starts_in_turn } = options;
         patchbay_terminal::return_large_blocks();
         let root = workspace::resolve_folder(&folder)?;
@@ -192,7 +199,11 @@ impl Engine {
     }
 
     /// Ends every process, records the runs that this cuts short, and lets go of the workspace.
-    pub async fn close(&self) {
+    pub fn close(&self) -> BoxFuture<'_, ()> {
+        Box::pin(self.wind_up())
+    }
+
+    async fn wind_up(&self) {
         self.stop_chats().await;
         self.end_all_turns().await;
         let editing = self.editing.lock().await;
@@ -230,13 +241,13 @@ macro_rules! dispatch {
     ($($name:ident($body:ty) -> $result:ty;)*) => {
         impl Engine {
             /// Runs one of the human's commands by name.
-            pub async fn call(self: &Arc<Self>, name: &str, body: Value) -> Result<Value> {
+            pub fn call<'a>(self: &Arc<Self>, name: &'a str, body: Value) -> BoxFuture<'a, Result<Value>> {
                 let engine = self.clone();
                 match name {
                     $(stringify!($name) => {
-                        to_end(async move { to_json::<$result>(engine.$name(parse::<$body>(body)?).await?) }).await
+                        to_end(async move { to_json::<$result>(engine.$name(parse::<$body>(body)?).await?) })
                     })*
-                    _ => Err(Error::not_found(format!("There is no command `{name}`."))),
+                    _ => Box::pin(async move { Err(Error::not_found(format!("There is no command `{name}`."))) }),
                 }
             }
         }
@@ -245,8 +256,12 @@ macro_rules! dispatch {
 command_table!(dispatch);
 
 /// Runs work to its end even if the caller hangs up, so that nothing is left half applied.
-async fn to_end<T: Send + 'static>(work: impl Future<Output = Result<T>> + Send + 'static) -> Result<T> {
-    tokio::spawn(work).await.map_err(|error| Error::internal("finish the command", error))?
+fn to_end<T: Send + 'static>(work: impl Future<Output = Result<T>> + Send + 'static) -> BoxFuture<'static, Result<T>> {
+    // Boxed, so that the task's code is compiled once rather than for each command.
+    fn spawned<T: Send + 'static>(work: BoxFuture<'static, Result<T>>) -> BoxFuture<'static, Result<T>> {
+        Box::pin(async { tokio::spawn(work).await.map_err(|error| Error::internal("finish the command", error))? })
+    }
+    spawned(Box::pin(work))
 }
 
 /// Runs work that blocks, off the async threads.

@@ -12,6 +12,8 @@ mod terminal;
 
 use std::sync::Arc;
 
+use futures_util::TryFutureExt;
+use futures_util::future::BoxFuture;
 use patchbay_model::api::PtyStatus;
 use patchbay_model::{Actor, Code, Error, Kind, NodeId, Reach, Result, parse};
 use schemars::JsonSchema;
@@ -128,20 +130,20 @@ impl Engine {
     }
 
     /// Runs a tool as `agent`. It runs to its end whatever becomes of the caller.
-    pub async fn call_tool(
+    pub fn call_tool(
         self: &Arc<Self>,
         agent: NodeId,
         name: &str,
         arguments: Value,
         abandoned: CancellationToken,
-    ) -> Result<Value> {
-        let call = Call { engine: self.clone(), agent, abandoned };
-        to_end(dispatch(call, name.to_owned(), arguments)).await.map_err(|Error { code, message }| {
+    ) -> BoxFuture<'static, Result<Value>> {
+        let (call, engine) = (Call { engine: self.clone(), agent, abandoned }, self.clone());
+        Box::pin(to_end(dispatch(call, name.to_owned(), arguments)).map_err(move |Error { code, message }| {
             // Tools have a closed set of codes.
             let code = if matches!(code, Code::NotFound | Code::Internal) { Code::Invalid } else { code };
             // It may quote a command or a prompt of the human's.
-            Error::new(code, self.redactor().redact(&message))
-        })
+            Error::new(code, engine.redactor().redact(&message))
+        }))
     }
 }
 
