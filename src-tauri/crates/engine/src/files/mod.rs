@@ -5,7 +5,7 @@ mod git;
 mod names;
 mod search;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicU64;
 
 pub(crate) use git::git_change;
@@ -40,6 +40,12 @@ fn walk_within(root: &Path, folder: &Path, is_repository: bool) -> WalkBuilder {
     walk.hidden(false).ignore(false).git_ignore(!folder.ancestors().any(has_odd_rules));
     // Rules from above a repository, or above a workspace that is none, do not apply.
     walk.require_git(is_repository).parents(is_repository);
+    // The walker would open each repository's own list unchecked.
+    walk.git_exclude(false);
+    let top = if is_repository { root.ancestors().find(|it| it.join(".git").exists()) } else { Some(root) };
+    if let Some((top, list)) = top.zip(top.and_then(excludes_of)) {
+        walk.current_dir(top).add_ignore(list);
+    }
     for above in
         folder.ancestors().skip(1).take_while(|it| !is_repository && it.starts_with(root) && !has_odd_rules(it))
     {
@@ -49,6 +55,16 @@ fn walk_within(root: &Path, folder: &Path, is_repository: bool) -> WalkBuilder {
         entry.file_name() != ".git" && !(entry.file_type().is_some_and(|it| it.is_dir()) && has_odd_rules(entry.path()))
     });
     walk
+}
+
+/// A linked worktree shares its repository's list.
+fn excludes_of(checkout: &Path) -> Option<PathBuf> {
+    let read = |file: PathBuf| file.is_file().then(|| std::fs::read_to_string(file).ok()).flatten();
+    let linked =
+        read(checkout.join(".git")).and_then(|text| Some(text.strip_prefix("gitdir: ")?.trim_end().to_owned()));
+    let own = checkout.join(linked.as_deref().unwrap_or(".git"));
+    let common = own.join(read(own.join("commondir")).unwrap_or_default().trim_end());
+    Some(common.join("info/exclude")).filter(|list| list.is_file())
 }
 
 /// With `/` on every system. A name that is not Unicode could not be sent back, so it has none.

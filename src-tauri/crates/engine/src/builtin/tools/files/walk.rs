@@ -84,11 +84,6 @@ impl Walk {
     pub fn run(&self, depth: Option<usize>, visit: impl Fn(&Path, FileType) -> bool + Sync) {
         let (tree, top) = (self.bounds.tree(), &self.top.real);
         let mut walk = crate::files::walk(if top.starts_with(tree) { tree } else { top }, top);
-        // The walker would open each repository's own list unchecked, and wait for ever on a pipe in its place.
-        walk.git_exclude(false);
-        if let Some(list) = Some(tree.join(".git/info/exclude")).filter(|it| it.is_file() && top.starts_with(tree)) {
-            walk.current_dir(tree).add_ignore(list);
-        }
         walk.max_depth(depth).build_parallel().run(|| {
             Box::new(|entry| {
                 let Some((kind, entry)) = entry.ok().and_then(|it| Some((it.file_type()?, it))) else {
