@@ -8,7 +8,7 @@ BINDINGS := ui/src/ipc/generated.ts
 PRINT_BINDINGS := cargo run --quiet --locked -p patchbay-model --example bindings
 E2E := npx vitest run --config tests/vitest.config.ts
 
-.PHONY: run dev check test test-agents test-llama bench lint format bindings build
+.PHONY: run dev check test test-agents test-llama bench lint lint-but-clippy format bindings build
 .NOTPARALLEL:
 
 # The app, on DIR or with a folder picker.
@@ -39,7 +39,7 @@ test: node_modules/.package-lock.json tests/agents/node_modules/.installed
 	cargo test --locked --workspace
 	cargo build --locked --workspace
 	npm run test:ui
-	tests/support/loopback-only $(E2E) --maxWorkers=2
+	tests/support/loopback-only node tests/support/run-suites.mjs
 
 # The five real agent CLIs alone, against the scripted model. `test` includes these.
 test-agents: node_modules/.package-lock.json tests/agents/node_modules/.installed
@@ -60,10 +60,12 @@ bench: node_modules/.package-lock.json tests/agents/node_modules/.installed
 	tests/support/loopback-only env PATCHBAY_BIN_DIR="$${CARGO_TARGET_DIR:-target}/release" \
 	  npx vitest run --config tests/bench/vitest.config.ts $(ONLY)
 
-lint: node_modules/.package-lock.json
+lint: lint-but-clippy
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+
+lint-but-clippy: node_modules/.package-lock.json
 	@sh tests/setup build
 	cargo fmt --all --check
-	cargo clippy --locked --workspace --all-targets -- -D warnings
 	npm run format:check
 	npm run lint
 	npm run typecheck

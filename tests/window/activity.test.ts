@@ -250,7 +250,7 @@ test("a refused run says why, and one that asks leads to the inbox", async () =>
   expect(toast.x + toast.width).toBeLessThan((await user.box(PANEL)).x);
 
   await user.click([ROW, "git push"]);
-  await user.sees([`${RUN} [role=alert]`, message]);
+  await user.sees([`${RUN} [role=alert]`, message.replaceAll("`", "")]);
   await scene.portray("activity-refused");
   await user.click([ROW, "touch notes.txt"]);
   await user.click(button("Review", RUN));
