@@ -207,6 +207,7 @@ test("an attempt that waits for the human's line is cancelled, and one that is c
   const screen = `${node("Terminal")} .xterm`;
   await user.command("Go to Schedule");
   await user.click(button("Resume", SCHEDULE));
+  await user.sees(`${DIALOG} [data-upcoming] time`);
   await submit("Resume");
   await user.command("Go to Terminal");
   await user.typeIn(screen, "echo mine");
