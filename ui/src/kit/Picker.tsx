@@ -1,9 +1,9 @@
 // A dialog with a search field above a list: the frame of the palette and of the other pickers.
 
 import { Command } from "cmdk";
-import { Search } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
 import { Dialog } from "./Dialog";
+import { SEARCH_FIELD, SearchHeader } from "./SearchHeader";
 
 interface PickerProps {
   title: string;
@@ -23,16 +23,15 @@ export function Picker({ title, placeholder, query, onQuery, onEnter, empty, foo
   return (
     <Dialog wide title={title}>
       <Command loop label={title} shouldFilter={false} vimBindings={false} className="outline-none">
-        <div className="flex h-12 items-center gap-2 border-b px-4">
-          <Search size={14} className="text-faint" />
+        <SearchHeader>
           <Command.Input
             value={query}
             onValueChange={onQuery}
             onKeyDown={({ key, nativeEvent }) => key === "Enter" && !nativeEvent.isComposing && onEnter?.()}
             placeholder={placeholder}
-            className="h-full min-w-0 flex-1 text-[14px] outline-none"
+            className={SEARCH_FIELD}
           />
-        </div>
+        </SearchHeader>
         <Command.List className="max-h-[min(400px,56vh)] scroll-py-2 overflow-y-auto p-2 outline-none">
           {children}
         </Command.List>

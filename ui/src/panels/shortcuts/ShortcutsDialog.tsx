@@ -1,6 +1,6 @@
 // Lists every action with its keys, and lets the user change them.
 
-import { Keyboard, RotateCcw, Search, X } from "lucide-react";
+import { Keyboard, RotateCcw, X } from "lucide-react";
 import { type KeyboardEvent, useRef, useState } from "react";
 import { core } from "../../ipc";
 import { useCore } from "../../ipc/store";
@@ -12,6 +12,7 @@ import type { Action } from "../../kit/Menu";
 import { ErrorText } from "../../kit/notices";
 import { closeOverlay, openOverlay } from "../../kit/overlay";
 import { search } from "../../kit/search";
+import { SEARCH_FIELD, SearchHeader } from "../../kit/SearchHeader";
 import { type Chord, chordOf, isReserved, pressed, sameChord, writeChord } from "../../kit/shortcuts";
 import { useSubmit } from "../../kit/useSubmit";
 import { t } from "../../locales";
@@ -78,8 +79,7 @@ function ShortcutsDialog() {
   return (
     <Dialog wide title={t("navigation.keys.title")} onEscape={onEscape}>
       <div onKeyDown={onKeyDown} className="flex max-h-[72vh] flex-col">
-        <div className="flex h-12 shrink-0 items-center gap-2 border-b px-4">
-          <Search size={14} className="text-faint" />
+        <SearchHeader>
           <input
             ref={field}
             aria-label={t("navigation.keys.search")}
@@ -87,9 +87,9 @@ function ShortcutsDialog() {
             spellCheck={false}
             value={query}
             onChange={({ target }) => setQuery(target.value)}
-            className="h-full min-w-0 flex-1 text-[14px] outline-none"
+            className={SEARCH_FIELD}
           />
-        </div>
+        </SearchHeader>
         <div className="min-h-0 scroll-py-8 overflow-y-auto p-2">
           {bad.map((entry) => (
             <div key={entry.id} className="mb-1 flex items-center gap-2 rounded-md bg-danger/10 py-1 pr-1 pl-2 text-sm">

@@ -1,6 +1,6 @@
 // An agent's conversations as trees, with a search.
 
-import { FolderInput, Search } from "lucide-react";
+import { FolderInput } from "lucide-react";
 import { type KeyboardEvent, useCallback, useState } from "react";
 import { core, type NodeId, type Session } from "../../../ipc";
 import { useCore } from "../../../ipc/store";
@@ -8,6 +8,7 @@ import { Button } from "../../../kit/Button";
 import { Dialog, Section } from "../../../kit/Dialog";
 import { ErrorText } from "../../../kit/notices";
 import { closeOverlay, openOverlay, useCloseSelf } from "../../../kit/overlay";
+import { SEARCH_FIELD, SearchHeader } from "../../../kit/SearchHeader";
 import { attempt } from "../../../kit/toasts";
 import { useQuery } from "../../../kit/useQuery";
 import { useSettled } from "../../../kit/useSettled";
@@ -64,19 +65,18 @@ function SessionsDialog({ node, around, search: first = "" }: Props) {
   return (
     <Dialog wide title={title}>
       <div role="presentation" onKeyDown={moveFocus}>
-        <div className="flex h-12 items-center gap-2 border-b px-4">
-          <Search size={14} className="text-faint" />
+        <SearchHeader>
           <input
             value={typed}
             aria-label={t("sessions.search")}
             placeholder={t("sessions.search")}
             onChange={({ target }) => setTyped(target.value)}
-            className="h-full min-w-0 flex-1 text-[14px] outline-none"
+            className={SEARCH_FIELD}
           />
           <span aria-hidden className="max-w-2/5 truncate text-sm text-faint phone:hidden">
             {title}
           </span>
-        </div>
+        </SearchHeader>
         <div className="flex max-h-[min(480px,60vh)] flex-col gap-3 overflow-y-auto p-2 [&_h2]:px-2">
           <ErrorText error={error ?? matches.error} />
           {own.length > 0 && <Trees node={node} trees={own} reopen={reopen} />}
