@@ -111,7 +111,7 @@ function Group({ provider, models, current, choose }: ModelGroup & Pick<ModelPic
   );
 }
 
-export const ModelRow = memo(({ model, name, isCurrent }: { model: ListedModel; name: string; isCurrent: boolean }) => (
+const ModelRow = memo(({ model, name, isCurrent }: { model: ListedModel; name: string; isCurrent: boolean }) => (
   <>
     <span className="w-3.5 shrink-0">
       {isCurrent && <Check size={14} role="img" aria-label={t("models.picker.inUse")} className="text-accent" />}

@@ -4,7 +4,7 @@ import type { NodeId } from "../../../ipc";
 import { draftOf } from "./drafts";
 import { spaced } from "./syntax";
 
-export const fieldOf = (node: NodeId) =>
+const fieldOf = (node: NodeId) =>
   document.querySelector<HTMLTextAreaElement>(`textarea[data-composer-of="${CSS.escape(node)}"]`);
 
 export const focusField = (node: NodeId) => fieldOf(node)?.focus({ preventScroll: true });

@@ -22,7 +22,7 @@ interface Sessions {
 
 export const useSessions = create<Sessions>(() => ({ visited: new Map() }));
 
-export function applyToSessions(all: ReadonlyMap<SessionId, Session>, event: CoreEvent) {
+function applyToSessions(all: ReadonlyMap<SessionId, Session>, event: CoreEvent) {
   if (event.type === "session_removed") {
     return new Map([...all].filter(([id, { parent }]) => id !== event.id && parent !== event.id));
   }
@@ -80,7 +80,7 @@ export function visit(node: NodeId, session: SessionId | undefined) {
 export const currentSession = ({ all }: Sessions, node: NodeId) =>
   [...(all?.values() ?? [])].find((session) => session.current && session.node === node);
 
-export function shownSession(state: Sessions, node: NodeId) {
+function shownSession(state: Sessions, node: NodeId) {
   const id = state.visited.get(node);
   return (id && state.all?.get(id)) || currentSession(state, node);
 }
