@@ -11,8 +11,10 @@ import { en } from "./en";
 import { extensions } from "./extensions";
 import { messages } from "./messages";
 import { models } from "./models";
+import { monitors } from "./monitors";
 import { navigation } from "./navigation";
 import { phone } from "./phone";
+import { plugins } from "./plugins";
 import { safety } from "./safety";
 import { schedules } from "./schedules";
 import { sessions } from "./sessions";
@@ -37,8 +39,10 @@ const translation = {
   extensions,
   messages,
   models,
+  monitors,
   navigation,
   phone,
+  plugins,
   schedules,
   sessions,
   specification,

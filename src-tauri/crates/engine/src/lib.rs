@@ -20,6 +20,7 @@ mod git;
 mod home;
 mod messages;
 mod nodes;
+mod plugins;
 mod policy;
 mod providers;
 mod ptys;

@@ -77,6 +77,19 @@ macro_rules! command_table {
             schedules_history(AttemptQuery) -> Vec<Attempt>;
             schedules_dismiss(NodeRef) -> ScheduleStatus;
 
+            plugins_list(Empty) -> Vec<Plugin>;
+            plugins_read(PluginRef) -> PluginReading;
+            plugins_refresh(PluginRefresh) -> PluginReading;
+            plugins_click(PluginClick) -> PluginClicked;
+            plugins_set(PluginChange) -> Plugin;
+            plugins_source(PluginRef) -> PluginSource;
+            plugins_trust(PluginTrust) -> Plugin;
+            plugins_get_settings(PluginRef) -> PluginForm;
+            plugins_set_settings(PluginValues) -> PluginForm;
+            plugins_library(Empty) -> PluginLibrary;
+            plugins_install(PluginInstall) -> PluginsInstalled;
+            plugins_remove(PluginRef) -> Empty;
+
             files_find(FileQuery) -> Vec<String>;
             files_children(FilePath) -> Folder;
             files_git_status(Empty) -> GitChanges;

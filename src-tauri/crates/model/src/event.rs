@@ -41,6 +41,12 @@ pub enum EventBody {
     Schedule {
         status: Box<ScheduleStatus>,
     },
+    /// A plugin has come, gone or changed its state: list them again.
+    Plugins,
+    /// A plugin's run has begun or ended: read it again.
+    Plugin {
+        path: String,
+    },
     /// One of the agent's turns has begun, ended, or been undone or redone: list them again.
     Turns {
         node: NodeId,

@@ -8,8 +8,8 @@ use serde_json::{Map, Value, json};
 
 use crate::api::Layout;
 use crate::{
-    Canvas, Change, Color, Connection, ConnectionId, Error, Geometry, Group, GroupId, Guardrail, NewNode, Node, NodeId,
-    NodeSettings, Result, limits,
+    Canvas, Change, Color, Connection, ConnectionId, Error, Geometry, Group, GroupId, Guardrail, MonitorSettings,
+    NewNode, Node, NodeId, NodeSettings, Result, limits,
 };
 
 const COLORS: [Color; 6] = [Color::Red, Color::Orange, Color::Yellow, Color::Green, Color::Cyan, Color::Purple];
@@ -77,7 +77,9 @@ fn placed(id: &str, Geometry { x, y, width, height }: Geometry, mut item: Value)
 
 fn item(node: &Node) -> Value {
     let (mut item, mut own) = match &node.settings {
-        NodeSettings::File { path } | NodeSettings::Specification { path } | NodeSettings::Monitor { path } => {
+        NodeSettings::File { path }
+        | NodeSettings::Specification { path }
+        | NodeSettings::Monitor(MonitorSettings { path, .. }) => {
             (json!({"type": "file", "file": path}), json!({"kind": node.kind()}))
         }
         NodeSettings::Note { text, color } => {

@@ -33,7 +33,7 @@ pub use error::{Code, Error, Result, without_value};
 pub use event::{Event, EventBody};
 pub use group::Group;
 pub use id::{Actor, AlertId, ApprovalId, ConnectionId, GroupId, MessageId, NodeId, RunId, SessionId};
-pub use node::{Color, Geometry, Kind, Node, NodeSettings, ScheduleSettings, TerminalSettings};
+pub use node::{Color, Geometry, Kind, MonitorSettings, Node, NodeSettings, ScheduleSettings, TerminalSettings};
 pub use proposal::{Proposal, Sandbox as InheritedSandbox};
 pub use reach::Reach;
 pub use step::Step;

@@ -123,9 +123,30 @@ pub enum NodeSettings {
         color: Option<Color>,
     },
     Schedule(ScheduleSettings),
-    Monitor {
-        path: String,
-    },
+    Monitor(MonitorSettings),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct MonitorSettings {
+    /// The plugin.
+    pub path: String,
+    /// It neither runs its plugin nor tells of changes, and adding it does not trust the plugin.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>")]
+    pub paused: bool,
+    /// Whether a change of title notifies the human.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>")]
+    pub notifies: bool,
+    /// Whether a change of title is sent to the agents that are wired to it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>")]
+    pub messages: bool,
+    /// The least time between two of those. 60 by default.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quiet_seconds: Option<u32>,
 }
 
 /// In the order of JSON Canvas's six.
@@ -214,7 +235,9 @@ impl NodeSettings {
     /// Every setting that is a path from the workspace.
     pub fn paths_mut(&mut self) -> Vec<&mut String> {
         match self {
-            Self::File { path } | Self::Specification { path } | Self::Monitor { path } => vec![path],
+            Self::File { path } | Self::Specification { path } | Self::Monitor(MonitorSettings { path, .. }) => {
+                vec![path]
+            }
             Self::Terminal(it) => it.cwd.iter_mut().chain(it.paths.iter_mut().map(|added| &mut added.path)).collect(),
             Self::Agent(it) => it.paths.iter_mut().map(|added| &mut added.path).collect(),
             Self::Note { .. } | Self::Schedule { .. } => Vec::new(),
@@ -242,7 +265,7 @@ impl NodeSettings {
     pub(crate) fn default_label(&self) -> String {
         let label = match self {
             Self::Agent(agent) => agent.driver.name(),
-            Self::File { path } | Self::Specification { path } | Self::Monitor { path } => {
+            Self::File { path } | Self::Specification { path } | Self::Monitor(MonitorSettings { path, .. }) => {
                 path.rsplit(['/', '\\']).find(|part| !part.trim().is_empty()).unwrap_or_default()
             }
             _ => "",
@@ -264,7 +287,9 @@ impl NodeSettings {
                 cwd.iter().try_for_each(|cwd| check_word("cwd", cwd))
             }
             Self::Agent(agent) => agent.check(),
-            Self::File { path } | Self::Specification { path } | Self::Monitor { path } => check_word("path", path),
+            Self::File { path } | Self::Specification { path } | Self::Monitor(MonitorSettings { path, .. }) => {
+                check_word("path", path)
+            }
             Self::Note { text, .. } => limits::check_bytes("The Note", text.len(), limits::NOTE_BYTES),
             Self::Schedule(it) => limits::check_bytes("The payload", it.payload.len(), limits::COMMAND_BYTES),
         }

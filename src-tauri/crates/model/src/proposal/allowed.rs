@@ -5,8 +5,8 @@
 use super::Locate;
 use super::inherited::Sandbox;
 use crate::{
-    AgentSettings, Change, Code, Driver, Error, NewNode, Node, NodeSettings, NodeUpdate, Result, ScheduleSettings,
-    TerminalSettings,
+    AgentSettings, Change, Code, Driver, Error, MonitorSettings, NewNode, Node, NodeSettings, NodeUpdate, Result,
+    ScheduleSettings, TerminalSettings,
 };
 
 pub(super) struct AllowList<'a> {
@@ -59,7 +59,9 @@ impl AllowList<'_> {
             NodeSettings::Note { text, color } => NodeSettings::Note { text, color },
             NodeSettings::File { path } => NodeSettings::File { path: self.inside("path", &path)? },
             NodeSettings::Specification { path } => NodeSettings::Specification { path: self.inside("path", &path)? },
-            NodeSettings::Monitor { path } => NodeSettings::Monitor { path },
+            NodeSettings::Monitor(MonitorSettings { path, .. }) => {
+                NodeSettings::Monitor(MonitorSettings { path, ..Default::default() })
+            }
             NodeSettings::Terminal(terminal) => NodeSettings::Terminal(self.terminal(terminal)?),
             NodeSettings::Agent(agent) => NodeSettings::Agent(self.new_agent(agent)?),
             NodeSettings::Schedule(ScheduleSettings { payload, cron, at, zone, paused, runs_as }) => {

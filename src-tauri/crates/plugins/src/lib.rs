@@ -1,0 +1,1 @@
+//! xbar, Argos and Crossbar plugins: their formats, runners and refreshing.

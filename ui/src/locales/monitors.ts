@@ -1,0 +1,3 @@
+// The Monitor node.
+
+export const monitors = {};

@@ -1,0 +1,3 @@
+// The plugin manager and the dialogs that it shares with Monitors.
+
+export const plugins = {};
