@@ -58,6 +58,18 @@ export interface Commands {
   schedules_run: { body: ScheduleApproval; result: Attempt };
   schedules_history: { body: AttemptQuery; result: Array<Attempt> };
   schedules_dismiss: { body: NodeRef; result: ScheduleStatus };
+  plugins_list: { body: Empty; result: Array<Plugin> };
+  plugins_read: { body: PluginRef; result: PluginReading };
+  plugins_refresh: { body: PluginRefresh; result: PluginReading };
+  plugins_click: { body: PluginClick; result: PluginClicked };
+  plugins_set: { body: PluginChange; result: Plugin };
+  plugins_source: { body: PluginRef; result: PluginSource };
+  plugins_trust: { body: PluginTrust; result: Plugin };
+  plugins_get_settings: { body: PluginRef; result: PluginForm };
+  plugins_set_settings: { body: PluginValues; result: PluginForm };
+  plugins_library: { body: Empty; result: PluginLibrary };
+  plugins_install: { body: PluginInstall; result: PluginsInstalled };
+  plugins_remove: { body: PluginRef; result: Empty };
   files_find: { body: FileQuery; result: Array<string> };
   files_children: { body: FilePath; result: Folder };
   files_git_status: { body: Empty; result: GitChanges };
@@ -702,7 +714,7 @@ export type ContextFill = { used: number, size: number, };
 /**
  * `seq` rises by one with each event. A client that sees a gap, or a `hello`, loads its state afresh.
  */
-export type CoreEvent = { seq: number, } & ({ "type": "hello" } | { "type": "canvas", diff: CanvasDiff, } | { "type": "pty", status: PtyStatus, } | { "type": "document", node: NodeId, } | { "type": "spec", node: NodeId, } | { "type": "schedule", status: ScheduleStatus, } | { "type": "turns", node: NodeId, } | { "type": "extension", kind: ExtensionKind, name: string, status: ExtensionStatus, } | { "type": "trust", status: TrustStatus, } | { "type": "run", run: Run, } | { "type": "approval", approval: Approval, } | { "type": "approval_ended", id: ApprovalId, } | { "type": "alert", alert: Alert, } | { "type": "alert_ended", id: AlertId, } | { "type": "agent", activity: AgentActivity, } | { "type": "agent_status", status: AgentStatus, } | { "type": "message", message: Message, } | { "type": "session", session: Session, } | { "type": "session_removed", id: SessionId, } | { "type": "chat", message: ChatMessage, } | { "type": "chat_delta", delta: ChatDelta, } | { "type": "chat_status", status: ChatStatus, } | { "type": "providers" } | { "type": "settings", settings: Settings, });
+export type CoreEvent = { seq: number, } & ({ "type": "hello" } | { "type": "canvas", diff: CanvasDiff, } | { "type": "pty", status: PtyStatus, } | { "type": "document", node: NodeId, } | { "type": "spec", node: NodeId, } | { "type": "schedule", status: ScheduleStatus, } | { "type": "plugins" } | { "type": "plugin", path: string, } | { "type": "turns", node: NodeId, } | { "type": "extension", kind: ExtensionKind, name: string, status: ExtensionStatus, } | { "type": "trust", status: TrustStatus, } | { "type": "run", run: Run, } | { "type": "approval", approval: Approval, } | { "type": "approval_ended", id: ApprovalId, } | { "type": "alert", alert: Alert, } | { "type": "alert_ended", id: AlertId, } | { "type": "agent", activity: AgentActivity, } | { "type": "agent_status", status: AgentStatus, } | { "type": "message", message: Message, } | { "type": "session", session: Session, } | { "type": "session_removed", id: SessionId, } | { "type": "chat", message: ChatMessage, } | { "type": "chat_delta", delta: ChatDelta, } | { "type": "chat_status", status: ChatStatus, } | { "type": "providers" } | { "type": "settings", settings: Settings, });
 
 export type CreatedWorktree = {
 /**
@@ -912,6 +924,15 @@ name: string, description: string, schema: unknown,
  */
 read_only: boolean, };
 
+export type FailureCause = "not_started" | "timeout" | "crash" | "too_large" | "unreadable";
+
+export type FieldChoice = { value: string, label: string, };
+
+/**
+ * The control for a field. Several of Crossbar's types share one.
+ */
+export type FieldKind = "text" | "textarea" | "password" | "hidden" | "number" | "slider" | "checkbox" | "select" | "radio" | "multiselect" | "tags" | "color" | "file" | "directory" | "date" | "time" | "datetime" | "url" | "email" | "phone" | "group" | "accordion" | "tabs" | "separator" | "info";
+
 export type FileAction = "restore" | "delete" | "merge" | "nothing" | "conflict";
 
 export type FileChange = "created" | "modified" | "deleted";
@@ -1044,6 +1065,12 @@ suspended: boolean, };
  * What undo and redo would do now. Each is absent if there is nothing to do.
  */
 export type History = { undo?: StepPreview, redo?: StepPreview, };
+
+export type HostFolder = { host: PluginHost, folder: string,
+/**
+ * Its plugins' file names.
+ */
+plugins: Array<string>, };
 
 export type Hunk = { header: string, lines: Array<DiffLine>, };
 
@@ -1310,6 +1337,28 @@ output?: number, tools?: boolean, vision?: boolean, reasoning?: boolean, reasoni
  */
 body?: Record<string, unknown>, };
 
+export type MonitorSettings = {
+/**
+ * The plugin.
+ */
+path: string,
+/**
+ * It neither runs its plugin nor tells of changes, and adding it does not trust the plugin.
+ */
+paused?: boolean,
+/**
+ * Whether a change of title notifies the human.
+ */
+notifies?: boolean,
+/**
+ * Whether a change of title is sent to the agents that are wired to it.
+ */
+messages?: boolean,
+/**
+ * The least time between two of those. 60 by default.
+ */
+quiet_seconds?: number, };
+
 export type NamedProvider = { name: string, settings: ProviderSettings, };
 
 export type NewCommit = { node: NodeId, message: string,
@@ -1341,7 +1390,7 @@ files?: Array<Attachment>, };
 /**
  * A node to add. Without `x` and `y` it is put in a free place.
  */
-export type NewNode = { id?: NodeId, label?: string, x?: number, y?: number, width?: number, height?: number, } & ({ "kind": "terminal" } & TerminalSettings | { "kind": "agent" } & AgentSettings | { "kind": "file", path: string, } | { "kind": "specification", path: string, } | { "kind": "note", text: string, color?: Color, } | { "kind": "schedule" } & ScheduleSettings | { "kind": "monitor", path: string, });
+export type NewNode = { id?: NodeId, label?: string, x?: number, y?: number, width?: number, height?: number, } & ({ "kind": "terminal" } & TerminalSettings | { "kind": "agent" } & AgentSettings | { "kind": "file", path: string, } | { "kind": "specification", path: string, } | { "kind": "note", text: string, color?: Color, } | { "kind": "schedule" } & ScheduleSettings | { "kind": "monitor" } & MonitorSettings);
 
 export type NewOutput = { node: NodeId,
 /**
@@ -1381,7 +1430,7 @@ copy?: Array<string>,
  */
 setup?: string, terminal?: TreeTerminal, };
 
-export type Node = { id: NodeId, label: string, x: number, y: number, width: number, height: number, } & ({ "kind": "terminal" } & TerminalSettings | { "kind": "agent" } & AgentSettings | { "kind": "file", path: string, } | { "kind": "specification", path: string, } | { "kind": "note", text: string, color?: Color, } | { "kind": "schedule" } & ScheduleSettings | { "kind": "monitor", path: string, });
+export type Node = { id: NodeId, label: string, x: number, y: number, width: number, height: number, } & ({ "kind": "terminal" } & TerminalSettings | { "kind": "agent" } & AgentSettings | { "kind": "file", path: string, } | { "kind": "specification", path: string, } | { "kind": "note", text: string, color?: Color, } | { "kind": "schedule" } & ScheduleSettings | { "kind": "monitor" } & MonitorSettings);
 
 export type NodeId = string;
 
@@ -1437,6 +1486,267 @@ pattern?: string, };
 export type PathAccess = "hide" | "read" | "write";
 
 export type PlannedFile = { path: string, action: FileAction, conflict?: Clash, };
+
+export type Plugin = {
+/**
+ * Absolute and without a disabled marker, so it stays the same when the plugin is switched off.
+ */
+path: string,
+/**
+ * Its title, or else the file's name without interval and extension.
+ */
+name: string,
+/**
+ * Whether it is in the user's plugin folder. Any other needs trust.
+ */
+is_users: boolean, state: PluginState,
+/**
+ * Why it cannot run, with `broken` and `shadowed`.
+ */
+problem?: string,
+/**
+ * As in `Lua` or `Python`.
+ */
+language: string,
+/**
+ * None for one that runs once.
+ */
+interval_ms?: number, about: PluginAbout, has_settings: boolean, in_tray: boolean,
+/**
+ * The Monitors that show it.
+ */
+nodes: Array<NodeId>, };
+
+/**
+ * What a plugin says of itself.
+ */
+export type PluginAbout = { title?: string, description?: string, icon?: string, version?: string, author?: string, github?: string, url?: string,
+/**
+ * A picture's address, which is never loaded.
+ */
+image?: string, dependencies: Array<string>, };
+
+export type PluginChange = { path: string, enabled?: boolean, in_tray?: boolean, };
+
+export type PluginClick = { path: string,
+/**
+ * An item's `action`.
+ */
+action: string,
+/**
+ * The Monitor that a Terminal should open beside.
+ */
+node?: NodeId, };
+
+export type PluginClicked = {
+/**
+ * For the caller to open, since the human may be at another machine.
+ */
+href?: string,
+/**
+ * The Terminal in which the command runs.
+ */
+terminal?: NodeId, };
+
+export type PluginCommand = {
+/**
+ * A program, or else a command line for the shell.
+ */
+program: string,
+/**
+ * Each is one argument, whatever it holds.
+ */
+args: Array<string>,
+/**
+ * Whether it is to run where the human can see it.
+ */
+terminal: boolean, };
+
+export type PluginEntry = { separator: boolean, } | PluginItem;
+
+export type PluginFailure = { cause: FailureCause, message: string,
+/**
+ * The end of its standard error.
+ */
+stderr: string, at: string, };
+
+/**
+ * Every value is a string: `true` or `false` for a checkbox, and items joined by commas for a list.
+ */
+export type PluginField = { key: string, label: string, type: FieldKind, required: boolean,
+/**
+ * The share of a row, from 1 to 100.
+ */
+width: number, choices: Array<FieldChoice>,
+/**
+ * Those inside a `group` or an `accordion`. The fields of `tabs` are groups, one a tab.
+ */
+fields: Array<PluginField>, default?: string, description?: string, placeholder?: string, help?: string, min?: number, max?: number, step?: number, pattern?: string, format?: string, accept?: string, unit?: string, rows?: number, };
+
+export type PluginForm = { fields: Array<PluginField>,
+/**
+ * What has been saved, as the plugin gets it. Passwords are left out.
+ */
+values: { [key in string]: string },
+/**
+ * The keys of the passwords that are in the keyring.
+ */
+secrets: Array<string>,
+/**
+ * Why no password can be saved, if the form has one.
+ */
+keyring_problem?: string, };
+
+/**
+ * The program that a plugin was written for. They differ in their defaults.
+ */
+export type PluginHost = "crossbar" | "xbar" | "argos";
+
+export type PluginImage = {
+/**
+ * Base64 that has been checked.
+ */
+data: string,
+/**
+ * Told from the bytes, as in `image/png`.
+ */
+mime: string,
+/**
+ * Only its shape counts, and it takes the text's colour.
+ */
+template: boolean, width?: number, height?: number, };
+
+export type PluginInstall = { "from": "sample", file: string, } | { "from": "source", source: string, } | { "from": "host", host: PluginHost, folder: string, };
+
+export type PluginItem = {
+/**
+ * Plain: emoji are expanded, styling is taken out, and it is cut to its `length`.
+ */
+text: string,
+/**
+ * The same text in parts, if it has ANSI or Pango styling.
+ */
+spans?: Array<PluginSpan>,
+/**
+ * As the plugin wrote it, if that is a CSS name, `#RGB`, `#RGBA`, `#RRGGBB` or `#RRGGBBAA`.
+ */
+color?: string, font?: string,
+/**
+ * In points.
+ */
+size?: number, tooltip?: string,
+/**
+ * A character or two that go before the text.
+ */
+icon?: string,
+/**
+ * An icon of the desktop's theme.
+ */
+icon_name?: string, image?: PluginImage, href?: string, command?: PluginCommand,
+/**
+ * Whether a click runs the plugin again, after the rest.
+ */
+refresh?: boolean,
+/**
+ * For `plugins_click`, if a click does anything. It is a digest of what that is, so a click on a menu that has
+ * since changed does what was shown or nothing.
+ */
+action?: string, disabled?: boolean,
+/**
+ * As in `CmdOrCtrl+k`.
+ */
+key?: string,
+/**
+ * Takes this one's place while Alt is held.
+ */
+alternate?: PluginItem, submenu?: Array<PluginEntry>, };
+
+export type PluginLibrary = {
+/**
+ * The user's plugin folder.
+ */
+folder: string, samples: Array<PluginSample>,
+/**
+ * Other hosts' folders on this machine, with plugins that are not here yet.
+ */
+imports: Array<HostFolder>, };
+
+export type PluginOutput = {
+/**
+ * Shown in turn.
+ */
+titles: Array<PluginItem>, menu: Array<PluginEntry>, };
+
+export type PluginReading = {
+/**
+ * The last good result.
+ */
+output?: PluginOutput,
+/**
+ * When that came.
+ */
+at?: string,
+/**
+ * Why the newest run gave none.
+ */
+failure?: PluginFailure, running: boolean,
+/**
+ * The number in each recent title, oldest first.
+ */
+history: Array<number>, };
+
+export type PluginRef = {
+/**
+ * Absolute, or relative to the workspace.
+ */
+path: string, };
+
+export type PluginRefresh = { path: string,
+/**
+ * Its menu has been opened: only a plugin with `+` after its interval runs for that.
+ */
+opened?: boolean, };
+
+export type PluginSample = {
+/**
+ * Its file's name.
+ */
+file: string, about: PluginAbout, source: string,
+/**
+ * The path of its copy in the user's folder.
+ */
+installed?: string, };
+
+/**
+ * What the human reads before a plugin may run.
+ */
+export type PluginSource = {
+/**
+ * The plugin first, then those that go with it.
+ */
+files: Array<SourceFile>, digest: string, };
+
+export type PluginSpan = { text: string, color?: string, background?: string, styles?: Array<SpanStyle>, };
+
+export type PluginState = "enabled" | "disabled" | "untrusted" | "changed" | "needs_settings" | "shadowed" | "broken";
+
+export type PluginTrust = { path: string,
+/**
+ * That of the source that the human has read.
+ */
+digest: string, };
+
+export type PluginValues = { path: string,
+/**
+ * Only those that change. Null goes back to the default.
+ */
+values: { [key in string]: string | null }, };
+
+export type PluginsInstalled = { paths: Array<string>,
+/**
+ * What was left out, and why.
+ */
+notes: Array<string>, };
 
 export type Policy = { rules: Array<Rule>, preset: Preset, };
 
@@ -2053,6 +2363,14 @@ export type SkillScope = "project" | "global" | "package";
  * A message that starts with `/name` runs it.
  */
 export type SlashCommand = { name: string, description: string, is_skill: boolean, };
+
+export type SourceFile = { name: string, bytes: number,
+/**
+ * None for a binary.
+ */
+text?: string, };
+
+export type SpanStyle = "bold" | "dim" | "italic" | "underline" | "strike" | "monospace";
 
 export type Spec = {
 /**
