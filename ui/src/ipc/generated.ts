@@ -2323,7 +2323,7 @@ sandbox_processes: number,
 /**
  * A run is deleted from the record this many days after it started.
  */
-keep_runs_days: number,
+keep_runs_days: number, tray: TrayMode,
 /**
  * By action, the keys that replace its own. An empty string leaves it without any.
  */
@@ -2332,7 +2332,7 @@ shortcuts: { [key in string]: string }, };
 /**
  * The settings to change.
  */
-export type SettingsChange = { theme?: Theme, history_lines?: number, font_family?: string, font_size?: number, run_seconds?: number, run_output_mib?: number, sandbox_memory_mib?: number, sandbox_processes?: number, keep_runs_days?: number,
+export type SettingsChange = { theme?: Theme, history_lines?: number, font_family?: string, font_size?: number, run_seconds?: number, run_output_mib?: number, sandbox_memory_mib?: number, sandbox_processes?: number, keep_runs_days?: number, tray?: TrayMode,
 /**
  * Replaces all of them.
  */
@@ -2580,6 +2580,11 @@ truncated: boolean,
 pruned: boolean, images: Array<Attachment>, details: CallDetails, };
 
 export type TranscriptFormat = "markdown" | "json";
+
+/**
+ * The icons that a desktop window puts in the system's tray.
+ */
+export type TrayMode = "one" | "each" | "off";
 
 /**
  * The Terminal that an Agent gets in its worktree.

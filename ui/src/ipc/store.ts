@@ -39,6 +39,7 @@ export const useCore = create<CoreState>(() => ({
     sandbox_memory_mib: 0,
     sandbox_processes: 0,
     keep_runs_days: 0,
+    tray: "one",
     shortcuts: {},
   },
 }));

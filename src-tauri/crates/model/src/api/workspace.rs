@@ -55,6 +55,7 @@ pub struct Settings {
     pub sandbox_processes: u32,
     /// A run is deleted from the record this many days after it started.
     pub keep_runs_days: u32,
+    pub tray: TrayMode,
     /// By action, the keys that replace its own. An empty string leaves it without any.
     pub shortcuts: BTreeMap<String, String>,
 }
@@ -71,6 +72,7 @@ impl Default for Settings {
             sandbox_memory_mib: 0,
             sandbox_processes: 4096,
             keep_runs_days: 0,
+            tray: TrayMode::One,
             shortcuts: BTreeMap::new(),
         }
     }
@@ -108,6 +110,7 @@ pub struct SettingsChange {
     pub sandbox_memory_mib: Option<u32>,
     pub sandbox_processes: Option<u32>,
     pub keep_runs_days: Option<u32>,
+    pub tray: Option<TrayMode>,
     /// Replaces all of them.
     pub shortcuts: Option<BTreeMap<String, String>>,
 }
@@ -119,4 +122,15 @@ pub enum Theme {
     Dark,
     Light,
     Black,
+}
+
+/// The icons that a desktop window puts in the system's tray.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum TrayMode {
+    /// The workspace's, with the plugins in its menu.
+    One,
+    /// The workspace's, and another for each plugin.
+    Each,
+    Off,
 }
