@@ -7,6 +7,7 @@ mod policy;
 mod serve;
 mod spec;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -56,6 +57,13 @@ enum Command {
     /// Work with Specifications
     #[command(subcommand)]
     Spec(Spec),
+    /// Print facts about this machine, and run the utilities that plugins call
+    #[command(disable_help_flag = true)]
+    Sys {
+        /// A command and its arguments. `patchbay sys --help` lists them
+        #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+        command: Vec<OsString>,
+    },
 }
 
 #[derive(Subcommand)]
@@ -95,6 +103,7 @@ fn main() -> ExitCode {
         Some(Command::Relink { from, to }) => block_on(async { Home::locate()?.relink(&from, &to).await }),
         Some(Command::Agent(Agent::Run(run))) => block_on(agent::run(run)),
         Some(Command::Spec(Spec::Verify(verify))) => block_on(spec::verify(verify)),
+        Some(Command::Sys { command }) => return patchbay_system::cli::run_as("patchbay sys", command),
         Some(Command::Policy(Policy::Check { rules, workspace, command })) => {
             policy::check(&rules, &workspace, &command.join(" "))
         }
