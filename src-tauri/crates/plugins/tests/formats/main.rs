@@ -1,0 +1,3 @@
+//! The formats of plugins' names, output and settings.
+
+mod names;
