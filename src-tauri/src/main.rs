@@ -36,6 +36,9 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
+    if let Some(code) = patchbay_plugins::helper::run_if_asked() {
+        return code;
+    }
     match run(Arguments::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

@@ -95,6 +95,9 @@ enum Policy {
 }
 
 fn main() -> ExitCode {
+    if let Some(code) = patchbay_plugins::helper::run_if_asked() {
+        return code;
+    }
     let Arguments { dir, command } = Arguments::parse();
     let outcome = match command {
         None => desktop::open(dir),

@@ -1,6 +1,10 @@
 //! xbar, Argos and Crossbar plugins: their formats, runners and refreshing.
 
+pub mod helper;
 pub mod host;
+pub mod language;
 pub mod manifest;
 pub mod name;
 pub mod output;
+pub mod runner;
+pub mod samples;

@@ -20,9 +20,15 @@ pub struct Execution {
 
 /// Waits for `line` to end. Its output is not trimmed.
 pub fn exec(line: &str) -> Result<Execution> {
-    let failed = |error| Error::internal("run the command", error);
+    execute(&mut shell(line))
+}
+
+/// The same for any program.
+pub fn execute(command: &mut Command) -> Result<Execution> {
+    let program = command.get_program().to_owned();
+    let failed = |error| Error::internal(format_args!("run {}", program.display()), error);
     let mut child =
-        shell(line).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(failed)?;
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(failed)?;
     let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
     let streams = std::thread::scope(|scope| {
         let stderr = scope.spawn(|| read_limited(stderr.ok_or(io::ErrorKind::BrokenPipe)?));

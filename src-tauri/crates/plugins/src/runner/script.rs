@@ -1,0 +1,106 @@
+//! Finds a script's interpreter, which is started directly so that the script needs no execute bit.
+
+use std::env::{join_paths, split_paths};
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+use super::builds::Builds;
+use super::environment::{self, find};
+use super::{Invocation, Outcome, Variables, not_started};
+use crate::language::{BOM, Language, Shebang, extension};
+
+static VARIABLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\{(\w+)\}").expect("a valid pattern"));
+
+pub(super) fn plan(
+    builds: &Builds,
+    path: &Path,
+    source: &[u8],
+    language: Language,
+    cwd: &Path,
+    mut variables: Variables,
+) -> Outcome<Invocation> {
+    let shebang = Shebang::of(source).unwrap_or_else(|| implied(language, path, &variables, cwd));
+    let inherited = variables.clone();
+    for (name, value) in &shebang.variables {
+        let mut value = OsString::from(expanded(value, &inherited));
+        if name == "PATH" {
+            let commands = split_paths(environment::path(&inherited).unwrap_or_default()).take(1);
+            value = join_paths(commands.chain(split_paths(&value))).unwrap_or(value);
+        }
+        environment::set(&mut variables, name, value);
+    }
+    let program = interpreter(&shebang, &variables, &inherited, cwd).ok_or_else(|| {
+        not_started(format!("It needs `{}`, which was not found on PATH. Install it.", shebang.name()))
+    })?;
+
+    let mut args: Vec<OsString> = shebang.args.iter().map(Into::into).collect();
+    match tidied(source, language).map(|tidy| builds.copy(path, &tidy)).transpose()? {
+        // This way `$0` stays the plugin, which is how it calls itself and finds its neighbours.
+        Some(copy) if language == Language::Shell && shebang.name() != "fish" => {
+            environment::set(&mut variables, "PATCHBAY_SCRIPT", copy);
+            args.retain(|it| it != "-" && it != "--");
+            args.extend(["-c".into(), r#"eval "$(cat "$PATCHBAY_SCRIPT")""#.into(), path.into()]);
+        }
+        copy => args.push(copy.unwrap_or_else(|| path.into()).into()),
+    }
+    Ok(Invocation { program, args, cwd: cwd.into(), variables })
+}
+
+/// What a script with no shebang gets.
+fn implied(language: Language, path: &Path, variables: &Variables, cwd: &Path) -> Shebang {
+    let extension = extension(path);
+    let (programs, args): (&[&str], &[&str]) = match language {
+        Language::Python => (&["python3"], &[]),
+        Language::Node => (&["node"], &[]),
+        Language::Ruby => (&["ruby"], &[]),
+        Language::Perl => (&["perl"], &[]),
+        Language::PowerShell => {
+            (&["pwsh", "powershell"], &["-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass", "-File"])
+        }
+        _ if extension == "sh" => (&["bash", "sh"], &[]),
+        _ => (&[extension.as_str()], &[]),
+    };
+    let program = programs.iter().find(|it| find(it, variables, cwd).is_some()).unwrap_or(&programs[0]);
+    Shebang { program: (*program).into(), args: args.iter().map(|it| (*it).into()).collect(), ..Shebang::default() }
+}
+
+/// The program where the shebang says, or else wherever this machine has it.
+fn interpreter(shebang: &Shebang, variables: &Variables, inherited: &Variables, cwd: &Path) -> Option<PathBuf> {
+    let name = shebang.name();
+    let names: &[&str] = match name {
+        // There, `python3` may only open the Store.
+        "python" | "python3" if cfg!(windows) => &["py", "python", "python3"],
+        "python" | "python3" => &[name, "python3", "python"],
+        "node" | "nodejs" => &[name, "node", "nodejs"],
+        _ => &[name],
+    };
+    let folders = shebang.folders.as_ref().map(|folders| expanded(folders, inherited));
+    (shebang.program.contains('/').then(|| find(&shebang.program, variables, cwd)).flatten())
+        .or_else(|| which::which_in(name, Some(folders?), cwd).ok())
+        .or_else(|| names.iter().find_map(|name| find(name, variables, cwd).or_else(|| find(name, inherited, cwd))))
+}
+
+/// As `env -S` does it.
+fn expanded(text: &str, variables: &Variables) -> String {
+    let value = |found: &Captures| variables.get(OsStr::new(&found[1])).map(|it| it.to_string_lossy().into_owned());
+    VARIABLE.replace_all(text, |found: &Captures| value(found).unwrap_or_default()).into_owned()
+}
+
+/// The source without what its interpreter would trip over, if it has any of that.
+fn tidied(source: &[u8], language: Language) -> Option<Vec<u8>> {
+    let text = source.strip_prefix(BOM).unwrap_or(source);
+    let lines = || text.split_inclusive(|it| *it == b'\n');
+    if language == Language::Shell && lines().next().is_some_and(|line| line.ends_with(b"\r\n")) {
+        let unix = |line: &[u8]| line.strip_suffix(b"\r\n").map_or(line.to_vec(), |line| [line, b"\n"].concat());
+        return Some(lines().flat_map(unix).collect());
+    }
+    let minds_bom = match language {
+        Language::Shell => true,
+        Language::Python | Language::PowerShell => false,
+        _ => text.starts_with(b"#!"),
+    };
+    (minds_bom && source.starts_with(BOM)).then(|| text.to_vec())
+}
