@@ -1,3 +1,6 @@
 //! The formats of plugins' names, output and settings.
 
+mod fuzz;
 mod names;
+mod output;
+mod settings;
