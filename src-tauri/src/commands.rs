@@ -6,7 +6,7 @@ use tauri::ipc::{Invoke, InvokeBody, Request};
 use tauri::{Manager, Window};
 
 use crate::workspaces::Workspaces;
-use crate::{closing, desktop, notices, remote, streams};
+use crate::{closing, desktop, notices, remote, streams, tray};
 
 /// The engine reads the body itself, so that a mistake gets the same error here as over HTTP.
 async fn forward(name: &str, window: &Window, request: Request<'_>) -> Result<Value> {
@@ -27,6 +27,7 @@ macro_rules! commands {
             tauri::generate_handler![
                 $($name,)*
                 closing::desktop_close,
+                closing::desktop_hide,
                 closing::desktop_hold_open,
                 desktop::desktop_boot,
                 desktop::desktop_open,
@@ -42,7 +43,8 @@ macro_rules! commands {
                 streams::events_subscribe,
                 streams::viewer_attach,
                 streams::viewer_ack,
-                streams::viewer_detach
+                streams::viewer_detach,
+                tray::desktop_outline_tray
             ]
         }
     };

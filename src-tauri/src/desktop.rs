@@ -7,7 +7,7 @@ use patchbay_engine::resolve_folder;
 use patchbay_model::api::RecentWorkspace;
 use patchbay_model::{Error, NodeId, Result};
 use serde::Serialize;
-use tauri::{State, Url, UserAttentionType, Window};
+use tauri::{AppHandle, Manager, State, Url, UserAttentionType, Window};
 use tauri_plugin_dialog::DialogExt;
 use tauri_plugin_notification::NotificationExt;
 use tauri_plugin_shell::ShellExt;
@@ -105,14 +105,20 @@ pub fn desktop_request_attention(window: Window, title: String, body: String) ->
     if window.is_focused().unwrap_or(false) {
         return Ok(());
     }
-    // Linux desktops read a notification's body as markup.
-    let body = match cfg!(target_os = "linux") {
-        true => body.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"),
-        false => body,
-    };
-    if let Err(error) = window.notification().builder().title(title).body(body).show() {
-        tracing::warn!(%error, "a notification could not be shown");
-    }
+    notify(window.app_handle(), &title, &body);
     let requested = window.request_user_attention(Some(UserAttentionType::Informational));
     requested.map_err(|error| Error::internal("ask for attention", error))
+}
+
+/// Both are plain text.
+pub fn notify(app: &AppHandle, title: &str, body: &str) {
+    // Linux desktops read a notification's body as markup.
+    let body = if cfg!(target_os = "linux") { escape_markup(body) } else { body.to_owned() };
+    if let Err(error) = app.notification().builder().title(title).body(body).show() {
+        tracing::warn!(%error, "a notification could not be shown");
+    }
+}
+
+pub fn escape_markup(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

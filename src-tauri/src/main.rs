@@ -14,6 +14,7 @@ mod notices;
 mod pinch;
 mod remote;
 mod streams;
+mod tray;
 mod window;
 mod workspaces;
 
@@ -72,7 +73,11 @@ fn run(Arguments { dir }: Arguments) -> Result<(), Box<dyn Error>> {
         .manage(closing::Deadlines::default())
         .on_window_event(notices::forward)
         .invoke_handler(commands::handler())
-        .setup(|app| Ok(window::open(app.handle(), dir)?))
+        .setup(|app| {
+            window::open(app.handle(), dir)?;
+            tray::start(app.handle());
+            Ok(())
+        })
         .build(tauri::generate_context!(assets = assets::Embedded))?;
 
     let stop = async_runtime::block_on(async { patchbay_server::stop_requested() })?;
@@ -81,10 +86,12 @@ fn run(Arguments { dir }: Arguments) -> Result<(), Box<dyn Error>> {
         stop.await;
         handle.exit(0);
     });
-    app.run(|app, event| {
-        if let RunEvent::Exit = event {
-            async_runtime::block_on(app.state::<Workspaces>().close_all());
-        }
+    app.run(|app, event| match event {
+        RunEvent::Exit => async_runtime::block_on(app.state::<Workspaces>().close_all()),
+        // A click in the Dock.
+        #[cfg(target_os = "macos")]
+        RunEvent::Reopen { .. } => window::unhide(app),
+        _ => {}
     });
     Ok(())
 }

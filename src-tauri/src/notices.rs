@@ -1,8 +1,10 @@
-//! Tells a page what the system does to its window: a request to close it, and files dragged over it.
+//! Tells a page what the system does to its window: a request to close it, a click in the tray, and
+//! files dragged over it.
 
 use std::collections::HashMap;
 
 use parking_lot::Mutex;
+use patchbay_model::NodeId;
 use serde::Serialize;
 use tauri::ipc::Channel;
 use tauri::{DragDropEvent, Manager, PhysicalPosition, State, Window, WindowEvent};
@@ -13,6 +15,9 @@ use crate::closing;
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Notice {
     CloseRequested,
+    QuitRequested,
+    GoTo { node: NodeId },
+    OpenInbox,
     DragOver { at: Point },
     DragLeft,
     Dropped { at: Point, paths: Vec<String> },
@@ -43,11 +48,8 @@ pub fn desktop_listen(window: Window, listeners: State<'_, Listeners>, channel: 
 pub fn forward(window: &Window, event: &WindowEvent) {
     match event {
         WindowEvent::CloseRequested { api, .. } => {
-            let is_heard = tell(window, Notice::CloseRequested);
-            if is_heard {
-                api.prevent_close();
-                closing::close_unless_held(window.clone());
-            }
+            api.prevent_close();
+            closing::request(window, closing::Intent::Close);
         }
         WindowEvent::DragDrop(drag) => {
             tell(window, drag_notice(window, drag));
@@ -57,7 +59,7 @@ pub fn forward(window: &Window, event: &WindowEvent) {
 }
 
 /// Returns whether a page listens.
-fn tell(window: &Window, notice: Notice) -> bool {
+pub fn tell(window: &Window, notice: Notice) -> bool {
     let channel = window.state::<Listeners>().0.lock().get(window.label()).cloned();
     channel.is_some_and(|channel| channel.send(notice).is_ok())
 }

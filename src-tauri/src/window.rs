@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use tauri::utils::config::BackgroundThrottlingPolicy;
 use tauri::webview::PageLoadEvent;
-use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder};
+use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, Window};
 
 use crate::microphone;
 use crate::notices::Listeners;
@@ -41,6 +42,8 @@ fn build(app: &AppHandle, page: WebviewUrl) -> tauri::Result<WebviewWindow> {
         .inner_size(1280.0, 800.0)
         .min_inner_size(640.0, 420.0)
         .enable_clipboard_access()
+        // macOS would suspend the page of a hidden window, which still feeds the tray.
+        .background_throttling(BackgroundThrottlingPolicy::Throttle)
         .data_directory(app.state::<Workspaces>().home().data_path("webview"))
         .on_navigation(is_own.clone())
         .on_permission_request(move |page, kind| microphone::answer(kind, || page.url().is_ok_and(|url| is_own(&url))))
@@ -63,9 +66,31 @@ fn is_embedded(url: &Url) -> bool {
     url.scheme() == "tauri" || (cfg!(windows) && url.host_str() == Some("tauri.localhost"))
 }
 
-/// Brings a window forward and gives it the keyboard.
+pub fn find(app: &AppHandle) -> Option<WebviewWindow> {
+    app.get_webview_window(LABEL)
+}
+
+pub fn hide(window: &Window) -> tauri::Result<()> {
+    let position = window.outer_position();
+    window.hide()?;
+    // An X11 window manager would place it anew when it comes back.
+    match position {
+        Ok(position) if cfg!(target_os = "linux") => window.set_position(position),
+        _ => Ok(()),
+    }
+}
+
+/// Brings the window back, if it is hidden.
+pub fn unhide(app: &AppHandle) {
+    let hidden = find(app).filter(|window| !window.is_visible().unwrap_or(true));
+    if let Some(Err(error)) = hidden.as_ref().map(raise) {
+        tracing::warn!(%error, "the window could not be shown");
+    }
+}
+
+/// Brings a window forward, or back from the tray, and gives it the keyboard.
 pub fn raise(window: &WebviewWindow) -> tauri::Result<()> {
-    window.unminimize().and_then(|()| window.set_focus())?;
+    window.show().and_then(|()| window.unminimize()).and_then(|()| window.set_focus())?;
     // X11 ignores a request that is older than the last change of focus, and GTK dates its own by the window's last input.
     #[cfg(target_os = "linux")]
     window.run_on_main_thread({

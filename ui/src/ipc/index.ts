@@ -6,7 +6,15 @@ import { isDesktop, tauriTransport } from "./tauri";
 import type { Transport } from "./transport";
 
 export * from "./generated";
-export { desktop, type DesktopBoot, type Invitation, isDesktop, type Remote, type WindowNotice } from "./tauri";
+export {
+  desktop,
+  type DesktopBoot,
+  type Invitation,
+  isDesktop,
+  type Remote,
+  type TrayOutline,
+  type WindowNotice,
+} from "./tauri";
 export { toApiError } from "./transport";
 
 const boot = takeBoot();

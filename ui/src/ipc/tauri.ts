@@ -26,9 +26,21 @@ export interface Invitation {
   code: boolean[][];
 }
 
+/** All that the tray shows but the plugins. It is plain text. */
+export interface TrayOutline {
+  workspace: string;
+  agents: { node: NodeId; text: string }[];
+  inbox: string;
+  needs_attention: boolean;
+  words: Record<"show" | "quit" | "refresh" | "cut_short" | "hidden_title" | "hidden_text", string>;
+}
+
 /** What the system does to the window. Positions are in CSS pixels. */
 export type WindowNotice =
   | { type: "close_requested" }
+  | { type: "quit_requested" }
+  | { type: "go_to"; node: NodeId }
+  | { type: "open_inbox" }
   | { type: "drag_over"; at: { x: number; y: number } }
   | { type: "drag_left" }
   | { type: "dropped"; at: { x: number; y: number }; paths: string[] };
@@ -53,10 +65,13 @@ export const desktop = {
   openLink: (address: string) => invoke<unknown>("desktop_open_link", { address }),
   /** Shows a notification, unless the window has the keyboard. Both are plain text. */
   requestAttention: (title: string, body: string) => invoke<unknown>("desktop_request_attention", { title, body }),
-  /** From now on, a request to close must soon be answered with `close` or `holdOpen`. */
+  /** From now on, a request to close must soon be answered with `hide`, `close` or `holdOpen`. */
   listen: (heard: (notice: WindowNotice) => void) => invoke<unknown>("desktop_listen", { channel: new Channel(heard) }),
   holdOpen: () => invoke<unknown>("desktop_hold_open"),
+  /** False if there is no tray to hide in. */
+  hide: () => invoke<boolean>("desktop_hide"),
   close: () => invoke<unknown>("desktop_close"),
+  outlineTray: (outline: TrayOutline) => invoke<unknown>("desktop_outline_tray", { outline }),
 };
 
 export const tauriTransport: Transport = {

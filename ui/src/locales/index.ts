@@ -22,6 +22,7 @@ import { specification } from "./specifications";
 import { team } from "./team";
 import { terminals } from "./terminals";
 import { transfer } from "./transfer";
+import { tray } from "./tray";
 import { viewers } from "./viewers";
 import { voice } from "./voice";
 import { worktrees } from "./worktrees";
@@ -48,6 +49,7 @@ const translation = {
   specification,
   team,
   transfer,
+  tray,
   viewers,
   voice,
   worktrees,

@@ -38,6 +38,7 @@ import { FontDialog } from "../nodes/terminal/FontDialog";
 import { limitsAction } from "./activity/LimitsDialog";
 import { activityAction } from "./activity/state";
 import { goToNextInNeed } from "./attention";
+import { quitAction } from "./closing";
 import { explorerActions } from "./explorer/state";
 import { inboxAction, openInbox, stopAllAction } from "./inbox/Inbox";
 import { messagesAction } from "./messages/state";
@@ -45,6 +46,7 @@ import { modelsActions } from "./models/actions";
 import { openRules } from "./rules/RulesDialog";
 import { shortcutsAction } from "./shortcuts/ShortcutsDialog";
 import { specificationsActions } from "./specifications/actions";
+import { trayActions } from "./tray";
 import { voiceSettingsAction } from "./voice/actions";
 import { WorkspacePicker } from "./WorkspacePicker";
 import { furtherWorktreeActions, worktreesAction } from "./worktrees/actions";
@@ -108,6 +110,7 @@ export function appActions(): Action[] {
     font,
     voiceSettingsAction(),
     shortcutsAction(),
+    ...(isDesktop ? [...trayActions(), quitAction()] : []),
   ];
 }
 

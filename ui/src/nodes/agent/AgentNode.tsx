@@ -25,6 +25,7 @@ import { ProcessView, RestartButton } from "../terminal/ProcessView";
 import { staleStatus } from "../terminal/status";
 import { isCli } from "./clis";
 import { ExternalAgent } from "./ExternalAgent";
+import { awaitsApproval, terminalOf } from "./facts";
 import { openSetUp } from "./SetUpDialog";
 import { agentStatus } from "./status";
 
@@ -45,11 +46,8 @@ export function AgentNode({ node }: { node: Agent }) {
   const unsettled = useCore((state) => state.unsettled);
   const isWired = useMemo(() => [...connections.values()].some((wire) => touches(wire, id)), [connections, id]);
   const waiting = useMemo(() => waitingFor(id, unsettled), [unsettled, id]);
-  const runsIn = useCore(({ ptys, nodes }) => {
-    const terminal = [...ptys.values()].find(({ run }) => run?.actor === id);
-    return terminal && nodes.get(terminal.node)?.label;
-  });
-  const isAsking = useCore(({ approvals }) => [...approvals.values()].some(({ agent }) => agent === id));
+  const runsIn = useCore((state) => terminalOf(id, state));
+  const isAsking = useCore((state) => awaitsApproval(id, state));
   const isExternal = node.driver === "external";
   const chat = useCore((state) => state.chats.get(id));
   const isRunning = pty?.process.state === "running";

@@ -1,12 +1,21 @@
 // How many things in the inbox need the human.
 
+import { useSyncExternalStore } from "react";
 import { useCore } from "../../ipc/store";
 import { countUrgent, useAgentNews } from "../../nodes/agent/notices";
 import { useTroubles } from "../../nodes/schedule/troubles";
 import { useNodesInNeed } from "../attention";
 
-export const useInboxCount = () =>
-  useCore(({ approvals, alerts }) => approvals.size + alerts.size) +
-  useTroubles((all) => all.length) +
-  useAgentNews(countUrgent) +
-  useNodesInNeed((all) => all.length);
+export function inboxCount(): number {
+  const { approvals, alerts } = useCore.getState();
+  const ofNodes = useTroubles.getState().length + useNodesInNeed.getState().length;
+  return approvals.size + alerts.size + ofNodes + countUrgent(useAgentNews.getState());
+}
+
+/** Calls `changed` whenever the count may have changed. Returns what stops that. */
+export function watchInbox(changed: () => void): () => void {
+  const stops = [useCore, useTroubles, useAgentNews, useNodesInNeed].map((store) => store.subscribe(changed));
+  return () => stops.forEach((stop) => stop());
+}
+
+export const useInboxCount = () => useSyncExternalStore(watchInbox, inboxCount);

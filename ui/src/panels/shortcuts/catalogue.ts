@@ -40,6 +40,10 @@ export const DESKTOP_ONLY = [
   "open-in-browser",
   "locate-workspace",
   "reveal",
+  "tray-one",
+  "tray-each",
+  "tray-off",
+  "quit",
 ];
 
 /** Keys that are listed, and cannot be changed. */
