@@ -41,7 +41,7 @@ impl Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// How busy the processors are, over a fifth of a second
+    /// How busy the processors are, from 0 to 100, over a fifth of a second
     Cpu,
     /// Memory used, and its total
     Memory,
@@ -87,6 +87,8 @@ pub enum Command {
     Web(Web),
     /// The local time
     Time {
+        #[arg(hide = true, conflicts_with = "fmt", value_parser = names(TIMES))]
+        clock: Option<String>,
         /// The format
         #[arg(long, alias = "format", default_value = "24h", value_parser = names(TIMES))]
         fmt: String,
@@ -132,10 +134,9 @@ pub enum Command {
         priority: Priority,
     },
     /// Open an address, a file or an application
-    #[command(arg_required_else_help = true, subcommand_negates_reqs = true)]
+    #[command(arg_required_else_help = true)]
     Open {
         /// A file if there is one by this name, and otherwise an address
-        #[arg(required = true)]
         target: Option<String>,
         #[command(subcommand)]
         command: Option<Open>,

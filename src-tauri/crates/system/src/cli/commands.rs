@@ -12,10 +12,8 @@ use crate::{clipboard, clock, desktop, exec, identity, load, network, values};
 
 pub fn run(command: Command, format: Format) -> Result<Answer> {
     Ok(match command {
-        Command::Cpu => {
-            let cpu = load::cpu();
-            Answer::new(format!("{cpu:.1}%"), json!({ "cpu": cpu }))
-        }
+        // Plugins compare the number and add their own per cent sign.
+        Command::Cpu => showing("cpu", json!({ "cpu": load::cpu() })),
         Command::Memory => showing("raw", json!(load::memory())),
         Command::Battery => showing("status", json!(load::battery())),
         Command::Uptime => showing("uptime", json!(load::uptime())),
@@ -35,7 +33,10 @@ pub fn run(command: Command, format: Format) -> Result<Answer> {
         Command::Timezone => Answer::named("timezone", clock::timezone()),
         Command::Net { command } => net(command)?,
         Command::Web(web) => web.run(format)?,
-        Command::Time { fmt } => showing("time", json!({ "time": clock::time(Some(&fmt)), "fmt": fmt })),
+        Command::Time { clock, fmt } => {
+            let fmt = clock.unwrap_or(fmt);
+            showing("time", json!({ "time": clock::time(Some(&fmt)), "fmt": fmt }))
+        }
         Command::Date { fmt } => {
             let date = clock::date(Some(&fmt));
             // Unix time is a number.
@@ -56,7 +57,9 @@ pub fn run(command: Command, format: Format) -> Result<Answer> {
             desktop::notify(&title, &message.unwrap_or_default(), icon.as_deref(), priority)?;
             done("notify", "Notification sent")
         }
-        Command::Open { target, command } => open(command.unwrap_or_else(|| guess(target.unwrap_or_default())))?,
+        Command::Open { target: Some(target), command: None } => open(guess(target))?,
+        Command::Open { target: None, command: Some(command) } => open(command)?,
+        Command::Open { .. } => return Err(Error::invalid("Give one address, file or application to open.")),
         Command::Clipboard { text: None, command: None | Some(Clipboard::Get) } => {
             Answer::named("content", clipboard::get()?)
         }

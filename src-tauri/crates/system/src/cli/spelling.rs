@@ -45,6 +45,10 @@ pub fn standard(mut words: Vec<OsString>, grammar: &Command) -> Result<Vec<OsStr
         return Ok(words);
     };
     words.splice(at..=at, [Some(name), rest].into_iter().flatten().map(OsString::from));
+    if typed == "--web" {
+        // Plugins that spell it so pass --json, and still expect the body alone.
+        words.retain(|word| word != "--json");
+    }
 
     let options = words.iter().position(|word| word == "--").unwrap_or(words.len());
     if name == "exec" {
