@@ -31,10 +31,13 @@ export async function startEmptyBus(folder: string) {
 export async function startBus(folder: string) {
   const { address, stop: stopBus } = await startEmptyBus(folder);
   const server = await launch("/usr/bin/python3", join(import.meta.dirname, "notification-server.py"), address);
+  const inFull = () => server.lines.slice(1).map((line) => JSON.parse(line));
 
   return {
     address,
-    notifications: () => server.lines.slice(1).map((line) => JSON.parse(line)),
+    notifications: () => inFull().map(({ title, body }) => ({ title, body })),
+    /** The same, with each one's icon and urgency. */
+    inFull,
     stop: () => stop(server.child).then(stopBus),
   };
 }

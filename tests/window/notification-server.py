@@ -13,7 +13,8 @@ INTERFACE = f"""<node><interface name="{NAME}">
 
 
 def notify(_bus, _sender, _path, _interface, _method, arguments, call):
-    print(json.dumps({"title": arguments[3], "body": arguments[4]}), flush=True)
+    shown = {"title": arguments[3], "body": arguments[4], "icon": arguments[2], "urgency": arguments[6].get("urgency")}
+    print(json.dumps(shown), flush=True)
     call.return_value(GLib.Variant("(u)", (1,)))
 
 

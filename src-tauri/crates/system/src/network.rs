@@ -30,7 +30,7 @@ pub fn network() -> Network {
         .flat_map(|(is_routed, name, interface)| {
             interface.ip_networks().iter().map(move |network| (is_routed, name, network.addr))
         })
-        .filter(|(_, _, address)| reaches_others(address))
+        .filter(|(_, name, address)| reaches_others(address) && !is_down(name))
         .min_by_key(|&(is_routed, name, address)| (address.is_ipv6(), !is_routed, name, address));
     match best {
         Some((_, _, local_ip)) => Network { status: "online", local_ip },
@@ -44,6 +44,11 @@ fn reaches_others(address: &IpAddr) -> bool {
         IpAddr::V6(address) => address.is_unicast_link_local(),
     };
     !(is_link_local || address.is_loopback() || address.is_unspecified())
+}
+
+/// An interface keeps a fixed address when its cable is pulled. Known only on Linux.
+fn is_down(interface: &str) -> bool {
+    std::fs::read_to_string(format!("/sys/class/net/{interface}/operstate")).is_ok_and(|state| state.contains("down"))
 }
 
 /// Known only on Linux, which lists the preferred route first.
