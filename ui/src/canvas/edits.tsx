@@ -26,6 +26,8 @@ export interface Origin {
   wires?(id: NodeId): Change[];
   /** Leaves the selection and the keyboard where they are. */
   staysBehind?: boolean;
+  /** Later batches of the same gesture are undone with this one. */
+  gesture?: string;
 }
 
 type End = { kind: Kind; path?: string };
@@ -60,7 +62,7 @@ export function addNode(settings: NewNode, origin: Origin = {}, prepare?: (id: N
       const { nodes, groups } = useView.getState();
       const free = freePlaceAmong(wantedBox(defaultSize(settings), origin), nodes.map(boxOf), groups);
       const changes: Change[] = [{ op: "add_node", ...settings, id, ...free }, ...wires, ...(origin.wires?.(id) ?? [])];
-      await core.call("canvas_apply", { changes });
+      await core.call("canvas_apply", { changes, gesture: origin.gesture });
       await untilMirrored(() => useCore.getState().nodes.has(id));
       return free;
     });

@@ -13,6 +13,8 @@ import { useSubmit } from "./useSubmit";
 interface DialogProps {
   title: string;
   wide?: boolean;
+  /** Wider still, and leaves scrolling to its content. */
+  large?: boolean;
   /** Nearly fills the window, and leaves scrolling to its content. */
   full?: boolean;
   /** It has a button that closes it. */
@@ -22,7 +24,7 @@ interface DialogProps {
   children: ReactNode;
 }
 
-export function Dialog({ title, wide, full, hasOwnExit, onEscape, children }: DialogProps) {
+export function Dialog({ title, wide, large, full, hasOwnExit, onEscape, children }: DialogProps) {
   const isPhone = useIsPhone();
   return (
     <Radix.Root open onOpenChange={closeOverlay}>
@@ -35,8 +37,9 @@ export function Dialog({ title, wide, full, hasOwnExit, onEscape, children }: Di
           onEscapeKeyDown={onEscape}
           className={clsx(
             "floating fixed inset-x-0 z-40 mx-auto max-w-[92vw] outline-none",
-            full ? "top-12 bottom-6 flex w-400 flex-col overflow-clip" : "top-[16vh] max-h-[80vh] overflow-auto",
-            !full && (wide ? "w-140" : "w-110"),
+            full && "top-12 bottom-6 flex w-400 flex-col overflow-clip",
+            large && "top-[10vh] flex max-h-[80vh] w-180 flex-col overflow-clip",
+            !full && !large && ["top-[16vh] max-h-[80vh] overflow-auto", wide ? "w-140" : "w-110"],
           )}
         >
           <Radix.Title className="sr-only">{title}</Radix.Title>

@@ -3,6 +3,8 @@
 import { Switch as Radix } from "radix-ui";
 
 interface SwitchProps {
+  /** For a label elsewhere. */
+  id?: string;
   label: string;
   /** For a row that already says what it is about. */
   hidesLabel?: boolean;
@@ -11,11 +13,12 @@ interface SwitchProps {
   onChange(isOn: boolean): void;
 }
 
-export function Switch({ label, hidesLabel, isOn, disabled, onChange }: SwitchProps) {
+export function Switch({ id, label, hidesLabel, isOn, disabled, onChange }: SwitchProps) {
   return (
     <label className="flex items-center justify-between gap-2 font-medium has-disabled:opacity-50">
       {!hidesLabel && label}
       <Radix.Root
+        id={id}
         aria-label={label}
         title={hidesLabel ? label : undefined}
         checked={isOn}

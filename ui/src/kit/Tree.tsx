@@ -1,4 +1,4 @@
-// An ARIA tree of equally tall rows that draws only those in view, however many there are.
+// An ARIA tree that draws only the rows in view, however many there are.
 
 import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
@@ -14,7 +14,9 @@ import {
 } from "react";
 import { rowsToDraw } from "./rows";
 
-const ROW_HEIGHT = 24;
+export const ROW_HEIGHT = 24;
+/** The room for the line above a row. */
+const RULE = 9;
 const INDENT = 12;
 const SPARE = 8;
 /** Letters typed within this time of each other spell one name. */
@@ -30,6 +32,10 @@ export interface TreeRow {
   size: number;
   /** Absent for a leaf. */
   isExpanded?: boolean;
+  /** For a row that is taller than usual. */
+  height?: number;
+  /** A line sets it off from the row above. */
+  hasRule?: boolean;
 }
 
 interface TreeProps<Row> {
@@ -46,6 +52,12 @@ interface TreeProps<Row> {
   children(row: Row): ReactNode;
 }
 
+/** Where each row ends. */
+function endsOf(rows: readonly TreeRow[]): number[] {
+  let end = 0;
+  return rows.map(({ height = ROW_HEIGHT, hasRule }) => (end += height + (hasRule ? RULE : 0)));
+}
+
 export function Tree<Row extends TreeRow>(props: TreeProps<Row>) {
   const { label, rows, cursor, onCursor, onToggle, onOpen } = props;
   const ref = useRef<HTMLDivElement>(null);
@@ -55,6 +67,8 @@ export function Tree<Row extends TreeRow>(props: TreeProps<Row>) {
   const typing = useRef({ text: "", time: 0 });
   const found = useMemo(() => rows.findIndex(({ id }) => id === cursor), [rows, cursor]);
   const at = Math.max(0, found);
+  const ends = useMemo(() => endsOf(rows), [rows]);
+  const topOf = (index: number) => ends[index]! - (rows[index]!.height ?? ROW_HEIGHT);
 
   useLayoutEffect(() => {
     const tree = ref.current!;
@@ -66,8 +80,7 @@ export function Tree<Row extends TreeRow>(props: TreeProps<Row>) {
   function moveTo(wanted: number) {
     const index = Math.max(0, Math.min(rows.length - 1, wanted));
     const tree = ref.current!;
-    const top = index * ROW_HEIGHT;
-    tree.scrollTo({ top: Math.min(top, Math.max(tree.scrollTop, top + ROW_HEIGHT - tree.clientHeight)) });
+    tree.scrollTo({ top: Math.min(topOf(index), Math.max(tree.scrollTop, ends[index]! - tree.clientHeight)) });
     onCursor(rows[index]!.id);
   }
 
@@ -122,10 +135,17 @@ export function Tree<Row extends TreeRow>(props: TreeProps<Row>) {
       aria-label={label}
       aria-activedescendant={rows[at] && elementId(rows[at])}
       onKeyDown={onKeyDown}
-      onScroll={({ currentTarget }) => setScrolled(Math.max(0, Math.floor(currentTarget.scrollTop / ROW_HEIGHT)))}
+      onScroll={({ currentTarget }) =>
+        setScrolled(
+          Math.max(
+            0,
+            ends.findIndex((end) => end > currentTarget.scrollTop),
+          ),
+        )
+      }
       className="group min-h-0 flex-1 overflow-y-auto outline-none"
     >
-      <div className="relative" style={{ height: rows.length * ROW_HEIGHT }}>
+      <div className="relative" style={{ height: ends.at(-1) }}>
         {drawn.map((index) => {
           const row = rows[index]!;
           return (
@@ -144,9 +164,11 @@ export function Tree<Row extends TreeRow>(props: TreeProps<Row>) {
                 if (detail < 2) activate(row);
               }}
               {...props.rowProps(row)}
-              style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT, paddingLeft: 4 + (row.level - 1) * INDENT }}
+              style={{ top: topOf(index), height: row.height ?? ROW_HEIGHT, paddingLeft: 4 + (row.level - 1) * INDENT }}
               className={clsx(
                 "absolute inset-x-1 flex items-center gap-1.5 rounded-md pr-2 -outline-offset-1 outline-accent hover:bg-hover",
+                row.hasRule &&
+                  "before:pointer-events-none before:absolute before:inset-x-1 before:-top-1.25 before:border-t before:border-line",
                 index === found && "bg-hover",
                 index === at && "group-focus:outline-1",
               )}

@@ -4,7 +4,9 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 
 const CSS = readFileSync(new URL("tokens.css", import.meta.url), "utf8");
-const TEXT = "ink muted faint accent attention danger terminal agent file specification note schedule".split(" ");
+const TEXT = "ink muted faint accent attention danger terminal agent file specification note schedule monitor".split(
+  " ",
+);
 
 function colorsIn(selector: string) {
   const block = CSS.slice(CSS.indexOf(selector)).split("}")[0]!;

@@ -270,8 +270,4 @@ export const en = {
     },
   },
   note: { placeholder: "Write a note. Wired agents can read it and add to it." },
-  inactive: {
-    status: "Inactive",
-    monitor: "Monitors do not run in this version of Patchbay.",
-  },
 } as const;

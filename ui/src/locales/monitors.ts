@@ -1,3 +1,77 @@
 // The Monitor node.
 
-export const monitors = {};
+export const monitors = {
+  refresh: "Refresh",
+  updated: "Updated",
+  awaited: { refresh: "Refreshing…", click: "Running…" },
+  failed: "Failed",
+  firstRun: "Waiting for the first result…",
+  noResult: "No result yet. Fix the cause below, then refresh.",
+  stderr: "Standard error",
+  menu: "Menu of {{label}}",
+  image: "Image",
+  blank: "Blank line",
+  nextTitle: "Show the next title",
+  history: "The last {{count}} values, from {{min, number}} to {{max, number}}",
+  causes: {
+    not_started: "Could not start",
+    timeout: "Timed out",
+    crash: "Ended with an error",
+    too_large: "Printed too much",
+    unreadable: "Unreadable output",
+  },
+  effects: { open: "Opens", run: "Runs", terminal: "Runs in a Terminal", refresh: "Runs the plugin again" },
+  states: {
+    paused: { status: "Paused", text: "This Monitor neither runs {{file}} nor tells of changes.", step: "Resume" },
+    untrusted: {
+      status: "Not trusted",
+      text: "{{file}} does not run until you have read it and trusted it.",
+      step: "Review the source",
+    },
+    changed: {
+      status: "Changed",
+      text: "{{file}} has changed since you trusted it, so it has stopped.",
+      step: "Review the source",
+    },
+    disabled: { status: "Disabled", text: "{{file}} is switched off in your plugin folder.", step: "Enable" },
+    needs_settings: { status: "Needs settings", text: "{{file}} runs once it has its settings.", step: "Fill them in" },
+    shadowed: { status: "Shadowed", text: "Another plugin of this name runs in its place.", step: "Manage plugins" },
+    broken: { status: "Broken", text: "{{file}} is missing or cannot be read.", step: "Choose another plugin" },
+  },
+  traits: {
+    notifies: { text: "Notifies", hint: "A change of title notifies you." },
+    messages: { text: "Messages", hint: "A change of title is sent to the wired agents." },
+  },
+  actions: {
+    refresh: "Refresh the Monitor",
+    pause: "Pause the Monitor",
+    resume: "Resume the Monitor",
+    settings: "Plugin settings…",
+    options: "When the title changes…",
+    source: "View the plugin’s source",
+  },
+  options: {
+    title: "When the title of {{label}} changes",
+    about: "A wired agent can read the result at any time, whatever you choose here.",
+    notify: "Notify me",
+    message: "Message the wired agents",
+    costs: "Each message can start a turn of the agent.",
+    unwired: "No agent is wired to this Monitor yet.",
+    quiet: "Quiet time, in seconds",
+    quietHint: "The least time between two notices.",
+    quietProblem: "Give a whole number from 1 to {{max, number}}.",
+    save: "Save",
+  },
+  pick: {
+    placeholder: "Find a plugin, a sample or a file…",
+    empty: "Nothing matches. Type a path, such as ./status.10s.sh.",
+    help: "Any script that prints a title and a menu will do, as for xbar, Argos or Crossbar.",
+    groups: {
+      installed: "Installed",
+      workspace: "In this workspace",
+      samples: "Samples, installed when you choose one",
+      files: "Files",
+      more: "More",
+    },
+  },
+} as const;

@@ -9,7 +9,7 @@ export const phone = {
   inbox_one: "Inbox: {{count}} needs you",
   inbox_other: "Inbox: {{count}} need you",
   needsRoom: "{{label}} is on the canvas, which needs a wider screen.",
-  groups: { inNeed: "Needs you", agents: "Agents", terminals: "Terminals" },
+  groups: { inNeed: "Needs you", agents: "Agents", terminals: "Terminals", monitors: "Monitors" },
   empty: { title: "No agents or Terminals yet", text: "Add one with the + above." },
   fit: { short: "Fit", label: "Fit the terminal to this screen while it is open" },
   keys: {

@@ -55,7 +55,7 @@ export const transfer = {
     review: "What the layout would do",
     wouldStart: "Would start now",
     paused: "Added paused, until you resume them",
-    dormant: "Added, but not run by this version",
+    monitors: "Added paused. Resuming shows a plugin that you have not trusted",
     access: "What agents would reach",
     outside: "Files outside this workspace",
     skipped: "Left out",
@@ -66,6 +66,9 @@ export const transfer = {
     addAndStart: "Add and start {{count}}",
   },
   fact: {
+    plugin: "Plugin",
+    changes: "New title",
+    messages: "Messages the wired agents",
     shell: "Shell",
     yourShell: "Your default shell",
     command: "Command",

@@ -15,9 +15,10 @@ interface CardProps {
   traits?: Trait[];
   status: Status;
   summary: ReactNode;
+  headline?: ReactNode;
 }
 
-export function NodeCard({ node, traits, status, summary }: CardProps) {
+export function NodeCard({ node, traits, status, summary, headline }: CardProps) {
   const isFurthest = useSight((sight) => sight.detail === "title");
   const { width, height } = node;
   const fontSize = isFurthest
@@ -34,7 +35,7 @@ export function NodeCard({ node, traits, status, summary }: CardProps) {
       {isFurthest ? (
         <>
           <p className={clsx("truncate font-semibold", KINDS[node.kind].iconClass)}>{node.label}</p>
-          {status.tone !== "neutral" && statusLine}
+          {status.tone === "neutral" ? headline : statusLine}
         </>
       ) : (
         <>
@@ -46,7 +47,11 @@ export function NodeCard({ node, traits, status, summary }: CardProps) {
             ))}
           </div>
           {statusLine}
-          <p className="mt-auto truncate font-mono text-[0.65em] text-muted">{summary}</p>
+          {headline ? (
+            <div className="mt-auto text-[1.25em] font-semibold">{headline}</div>
+          ) : (
+            <p className="mt-auto truncate font-mono text-[0.65em] text-muted">{summary}</p>
+          )}
         </>
       )}
     </div>

@@ -24,7 +24,7 @@ export function NodeFrame(props: FrameProps) {
   return other ? <other.Frame {...props} /> : <CanvasFrame {...props} />;
 }
 
-function CanvasFrame({ summary, cardStatus = "", children, ...header }: FrameProps) {
+function CanvasFrame({ summary, headline, cardStatus = "", children, ...header }: FrameProps) {
   const { node, traits, status } = header;
   const [hasFocus, setHasFocus] = useState(false);
   const isCard = useIsFar();
@@ -56,6 +56,7 @@ function CanvasFrame({ summary, cardStatus = "", children, ...header }: FramePro
           traits={traits}
           status={status ?? { text: cardStatus, tone: "neutral" }}
           summary={summary}
+          headline={headline}
         />
       ) : (
         <>

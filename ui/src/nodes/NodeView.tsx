@@ -8,7 +8,7 @@ import { WireHandles } from "../canvas/wires/ends";
 import { useCore } from "../ipc/store";
 import { AgentNode } from "./agent/AgentNode";
 import { FileNode } from "./file/FileNode";
-import { InactiveNode } from "./inactive/InactiveNode";
+import { MonitorNode } from "./monitor/MonitorNode";
 import { NoteNode } from "./note/NoteNode";
 import { ScheduleNode } from "./schedule/ScheduleNode";
 import { SpecificationNode } from "./specification/SpecificationNode";
@@ -30,7 +30,7 @@ const ByKind = memo(function ByKind({ id }: { id: string }) {
     case "schedule":
       return <ScheduleNode node={node} />;
     case "monitor":
-      return <InactiveNode node={node} />;
+      return <MonitorNode node={node} />;
     case undefined:
       return null;
   }

@@ -20,6 +20,7 @@ import { planActions } from "./chat/composer/commands";
 import { confinementActions } from "./confinement/actions";
 import { documentActions } from "./document/actions";
 import { documentStatus, sessionOf } from "./document/sessions";
+import { monitorActions } from "./monitor/actions";
 import { offeredScheduleActions } from "./schedule/actions";
 import { terminalActions } from "./terminal/actions";
 
@@ -42,6 +43,7 @@ export function nodeActions(node: Node): Action[] {
     },
     focusModeAction(node),
     ...(node.kind === "schedule" ? offeredScheduleActions(node) : []),
+    ...monitorActions(node),
     ...changesActions(node),
     ...quoteActions(node),
     ...agentActions(node),

@@ -10,6 +10,7 @@ import { AgentPicker } from "./agent/AgentPicker";
 import { confinedByDefault } from "./confinement/byDefault";
 import { PathPicker } from "./document/PathPicker";
 import { KINDS } from "./kinds";
+import { MonitorPicker } from "./monitor/MonitorPicker";
 import { AddSchedule } from "./schedule/ScheduleDialog";
 
 /** One that is made for an agent is confined, and one that the human adds for themselves is not. */
@@ -35,5 +36,6 @@ export function addActions(origin: Origin = {}) {
     action("specification", "KeyS", () => openOverlay(<PathPicker kind="specification" origin={origin} />)),
     action("note", isDesktop ? "KeyN" : "KeyM", () => addNode({ kind: "note", text: "" }, origin)),
     action("schedule", undefined, () => openOverlay(<AddSchedule origin={origin} />)),
+    action("monitor", undefined, () => openOverlay(<MonitorPicker origin={origin} />)),
   ];
 }

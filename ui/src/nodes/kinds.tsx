@@ -14,7 +14,7 @@ export const KINDS: Record<Kind, { icon: LucideIcon; iconClass: string }> = {
   specification: { icon: ListChecks, iconClass: "text-specification" },
   note: { icon: StickyNote, iconClass: "text-note" },
   schedule: { icon: Clock, iconClass: "text-schedule" },
-  monitor: { icon: Activity, iconClass: "text-muted" },
+  monitor: { icon: Activity, iconClass: "text-monitor" },
 };
 
 export function KindIcon({ kind, size = 14 }: { kind: Kind; size?: number | string }) {
@@ -24,6 +24,7 @@ export function KindIcon({ kind, size = 14 }: { kind: Kind; size?: number | stri
 
 export function defaultSize(node: NewNode): Size {
   if (node.kind === "terminal") return { width: 640, height: 400 };
+  if (node.kind === "monitor") return { width: 336, height: 304 };
   if (node.kind === "specification") return { width: 480, height: 480 };
   if (node.kind === "agent" && node.driver !== "external") return { width: 640, height: isChat(node) ? 600 : 480 };
   return node.kind === "note" ? { width: 320, height: 200 } : { width: 400, height: 320 };

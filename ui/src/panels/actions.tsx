@@ -43,6 +43,7 @@ import { explorerActions } from "./explorer/state";
 import { inboxAction, openInbox, stopAllAction } from "./inbox/Inbox";
 import { messagesAction } from "./messages/state";
 import { modelsActions } from "./models/actions";
+import { pluginsAction } from "./plugins/open";
 import { openRules } from "./rules/RulesDialog";
 import { shortcutsAction } from "./shortcuts/ShortcutsDialog";
 import { specificationsActions } from "./specifications/actions";
@@ -105,6 +106,7 @@ export function appActions(): Action[] {
     rules,
     limitsAction(),
     ...modelsActions(),
+    pluginsAction(),
     ...(isDesktop ? [openWorkspaceAction()] : []),
     ...themes,
     font,

@@ -11,9 +11,11 @@ import { t } from "../locales";
 import { countUrgent, useAgentNews } from "../nodes/agent/notices";
 import { needText } from "../nodes/agent/status";
 import { documentStatus, useDocuments } from "../nodes/document/sessions";
+import { needsHuman } from "../nodes/monitor/condition";
 import { useTroubles } from "../nodes/schedule/troubles";
 import { changesIn, useSpecs } from "../nodes/specification/store";
 import { processStatus, staleStatus, terminalStatus } from "../nodes/terminal/status";
+import { usePlugins } from "./plugins/store";
 
 /** What a Terminal or an Agent needs the human for, if anything. */
 export function needOf(
@@ -33,6 +35,7 @@ function processNeed(kind: Node["kind"], pty: PtyStatus, labelOf: (id: string) =
 const judged = new WeakMap<PtyStatus, boolean>();
 
 function isInNeed(node: Node, pty?: PtyStatus): boolean {
+  if (node.kind === "monitor") return needsHuman(node, usePlugins.getState().byNode.get(node.id));
   // A chat has no terminal, and may still ask a question.
   if (needText(useCore.getState().agents.get(node.id))) return true;
   if (!pty) return documentStatus(node.id)?.hasConflict || changesIn(node.id) > 0;
@@ -54,6 +57,7 @@ useCore.subscribe(({ nodes, ptys, agents }, before) => {
 });
 useDocuments.subscribe(update);
 useSpecs.subscribe(update);
+usePlugins.subscribe(update);
 
 export function goToNextInNeed(openInbox: () => void) {
   const { approvals, alerts } = useCore.getState();

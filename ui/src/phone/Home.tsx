@@ -1,4 +1,4 @@
-// The first screen: the inbox, then whatever needs the human, then the other agents and Terminals.
+// The first screen: the inbox, then whatever needs the human, then the other agents, Terminals and Monitors.
 
 import clsx from "clsx";
 import { ChevronRight, GitBranch, Inbox, Plus } from "lucide-react";
@@ -56,6 +56,7 @@ export function Home({ workspace: { name, branch } }: { workspace: Workspace }) 
         <Group title={t("phone.groups.inNeed")} nodes={nodes.filter(({ id }) => inNeed.has(id))} />
         <Group title={t("phone.groups.agents")} nodes={calm.filter(({ kind }) => kind === "agent")} />
         <Group title={t("phone.groups.terminals")} nodes={calm.filter(({ kind }) => kind === "terminal")} />
+        <Group title={t("phone.groups.monitors")} nodes={calm.filter(({ kind }) => kind === "monitor")} />
         {nodes.length === 0 && (
           <Placeholder icon={KINDS.agent.icon} title={t("phone.empty.title")} text={t("phone.empty.text")} />
         )}

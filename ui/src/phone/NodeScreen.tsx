@@ -1,4 +1,4 @@
-// One agent or Terminal, on the whole screen.
+// One agent, Terminal or Monitor, on the whole screen.
 
 import clsx from "clsx";
 import { ChevronLeft, Ellipsis, Inbox } from "lucide-react";
@@ -13,6 +13,7 @@ import { t } from "../locales";
 import { agentActions } from "../nodes/agent/actions";
 import { isChat } from "../nodes/chat/drivers";
 import type { FrameProps } from "../nodes/frame";
+import { monitorActions } from "../nodes/monitor/actions";
 import { showAlone } from "../nodes/presence";
 import { terminalActions } from "../nodes/terminal/actions";
 import { useInboxCount } from "../panels/inbox/count";
@@ -27,9 +28,12 @@ import { FitButton, TouchTerminal } from "./terminal/TouchTerminal";
 const NEEDS_CANVAS = ["write-message", "show-reach"];
 
 const actionsOn = (node: Node) =>
-  [...agentActions(node), ...terminalActions(node), ...(node.kind === "agent" ? [voiceSettingsAction()] : [])].filter(
-    ({ id }) => !NEEDS_CANVAS.includes(id),
-  );
+  [
+    ...agentActions(node),
+    ...terminalActions(node),
+    ...monitorActions(node),
+    ...(node.kind === "agent" ? [voiceSettingsAction()] : []),
+  ].filter(({ id }) => !NEEDS_CANVAS.includes(id));
 
 /** The screen itself takes the focus, so a screen reader starts there and the on-screen keyboard stays down. */
 const arrive = (screen: HTMLElement | null) => screen?.focus({ preventScroll: true });

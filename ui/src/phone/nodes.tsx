@@ -5,16 +5,23 @@ import type { Node } from "../ipc";
 import { AgentNode } from "../nodes/agent/AgentNode";
 import { type FrameProps, OtherFrame } from "../nodes/frame";
 import type { NodeOf } from "../nodes/kinds";
+import { MonitorNode } from "../nodes/monitor/MonitorNode";
 import { TerminalNode } from "../nodes/terminal/TerminalNode";
 
-export type Listed = NodeOf<"agent" | "terminal">;
+export type Listed = NodeOf<"agent" | "terminal" | "monitor">;
 
-export const isListed = (node: Node): node is Listed => node.kind === "agent" || node.kind === "terminal";
+export const isListed = (node: Node): node is Listed => ["agent", "terminal", "monitor"].includes(node.kind);
 
 export function Framed({ node, by: Frame }: { node: Listed; by: ComponentType<FrameProps> }) {
   return (
     <OtherFrame value={useMemo(() => ({ Frame }), [Frame])}>
-      {node.kind === "agent" ? <AgentNode node={node} /> : <TerminalNode node={node} />}
+      {node.kind === "agent" ? (
+        <AgentNode node={node} />
+      ) : node.kind === "terminal" ? (
+        <TerminalNode node={node} />
+      ) : (
+        <MonitorNode node={node} />
+      )}
     </OtherFrame>
   );
 }

@@ -14,7 +14,7 @@ const COLOURS = {
   specification: "specification",
   note: "note",
   schedule: "schedule",
-  monitor: "muted",
+  monitor: "monitor",
 };
 /** A narrower group goes without its name. */
 const NAMED_WIDTH = 48;

@@ -28,7 +28,7 @@ export function ImportDialog({ name, block, skipped, sandbox, add }: ImportProps
   const workspace = useCore((state) => state.workspace!.path);
   const [confines, setConfines] = useState(sandbox.available);
   const agreed = useMemo(() => (confines ? allConfined(block) : block), [block, confines]);
-  const { starts, paused, dormant, access, outside } = useMemo(() => reviewOf(agreed, workspace), [agreed, workspace]);
+  const { starts, paused, monitors, access, outside } = useMemo(() => reviewOf(agreed, workspace), [agreed, workspace]);
   const unconfined = block.nodes.filter((node) => isConfinable(node) && !node.confined).length;
   const contents = (["nodes", "wires", "groups"] as const)
     .filter((part) => block[part].length > 0)
@@ -42,7 +42,7 @@ export function ImportDialog({ name, block, skipped, sandbox, add }: ImportProps
       action={t(starts.length > 0 ? "transfer.import.addAndStart" : "transfer.import.add", { count: starts.length })}
       submit={() => add(agreed)}
     >
-      {starts.length + paused.length + dormant.length + access.length + outside.length + skipped.length > 0 && (
+      {starts.length + paused.length + monitors.length + access.length + outside.length + skipped.length > 0 && (
         // It takes the keyboard first, so that an Enter meant for the picker agrees to nothing.
         <div
           role="group"
@@ -92,10 +92,11 @@ export function ImportDialog({ name, block, skipped, sandbox, add }: ImportProps
               </Entry>
             ))}
           </List>
-          <List title={t("transfer.import.dormant")}>
-            {dormant.map((node) => (
+          <List title={t("transfer.import.monitors")}>
+            {monitors.map((node) => (
               <Entry key={node.id} node={node}>
-                <Fact name={t("transfer.fact.command")} text={node.path} />
+                <Fact name={t("transfer.fact.plugin")} text={node.path} />
+                {node.messages && <Fact name={t("transfer.fact.changes")} note={t("transfer.fact.messages")} />}
               </Entry>
             ))}
           </List>

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { Node } from "../../ipc/generated";
 import { contains, overlaps } from "../geometry";
-import { batchesOf, excerpt, placeUnder, withNewIds, withUniqueLabels } from "./block";
+import { batchesOf, excerpt, placeUnder, withMonitorsPaused, withNewIds, withUniqueLabels } from "./block";
 
 const BOX = { x: 0, y: 0, width: 400, height: 320 };
 const note = (id: string, text = ""): Node => ({ id, label: id, kind: "note", text, ...BOX });
@@ -16,6 +16,11 @@ test("a copy has the wires among its nodes, without what is derived, and shares 
   const { nodes, wires } = withNewIds(excerpt({ nodes: notes(3), connections }, { nodes: ["n0", "n1"], groups: [] }));
   expect(nodes.map(({ id }) => id)).toEqual([expect.stringMatching(/^node-/), expect.stringMatching(/^node-/)]);
   expect(wires).toEqual([{ a: nodes[0]!.id, b: nodes[1]!.id, guardrail: "note_read_only" }]);
+});
+
+test("a Monitor arrives paused, so that adding it trusts nothing", () => {
+  const nodes: Node[] = [note("n"), { id: "m", label: "m", kind: "monitor", path: "cpu.sh", ...BOX }];
+  expect(withMonitorsPaused({ nodes, groups: [], wires: [] }).nodes).toEqual([nodes[0], { ...nodes[1], paused: true }]);
 });
 
 test("a taken label gets the next free number, and a free one is kept", () => {

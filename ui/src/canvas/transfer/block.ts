@@ -65,6 +65,12 @@ export function withUniqueLabels<T extends { label: string }>(items: T[], others
   });
 }
 
+/** Adding a Monitor that runs would trust its file unread, as it is now. */
+export const withMonitorsPaused = (block: Block): Block => ({
+  ...block,
+  nodes: block.nodes.map((node) => (node.kind === "monitor" ? { ...node, paused: true } : node)),
+});
+
 export function movedTo(block: Block, corner: Point): Block {
   const { x, y } = boundsOf(block);
   const move = <T extends Point>(it: T): T => ({ ...it, x: it.x - x + corner.x, y: it.y - y + corner.y });

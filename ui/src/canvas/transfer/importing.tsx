@@ -43,8 +43,8 @@ export async function importLayout(source: LayoutSource, { name, at }: { name?: 
   const { changes, skipped } = await core.call("layouts_read", source);
   const block = blockOf(changes);
   if (isEmpty(block)) throw new Error([t("transfer.import.empty"), ...skipped.slice(0, 1)].join(" "));
-  const { starts, paused, dormant, access, outside } = reviewOf(block, useCore.getState().workspace!.path);
-  if (!name && [starts, paused, dormant, access, outside, skipped].every((list) => list.length === 0))
+  const { starts, paused, monitors, access, outside } = reviewOf(block, useCore.getState().workspace!.path);
+  if (!name && [starts, paused, monitors, access, outside, skipped].every((list) => list.length === 0))
     return land(block, { at });
   const sandbox = starts.length > 0 ? await sandboxSupport() : { available: true };
   openOverlay(<ImportDialog {...{ name, block, skipped, sandbox }} add={(agreed) => land(agreed, { at })} />);

@@ -11,7 +11,16 @@ import { type Box, contains, dot, freePlaceAmong, type Point } from "../geometry
 import { inOrder } from "../order";
 import { boxOf, selectMany, useView } from "../view";
 import { newId } from "../ids";
-import { batchesOf, type Block, boundsOf, isEmpty, movedTo, placeUnder, withUniqueLabels } from "./block";
+import {
+  batchesOf,
+  type Block,
+  boundsOf,
+  isEmpty,
+  movedTo,
+  placeUnder,
+  withMonitorsPaused,
+  withUniqueLabels,
+} from "./block";
 import { canvasHasKeyboard } from "../keyboard";
 
 /** A node for a block. What is not given has its default. */
@@ -70,7 +79,7 @@ export function land(block: Block | (() => Promise<Block>), destination: Destina
 async function landNow(block: Block, destination: Destination) {
   if (isEmpty(block)) return;
   const place = placeFor(block, destination);
-  const { nodes, groups, wires } = movedTo(block, place);
+  const { nodes, groups, wires } = movedTo(withMonitorsPaused(block), place);
   const present = useCore.getState();
   await applyAll(
     batchesOf({

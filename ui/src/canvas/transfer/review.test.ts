@@ -43,7 +43,7 @@ test("a review lists each Schedule with its target", () => {
   const nodes: Block["nodes"] = [...BLOCK.nodes, { ...at("clock"), kind: "schedule", payload: "make", paused: true }];
   expect(reviewOf({ ...BLOCK, nodes, wires: [{ a: "shell", b: "clock" }] }, "/w/shop")).toMatchObject({
     paused: [{ node: { id: "clock" }, target: { id: "shell" } }],
-    dormant: [],
+    monitors: [],
   });
 });
 

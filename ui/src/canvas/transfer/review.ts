@@ -26,8 +26,8 @@ export interface Review {
   starts: { node: Confinable; variables: { name: string; path: string }[] }[];
   /** What would run once the human has resumed it. */
   paused: { node: NodeOf<"schedule">; target?: Node }[];
-  /** What would run later, in a version that runs it. */
-  dormant: NodeOf<"monitor">[];
+  /** Paused too, and their plugins are shown before they run. */
+  monitors: NodeOf<"monitor">[];
   /** Each agent that has a wire, with all that it would reach, and each external one that has a role text. */
   access: { node: NodeOf<"agent">; reached: Node[] }[];
   outside: { node: NodeOf<"file" | "specification">; wiredTo: Node[] }[];
@@ -44,7 +44,7 @@ export function reviewOf({ nodes, wires }: Block, workspace: string): Review {
       variables: wiresOf(node).flatMap(({ env, far }) => (env && "path" in far ? { name: env, path: far.path } : [])),
     })),
     paused: nodes.filter((node) => node.kind === "schedule").map((node) => ({ node, target: wiresOf(node)[0]?.far })),
-    dormant: nodes.filter((node) => node.kind === "monitor"),
+    monitors: nodes.filter((node) => node.kind === "monitor"),
     access: nodes
       .filter((node) => node.kind === "agent")
       .map((node) => ({

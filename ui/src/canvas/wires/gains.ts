@@ -32,8 +32,9 @@ function accessTo(node: Node, isReviewer: boolean, guarded: ReadonlySet<string>)
       return "write";
     case "agent":
       return "message";
-    case "schedule":
     case "monitor":
+      return "read";
+    case "schedule":
       return "see";
   }
 }

@@ -25,6 +25,8 @@ const SAMPLES = [
   { ...BOX, kind: "note", text: "" },
   { ...BOX, kind: "schedule", payload: "", paused: true },
   { ...BOX, kind: "schedule", payload: "", paused: false },
+  { ...BOX, kind: "monitor", path: "", paused: true },
+  { ...BOX, kind: "monitor", path: "" },
   { ...BOX, kind: "agent", driver: "opencode" },
   { ...BOX, kind: "agent", driver: "opencode", worktree: "sample" },
 ] satisfies Node[];
