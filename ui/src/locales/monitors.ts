@@ -22,7 +22,7 @@ export const monitors = {
   },
   effects: { open: "Opens", run: "Runs", terminal: "Runs in a Terminal", refresh: "Runs the plugin again" },
   states: {
-    paused: { status: "Paused", text: "This Monitor neither runs {{file}} nor tells of changes.", step: "Resume" },
+    paused: { status: "Paused", text: "While it is paused, this Monitor does not follow {{file}}.", step: "Resume" },
     untrusted: {
       status: "Not trusted",
       text: "{{file}} does not run until you have read it and trusted it.",
@@ -33,7 +33,7 @@ export const monitors = {
       text: "{{file}} has changed since you trusted it, so it has stopped.",
       step: "Review the source",
     },
-    disabled: { status: "Disabled", text: "{{file}} is switched off in your plugin folder.", step: "Enable" },
+    disabled: { status: "Disabled", text: "{{file}} is switched off.", step: "Enable" },
     needs_settings: { status: "Needs settings", text: "{{file}} runs once it has its settings.", step: "Fill them in" },
     shadowed: { status: "Shadowed", text: "Another plugin of this name runs in its place.", step: "Manage plugins" },
     broken: { status: "Broken", text: "{{file}} is missing or cannot be read.", step: "Choose another plugin" },

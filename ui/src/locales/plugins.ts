@@ -63,6 +63,7 @@ export const plugins = {
     changed:
       "It has changed since you trusted it, perhaps by an agent’s hand. It runs as you, outside every sandbox, so read it again.",
     binary: "This is not text, so there is nothing to read. Trust it only if you know where it came from.",
+    overtaken: "It changed while you were reading. This is the new source.",
     leave: "Leave disabled",
     agree: {
       run: "Trust",

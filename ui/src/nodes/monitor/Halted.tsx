@@ -10,14 +10,15 @@ import {
   ShieldQuestion,
   SlidersHorizontal,
 } from "lucide-react";
-import { core, type Plugin } from "../../ipc";
+import type { Plugin } from "../../ipc";
 import { Button } from "../../kit/Button";
 import { Placeholder } from "../../kit/notices";
 import { openOverlay } from "../../kit/overlay";
 import { baseName } from "../../kit/paths";
 import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
-import { openPluginManager, openPluginSettings } from "../../panels/plugins/open";
+import { enable } from "../../panels/plugins/consent";
+import { openPluginManager, openPluginReview, openPluginSettings } from "../../panels/plugins/open";
 import { focusFrame, useFocusRequest } from "../focus";
 import { resume, showSource } from "./actions";
 import { type Condition, type Monitor, toneOf } from "./condition";
@@ -32,7 +33,7 @@ export function Halted({ node, plugin, condition }: { node: Monitor; plugin?: Pl
     paused: [Pause, () => resume(node)],
     untrusted: [ShieldQuestion, () => showSource(named)],
     changed: [FileDiff, () => showSource(named)],
-    disabled: [PowerOff, () => core.call("plugins_set", { path: named.path, enabled: true })],
+    disabled: [PowerOff, () => enable(named.path, (consent) => openPluginReview(named, consent))],
     needs_settings: [SlidersHorizontal, () => openPluginSettings(named)],
     shadowed: [Copy, openPluginManager],
     broken: [FileX, () => openOverlay(<MonitorPicker origin={{ replaces: node }} />)],

@@ -11,8 +11,8 @@ import { createMapStore } from "../../kit/mapStore";
 import type { Action } from "../../kit/Menu";
 import { openOverlay } from "../../kit/overlay";
 import { t } from "../../locales";
+import { consentFor, trusting } from "../../panels/plugins/consent";
 import { openPluginReview, openPluginSettings } from "../../panels/plugins/open";
-import { trusting } from "../../panels/plugins/Review";
 import { usePlugins } from "../../panels/plugins/store";
 import { needsTrust } from "../../panels/plugins/words";
 import type { Monitor } from "./condition";
@@ -45,15 +45,11 @@ export function resume(node: Monitor) {
   const plugin = pluginOf(node);
   const unpause = () => apply(updateNode(node.id, { paused: false }));
   if (!plugin || !needsTrust(plugin.state)) return unpause();
-  const { path } = plugin;
-  openPluginReview(plugin, { to: "resume", agree: (digest) => trusting(path, "resume").agree(digest).then(unpause) });
+  openPluginReview(plugin, trusting(plugin.path, "resume", unpause));
 }
 
 /** Asks for trust too, if the plugin lacks it. */
-export function showSource(plugin: Pick<Plugin, "path" | "name"> & Partial<Plugin>) {
-  const { path, state } = plugin;
-  openPluginReview(plugin, needsTrust(state) ? trusting(path, state === "changed" ? "rerun" : "run") : undefined);
-}
+export const showSource = (plugin: Pick<Plugin, "path" | "name">) => openPluginReview(plugin, consentFor(plugin));
 
 const openOptions = (node: Monitor) => openOverlay(<OptionsDialog node={node} />);
 

@@ -8,6 +8,7 @@ import { withinWorkspace } from "../../canvas/transfer/review";
 import { core, type NodeId, type Plugin } from "../../ipc";
 import { updateNode } from "../../ipc/changes";
 import { useCore } from "../../ipc/store";
+import { trusting } from "../../panels/plugins/consent";
 import { openPluginReview } from "../../panels/plugins/open";
 import { needsTrust } from "../../panels/plugins/words";
 import type { Monitor } from "./condition";
@@ -39,8 +40,5 @@ export async function addMonitor(plugin: Candidate, { replaces, ...origin }: Des
       : addNode({ kind: "monitor", label, path, paused }, { ...origin, gesture }, start);
 
   if (isUsers || (state && !needsTrust(state))) return place();
-  openPluginReview(plugin, {
-    to: replaces ? "run" : "add",
-    agree: (digest) => core.call("plugins_trust", { path, digest }).then(place),
-  });
+  openPluginReview(plugin, trusting(path, replaces ? "run" : "add", place));
 }

@@ -11,8 +11,9 @@ import { Rows } from "../../kit/Rows";
 import { useSubmit } from "../../kit/useSubmit";
 import { Worded } from "../../kit/Worded";
 import { t } from "../../locales";
+import { trusting } from "./consent";
 import type { Show } from "./Manager";
-import { Review, trusting } from "./Review";
+import { Review } from "./Review";
 
 const HOSTS: PluginHost[] = ["crossbar", "xbar", "argos"];
 

@@ -16,10 +16,11 @@ import { t } from "../../locales";
 import { addMonitor } from "../../nodes/monitor/add";
 import { toneOf } from "../../nodes/monitor/condition";
 import { ItemText } from "../../nodes/monitor/ItemText";
+import { type Consent, consentFor, enable } from "./consent";
 import type { Show, Tab } from "./Manager";
 import { Awaited } from "./Page";
 import { useReading } from "./readings";
-import { Review, trusting } from "./Review";
+import { Review } from "./Review";
 import { SettingsPage } from "./settings/SettingsPage";
 import { listPlugins, useFreshPlugins } from "./store";
 import { intervalText, needsTrust } from "./words";
@@ -75,26 +76,22 @@ function Row({ plugin, show }: { plugin: Plugin; show: Show }) {
 
   const set = (change: { enabled?: boolean; in_tray?: boolean }) =>
     submit(() => core.call("plugins_set", { path, ...change }));
-  const consent = needsTrust(state)
-    ? trusting(path, state === "changed" ? "rerun" : isUsers ? "enable" : "run")
-    : undefined;
-  const showSource = () => show((close) => <Review {...{ plugin, consent, close }} />);
+  const consent = consentFor(plugin);
+  const review = (asked?: Consent) => show((close) => <Review plugin={plugin} consent={asked} close={close} />);
+  const showSource = () => review(consent);
   const facts = [language, intervalText(plugin), about.version, about.author].filter(Boolean).join(" · ");
 
   return (
     <li data-plugin={name} className="flex flex-col gap-1 border-b py-2 ps-4 pe-3">
       <div className="flex items-center gap-3">
-        <div className="w-8 shrink-0">
-          {/* A workspace's plugin is switched by its Monitors. */}
-          {isUsers && (
-            <Switch
-              hidesLabel
-              label={t("plugins.row.enable", { name })}
-              isOn={isOn}
-              onChange={(enabled) => (consent ? showSource() : set({ enabled }))}
-            />
-          )}
-        </div>
+        <Switch
+          hidesLabel
+          label={t("plugins.row.enable", { name })}
+          isOn={isOn}
+          onChange={(enabled) =>
+            !enabled ? set({ enabled }) : consent ? showSource() : submit(() => enable(path, review))
+          }
+        />
         <div className="min-w-0 flex-1">
           <p className="flex items-baseline gap-2">
             <span title={path} className="truncate font-medium">

@@ -1,21 +1,15 @@
 // Shows a plugin's source exactly, and asks whether it may run.
 
 import { Fragment, type ReactNode, useCallback } from "react";
-import { core, type Plugin, type SourceFile } from "../../ipc";
+import { core, type Plugin, type SourceFile, toApiError } from "../../ipc";
 import { Button } from "../../kit/Button";
 import { Exact } from "../../kit/Exact";
 import { useQuery } from "../../kit/useQuery";
 import { useSubmit } from "../../kit/useSubmit";
 import { t } from "../../locales";
 import { describeSize } from "../../nodes/document/bytes";
+import type { Consent } from "./consent";
 import { Awaited, Buttons, Heading } from "./Page";
-
-export interface Consent {
-  /** What follows from agreeing. */
-  to: "run" | "rerun" | "add" | "resume" | "enable";
-  /** `digest` is that of what was shown. */
-  agree(digest: string): Promise<unknown>;
-}
 
 interface ReviewProps {
   plugin: Pick<Plugin, "path" | "name">;
@@ -23,16 +17,15 @@ interface ReviewProps {
   close(): void;
 }
 
-export const trusting = (path: string, to: Consent["to"]): Consent => ({
-  to,
-  agree: (digest) => core.call("plugins_trust", { path, digest }),
-});
-
 export function Review({ plugin: { path, name }, consent, close }: ReviewProps) {
   // It does not follow the file, which could otherwise change between the reading and the click.
   const source = useQuery(useCallback(() => core.call("plugins_source", { path }), [path]));
   const { submit, error, isBusy } = useSubmit(async (work: Promise<unknown>) => {
-    await work.catch((cause) => (source.reload(), Promise.reject(cause)));
+    await work.catch((cause) => {
+      if (toApiError(cause).code !== "conflict") throw cause;
+      source.reload();
+      throw new Error(t("plugins.source.overtaken"));
+    });
   }, close);
   const { data } = source;
   return (

@@ -7,8 +7,9 @@ import { Dialog } from "../../kit/Dialog";
 import type { Action } from "../../kit/Menu";
 import { openOverlay, useCloseSelf } from "../../kit/overlay";
 import { t } from "../../locales";
+import type { Consent } from "./consent";
 import { Manager } from "./Manager";
-import { type Consent, Review } from "./Review";
+import { Review } from "./Review";
 import { SettingsPage } from "./settings/SettingsPage";
 
 type Named = Pick<Plugin, "path" | "name">;
