@@ -13,7 +13,7 @@ export function Toolbar() {
         <Tip key={kind} label={label} action={action}>
           <Button look="quiet" aria-label={label} onClick={() => attempt(run())}>
             <KindIcon kind={kind} size={16} />
-            <span className="text-ink max-[1050px]:hidden">{t(`kinds.${kind}`)}</span>
+            <span className="text-ink max-[1150px]:hidden">{t(`kinds.${kind}`)}</span>
           </Button>
         </Tip>
       ))}

@@ -50,12 +50,12 @@ export function Workbench() {
           <div className="@container pointer-events-none absolute inset-x-4 bottom-4 flex flex-col items-center gap-2">
             <FirstAgent />
             {/* Beside a panel, the toolbar makes room for the zoom controls as it does in a narrow window. */}
-            <div className="@max-[1010px]:[&_span]:hidden">
+            <div className="@max-[1110px]:[&_span]:hidden">
               <Toolbar />
             </div>
           </div>
           <div className="@container absolute inset-x-0 bottom-0">
-            <div className="@max-[680px]:hidden">
+            <div className="@max-[720px]:hidden">
               <ZoomControls />
             </div>
           </div>
