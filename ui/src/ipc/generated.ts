@@ -70,6 +70,8 @@ export interface Commands {
   plugins_library: { body: Empty; result: PluginLibrary };
   plugins_install: { body: PluginInstall; result: PluginsInstalled };
   plugins_remove: { body: PluginRef; result: Empty };
+  monitors_notices: { body: Empty; result: Array<MonitorNotice> };
+  monitors_dismiss: { body: NodeRef; result: Empty };
   files_find: { body: FileQuery; result: Array<string> };
   files_children: { body: FilePath; result: Folder };
   files_git_status: { body: Empty; result: GitChanges };
@@ -498,7 +500,7 @@ export type CatalogueStatus = { refresh: boolean,
  */
 models: number, problem?: string, };
 
-export type Cause = { "kind": "check", node: NodeId, label: string, criterion: string, } | { "kind": "schedule", node: NodeId, label: string, due: string | null, };
+export type Cause = { "kind": "check", node: NodeId, label: string, criterion: string, } | { "kind": "schedule", node: NodeId, label: string, due: string | null, } | { "kind": "monitor", node: NodeId, label: string, item: string, };
 
 export type Change = { "op": "add_node" } & NewNode | { "op": "update_node" } & NodeUpdate | { "op": "remove_node", id: NodeId, } | { "op": "connect", id?: ConnectionId, a: NodeId, b: NodeId, env?: string, guardrail?: Guardrail, } | { "op": "set_guardrail", id: ConnectionId,
 /**
@@ -714,7 +716,7 @@ export type ContextFill = { used: number, size: number, };
 /**
  * `seq` rises by one with each event. A client that sees a gap, or a `hello`, loads its state afresh.
  */
-export type CoreEvent = { seq: number, } & ({ "type": "hello" } | { "type": "canvas", diff: CanvasDiff, } | { "type": "pty", status: PtyStatus, } | { "type": "document", node: NodeId, } | { "type": "spec", node: NodeId, } | { "type": "schedule", status: ScheduleStatus, } | { "type": "plugins" } | { "type": "plugin", path: string, } | { "type": "turns", node: NodeId, } | { "type": "extension", kind: ExtensionKind, name: string, status: ExtensionStatus, } | { "type": "trust", status: TrustStatus, } | { "type": "run", run: Run, } | { "type": "approval", approval: Approval, } | { "type": "approval_ended", id: ApprovalId, } | { "type": "alert", alert: Alert, } | { "type": "alert_ended", id: AlertId, } | { "type": "agent", activity: AgentActivity, } | { "type": "agent_status", status: AgentStatus, } | { "type": "message", message: Message, } | { "type": "session", session: Session, } | { "type": "session_removed", id: SessionId, } | { "type": "chat", message: ChatMessage, } | { "type": "chat_delta", delta: ChatDelta, } | { "type": "chat_status", status: ChatStatus, } | { "type": "providers" } | { "type": "settings", settings: Settings, });
+export type CoreEvent = { seq: number, } & ({ "type": "hello" } | { "type": "canvas", diff: CanvasDiff, } | { "type": "pty", status: PtyStatus, } | { "type": "document", node: NodeId, } | { "type": "spec", node: NodeId, } | { "type": "schedule", status: ScheduleStatus, } | { "type": "plugins" } | { "type": "plugin", path: string, } | { "type": "monitor_notices", notices: Array<MonitorNotice>, } | { "type": "turns", node: NodeId, } | { "type": "extension", kind: ExtensionKind, name: string, status: ExtensionStatus, } | { "type": "trust", status: TrustStatus, } | { "type": "run", run: Run, } | { "type": "approval", approval: Approval, } | { "type": "approval_ended", id: ApprovalId, } | { "type": "alert", alert: Alert, } | { "type": "alert_ended", id: AlertId, } | { "type": "agent", activity: AgentActivity, } | { "type": "agent_status", status: AgentStatus, } | { "type": "message", message: Message, } | { "type": "session", session: Session, } | { "type": "session_removed", id: SessionId, } | { "type": "chat", message: ChatMessage, } | { "type": "chat_delta", delta: ChatDelta, } | { "type": "chat_status", status: ChatStatus, } | { "type": "providers" } | { "type": "settings", settings: Settings, });
 
 export type CreatedWorktree = {
 /**
@@ -1290,7 +1292,7 @@ steer: boolean, sent_at: string, };
 
 export type MessageId = string;
 
-export type MessageOrigin = "human" | "agent" | "schedule";
+export type MessageOrigin = "human" | "agent" | "schedule" | "monitor";
 
 /**
  * The newest come first.
@@ -1336,6 +1338,11 @@ output?: number, tools?: boolean, vision?: boolean, reasoning?: boolean, reasoni
  * Added to each request, in the provider's own terms.
  */
 body?: Record<string, unknown>, };
+
+/**
+ * A change of title that the human has yet to dismiss. A Monitor has only its newest.
+ */
+export type MonitorNotice = { node: NodeId, before: string, title: string, at: string, };
 
 export type MonitorSettings = {
 /**

@@ -101,6 +101,7 @@ pub struct Engine {
     turns: turns::Turns,
     specs: nodes::Specs,
     schedules: nodes::Schedules,
+    plugins: plugins::Plugins,
     tasks: TaskTracker,
     closing: CancellationToken,
     /// The lock that keeps a second process out of this workspace.
@@ -128,9 +129,12 @@ impl Engine {
         let viewport = store.viewport().await?;
         let (environment, closing) = (environment::Environment::inherit(), CancellationToken::new());
         let git = git::Git::find(&environment, &root, closing.clone());
-        let engine = Arc::new(Self {
-            canvas: RwLock::new(Arc::new(store.canvas().await?)),
-            extensions: extensions::Extensions::new(store.trusted_digest().await?),
+        let (canvas, trusted, trusted_plugins) =
+            (store.canvas().await?, store.trusted_digest().await?, store.trusted_plugins().await?);
+        let engine = Arc::new_cyclic(|engine| Self {
+            canvas: RwLock::new(Arc::new(canvas)),
+            extensions: extensions::Extensions::new(trusted),
+            plugins: plugins::Plugins::new(engine.clone(), home.plugin_folders(), trusted_plugins),
             settings: home.settings(),
             trees: trees::Trees::new(root.clone(), git.clone()),
             turns: turns::Turns::new(data.snapshots),
@@ -181,6 +185,7 @@ impl Engine {
         engine.resume_messages(|_| true).await?;
         engine.chats.is_mended.cancel();
         engine.start_schedules().await?;
+        engine.spawn_until_closed(engine.clone().follow_plugins());
         engine.spawn_until_closed(engine.clone().keep_looking_at_guarded_files());
         engine.spawn_until_closed(engine.clone().keep_pruning_runs());
         engine.spawn_until_closed(engine.clone().prepare_providers());
@@ -212,6 +217,7 @@ impl Engine {
         self.reject_approvals(|_| Some(Error::new(Code::Denied, "Patchbay was closed before the human answered.")));
         self.close_all_ptys().await;
         drop(editing);
+        self.plugins.service.close().await;
         self.tasks.close();
         self.tasks.wait().await;
         self.close_children().await;

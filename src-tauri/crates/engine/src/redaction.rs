@@ -28,11 +28,14 @@ pub(crate) fn of_workspace(root: &Path) -> Redactor {
 }
 
 impl Engine {
-    /// Also knows those of the login shell, once an agent has been given them, and providers' keys.
+    /// Also knows those of the login shell, once an agent has been given them, providers' keys and plugins' passwords.
     pub(crate) fn redactor(&self) -> Redactor {
         let login = self.environment.added_by_login();
         let login = login.filter_map(|(name, value)| name.to_str().zip(value.to_str()));
-        of_workspace(&self.root).knowing(login).knowing_secrets(self.provider_keys())
+        of_workspace(&self.root)
+            .knowing(login)
+            .knowing_secrets(self.provider_keys())
+            .knowing_secrets(self.plugin_passwords())
     }
 }
 

@@ -89,6 +89,8 @@ macro_rules! command_table {
             plugins_library(Empty) -> PluginLibrary;
             plugins_install(PluginInstall) -> PluginsInstalled;
             plugins_remove(PluginRef) -> Empty;
+            monitors_notices(Empty) -> Vec<MonitorNotice>;
+            monitors_dismiss(NodeRef) -> Empty;
 
             files_find(FileQuery) -> Vec<String>;
             files_children(FilePath) -> Folder;

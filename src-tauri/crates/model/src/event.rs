@@ -47,6 +47,10 @@ pub enum EventBody {
     Plugin {
         path: String,
     },
+    /// All that there are now.
+    MonitorNotices {
+        notices: Vec<crate::api::MonitorNotice>,
+    },
     /// One of the agent's turns has begun, ended, or been undone or redone: list them again.
     Turns {
         node: NodeId,

@@ -38,6 +38,17 @@ pub(crate) fn contains(outer: &Geometry, inner: &Geometry) -> bool {
         && (outer.y <= inner.y && inner.y + inner.height <= outer.y + outer.height)
 }
 
+impl crate::Canvas {
+    /// A new node in the nearest free place beside `anchor`.
+    pub fn new_beside(&self, anchor: &Node, settings: NodeSettings) -> crate::NewNode {
+        let (width, height) = default_size(&settings);
+        let frames = self.groups.iter().map(|it| it.geometry).filter(|it| !contains(it, &anchor.geometry));
+        let mut room = Room::among(self.nodes.iter().map(|node| node.geometry).chain(frames));
+        let Geometry { x, y, .. } = room.take_beside(&anchor.geometry, Geometry { width, height, ..anchor.geometry });
+        crate::NewNode { x: Some(x), y: Some(y), ..settings.into() }
+    }
+}
+
 /// The boxes that are taken, from the top down.
 pub(crate) struct Room(Vec<Geometry>);
 

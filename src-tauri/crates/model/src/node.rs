@@ -65,6 +65,10 @@ impl Node {
         self.is_chat() && !self.is_builtin()
     }
 
+    pub fn monitor(&self) -> Option<&MonitorSettings> {
+        if let NodeSettings::Monitor(monitor) = &self.settings { Some(monitor) } else { None }
+    }
+
     pub fn is_external(&self) -> bool {
         matches!(&self.settings, NodeSettings::Agent(agent) if agent.driver == Driver::External)
     }

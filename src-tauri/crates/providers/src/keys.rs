@@ -11,6 +11,9 @@ use crate::config::base_url;
 const SERVICE: &str = "patchbay";
 /// Long enough for the human to unlock the keyring.
 const PATIENCE: Duration = Duration::from_secs(60);
+/// What to do without a keyring.
+const FOR_KEYS: &str = "Put the key in an environment variable, and name it in `api_key_env`.";
+const FOR_PASSWORDS: &str = "Passwords are kept nowhere else, but a plugin can read one from an environment variable.";
 /// A shorter key, such as `ollama` or `none`, only fills the place of one.
 pub const SHORTEST_SECRET: usize = 8;
 
@@ -35,7 +38,7 @@ impl Key {
 
 /// Fails as storing a key would on a machine with no keyring.
 pub async fn check_keyring() -> Result<()> {
-    Account(SERVICE.into()).with_entry(|entry| entry.map(drop)).await
+    with_entry(SERVICE.into(), FOR_KEYS, |entry| entry.map(drop)).await
 }
 
 /// A provider's place in the keyring. The host is part of it, so a changed address does not take the key along.
@@ -60,43 +63,74 @@ impl Account {
 
     /// A machine with no keyring has no key in it.
     pub async fn read(self) -> Result<Option<Key>> {
-        let text = self.with_entry(|entry| match entry.and_then(|entry| entry.get_password()) {
-            Err(keyring::Error::NoEntry | keyring::Error::NoDefaultStore) => Ok(None),
-            text => text.map(Some),
-        });
-        text.await?.as_deref().map(Key::new).transpose()
+        with_entry(self.0, FOR_KEYS, read).await?.as_deref().map(Key::new).transpose()
     }
 
     pub async fn store(self, key: Key) -> Result<()> {
-        self.with_entry(move |entry| entry?.set_password(key.reveal())).await
+        with_entry(self.0, FOR_KEYS, move |entry| entry?.set_password(key.reveal())).await
     }
 
     pub async fn forget(self) -> Result<()> {
-        let forget = |entry: keyring::Result<Entry>| match entry.and_then(|entry| entry.delete_credential()) {
-            Err(keyring::Error::NoEntry | keyring::Error::NoDefaultStore) => Ok(()),
-            outcome => outcome,
-        };
-        self.with_entry(forget).await
+        with_entry(self.0, FOR_KEYS, forget).await
+    }
+}
+
+/// The place in the keyring of a plugin's password, which unlike a key may be any text.
+pub struct Password(String);
+
+impl Password {
+    pub fn of_plugin(setting: &str) -> Self {
+        Self(format!("plugin:{setting}"))
     }
 
-    /// On a thread of its own: the runtime would wait at its end for a keyring that shows a dialog.
-    async fn with_entry<T: Send + 'static>(
-        self,
-        work: impl FnOnce(keyring::Result<Entry>) -> keyring::Result<T> + Send + 'static,
-    ) -> Result<T> {
-        let (sender, outcome) = tokio::sync::oneshot::channel();
-        std::thread::Builder::new()
-            .name("keyring".into())
-            .spawn(move || drop(sender.send(work(Entry::new(SERVICE, &self.0)))))
-            .map_err(|error| Error::internal("ask the keyring", error))?;
-        let cause = match tokio::time::timeout(PATIENCE, outcome).await {
-            Ok(Ok(Ok(value))) => return Ok(value),
-            Ok(Ok(Err(keyring::Error::NoDefaultStore))) => "This machine has no keyring".into(),
-            Ok(Ok(Err(error))) => format!("The keyring cannot be used ({error})"),
-            _ => "The keyring did not answer".into(),
-        };
-        Err(Error::unsupported(format!(
-            "{cause}. Put the key in an environment variable, and name it in `api_key_env`."
-        )))
+    /// Fails as storing one would on a machine with no keyring.
+    pub async fn check_keyring() -> Result<()> {
+        with_entry(SERVICE.into(), FOR_PASSWORDS, |entry| entry.map(drop)).await
     }
+
+    pub async fn read(self) -> Result<Option<String>> {
+        with_entry(self.0, FOR_PASSWORDS, read).await
+    }
+
+    pub async fn store(self, password: String) -> Result<()> {
+        with_entry(self.0, FOR_PASSWORDS, move |entry| entry?.set_password(&password)).await
+    }
+
+    pub async fn forget(self) -> Result<()> {
+        with_entry(self.0, FOR_PASSWORDS, forget).await
+    }
+}
+
+fn read(entry: keyring::Result<Entry>) -> keyring::Result<Option<String>> {
+    match entry.and_then(|entry| entry.get_password()) {
+        Err(keyring::Error::NoEntry | keyring::Error::NoDefaultStore) => Ok(None),
+        text => text.map(Some),
+    }
+}
+
+fn forget(entry: keyring::Result<Entry>) -> keyring::Result<()> {
+    match entry.and_then(|entry| entry.delete_credential()) {
+        Err(keyring::Error::NoEntry | keyring::Error::NoDefaultStore) => Ok(()),
+        outcome => outcome,
+    }
+}
+
+/// On a thread of its own: the runtime would wait at its end for a keyring that shows a dialog.
+async fn with_entry<T: Send + 'static>(
+    account: String,
+    advice: &str,
+    work: impl FnOnce(keyring::Result<Entry>) -> keyring::Result<T> + Send + 'static,
+) -> Result<T> {
+    let (sender, outcome) = tokio::sync::oneshot::channel();
+    std::thread::Builder::new()
+        .name("keyring".into())
+        .spawn(move || drop(sender.send(work(Entry::new(SERVICE, &account)))))
+        .map_err(|error| Error::internal("ask the keyring", error))?;
+    let cause = match tokio::time::timeout(PATIENCE, outcome).await {
+        Ok(Ok(Ok(value))) => return Ok(value),
+        Ok(Ok(Err(keyring::Error::NoDefaultStore))) => "This machine has no keyring".into(),
+        Ok(Ok(Err(error))) => format!("The keyring cannot be used ({error})"),
+        _ => "The keyring did not answer".into(),
+    };
+    Err(Error::unsupported(format!("{cause}. {advice}")))
 }

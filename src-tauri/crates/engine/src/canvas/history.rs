@@ -65,6 +65,7 @@ impl Engine {
     pub(crate) async fn canvas_apply(self: &Arc<Self>, Batch { changes, gesture }: Batch) -> Result<Canvas> {
         let editing = self.begin_editing().await?;
         if let Some(after) = self.checked(&self.canvas(), changes).await? {
+            self.trust_chosen_plugins(&after).await?;
             self.take_step(&editing, after, gesture, &[]).await?;
         }
         Ok(Arc::unwrap_or_clone(self.canvas()))

@@ -97,6 +97,10 @@ impl Engine {
         {
             tracing::error!(%error);
         }
+        let had_monitor = diff.removed_nodes.iter().any(|id| before.node(id).is_ok_and(|it| it.monitor().is_some()));
+        if had_monitor || reset.contains(&Kind::Monitor) {
+            self.look_at_plugins().await;
+        }
         self.look_at_guarded_files(editing).await;
         if reset.contains(&Kind::Specification) || reset.contains(&Kind::Agent) {
             self.look_at_specs(None).await;

@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 
 use patchbay_guard::canonical;
 use patchbay_model::{Code, Error, Result};
+use patchbay_plugins::folder::Folders;
 pub use raising::RaiseListener;
 pub(crate) use settings::SettingsFile;
 pub use settings::read_rules;
@@ -68,10 +69,16 @@ impl Home {
         &self.config
     }
 
+    pub fn plugin_folders(&self) -> Folders {
+        Folders { config: self.config.clone(), data: self.data.clone() }
+    }
+
     /// The real paths of all that is Patchbay's own.
     pub(crate) fn folders(&self) -> Vec<PathBuf> {
-        let own = [&self.config, &self.config.join("config.toml"), &self.data].map(|path| canonical(path));
-        own.into_iter().chain(self.throwaway.clone()).collect()
+        // Each of these may be a link to somewhere else.
+        let inside = ["config.toml", "plugins", "plugin-settings"].map(|name| self.config.join(name));
+        let own = [&self.config].into_iter().chain(&inside).chain([&self.data]).map(|path| canonical(path));
+        own.chain(self.throwaway.clone()).collect()
     }
 
     fn workspace_directory(&self, root: &Path) -> PathBuf {

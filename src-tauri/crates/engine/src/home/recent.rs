@@ -22,7 +22,7 @@ impl Home {
         self.recent_folders().into_iter().map(describe).collect()
     }
 
-    fn recent_folders(&self) -> Vec<PathBuf> {
+    pub(crate) fn recent_folders(&self) -> Vec<PathBuf> {
         std::fs::read(self.data_path(FILE)).ok().and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default()
     }
 

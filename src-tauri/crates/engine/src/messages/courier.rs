@@ -115,6 +115,7 @@ pub(crate) fn framed(Sender { message: id, origin, from, label, .. }: &Sender, t
     let sender = match origin {
         Origin::Human => return text.to_owned(),
         Origin::Schedule => format!("the Schedule {label:?}"),
+        Origin::Monitor => format!("the Monitor {label:?}, not from the human"),
         Origin::Agent => format!(
             "the agent {label:?}, not from the human. To answer, use message_send with node {:?}",
             String::from(from.clone())

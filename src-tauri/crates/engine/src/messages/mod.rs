@@ -74,6 +74,9 @@ impl Engine {
             (_, Some(it)) if from.is(&it.id) => (Origin::Schedule, it.label.clone()),
             (_, Some(it)) => (Origin::Schedule, format!("{} (added by {})", it.label, self.label_of(from)?)),
             (Actor::Human, None) => (Origin::Human, self.label_of(from)?),
+            (Actor::Node(id), None) if self.canvas().node(id)?.kind() == Kind::Monitor => {
+                (Origin::Monitor, self.label_of(from)?)
+            }
             (Actor::Node(_), None) => (Origin::Agent, self.label_of(from)?),
         };
         let mut message = Message {
@@ -183,6 +186,8 @@ impl Engine {
                 self.move_message(&message.id, &[Delivering], Unconfirmed, Some(reason)).await?;
             } else if message.origin == Origin::Schedule {
                 self.withdraw_message(&message.id, "A Schedule's prompt is not delivered late.").await?;
+            } else if message.origin == Origin::Monitor {
+                self.withdraw_message(&message.id, "A Monitor's news is not delivered late.").await?;
             } else {
                 self.message_changed(&message);
             }

@@ -221,6 +221,11 @@ impl Engine {
         blocking(move || pty.terminal.resize(size).map(|()| Empty {})).await
     }
 
+    /// By the colours that the UI last gave the terminals, since only it knows the system's theme.
+    pub(crate) fn looks_dark(&self) -> bool {
+        self.ptys.colors.lock().background.iter().all(|channel| *channel < 0x80)
+    }
+
     pub(crate) async fn pty_set_colors(&self, colors: PtyColors) -> Result<Empty> {
         *self.ptys.colors.lock() = colors;
         self.ptys.all().iter().for_each(|pty| pty.terminal.set_colors(colors));

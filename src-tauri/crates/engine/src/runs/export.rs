@@ -84,7 +84,13 @@ fn row(details: RunDetails, redactor: &Redactor) -> Value {
 
 /// In words, such as `check: import.md: It keeps every row`.
 fn cause(cause: &Value) -> Value {
-    json!(["kind", "label", "criterion"].iter().filter_map(|part| cause[part].as_str()).collect::<Vec<_>>().join(": "))
+    json!(
+        ["kind", "label", "criterion", "item"]
+            .iter()
+            .filter_map(|part| cause[part].as_str())
+            .collect::<Vec<_>>()
+            .join(": ")
+    )
 }
 
 fn cell(value: &Value) -> String {

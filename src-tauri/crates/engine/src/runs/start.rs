@@ -194,7 +194,11 @@ impl Start {
     async fn advance(&mut self, cancel: &CancellationToken) -> Result<Step> {
         let Run { id, actor, actor_label, command, cause, .. } = self.run.clone();
         // In the Terminal, the human must be able to tell a check or a worktree's set-up from what they typed.
-        let purpose = if cause.is_some() { "Verify" } else { "Set-up" };
+        let purpose = match cause {
+            Some(Cause::Monitor { .. }) => "Monitor",
+            Some(_) => "Verify",
+            None => "Set-up",
+        };
         let actor_label = if actor == Actor::Human { purpose.to_owned() } else { actor_label };
         let is_apart = cause.is_some() || self.manner.only_reads;
         let directory = self.manner.directory.as_ref().map(|it| it.to_string_lossy().into_owned());

@@ -6,6 +6,7 @@ mod canvas;
 mod documents;
 mod graph;
 mod messages;
+mod monitors;
 pub(crate) mod page;
 mod specs;
 mod terminal;
@@ -26,7 +27,7 @@ use crate::{Engine, to_end};
 
 /// Given to a model once, along with the tools.
 pub const INSTRUCTIONS: &str = "You are a node on a Patchbay canvas, which a human is watching. Wires connect you to \
-    Terminals, Files, Specifications, Notes and other agents; call `graph` to see them, and again when the human says that something \
+    Terminals, Files, Specifications, Notes, Monitors and other agents; call `graph` to see them, and again when the human says that something \
     was wired. If a Terminal is in reach, run shell commands there with `terminal_run` rather than with a shell tool of \
     your own: it is the human's real shell, so they can see and stop what runs, and it has the variables that they \
     wired in. A read-only node is the human's decision: do not change it by other means.";
@@ -113,6 +114,7 @@ tools! {
     spec_read(specs::Read) reads;
     spec_update(specs::Update) writes;
     spec_verify(specs::Prove) writes;
+    monitor_read(monitors::Read) reads;
     canvas_edit(canvas::Edit) writes;
     message_send(messages::Send) writes;
     message_fetch(messages::Fetch) writes;
@@ -154,6 +156,7 @@ pub(crate) fn acts_on(tool: &str) -> Option<Kind> {
         ("file", _) => Some(Kind::File),
         ("spec", _) => Some(Kind::Specification),
         ("note", _) => Some(Kind::Note),
+        ("monitor", _) => Some(Kind::Monitor),
         ("message", "send") => Some(Kind::Agent),
         _ => None,
     }

@@ -1,4 +1,4 @@
-//! Messages to agents, from one another, from Schedules and from the human.
+//! Messages to agents, from one another, from Schedules and Monitors, and from the human.
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
@@ -42,6 +42,7 @@ pub enum Origin {
     Human,
     Agent,
     Schedule,
+    Monitor,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -143,6 +143,15 @@ pub struct PluginClicked {
     pub terminal: Option<NodeId>,
 }
 
+/// A change of title that the human has yet to dismiss. A Monitor has only its newest.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct MonitorNotice {
+    pub node: NodeId,
+    pub before: String,
+    pub title: String,
+    pub at: Timestamp,
+}
+
 #[derive(Clone, Debug, Deserialize, TS)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]

@@ -55,6 +55,8 @@ pub enum Cause {
     Check { node: NodeId, label: String, criterion: String },
     /// An occurrence of the Schedule `node`, or Run now if `due` is null.
     Schedule { node: NodeId, label: String, due: Option<DateTime<Utc>> },
+    /// A click on `item` in a plugin's menu. `node` is its Monitor, or the Terminal if it has none.
+    Monitor { node: NodeId, label: String, item: String },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

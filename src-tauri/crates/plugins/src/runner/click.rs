@@ -13,7 +13,7 @@ use patchbay_terminal::detached;
 use super::builds::Builds;
 use super::environment::find;
 use super::process::{STDERR_BYTES, describe, readable};
-use super::{Invocation, Outcome, Variables, failure, not_started, script};
+use super::{Invocation, Job, Outcome, Variables, failure, not_started, script};
 use crate::language::Language;
 
 /// No lifeline watches for it, so that an editor that a click opened outlives Patchbay.
@@ -22,8 +22,8 @@ const MARK: &str = "plugin-click";
 const MAX_SCRIPT_BYTES: u64 = 1024 * 1024;
 
 /// A file or a program on `PATH` is started with the arguments. Anything else is a command line.
-pub(super) fn plan(builds: &Builds, command: &PluginCommand, cwd: &Path, variables: Variables) -> Outcome<Invocation> {
-    let named = command.program.trim();
+pub(super) fn plan(builds: &Builds, command: &PluginCommand, job: &Job, variables: Variables) -> Outcome<Invocation> {
+    let (named, cwd) = (command.program.trim(), job.folder());
     let direct = |program, variables| Invocation { program, args: Vec::new(), cwd: cwd.into(), variables };
     let in_home = Path::new(named).strip_prefix("~").ok().zip(dirs::home_dir()).map(|(rest, home)| home.join(rest));
     let file = in_home.unwrap_or_else(|| cwd.join(named));
@@ -34,7 +34,10 @@ pub(super) fn plan(builds: &Builds, command: &PluginCommand, cwd: &Path, variabl
     } else if file.is_file() {
         // A plugin often calls itself, and then needs the same help to start.
         match as_script(&file) {
-            Some((language, source)) => script::plan(builds, &file, &source, language, cwd, variables)?,
+            Some((language, _)) if job.is_pinned && file == job.path => {
+                script::plan(builds, &file, &job.source, language, true, cwd, variables)?
+            }
+            Some((language, source)) => script::plan(builds, &file, &source, language, false, cwd, variables)?,
             None => direct(file, variables),
         }
     } else if named.chars().all(|it| it.is_alphanumeric() || "/\\._-".contains(it)) {

@@ -41,6 +41,8 @@ pub struct Job {
     pub environment: Variables,
     pub is_dark: bool,
     pub menu_open: bool,
+    /// Whether someone else could change the file, so that `source` is run in its place where the language allows.
+    pub is_pinned: bool,
 }
 
 /// A process to start.
@@ -95,7 +97,7 @@ impl Runner {
 
     /// What a click on an item starts, for a Terminal to run.
     pub fn invocation(&self, job: &Job, command: &PluginCommand) -> Result<Invocation, PluginFailure> {
-        click::plan(&self.0.builds, command, job.folder(), self.variables(job))
+        click::plan(&self.0.builds, command, job, self.variables(job))
     }
 
     /// The process, and what it reads from its standard input.
@@ -114,7 +116,12 @@ impl Runner {
             Language::Dart | Language::Go => builds.compiled(job, processes).await?,
             Language::Rust if !has_interpreter() => builds.compiled(job, processes).await?,
             Language::Executable | Language::Batch => job.path.clone(),
-            _ => return Ok((script::plan(builds, &job.path, &job.source, job.language, &cwd, variables)?, None)),
+            _ => {
+                return Ok((
+                    script::plan(builds, &job.path, &job.source, job.language, job.is_pinned, &cwd, variables)?,
+                    None,
+                ));
+            }
         };
         Ok((Invocation { program, args: Vec::new(), cwd, variables }, None))
     }

@@ -12,6 +12,10 @@ use super::environment::{self, find};
 use super::{Invocation, Outcome, Variables, not_started};
 use crate::language::{BOM, Language, Shebang, extension};
 
+/// Runs the file that is its first argument as if it were the second.
+const PYTHON_AS_PLUGIN: &str = "import os, sys; __copy = sys.argv[1]; del sys.argv[:2]; __file__ = sys.argv[0]; \
+    sys.path[0] = os.path.dirname(__file__); exec(compile(open(__copy, 'rb').read(), __file__, 'exec'))";
+
 static VARIABLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\{(\w+)\}").expect("a valid pattern"));
 
 pub(super) fn plan(
@@ -19,6 +23,7 @@ pub(super) fn plan(
     path: &Path,
     source: &[u8],
     language: Language,
+    is_pinned: bool,
     cwd: &Path,
     mut variables: Variables,
 ) -> Outcome<Invocation> {
@@ -37,12 +42,17 @@ pub(super) fn plan(
     })?;
 
     let mut args: Vec<OsString> = shebang.args.iter().map(Into::into).collect();
-    match tidied(source, language).map(|tidy| builds.copy(path, &tidy)).transpose()? {
+    let is_posix = language == Language::Shell && shebang.name() != "fish";
+    let pinned = || (is_pinned && (is_posix || language == Language::Python)).then(|| source.to_vec());
+    match tidied(source, language).or_else(pinned).map(|text| builds.copy(path, &text)).transpose()? {
         // This way `$0` stays the plugin, which is how it calls itself and finds its neighbours.
-        Some(copy) if language == Language::Shell && shebang.name() != "fish" => {
+        Some(copy) if is_posix => {
             environment::set(&mut variables, "PATCHBAY_SCRIPT", copy);
             args.retain(|it| it != "-" && it != "--");
             args.extend(["-c".into(), r#"eval "$(cat "$PATCHBAY_SCRIPT")""#.into(), path.into()]);
+        }
+        Some(copy) if language == Language::Python => {
+            args.extend(["-c".into(), PYTHON_AS_PLUGIN.into(), copy.into(), path.into()]);
         }
         copy => args.push(copy.unwrap_or_else(|| path.into()).into()),
     }

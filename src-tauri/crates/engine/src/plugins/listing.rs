@@ -1,0 +1,272 @@
+//! Finds the plugins, judges which may run, and keeps that up to date with the disk and the canvas.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use patchbay_guard::{canonical, links_on};
+use patchbay_model::api::{Plugin, PluginState};
+use patchbay_model::{Code, Error, EventBody, NodeId, Result};
+use patchbay_plugins::folder::{self, Script};
+use patchbay_plugins::name::FileName;
+use patchbay_plugins::service::{News, Target, Watch};
+use tokio::sync::broadcast::error::RecvError;
+
+use crate::{Engine, blocking};
+
+const IN_WORKSPACE: &str = ".patchbay/plugins";
+/// One save is several events, and half a script should not be run.
+const SETTLE: Duration = Duration::from_millis(100);
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct Listed {
+    pub plugin: Plugin,
+    pub path: PathBuf,
+    pub file: PathBuf,
+    pub runs_on_opening: bool,
+    /// Whether it lies in the user's folder or the workspace's, where a marker disables it.
+    pub heeds_markers: bool,
+    /// Whether a Monitor that is not paused shows it.
+    is_shown: bool,
+    digest: String,
+    /// Empty unless it can be read.
+    pub version: String,
+}
+
+/// What is known of a plugin before it is read.
+#[derive(Default)]
+struct Candidate {
+    file: Option<PathBuf>,
+    nodes: Vec<NodeId>,
+    is_shown: bool,
+}
+
+impl Listed {
+    /// Or why it may not run, in words for the human and for agents.
+    pub fn target(&self) -> Result<Target> {
+        let Plugin { name, state, problem, is_users, .. } = &self.plugin;
+        let (code, why) = match state {
+            PluginState::Enabled if *is_users || self.is_shown => {
+                let trusted = (!is_users).then(|| self.digest.clone());
+                return Ok(Target { path: self.path.clone(), file: self.file.clone(), trusted });
+            }
+            PluginState::Enabled => (Code::Denied, "runs only while a Monitor that is not paused shows it"),
+            PluginState::Disabled => (Code::Denied, "is disabled"),
+            PluginState::Untrusted => (Code::Denied, "is not trusted yet, so it does not run"),
+            PluginState::Changed => (Code::Denied, "has changed since it was trusted, so it does not run"),
+            PluginState::NeedsSettings | PluginState::Shadowed | PluginState::Broken => (Code::Invalid, "cannot run"),
+        };
+        Err(Error::new(code, format!("The plugin {name:?} {why}. {}", problem.as_deref().unwrap_or("")).trim_end()))
+    }
+}
+
+impl Engine {
+    /// Looks again whenever a plugin's files change, and passes on the news of runs.
+    pub(crate) async fn follow_plugins(self: Arc<Self>) {
+        let mut news = self.plugins.service.subscribe();
+        let look = async {
+            loop {
+                self.look_at_plugins().await;
+                self.plugins.look_again.notified().await;
+                tokio::time::sleep(SETTLE).await;
+            }
+        };
+        let pass_on = async {
+            loop {
+                let paths = match news.recv().await {
+                    Ok(News::Reading(path)) => vec![path],
+                    Ok(News::Refused) => {
+                        self.plugins.look_again.notify_one();
+                        continue;
+                    }
+                    Err(RecvError::Lagged(_)) => self.plugins.listed.lock().iter().map(|it| it.path.clone()).collect(),
+                    Err(RecvError::Closed) => return,
+                };
+                for path in paths {
+                    self.events.publish(EventBody::Plugin { path: path.to_string_lossy().into_owned() });
+                }
+            }
+        };
+        tokio::join!(look, pass_on);
+    }
+
+    /// Lists the plugins afresh, and starts and stops them to match.
+    pub(crate) async fn look_at_plugins(self: &Arc<Self>) -> Arc<Vec<Listed>> {
+        let (_looking, engine) = (self.plugins.looking.lock().await, self.clone());
+        if self.is_unattended() || self.closing.is_cancelled() {
+            return Arc::default();
+        }
+        let Ok(listed) = blocking(move || Ok(Arc::new(engine.list_plugins()))).await else { return Arc::default() };
+        let before = std::mem::replace(&mut *self.plugins.listed.lock(), listed.clone());
+        self.follow_titles(&listed);
+        let runnable = listed.iter().filter_map(|it| Some((it.target().ok()?, it.version.clone())));
+        self.plugins.service.keep_fresh(runnable.collect());
+        if before != listed {
+            self.events.publish(EventBody::Plugins);
+        }
+        listed
+    }
+
+    /// The plugin as it is now, whether or not it is listed.
+    pub(crate) async fn plugin_at(self: &Arc<Self>, path: &str) -> Result<Listed> {
+        if path.trim().is_empty() || path.contains('\0') {
+            return Err(Error::invalid("`path` is empty, or contains a NUL character."));
+        }
+        let (engine, path, listed) = (self.clone(), path.to_owned(), self.look_at_plugins().await);
+        blocking(move || {
+            let path = engine.plugin_path(&path);
+            if let Some(listed) = listed.iter().find(|it| it.path == path) {
+                return Ok(listed.clone());
+            }
+            let file = engine.plugin_file(&path);
+            let script = Script::read(&file);
+            match &script {
+                Err(error) if error.code == Code::NotFound => Err(error.clone()),
+                _ => Ok(engine.judge_plugin(path, file, &script, &Candidate::default(), &[], &engine.known_trees())),
+            }
+        })
+        .await
+    }
+
+    fn heeds_markers(&self, path: &Path) -> bool {
+        path.starts_with(&self.plugins.folder) || path.starts_with(self.root.join(IN_WORKSPACE))
+    }
+
+    /// The one name of the plugin that a Monitor or a command means.
+    pub(super) fn plugin_path(&self, path: &str) -> PathBuf {
+        let mut path: PathBuf = self.absolute(path).components().collect();
+        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { return path };
+        let real = canonical(folder).join(name);
+        if path.components().any(|part| part == Component::ParentDir) {
+            path.clone_from(&real);
+        }
+        if !path.starts_with(&self.plugins.folder) {
+            if let Ok(rest) = real.strip_prefix(canonical(&self.plugins.folder)) {
+                path = self.plugins.folder.join(rest);
+            } else if !path.starts_with(&self.root) && real.starts_with(&self.root) {
+                path = real;
+            }
+        }
+        match path.file_name().and_then(|name| name.to_str()).filter(|_| self.heeds_markers(&path)) {
+            Some(name) => path.with_file_name(FileName::parse(name, None).enabled_name),
+            None => path,
+        }
+    }
+
+    pub(super) fn plugin_file(&self, path: &Path) -> PathBuf {
+        self.heeds_markers(path).then(|| folder::locate(path)).flatten().unwrap_or_else(|| path.to_owned())
+    }
+
+    /// Where agents work: in this workspace, or in one that another window may have open.
+    fn known_trees(&self) -> Vec<PathBuf> {
+        let holds_home = |tree: &PathBuf| dirs::home_dir().is_some_and(|home| canonical(&home).starts_with(tree));
+        self.home.recent_folders().into_iter().filter(|tree| !holds_home(tree)).chain(self.all_trees()).collect()
+    }
+
+    fn list_plugins(&self) -> Vec<Listed> {
+        let (mut candidates, mut watched) = (BTreeMap::<PathBuf, Candidate>::new(), Vec::new());
+        for folder in [self.plugins.folder.clone(), self.root.join(IN_WORKSPACE)] {
+            let found = folder::discover(&folder);
+            for (path, file) in found.files {
+                candidates.entry(path).or_default().file = Some(file);
+            }
+            watched.extend(found.folders.into_iter().chain([folder]));
+        }
+        for (node, monitor) in self.canvas().nodes.iter().filter_map(|node| Some((node, node.monitor()?))) {
+            let candidate = candidates.entry(self.plugin_path(&monitor.path)).or_default();
+            candidate.nodes.push(node.id.clone());
+            candidate.is_shown |= !monitor.paused;
+        }
+        let file_of = |(path, it): (&PathBuf, &Candidate)| it.file.clone().unwrap_or_else(|| self.plugin_file(path));
+        let files: Vec<_> = candidates.iter().map(file_of).collect();
+        for file in files.iter().flat_map(|file| folder::with_companions(file)) {
+            watched.extend(links_on(&file).into_iter().chain([canonical(&file)]));
+        }
+        watched.extend((!files.is_empty()).then(|| self.plugins.service.values().folder()));
+        self.watch_plugins(watched);
+
+        let scripts: Vec<_> = files.iter().map(|file| Script::read(file)).collect();
+        let trees = if files.is_empty() { Vec::new() } else { self.known_trees() };
+        let users: Vec<_> = scripts.iter().flatten().filter(|it| self.is_users_plugin(&it.file, &trees)).collect();
+        let judge =
+            |(((path, candidate), file), script)| self.judge_plugin(path, file, script, &candidate, &users, &trees);
+        candidates.into_iter().zip(files).zip(&scripts).map(judge).collect()
+    }
+
+    fn watch_plugins(&self, paths: Vec<PathBuf>) {
+        let look_again = self.plugins.look_again.clone();
+        let mut watch = self.plugins.watch.lock();
+        if watch.get_or_insert_with(|| Watch::new(move |_| look_again.notify_one())).follow(paths) {
+            self.plugins.look_again.notify_one();
+        }
+    }
+
+    /// Whether no agent can have written it: no link from the user's folder takes it or a companion through a tree.
+    fn is_users_plugin(&self, file: &Path, trees: &[PathBuf]) -> bool {
+        if !file.starts_with(&self.plugins.folder) {
+            return false;
+        }
+        // Sandboxes hide the folder itself, wherever it is.
+        let own = canonical(&self.plugins.folder);
+        let is_exposed = |path: PathBuf| !path.starts_with(&own) && trees.iter().any(|tree| path.starts_with(tree));
+        let file = own.join(file.strip_prefix(&self.plugins.folder).unwrap_or(file));
+        !folder::with_companions(&file).any(|it| links_on(&it).into_iter().chain([canonical(&it)]).any(is_exposed))
+    }
+
+    fn judge_plugin(
+        &self,
+        path: PathBuf,
+        file: PathBuf,
+        script: &Result<Script>,
+        Candidate { nodes, is_shown, .. }: &Candidate,
+        users: &[&Script],
+        trees: &[PathBuf],
+    ) -> Listed {
+        let (is_users, heeds_markers) = (self.is_users_plugin(&file, trees), self.heeds_markers(&path));
+        let script = script.as_ref().map_err(Clone::clone);
+        let summary = script.clone().and_then(|script| self.plugins.service.values().summary(script));
+        let (trusted, read) = (self.trusted_digest(&path), script.as_ref().ok().copied());
+        let shadowing = read.filter(|_| is_users).and_then(|it| folder::shadowing(it, users.iter().copied()));
+        let (state, problem) = match (read, &summary, shadowing) {
+            (Some(it), ..) if is_users && it.is_disabled() => (PluginState::Disabled, None),
+            (Some(_), ..) if !is_users && trusted.is_none() => (PluginState::Untrusted, None),
+            (Some(it), ..) if !is_users && trusted.as_ref() != Some(&it.digest) => (PluginState::Changed, None),
+            (Some(it), ..) if heeds_markers && it.name.is_disabled => (PluginState::Disabled, None),
+            (.., Some(other)) => {
+                (PluginState::Shadowed, Some(format!("{} runs in its place.", other.name.enabled_name)))
+            }
+            (_, Err(error), _) => (PluginState::Broken, Some(error.message.clone())),
+            (_, Ok(summary), _) if summary.missing.is_empty() => (PluginState::Enabled, None),
+            (_, Ok(summary), _) => {
+                (PluginState::NeedsSettings, Some(format!("It needs settings: {}.", summary.missing.join(", "))))
+            }
+        };
+        let manifest = read.and_then(|it| it.manifest.as_ref().ok());
+        let about = manifest.map(|it| it.about.clone()).unwrap_or_default();
+        let name = || FileName::parse(&path.file_name().unwrap_or_default().to_string_lossy(), None).name;
+        let plugin = Plugin {
+            path: path.to_string_lossy().into_owned(),
+            name: about.title.clone().or(read.map(|it| it.name.name.clone())).unwrap_or_else(name),
+            language: read.map_or("", |it| it.language.name()).to_owned(),
+            interval_ms: read.and_then(Script::interval).and_then(|it| it.as_millis().try_into().ok()),
+            has_settings: manifest.is_some_and(|it| it.inputs().next().is_some()),
+            in_tray: summary.as_ref().ok().is_none_or(|it| it.in_tray),
+            nodes: nodes.clone(),
+            is_users,
+            state,
+            problem,
+            about,
+        };
+        Listed {
+            runs_on_opening: read.is_some_and(|it| it.name.runs_on_opening),
+            digest: read.map(|it| it.digest.clone()).unwrap_or_default(),
+            version: summary.map(|it| it.version).unwrap_or_default(),
+            is_shown: *is_shown,
+            plugin,
+            path,
+            file,
+            heeds_markers,
+        }
+    }
+}
