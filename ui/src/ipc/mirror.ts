@@ -12,6 +12,7 @@ import type {
   Group,
   GroupId,
   Message,
+  MonitorNotice,
   Node,
   NodeId,
   PtyStatus,
@@ -33,6 +34,8 @@ export interface Mirror {
   approvals: ReadonlyMap<string, Approval>;
   alerts: ReadonlyMap<string, Alert>;
   schedules: ReadonlyMap<NodeId, ScheduleStatus>;
+  /** Changes of title that the human has yet to dismiss, oldest first. */
+  monitorNotices: readonly MonitorNotice[];
   settings: Settings;
 }
 
@@ -81,6 +84,8 @@ export function reduce(mirror: Mirror, event: CoreEvent): Partial<Mirror> {
     }
     case "schedule":
       return { schedules: patch(mirror.schedules, byNode([event.status])) };
+    case "monitor_notices":
+      return { monitorNotices: event.notices };
     case "approval":
       return { approvals: patch(mirror.approvals, byId([event.approval])) };
     case "approval_ended":

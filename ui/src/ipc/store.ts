@@ -29,6 +29,7 @@ export const useCore = create<CoreState>(() => ({
   approvals: new Map(),
   alerts: new Map(),
   schedules: new Map(),
+  monitorNotices: [],
   settings: {
     theme: "system",
     history_lines: 0,
@@ -87,7 +88,7 @@ function documentSource({ nodes }: Mirror, id: NodeId) {
 const MAX_LISTED = 1000;
 
 async function load(): Promise<CoreState> {
-  const [workspace, canvas, ptys, activity, agents, chats, unsettled, approvals, alerts, schedules, settings] =
+  const [workspace, canvas, ptys, activity, agents, chats, unsettled, approvals, alerts, schedules, titles, settings] =
     await Promise.all([
       core.call("workspace_get", {}),
       core.call("canvas_get", {}),
@@ -99,6 +100,7 @@ async function load(): Promise<CoreState> {
       core.call("approvals_list", {}),
       core.call("alerts_list", {}),
       core.call("schedules_list", {}),
+      core.call("monitors_notices", {}),
       core.call("settings_get", {}),
     ]);
   return {
@@ -115,6 +117,7 @@ async function load(): Promise<CoreState> {
     approvals: new Map(byId(approvals)),
     alerts: new Map(byId(alerts)),
     schedules: new Map(byNode(schedules)),
+    monitorNotices: titles,
     outage: undefined,
   };
 }

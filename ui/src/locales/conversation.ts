@@ -30,6 +30,7 @@ export const conversation = {
     human: "You",
     agent: "From the agent {{label}}",
     schedule: "From the Schedule {{label}}",
+    monitor: "From the Monitor {{label}}",
     parent: "The task that this subagent was given",
     steered: "{{who}}, during the turn",
   },

@@ -95,6 +95,12 @@ export const safety = {
     alert: "{{agent}} needs your approval.",
     alertIn: "{{agent}} needs your approval for {{node}}.",
     review: "Review",
+    titleChange: {
+      notify: "A Monitor changed",
+      arrival: "{{monitor}}: {{title}}",
+      heading: "{{monitor}} changed",
+      before: "Before: {{title}}",
+    },
     wants: {
       run: "{{agent}} wants to run this in {{target}}",
       direct: "{{agent}} wants to run this, without a Terminal",

@@ -60,9 +60,10 @@ useSpecs.subscribe(update);
 usePlugins.subscribe(update);
 
 export function goToNextInNeed(openInbox: () => void) {
-  const { approvals, alerts } = useCore.getState();
+  const { approvals, alerts, monitorNotices } = useCore.getState();
   const news = useAgentNews.getState();
-  if (approvals.size + alerts.size + useTroubles.getState().length + countUrgent(news) > 0) return openInbox();
+  if (approvals.size + alerts.size + monitorNotices.length + useTroubles.getState().length + countUrgent(news) > 0)
+    return openInbox();
   const inNeed = useNodesInNeed.getState();
   const [current] = selectedNodes();
   const next = inNeed[(inNeed.findIndex((node) => node === current) + 1) % inNeed.length] ?? news.finished[0]?.node;

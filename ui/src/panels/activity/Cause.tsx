@@ -1,4 +1,4 @@
-// The Specification or the Schedule that a run was for, and the way there.
+// The Specification, the Schedule or the Monitor that a run was for, and the way there.
 
 import { goTo } from "../../canvas/camera";
 import type { Cause } from "../../ipc";
@@ -7,8 +7,16 @@ import { t } from "../../locales";
 import { KindIcon } from "../../nodes/kinds";
 
 export const CauseIcon = ({ cause }: { cause: Cause }) => (
-  <KindIcon kind={cause.kind === "check" ? "specification" : "schedule"} size={12} />
+  <KindIcon kind={cause.kind === "check" ? "specification" : cause.kind} size={12} />
 );
+
+function detail(cause: Cause) {
+  if (cause.kind === "check") return cause.criterion;
+  if (cause.kind === "monitor") return cause.item;
+  return cause.due
+    ? t("activity.cause.due", { time: new Date(cause.due).toLocaleString() })
+    : t("activity.cause.byHand");
+}
 
 export function CauseLink({ cause }: { cause: Cause }) {
   const node = useCore((state) => state.nodes.get(cause.node));
@@ -28,11 +36,7 @@ export function CauseLink({ cause }: { cause: Cause }) {
         t("activity.removed", { label: cause.label })
       )}
       {" · "}
-      {cause.kind === "check"
-        ? cause.criterion
-        : cause.due
-          ? t("activity.cause.due", { time: new Date(cause.due).toLocaleString() })
-          : t("activity.cause.byHand")}
+      {detail(cause)}
     </span>
   );
 }

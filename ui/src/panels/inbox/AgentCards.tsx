@@ -22,7 +22,7 @@ export const describeNotice = (node: NodeId, { kind }: AgentNotice) =>
 export const describeUnconfirmed = ({ origin, from_label: from, to }: Message) =>
   t(`messages.unconfirmed.${origin === "human" ? "own" : "title"}`, { from, to: labelOf(to) });
 
-function Card({ id, title, at, children }: { id: string; title: string; at: string; children: ReactNode }) {
+export function Card({ id, title, at, children }: { id: string; title: string; at: string; children: ReactNode }) {
   return (
     <article data-item={id} tabIndex={-1} aria-label={title} className="flex flex-col gap-2 border-t p-4">
       <header className="flex items-baseline gap-2">
@@ -36,7 +36,7 @@ function Card({ id, title, at, children }: { id: string; title: string; at: stri
   );
 }
 
-function GoTo({ node, then }: { node: Node; then?(): unknown }) {
+export function GoTo({ node, then }: { node: Node; then?(): unknown }) {
   function go() {
     closeOverlay();
     goTo(node);

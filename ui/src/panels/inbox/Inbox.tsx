@@ -20,6 +20,7 @@ import { needOf, useNodesInNeed } from "../attention";
 import { NoticeCard, UnconfirmedCard } from "./AgentCards";
 import { AlertCard } from "./AlertCard";
 import { ApprovalCard } from "./ApprovalCard";
+import { TitleCard, titleItem } from "./TitleCard";
 import { TroubleCard } from "./TroubleCard";
 
 /** After the list has shifted, a click this soon was aimed at something else. */
@@ -60,6 +61,7 @@ function useShifts(keys: string[]): (index: number) => boolean {
 function Inbox({ first }: { first?: string }) {
   const approvals = [...useCore((state) => state.approvals).values()];
   const alerts = [...useCore((state) => state.alerts).values()];
+  const titles = useCore((state) => state.monitorNotices);
   const troubles = useTroubles();
   const nodes = useNodesInNeed();
   const { urgent, finished, unconfirmed } = useAgentNews();
@@ -67,6 +69,7 @@ function Inbox({ first }: { first?: string }) {
   const shown = [
     ...[...approvals, ...alerts, ...troubles.map(({ node }) => node), ...unconfirmed].map(({ id }) => id),
     ...urgent.map(reportKey),
+    ...titles.map(titleItem),
     ...nodes.map(({ id }) => id),
     ...finished.map(reportKey),
   ];
@@ -130,6 +133,9 @@ function Inbox({ first }: { first?: string }) {
         ))}
         {urgent.map((report) => (
           <NoticeCard key={report.id} report={report} />
+        ))}
+        {titles.map((notice) => (
+          <TitleCard key={notice.node} notice={notice} />
         ))}
         {nodes.map((node) => (
           <NodeInNeed key={node.id} node={node} />

@@ -1,4 +1,4 @@
-// Tells the human when a question, an alert or a Schedule's trouble comes into the inbox.
+// Tells the human when a question, an alert, a Schedule's trouble or a Monitor's new title comes into the inbox.
 
 import { useEffect } from "react";
 import type { Approval, NodeId } from "../../ipc";
@@ -12,6 +12,7 @@ import { type Trouble, useTroubles } from "../../nodes/schedule/troubles";
 import { attemptTime, troubleText } from "../../nodes/schedule/words";
 import { describeAlert } from "./AlertCard";
 import { openInbox } from "./Inbox";
+import { describeTitle, titleItem } from "./TitleCard";
 
 function added<T>(now: ReadonlyMap<string, T>, before: ReadonlyMap<string, T>): T[] {
   return now === before ? [] : [...now].flatMap(([id, item]) => (before.has(id) ? [] : [item]));
@@ -45,6 +46,18 @@ function notifyOfTroubles() {
   });
 }
 
+/** What was there at the start is not news. */
+function notifyOfTitles() {
+  let told = Math.max(0, ...useCore.getState().monitorNotices.map(({ at }) => Date.parse(at)));
+  return useCore.subscribe(({ monitorNotices }, before) => {
+    for (const notice of monitorNotices === before.monitorNotices ? [] : monitorNotices) {
+      if (Date.parse(notice.at) <= told) continue;
+      told = Date.parse(notice.at);
+      notifyDesktop(t("inbox.titleChange.notify"), describeTitle(notice), notice.at);
+    }
+  });
+}
+
 /** Keeps a notice up for an item, unless a dialog covers the canvas. */
 export function useSummons<T extends { id: string }>(item: T | undefined, describe: (item: T) => string) {
   const isCovered = useIsOverlayOpen();
@@ -71,6 +84,9 @@ export function useArrivals() {
   );
   useSummons([...alerts.values()].at(-1), describeAlert);
   useSummons(useTroubles().at(-1), describeTrouble);
+  const title = useCore((state) => state.monitorNotices.at(-1));
+  useSummons(title && { ...title, id: titleItem(title) }, describeTitle);
+  useEffect(() => notifyOfTitles(), []);
   useEffect(() => notifyOfArrivals(), []);
   useEffect(() => notifyOfTroubles(), []);
 }

@@ -7,9 +7,9 @@ import { useTroubles } from "../../nodes/schedule/troubles";
 import { useNodesInNeed } from "../attention";
 
 export function inboxCount(): number {
-  const { approvals, alerts } = useCore.getState();
+  const { approvals, alerts, monitorNotices } = useCore.getState();
   const ofNodes = useTroubles.getState().length + useNodesInNeed.getState().length;
-  return approvals.size + alerts.size + ofNodes + countUrgent(useAgentNews.getState());
+  return approvals.size + alerts.size + monitorNotices.length + ofNodes + countUrgent(useAgentNews.getState());
 }
 
 /** Calls `changed` whenever the count may have changed. Returns what stops that. */

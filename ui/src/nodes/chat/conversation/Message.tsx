@@ -1,7 +1,7 @@
 // One message: a prompt, a command of the human's, or an answer with its calls.
 
 import clsx from "clsx";
-import { Bot, Brain, Clock, CornerDownRight, Ellipsis, FileDiff, FoldVertical } from "lucide-react";
+import { Activity, Bot, Brain, Clock, CornerDownRight, Ellipsis, FileDiff, FoldVertical } from "lucide-react";
 import { memo, useEffect } from "react";
 import type { ChatMessage, ChatPart, ChatSender } from "../../../ipc";
 import { Boundary } from "../../../kit/Boundary";
@@ -86,16 +86,18 @@ function Prompt({ message }: { message: ChatMessage }) {
   );
 }
 
+const SENDER_ICONS = { human: CornerDownRight, schedule: Clock, monitor: Activity, agent: Bot, parent: Bot };
+
 /** The human's own prompt needs no name, unless it steered. */
 function Sender({ sender }: { sender?: ChatSender }) {
   const { isSubagent } = useReading();
   const origin = sender?.origin ?? (isSubagent ? "parent" : "human");
   if (origin === "human" && !sender?.steered) return null;
-  const Icon = origin === "human" ? CornerDownRight : origin === "schedule" ? Clock : Bot;
+  const Icon = SENDER_ICONS[origin];
   const who = t(`conversation.sender.${origin}`, { label: sender?.label ?? "" });
   return (
     <p data-sender className="flex items-center gap-1.5 text-xs font-medium text-muted">
-      <Icon size={12} className={clsx(origin === "schedule" ? "text-schedule" : origin !== "human" && "text-agent")} />
+      <Icon size={12} className={clsx(origin === "schedule" ? "text-schedule" : Icon === Bot && "text-agent")} />
       <span className="truncate">{sender?.steered ? t("conversation.sender.steered", { who }) : who}</span>
     </p>
   );
