@@ -3,6 +3,7 @@
 mod agent;
 mod bridge;
 mod desktop;
+mod plugin;
 mod policy;
 mod serve;
 mod spec;
@@ -51,6 +52,9 @@ enum Command {
     /// Use the built-in agent
     #[command(subcommand)]
     Agent(Agent),
+    /// Write, list, run and install xbar, Argos and Crossbar plugins
+    #[command(subcommand)]
+    Plugin(plugin::Plugin),
     /// Try out rules about what agents may do
     #[command(subcommand)]
     Policy(Policy),
@@ -105,6 +109,7 @@ fn main() -> ExitCode {
         Some(Command::Mcp) => block_on(bridge::run()),
         Some(Command::Relink { from, to }) => block_on(async { Home::locate()?.relink(&from, &to).await }),
         Some(Command::Agent(Agent::Run(run))) => block_on(agent::run(run)),
+        Some(Command::Plugin(command)) => block_on(plugin::run(command)),
         Some(Command::Spec(Spec::Verify(verify))) => block_on(spec::verify(verify)),
         Some(Command::Sys { command }) => return patchbay_system::cli::run_as("patchbay sys", command),
         Some(Command::Policy(Policy::Check { rules, workspace, command })) => {

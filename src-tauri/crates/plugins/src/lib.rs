@@ -4,6 +4,7 @@ pub mod folder;
 pub mod helper;
 pub mod host;
 pub mod language;
+pub mod library;
 pub mod manifest;
 pub mod name;
 pub mod output;

@@ -14,7 +14,7 @@ const MAX_FOLDERS: usize = 256;
 const MAX_PLUGINS: usize = 500;
 /// Enough for a shebang.
 const START_BYTES: u64 = 512;
-const OTHERS_FOLDERS: [&str; 5] = ["node_modules", "__pycache__", "target", "vendor", "venv"];
+pub(crate) const OTHERS_FOLDERS: [&str; 5] = ["node_modules", "__pycache__", "target", "vendor", "venv"];
 /// What editors and downloads leave beside a plugin, with its shebang.
 const LEFTOVERS: [&str; 11] =
     ["~", "#", ".swp", ".swo", ".bak", ".orig", ".rej", ".tmp", ".part", ".crdownload", ".sample"];
@@ -57,7 +57,7 @@ pub fn discover(folder: &Path) -> Discovery {
     found
 }
 
-fn is_plugin(name: &str, path: &Path, file: &Path) -> bool {
+pub(crate) fn is_plugin(name: &str, path: &Path, file: &Path) -> bool {
     if name.starts_with(".tmp") || LEFTOVERS.iter().chain(&COMPANIONS).any(|end| name.ends_with(end)) {
         return false;
     }

@@ -9,7 +9,9 @@ use std::path::{Path, PathBuf};
 use std::{fs, iter};
 
 pub use discovery::{Discovery, discover, shadowing};
+pub(crate) use discovery::{OTHERS_FOLDERS, is_plugin};
 pub use markers::{locate, set_enabled};
+pub(crate) use script::{COMPANIONS, with_suffix};
 pub use script::{Companion, Script, with_companions};
 use sha2::{Digest, Sha256};
 

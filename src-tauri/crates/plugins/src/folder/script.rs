@@ -19,7 +19,7 @@ const MAX_COMPANION_MIB: u64 = 1;
 const SCHEMA: &str = ".schema.json";
 const VARS: &str = ".vars.json";
 /// What is added to a plugin's name to name a file that goes with it.
-pub(super) const COMPANIONS: [&str; 2] = [SCHEMA, VARS];
+pub(crate) const COMPANIONS: [&str; 2] = [SCHEMA, VARS];
 
 pub struct Script {
     /// Without a disabled marker.
@@ -116,7 +116,7 @@ pub fn with_companions(file: &Path) -> impl Iterator<Item = PathBuf> {
     names.flat_map(|name| ["", SCHEMA, VARS].map(|suffix| with_suffix(&name, suffix)))
 }
 
-pub(super) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut path = path.as_os_str().to_owned();
     path.push(suffix);
     path.into()

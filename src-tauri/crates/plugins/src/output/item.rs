@@ -20,7 +20,7 @@ pub(super) fn build(text: &str, parameters: &Parameters, host: Option<PluginHost
         font: owned("font"),
         size: parameters.size("size").map(|size| size.min(MAX_POINTS)),
         tooltip: parameters.text("tooltip").map(str::to_owned).or(label.whole),
-        icon_name: owned("iconname"),
+        icon_name: ["iconname", "trayicon", "tray_icon"].into_iter().find_map(owned),
         image: image::read(parameters),
         href: owned("href").filter(|href| !is_script(href)),
         command: command(parameters, host)?,

@@ -78,6 +78,7 @@ fn each_parameter_sets_its_field() {
         ("disabled=true", json!({"disabled": true})),
         ("key=CmdOrCtrl+k", json!({"key": "CmdOrCtrl+k"})),
         ("iconName=folder-symbolic", json!({"icon_name": "folder-symbolic"})),
+        ("trayIcon=battery", json!({"icon_name": "battery"})),
         ("tooltip='More of it'", json!({"tooltip": "More of it"})),
         ("eval='Main.notify(1)'", json!({})),
         ("sparkle='a color=red' size=big length=-1 stray", json!({})),
