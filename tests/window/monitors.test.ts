@@ -114,8 +114,6 @@ test("a workspace file becomes a Monitor once its source has been read", async (
   user = await scene.openProject({});
 
   await user.click('[role=toolbar] [aria-label="Add Monitor"]');
-  await user.sees(["[role=option]", "CPU"]);
-  await scene.portray("monitor-picker");
   await user.pick("queue.1h.sh");
   await user.sees(["[data-source]:focus mark", "U+202E"]);
   await user.sees(["[data-source]", '"name": "Queue"']);
@@ -277,6 +275,13 @@ test("the manager switches and removes plugins, and puts a sample on the canvas"
   await scene.portray("monitor-samples");
   await user.click(button("Add to canvas", SAMPLE));
   await user.sees([`${node("CPU")} [data-title]`, "%"]);
+
+  await user.command("Add Monitor");
+  await user.sees(["[role=option]", "Memory"]);
+  await scene.portray("monitor-picker");
+  await user.pick("Memory");
+  await user.sees(`${node("Memory")} [role=tree]`);
+  expect(installed()).toContain("memory");
 
   await user.press("ctrl+shift+minus", "ctrl+shift+minus", "ctrl+shift+minus", "ctrl+shift+minus");
   await user.sees([`${node("CPU")} [data-card] [data-title]`, "%"]);

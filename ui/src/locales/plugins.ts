@@ -84,7 +84,7 @@ export const plugins = {
     forget: "Remove",
     forgetField: "Remove the saved {{label}}",
     kept: "Saved in the keyring. Type to replace it.",
-    noKeyring: "No password can be saved, since Patchbay never stores one as plain text. {{problem}}",
+    noKeyring: "No password can be saved. {{problem}}",
     unset: "Not set",
     browse: "Choose a folder",
     pickColor: "Pick {{label}}",

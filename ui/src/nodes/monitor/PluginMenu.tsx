@@ -2,7 +2,7 @@
 
 import clsx from "clsx";
 import { ArrowUpRight, Play, RotateCw, SquareTerminal } from "lucide-react";
-import { type KeyboardEvent, useEffect, useMemo, useState } from "react";
+import { type KeyboardEvent, type PointerEvent, useEffect, useMemo, useRef, useState } from "react";
 import type { PluginEntry, PluginItem } from "../../ipc";
 import { Keys } from "../../kit/Keys";
 import { useIsPhone } from "../../kit/phone";
@@ -32,6 +32,7 @@ export function PluginMenu({ node, menu, choose, aim, enter }: MenuProps) {
   const [open, setOpen] = useState<ReadonlySet<string>>(new Set());
   const [cursor, setCursor] = useState<string>();
   const [pointedAt, setPointedAt] = useState<string>();
+  const lastPlace = useRef("");
   const [hasPointer, setHasPointer] = useState(false);
   const [hasFocus, setHasFocus] = useState(false);
   const isInside = hasPointer || hasFocus;
@@ -57,6 +58,13 @@ export function PluginMenu({ node, menu, choose, aim, enter }: MenuProps) {
     const next = new Set(open);
     if (!next.delete(id)) next.add(id);
     setOpen(next);
+  }
+
+  /** A row that the keys scroll under a resting pointer is not pointed at. */
+  function point(id: string, { screenX, screenY }: PointerEvent) {
+    const place = `${screenX},${screenY}`;
+    if (place !== lastPlace.current || pointedAt !== undefined) setPointedAt(id);
+    lastPlace.current = place;
   }
 
   function onKeyDown(event: KeyboardEvent) {
@@ -91,7 +99,7 @@ export function PluginMenu({ node, menu, choose, aim, enter }: MenuProps) {
           "aria-disabled": item.disabled,
           "aria-label":
             item.text.trim() === "" ? (item.tooltip ?? t(item.image ? "monitors.image" : "monitors.blank")) : undefined,
-          onPointerMove: () => setPointedAt(id),
+          onPointerMove: (event) => point(id, event),
         })}
       >
         {(row) => <Row row={row} />}

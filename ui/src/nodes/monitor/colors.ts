@@ -29,12 +29,13 @@ const mix = (from: Color, to: Color, share: number) =>
 
 export const over = (color: Color, ground: Color) => mix(ground, color, color[3] ?? 1);
 
-export function readableOn(ground: Color, wanted: Color = ground): Color {
-  const color = over(wanted, ground);
+export function readableOn(ground: Color, wanted?: Color): Color {
   const ink = contrast(WHITE, ground) > contrast(BLACK, ground) ? WHITE : BLACK;
+  if (!wanted) return ink;
+  const color = over(wanted, ground);
   // Black on dark or white on light was meant as plain text, for the other theme.
   const isGrey = Math.max(...color) - Math.min(...color) < 16;
-  if (isGrey && contrast(color, ground) < 1.6) return mix(ink, ground, contrast(ink, ground) > 8 ? 0.1 : 0);
+  if (isGrey && contrast(color, ground) < 1.6) return mix(ink, ground, contrast(ink, ground) > 8 ? 0.12 : 0);
   for (let share = 0; share < 1; share += 0.04) {
     const mixed = mix(color, ink, share);
     if (contrast(mixed, ground) >= READABLE) return mixed;

@@ -25,7 +25,13 @@ export function effectsOf(item: PluginItem): Effect[] {
   return refresh && effects.length === 0 ? [{ verb: t("monitors.effects.refresh") }] : effects;
 }
 
-export const tooltipOf = (item: PluginItem) =>
-  [item.tooltip ?? item.text, ...effectsOf(item).map(({ verb, subject = "" }) => `${verb} ${subject}`.trim())].join(
-    "\n",
+/** Shorter ones are seen whole in their row, and at the foot of the node. */
+const [LONG_TEXT, LONG_EFFECT] = [28, 100];
+
+export function tooltipOf(item: PluginItem): string | undefined {
+  const text = item.tooltip ?? (item.text.length > LONG_TEXT ? item.text : "");
+  const effects = effectsOf(item).flatMap(({ verb, subject = "" }) =>
+    subject.length > LONG_EFFECT ? `${verb} ${subject}` : [],
   );
+  return [text, ...effects].join("\n").trim() || undefined;
+}

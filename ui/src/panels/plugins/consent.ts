@@ -10,7 +10,7 @@ export interface Consent {
   agree(digest: string): Promise<unknown>;
 }
 
-export const trusting = (path: string, to: Consent["to"], then?: () => Promise<unknown>): Consent => ({
+export const trusting = (path: string, to: Consent["to"], then?: (trusted: Plugin) => Promise<unknown>): Consent => ({
   to,
   agree: (digest) => core.call("plugins_trust", { path, digest }).then(then),
 });

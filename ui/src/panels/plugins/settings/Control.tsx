@@ -1,6 +1,7 @@
 // The control for each kind of field. Every value is a string.
 
-import { ChevronDown, FolderOpen, X } from "lucide-react";
+import clsx from "clsx";
+import { Check, ChevronDown, FolderOpen, X } from "lucide-react";
 import { type ComponentProps, useCallback, useState } from "react";
 import { core, desktop, type FieldKind, isDesktop, type PluginField } from "../../../ipc";
 import { useCore } from "../../../ipc/store";
@@ -152,15 +153,25 @@ function Options({ field: { type, choices }, value, onChange, shared }: ControlP
       className="flex flex-wrap gap-x-4 gap-y-1"
     >
       {choices.map((choice, index) => (
-        <label key={index} className="flex items-center gap-1.5">
+        <label key={index} className="relative flex items-center gap-1.5">
           <input
             type={isSingle ? "radio" : "checkbox"}
             name={shared.name}
             value={choice.value}
             checked={chosen.includes(choice.value)}
             onChange={() => onChange(isSingle ? choice.value : toggled(choice.value))}
-            className="size-3.5 accent-accent-fill"
+            className={clsx(
+              "peer size-3.5 shrink-0 appearance-none border border-wire bg-surface outline-offset-1! checked:border-accent-fill",
+              isSingle ? "rounded-full checked:border-4 checked:bg-on-fill" : "rounded-sm checked:bg-accent-fill",
+            )}
           />
+          {!isSingle && (
+            <Check
+              size={12}
+              strokeWidth={3}
+              className="pointer-events-none absolute start-px text-on-fill peer-not-checked:hidden"
+            />
+          )}
           {choice.label}
         </label>
       ))}

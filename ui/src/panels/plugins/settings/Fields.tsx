@@ -145,7 +145,7 @@ function Input({ field, state: { form, edits, problem: anyProblem, edit } }: Fie
   const usual = field.default ?? (type === "checkbox" && value === "false" ? value : "");
   const undo = isSecret ? "forget" : "reset";
   return (
-    <div ref={element} data-field={key} className="grid grid-cols-[minmax(0,1fr)_auto] gap-y-1">
+    <div ref={element} data-field={key} className="grid grid-cols-[minmax(0,max-content)_1fr] gap-y-1">
       <label id={`${id}-label`} htmlFor={id} title={label} className="truncate text-sm font-medium text-muted">
         {label}
         {required && (
@@ -176,7 +176,7 @@ function Input({ field, state: { form, edits, problem: anyProblem, edit } }: Fie
           type="button"
           aria-label={t(`plugins.settings.${undo}Field`, { label })}
           onClick={() => (edit(key, null), focus())}
-          className="col-start-2 row-start-1 rounded-sm px-1 text-xs text-faint hover:text-ink"
+          className="col-start-2 row-start-1 ms-1 justify-self-start rounded-sm px-1 text-xs text-accent hover:underline"
         >
           {t(`plugins.settings.${undo}`)}
         </button>

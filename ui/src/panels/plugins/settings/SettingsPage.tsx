@@ -75,7 +75,7 @@ function Form({ path, form, close }: { path: string; form: PluginForm; close(): 
         submit();
       }}
     >
-      <div className="flex flex-col gap-3 overflow-y-auto border-t p-4">
+      <div className="relative flex flex-col gap-3 overflow-x-hidden overflow-y-auto border-t p-4">
         {form.keyring_problem && (
           <p data-keyring-problem className="flex gap-2 rounded-md bg-hover p-2 text-sm wrap-anywhere select-text">
             <KeyRound size={14} className="mt-0.5 text-danger" />
