@@ -7,7 +7,7 @@ import { add } from "../support/serve";
 import { audit } from "./audit";
 import { png } from "./samples";
 import { Scene } from "./scene";
-import { button, DIALOG, eventually, node, type Target, type User } from "./user";
+import { button, DIALOG, eventually, node, option, type Target, type User } from "./user";
 
 const scene = new Scene();
 let user: User;
@@ -73,7 +73,7 @@ const SCHEMA = {
   ],
 };
 
-const QUEUE = node("Queue");
+const QUEUE = `${node("Queue")}[data-kind=monitor]`;
 const TITLE = `${QUEUE} [data-title]`;
 const STATUS = `${QUEUE} [data-status]`;
 const item = (text: string): Target => [`${QUEUE} [role=treeitem]`, text];
@@ -110,16 +110,18 @@ test("a workspace file becomes a Monitor once its source has been read", async (
   scene.write("../bin/xdg-open", `#!/bin/sh\necho "$1" >> ${scene.project}/opened\n`, 0o755);
   scene.write("../home/.config/argos/clock.1h.sh", "#!/bin/sh\necho Noon\n", 0o755);
   scene.write("../home/.config/argos/notes.txt", "Not a plugin.");
-  await scene.arrange(add("n", "note", { label: "Note", text: "", x: 20, y: 20 }));
+  await scene.arrange(add("a", "agent", { label: "Builder", driver: "external", x: 20, y: 20 }));
   user = await scene.openProject({});
 
-  await user.click('[role=toolbar] [aria-label="Add Monitor"]');
+  await user.wire("Builder", { x: 560, y: 240 });
+  await user.click(option("Monitor"));
   await user.pick("queue.1h.sh");
   await user.sees(["[data-source]:focus mark", "U+202E"]);
   await user.sees(["[data-source]", '"name": "Queue"']);
   await inspect("review", DIALOG);
   await finish("Trust and add");
   await user.sees([STATUS, "Needs settings"]);
+  await user.sees(".react-flow__edge");
   expect(scene.read("given")).toBeUndefined();
 });
 
@@ -192,7 +194,8 @@ test("a failure shows beside the last good result", async () => {
   scene.write("broken", "");
   await user.click(labelled("Refresh", QUEUE));
   await user.sees([`${QUEUE} [data-failure=crash]`, "queue: connection refused"]);
-  expect([await user.text(TITLE), await user.text(STATUS)]).toEqual(["6 jobs", "Failed"]);
+  await user.sees([TITLE, "6 jobs"]);
+  await user.sees([STATUS, "Failed"]);
   await inspect("failure", QUEUE);
   rmSync(join(scene.project, "broken"));
   await user.click(labelled("Refresh", QUEUE));
@@ -276,7 +279,7 @@ test("the manager switches and removes plugins, and puts a sample on the canvas"
   await user.click(button("Add to canvas", SAMPLE));
   await user.sees([`${node("CPU")} [data-title]`, "%"]);
 
-  await user.command("Add Monitor");
+  await user.click('[role=toolbar] [aria-label="Add Monitor"]');
   await user.sees(["[role=option]", "Memory"]);
   await scene.portray("monitor-picker");
   await user.pick("Memory");

@@ -13,7 +13,7 @@ import { useReading } from "../../panels/plugins/readings";
 import { listPlugins, usePlugins } from "../../panels/plugins/store";
 import { NodeFrame } from "../NodeFrame";
 import type { Status, Trait } from "../NodeHeader";
-import { refresh } from "./actions";
+import { refresh, useAwaited } from "./actions";
 import { conditionOf, type Monitor, toneOf } from "./condition";
 import { Halted } from "./Halted";
 import { ItemText } from "./ItemText";
@@ -35,9 +35,11 @@ export function MonitorNode({ node }: { node: Monitor }) {
   // Near by, it is the content that reads, and only while it is in sight.
   const [isFar, isPhone] = [useIsFar(), useIsPhone()];
   const reading = useReading(running?.path, isFar || isPhone);
+  const awaited = useAwaited((all) => all.get(node.id));
   const [title] = reading?.output?.titles ?? [];
 
   let status: Status | undefined = reading?.failure && { text: t("monitors.failed"), tone: "danger" };
+  if (awaited) status = { text: t(`monitors.awaited.${awaited}`), tone: "neutral" };
   if (condition && condition !== "enabled") {
     status = { text: t(`monitors.states.${condition}.status`), tone: toneOf(condition) };
   }

@@ -13,7 +13,7 @@ import { Fold } from "../../panels/extensions/parts";
 import { type Reading, useReading } from "../../panels/plugins/readings";
 import { intervalText } from "../../panels/plugins/words";
 import { focusFrame, useFocusRequest } from "../focus";
-import { click, useAwaited } from "./actions";
+import { click } from "./actions";
 import type { Monitor } from "./condition";
 import { effectsOf } from "./effects";
 import { PluginMenu } from "./PluginMenu";
@@ -25,7 +25,6 @@ const MAX_CHARS = 400;
 
 export function Result({ node, plugin }: { node: Monitor; plugin: Plugin }) {
   const reading = useReading(plugin.path);
-  const awaited = useAwaited((all) => all.get(node.id));
   const [aimedAt, aim] = useState<PluginItem>();
   const body = useRef<HTMLDivElement>(null);
   useFocusRequest(
@@ -64,19 +63,17 @@ export function Result({ node, plugin }: { node: Monitor; plugin: Plugin }) {
       )}
       <footer className="flex h-6.5 shrink-0 items-center justify-between gap-2 border-t px-3 text-xs text-faint">
         <span data-updated className="truncate">
-          {awaited
-            ? t(`monitors.awaited.${awaited}`)
-            : at && (
-                <>
-                  {t("monitors.updated")} <TimeAgo at={at} />
-                </>
-              )}
+          {at && (
+            <>
+              {t("monitors.updated")} <TimeAgo at={at} />
+            </>
+          )}
         </span>
         <span title={plugin.path} className="truncate">
           {intervalText(plugin)}
         </span>
       </footer>
-      {aimedAt && !awaited && <Effects item={aimedAt} />}
+      {aimedAt && <Effects item={aimedAt} />}
     </div>
   );
 }
