@@ -4,8 +4,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { builtinAgent, use } from "../support/builtin";
+import { startKeyring } from "../support/keyring";
 import { REPOSITORY } from "../support/programs";
-import { add, careful, serve, wire } from "../support/serve";
+import { add, careful, folders, serve, wire } from "../support/serve";
 import { sshTunnel, tunnel } from "../support/tunnel";
 import { expectNoWayOut } from "./outside";
 import { PHONE, Thumb } from "./thumb";
@@ -235,4 +236,33 @@ test("in the composer Enter breaks the line, a tap completes, and a browser's dr
   await eventually(() => model.requests).toHaveLength(1);
   expect(model.requests[0].text.match(/<file .*/g)).toEqual(['<file name="LICENSE">', '<file name="to do.txt">']);
   expect(model.requests[0].body.messages.at(-1).content).toMatchObject([{ type: "text" }, { type: "image_url" }]);
+});
+
+test("a Monitor that needs a password takes one that is never shown again, and its menu is tapped", async () => {
+  const settings = [{ key: "token", label: "Token", type: "password", required: true }];
+  const box = folders({
+    "ci.1h.sh": `echo "\${#CROSSBAR_PLUGIN_TOKEN} letters"; echo ---; echo "Retry | shell=/bin/touch param1=retried"`,
+    "ci.1h.sh.schema.json": JSON.stringify({ settings }),
+  });
+  const app = await serve(box, await startKeyring(box));
+  await app.apply(add("m", "monitor", { label: "CI", path: "ci.1h.sh" }));
+  await thumb.driver.get(app.open);
+  await thumb.sees(`[aria-label='Needs you'] ${row("m")}`);
+  await thumb.tap("[data-inbox]");
+  await thumb.tap(["[data-item]", "Needs settings"]);
+  await thumb.tap(button("Fill them in"));
+  await thumb.typeIn("[name=token]", "a made-up token\n");
+  await thumb.sees(["[data-title]", "15 letters"]);
+  await thumb.tap(["[role=treeitem]", "Retry"]);
+  await eventually(() => existsSync(join(app.workspace, "retried"))).toBe(true);
+  await thumb.inspect("monitor");
+
+  await thumb.tap(labelled("More"));
+  await thumb.tap(option("Plugin settings"));
+  await thumb.sees("[name=token][placeholder^='Saved in the keyring']");
+  expect(await thumb.text("[name=token]")).toBe("");
+  await thumb.inspect("monitor-settings");
+  await thumb.tap(labelled("Remove the saved Token"));
+  await thumb.tap(button("Save"));
+  await thumb.sees(["[data-status]", "Needs settings"]);
 });

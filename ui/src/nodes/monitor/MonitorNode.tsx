@@ -11,6 +11,7 @@ import { t } from "../../locales";
 import { openPluginSettings } from "../../panels/plugins/open";
 import { useReading } from "../../panels/plugins/readings";
 import { listPlugins, usePlugins } from "../../panels/plugins/store";
+import { haltText } from "../../panels/plugins/words";
 import { NodeFrame } from "../NodeFrame";
 import type { Status, Trait } from "../NodeHeader";
 import { refresh, useAwaited } from "./actions";
@@ -40,9 +41,8 @@ export function MonitorNode({ node }: { node: Monitor }) {
 
   let status: Status | undefined = reading?.failure && { text: t("monitors.failed"), tone: "danger" };
   if (awaited) status = { text: t(`monitors.awaited.${awaited}`), tone: "neutral" };
-  if (condition && condition !== "enabled") {
-    status = { text: t(`monitors.states.${condition}.status`), tone: toneOf(condition) };
-  }
+  const halt = haltText(condition);
+  if (halt) status = { text: halt, tone: toneOf(condition) };
   return (
     <NodeFrame
       node={node}

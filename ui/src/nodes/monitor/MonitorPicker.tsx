@@ -14,7 +14,7 @@ import { t } from "../../locales";
 import { installSample, sampleName, useLibrary } from "../../panels/plugins/library";
 import { openPluginManager } from "../../panels/plugins/open";
 import { useFreshPlugins } from "../../panels/plugins/store";
-import { intervalText } from "../../panels/plugins/words";
+import { haltText, intervalText } from "../../panels/plugins/words";
 import { KINDS } from "../kinds";
 import { addMonitor, type Destination } from "./add";
 
@@ -48,7 +48,7 @@ export function MonitorPicker({ origin }: { origin: Destination }) {
     label: plugin.name,
     name: baseName(plugin.path),
     detail: plugin.about.description ?? `${plugin.language} · ${intervalText(plugin)}`,
-    note: plugin.state === "enabled" ? undefined : t(`monitors.states.${plugin.state}.status`),
+    note: haltText(plugin.state),
     run: () => addMonitor(plugin, origin),
   });
   const ofFile = (path: string): Offer => ({

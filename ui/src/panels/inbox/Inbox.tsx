@@ -17,6 +17,8 @@ import { useDocumentStatus } from "../../nodes/document/sessions";
 import { useTroubles } from "../../nodes/schedule/troubles";
 import { changesIn, useSpecs } from "../../nodes/specification/store";
 import { needOf, useNodesInNeed } from "../attention";
+import { usePlugins } from "../plugins/store";
+import { haltText } from "../plugins/words";
 import { NoticeCard, UnconfirmedCard } from "./AgentCards";
 import { AlertCard } from "./AlertCard";
 import { ApprovalCard } from "./ApprovalCard";
@@ -155,6 +157,7 @@ function Inbox({ first }: { first?: string }) {
 
 function NodeInNeed({ node }: { node: Node }) {
   const need = useCore(({ ptys }) => needOf(node, ptys.get(node.id), labelOf));
+  const plugin = usePlugins(({ byNode }) => byNode.get(node.id));
   const hasConflict = useDocumentStatus(node.id)?.hasConflict;
   const count = useSpecs(() => changesIn(node.id));
   const documentNeed = hasConflict ? t("inbox.conflict") : t("specification.changes.status", { count });
@@ -169,7 +172,7 @@ function NodeInNeed({ node }: { node: Node }) {
       className="flex w-full gap-2 border-t px-4 py-3 text-left hover:bg-hover"
     >
       <span className="max-w-48 shrink-0 truncate font-semibold">{node.label}</span>
-      <span className="truncate text-muted">{need ?? documentNeed}</span>
+      <span className="truncate text-muted">{need ?? haltText(plugin?.state) ?? documentNeed}</span>
     </button>
   );
 }

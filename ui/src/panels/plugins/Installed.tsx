@@ -23,7 +23,7 @@ import { useReading } from "./readings";
 import { Review } from "./Review";
 import { SettingsPage } from "./settings/SettingsPage";
 import { listPlugins, useFreshPlugins } from "./store";
-import { intervalText, needsTrust } from "./words";
+import { haltText, intervalText, needsTrust } from "./words";
 
 export function Installed({ imports, show, goTo }: { imports: HostFolder[]; show: Show; goTo(tab: Tab): void }) {
   const { plugins, error } = useFreshPlugins();
@@ -101,7 +101,7 @@ function Row({ plugin, show }: { plugin: Plugin; show: Show }) {
               data-status
               className={clsx("shrink-0 text-sm", reading?.failure ? "text-danger" : TONE_TEXT[toneOf(state)])}
             >
-              {reading?.failure ? t("monitors.failed") : state !== "enabled" && t(`monitors.states.${state}.status`)}
+              {reading?.failure ? t("monitors.failed") : haltText(state)}
             </span>
           </p>
           <p title={about.description} className="truncate text-sm text-faint">

@@ -5,6 +5,10 @@ import { t } from "../../locales";
 
 export const needsTrust = (state?: PluginState) => state === "untrusted" || state === "changed";
 
+/** Absent for one that runs. */
+export const haltText = (state?: PluginState | "paused") =>
+  state && state !== "enabled" ? t(`monitors.states.${state}.status`) : undefined;
+
 const UNITS = [
   ["d", 86_400_000],
   ["h", 3_600_000],
