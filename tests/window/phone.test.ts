@@ -253,7 +253,7 @@ test("a Monitor that needs a password takes one that is never shown again, and i
   await thumb.tap(button("Fill them in"));
   await thumb.typeIn("[name=token]", "a made-up token\n");
   await thumb.sees(["[data-title]", "15 letters"]);
-  await thumb.tap(["[role=treeitem]", "Retry"]);
+  await thumb.tap(["[role=treeitem]", "/bin/touch retried"]);
   await eventually(() => existsSync(join(app.workspace, "retried"))).toBe(true);
   await thumb.inspect("monitor");
 

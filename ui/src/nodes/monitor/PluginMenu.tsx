@@ -9,7 +9,7 @@ import { useIsPhone } from "../../kit/phone";
 import { ROW_HEIGHT, Tree } from "../../kit/Tree";
 import { t } from "../../locales";
 import type { Monitor } from "./condition";
-import { isClickable, tooltipOf } from "./effects";
+import { effectsOf, isClickable, tooltipOf } from "./effects";
 import { ItemText } from "./ItemText";
 import { useIsAltHeld, useItemKeys } from "./keys";
 import { chordFor, identify, itemsIn, type MenuRow, rowsOf } from "./menu";
@@ -109,6 +109,7 @@ export function PluginMenu({ node, menu, choose, aim, enter }: MenuProps) {
 }
 
 function Row({ row: { item, isExpanded } }: { row: MenuRow }) {
+  const isPhone = useIsPhone();
   const isLeaf = isExpanded === undefined;
   const acts = isLeaf && isClickable(item);
   const chord = isClickable(item) ? chordFor(item) : undefined;
@@ -122,8 +123,17 @@ function Row({ row: { item, isExpanded } }: { row: MenuRow }) {
         item.disabled ? "text-faint" : isLeaf && !acts && "text-muted",
       )}
     >
-      <ItemText item={item} />
-      <span className="flex-1" />
+      <span className="flex min-w-0 flex-1 flex-col phone:leading-tight">
+        <ItemText item={item} />
+        {acts && isPhone && (
+          // A finger cannot point first.
+          <span className="truncate font-mono text-xs text-faint">
+            {effectsOf(item)
+              .map(({ subject }) => subject)
+              .join(" ")}
+          </span>
+        )}
+      </span>
       {chord && <Keys chord={chord} />}
       {acts && <Effect size={12} className="me-px text-faint" />}
     </span>

@@ -145,7 +145,7 @@ function Input({ field, state: { form, edits, problem: anyProblem, edit } }: Fie
   const usual = field.default ?? (type === "checkbox" && value === "false" ? value : "");
   const undo = isSecret ? "forget" : "reset";
   return (
-    <div ref={element} data-field={key} className="grid grid-cols-[minmax(0,max-content)_1fr] gap-y-1">
+    <div ref={element} data-field={key} className="grid grid-cols-[minmax(0,max-content)_1fr] items-center gap-y-1">
       <label id={`${id}-label`} htmlFor={id} title={label} className="truncate text-sm font-medium text-muted">
         {label}
         {required && (
