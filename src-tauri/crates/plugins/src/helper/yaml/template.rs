@@ -40,6 +40,11 @@ impl Values<'_> {
     pub fn script(&self, template: &str) -> Script {
         let mut args = Vec::new();
         let line = PLACEHOLDER.replace_all(template, |found: &Captures| {
+            let place = place_after(&template[..found.get_match().start()]);
+            // There bash would run what a variable holds, as in `a[$(…)]`.
+            if place == Place::Arithmetic {
+                return self.get(&found[1]).trim().parse::<i64>().unwrap_or_default().to_string();
+            }
             let name = match response_path(&found[1]) {
                 Some(_) => {
                     args.push(self.get(&found[1]).replace('\0', ""));
@@ -47,10 +52,10 @@ impl Values<'_> {
                 }
                 None => self.request.exported(&found[1]),
             };
-            match open_quote(&template[..found.get_match().start()]) {
-                Some('"') => format!("${{{name}}}"),
-                Some(_) => format!("'\"${{{name}}}\"'"),
-                None => format!("\"${{{name}}}\""),
+            match place {
+                Place::DoubleQuoted => format!("${{{name}}}"),
+                Place::SingleQuoted => format!("'\"${{{name}}}\"'"),
+                _ => format!("\"${{{name}}}\""),
             }
         });
         Script { line: line.into_owned(), args }
@@ -81,20 +86,31 @@ fn follow<'a>(value: &'a Value, steps: &[&str]) -> Option<&'a Value> {
     steps.iter().try_fold(value, |value, step| value.get(step).or_else(|| value.get(step.parse::<usize>().ok()?)))
 }
 
-/// The quote that is open at the end of a shell's text. Each `$(…)` starts afresh.
-fn open_quote(text: &str) -> Option<char> {
-    let (mut quote, mut outer, mut chars) = (None, Vec::new(), text.chars().peekable());
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Bare,
+    SingleQuoted,
+    DoubleQuoted,
+    Arithmetic,
+}
+
+/// Where the end of a shell's text is. Each `$(…)` starts afresh.
+fn place_after(text: &str) -> Place {
+    use Place::{Arithmetic, Bare, DoubleQuoted, SingleQuoted};
+    let (mut open, mut chars) = (Vec::new(), text.chars().peekable());
     while let Some(next) = chars.next() {
-        match (quote, next) {
-            (Some('\''), '\'') | (Some('"'), '"') => quote = None,
-            (Some('\''), _) => {}
+        match (open.last().copied().unwrap_or(Bare), next) {
+            (SingleQuoted, '\'') | (DoubleQuoted, '"') | (Bare | Arithmetic, ')') => _ = open.pop(),
+            (SingleQuoted, _) => {}
             (_, '\\') => _ = chars.next(),
-            (_, '$') if chars.next_if_eq(&'(').is_some() => outer.push(quote.take()),
-            (None, '(') => outer.push(None),
-            (None, ')') => quote = outer.pop().flatten(),
-            (None, '\'' | '"') => quote = Some(next),
+            (Arithmetic, '(') => open.push(Arithmetic),
+            (place, '$' | '(') if (next, place) == ('(', Bare) || (next == '$' && chars.next_if_eq(&'(').is_some()) => {
+                open.extend(if chars.next_if_eq(&'(').is_some() { &[Arithmetic; 2][..] } else { &[Bare] });
+            }
+            (Bare, '\'') => open.push(SingleQuoted),
+            (Bare, '"') => open.push(DoubleQuoted),
             _ => {}
         }
     }
-    quote
+    if open.contains(&Arithmetic) { Arithmetic } else { open.pop().unwrap_or(Bare) }
 }
