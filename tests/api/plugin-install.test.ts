@@ -86,7 +86,7 @@ test("a git repository gives only its plugins, disabled, with no hook run and no
   expect(await app.ok("plugins/install", { from: "source", source })).toEqual({
     paths: [join(box.data, "plugins/team-tools/ci.1h.sh")],
     notes: [
-      "Left out, since a link leads out of the folder: link.1h.sh, plugins/leak.1h.lua.",
+      "Left out, since a link leads out of the folder: link.1h.sh, plugins/leak.1h.lua, plugins/leak.1h.lua.vars.json.",
       "Left out, having no interval, tags or schema: install.sh.",
     ],
   });
