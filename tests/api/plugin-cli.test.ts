@@ -41,6 +41,16 @@ Builds
 `);
 });
 
+test("settings files are read as Windows saves them, and a whole number has no point", () => {
+  const utf16 = (text) => Buffer.from(`\ufeff${text}\r\n`, "utf16le");
+  const box = folders({
+    "city.sh": 'echo "$city $count"',
+    "city.sh.schema.json": utf16('{"settings": [{"key": "city", "default": "Bogotá"}]}'),
+    "city.sh.vars.json": utf16('{"count": 3.0}'),
+  });
+  expect(plugin(box, "run", "city.sh").stdout).toBe("Bogotá 3\n");
+});
+
 test("a run that fails exits with 1 and the cause, even after a good one", () => {
   const box = folders({
     "flaky.sh": String.raw`test -e ran && { printf 'no \033[2Jroute' >&2; exit 3; }; touch ran; echo fine`,

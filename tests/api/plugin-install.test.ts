@@ -1,8 +1,12 @@
 // Installing plugins from samples, files, git and other hosts' folders, and removing them.
-import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, statSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
+import { execFile, execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, lstatSync, readdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { promisify } from "node:util";
+import { expect, onTestFinished, test } from "vitest";
 import { startKeyring } from "../support/keyring";
 import { plugin, pluginJson, statesOf, writeFiles } from "../support/plugin-cli";
 import { program } from "../support/programs";
@@ -15,8 +19,8 @@ const TOKEN = { key: "token", label: "Token", type: "password" };
 /** Each file's mode and text, by its path from `folder`. */
 function contents(folder) {
   const names = readdirSync(folder, { recursive: true, encoding: "utf8" });
-  const files = names.filter((name) => statSync(join(folder, name)).isFile());
-  const describe = (path) => `${statSync(path).mode} ${readFileSync(path, "utf8")}`;
+  const files = names.filter((name) => lstatSync(join(folder, name)).isFile());
+  const describe = (path) => `${lstatSync(path).mode} ${readFileSync(path, "utf8")}`;
   return Object.fromEntries(files.sort().map((name) => [name, describe(join(folder, name))]));
 }
 
@@ -108,6 +112,29 @@ test("a git repository gives only its plugins, disabled, with no hook run and no
     expect((await app.refused("plugins/install", { from: "source", source: refused })).message).toContain(message);
   }
   expect(existsSync(join(box.root, "hooked"))).toBe(false);
+});
+
+test("git asks for no password, and Ctrl+C ends a clone that hangs", async () => {
+  const server = createServer((request, response) => {
+    if (request.url.startsWith("/private")) response.writeHead(401, { "WWW-Authenticate": "Basic" }).end();
+  }).listen(0, "127.0.0.1");
+  onTestFinished(() => void server.close().closeAllConnections());
+  await once(server, "listening");
+  const box = folders();
+  writeFiles(box.home, { ask: script(`touch ${box.root}/asked`) });
+  const env = { ...box.env, GIT_ASKPASS: join(box.home, "ask"), SSH_ASKPASS: join(box.home, "ask") };
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const install = (name) => promisify(execFile)(program("patchbay"), ["plugin", "install", `${url}/${name}`], { env });
+
+  await expect(install("private")).rejects.toThrow(/git could not clone it: .*prompts disabled/);
+  expect(existsSync(join(box.root, "asked"))).toBe(false);
+
+  const slow = install("slow");
+  const [request] = await once(server, "request");
+  const closed = new Promise((resolve) => request.socket.on("close", resolve));
+  slow.child.kill("SIGINT");
+  await expect(slow).rejects.toThrow("Interrupted");
+  await closed;
 });
 
 test("a sample is enabled at once, and removing it takes its files and settings", async () => {

@@ -99,7 +99,8 @@ impl Companion {
     fn read(path: &Path, file: &Path, suffix: &str) -> Result<Option<Self>> {
         for file in [path, file].map(|it| with_suffix(it, suffix)) {
             match read_bounded(&file, MAX_COMPANION_MIB) {
-                Ok((bytes, _)) => return Ok(Some(Self { text: String::from_utf8_lossy(&bytes).into_owned(), file })),
+                // Windows PowerShell writes UTF-16, with a BOM.
+                Ok((bytes, _)) => return Ok(Some(Self { text: encoding_rs::UTF_8.decode(&bytes).0.into(), file })),
                 Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename) => {}
                 Err(error) => return Err(unreadable(&file, &error)),
             }

@@ -25,6 +25,7 @@ pub struct Kind {
     /// `crossbar`'s.
     command: &'static str,
     lua: &'static str,
+    unit: &'static str,
     /// The keys of `source`, and the title's template.
     yaml: (&'static str, &'static str),
 }
@@ -61,6 +62,7 @@ pub const KINDS: &[Kind] = &[
         description: "Today's date, until you give it something else to show.",
         command: "date",
         lua: "crossbar.date(\"yyyy-MM-dd\")",
+        unit: "",
         yaml: ("type: system\n  command: date", "${response.value}"),
     },
     Kind {
@@ -69,6 +71,7 @@ pub const KINDS: &[Kind] = &[
         description: "The time of day.",
         command: "time",
         lua: "crossbar.time(\"HH:mm\")",
+        unit: "",
         yaml: ("type: system\n  command: time", "${response.value}"),
     },
     Kind {
@@ -76,8 +79,9 @@ pub const KINDS: &[Kind] = &[
         interval: "10s",
         description: "How busy the processors are.",
         command: "cpu",
-        lua: "(\"%.1f%%\"):format(crossbar.cpu())",
-        yaml: ("type: system\n  command: cpu", "${response.percent}%"),
+        lua: "crossbar.cpu()",
+        unit: "%",
+        yaml: ("type: system\n  command: cpu", "${response.percent}"),
     },
     Kind {
         name: "status",
@@ -85,6 +89,7 @@ pub const KINDS: &[Kind] = &[
         description: "How long this machine has been up.",
         command: "uptime",
         lua: "crossbar.uptime()",
+        unit: "",
         yaml: ("type: system\n  command: uptime", "${response.value}"),
     },
     Kind {
@@ -93,6 +98,7 @@ pub const KINDS: &[Kind] = &[
         description: "What a server answers.",
         command: "web",
         lua: "crossbar.web(crossbar.configGet(\"URL\"), { raw = true })\nif type(value) == \"table\" then\n  error(value.message, 0)\nend",
+        unit: "",
         yaml: ("type: http\n  url: ${URL}", "${response}"),
     },
 ];
@@ -121,6 +127,7 @@ pub fn write(folder: &Path, language: &str, kind: &str, name: &str) -> Result<Pa
     let tags: Vec<_> = tags.map(|tag| format!("{} {tag}", template.comment)).collect();
     let (between, url) = template.call;
     let arguments = format!("\"{}\"{}", kind.command, if is_api { [between, url].concat() } else { String::new() });
+    let join = if template.extension == "lua" { ".." } else { "+" };
     let blanks = [
         ("@TAGS@", &*tags.join("\n")),
         ("@NAME@", name),
@@ -128,6 +135,8 @@ pub fn write(folder: &Path, language: &str, kind: &str, name: &str) -> Result<Pa
         ("@LUA@", kind.lua),
         ("@SOURCE@", kind.yaml.0),
         ("@VALUE@", kind.yaml.1),
+        ("@UNIT@", kind.unit),
+        ("@AND_UNIT@", &if kind.unit.is_empty() { String::new() } else { format!(" {join} {:?}", kind.unit) }),
     ];
     let text = blanks.iter().fold(template.text.to_owned(), |text, (blank, filling)| text.replace(blank, filling));
     let mode = if matches!(template.extension, "lua" | "yaml") { 0o644 } else { 0o755 };

@@ -61,6 +61,8 @@ pub fn value_text(value: &Value) -> Option<String> {
         Value::Null => None,
         Value::String(text) => Some(text.clone()),
         Value::Array(items) => Some(items.iter().filter_map(value_text).collect::<Vec<_>>().join(",")),
+        // A shell cannot count with `3.0`.
+        Value::Number(number) if number.is_f64() => number.as_f64().map(|number| number.to_string()),
         _ => Some(value.to_string()),
     }
 }
