@@ -50,12 +50,15 @@ END
 const flood = () => `#!/bin/bash
 echo >> ${inRoot("runs")}
 printf 'run %s\\n---\\nnul\\0tab\\there\\n' $(wc -l < ${inRoot("runs")})
-for depth in {0..30}; do echo "$dashes level $depth"; dashes+=--; done
+for depth in {0..16}; do echo "\${dashes}level $depth"; dashes+=--; done
 seq 600
 `;
 
 const isVisible = () =>
   scene.display.run("xdotool", "search", "--onlyvisible", "--name", "^shop ").then(Boolean, () => false);
+
+const call = (name: string, body: object) =>
+  user.driver.executeScript("return __TAURI_INTERNALS__.invoke(...arguments)", name, body);
 
 async function closeToTray() {
   await user.closeWindow();
@@ -136,6 +139,8 @@ test("a menu that would break the bus is cut short, and says so", async () => {
   const menu = await tray.menu(SHOP, "flood");
   expect(menu[0]).toMatch(/^\(nul.?tab +here\)$/);
   expect(menu.length).toBeLessThan(510);
+  const levels = [...Array(10).keys()].map((depth) => `level ${depth}`);
+  expect(await tray.menu(SHOP, "flood", ...levels)).toEqual(["(level 10)"]);
   expect(menu.slice(-2)).toEqual(["(The rest does not fit in the tray)", "Refresh"]);
 });
 
@@ -163,6 +168,20 @@ test("clicks run commands, open links and refresh, and a failure shows beside th
   await eventually(() => tray.menu(SHOP)).toContain("queue · 4 waiting");
 });
 
+test("a workspace's plugin is there while its Monitor runs, and any can be left out", async () => {
+  scene.write("tests.1h.sh", "#!/bin/sh\necho Tests pass\necho 'All 12 | alternate=true'\necho 80% covered\n", 0o755);
+  await call("canvas_apply", { changes: [add("w", "monitor", { path: "tests.1h.sh", x: 40, y: 600 })] });
+  await eventually(() => tray.menu(SHOP)).toContain("Tests pass");
+  expect(await tray.menu(SHOP, "Tests")).toEqual(["(Tests pass)", "(⌥ All 12)", "(80% covered)", "---", "Refresh"]);
+  await call("canvas_apply", { changes: [{ op: "update_node", id: "w", paused: true }] });
+  await eventually(() => tray.menu(SHOP)).not.toContain("Tests pass");
+
+  for (const in_tray of [false, true]) {
+    await call("plugins_set", { path: inRoot("data/plugins/queue.1h.sh"), in_tray });
+    await eventually(async () => (await tray.menu(SHOP)).includes("queue · 4 waiting")).toBe(in_tray);
+  }
+});
+
 test("each plugin can have an icon of its own, or the tray none", async () => {
   await user.command("Tray: an icon for each plugin");
   await eventually(tray.titles).toEqual(["flood", "queue", SHOP]);
@@ -176,10 +195,10 @@ test("each plugin can have an icon of its own, or the tray none", async () => {
   expect((await tray.menu(SHOP)).slice(-3)).toEqual(["Inbox", "---", "Quit"]);
   expect(await inks("flood", "plugin")).toEqual(["1c1c1c"]);
 
-  await user.command("Tray: no icon");
+  await call("settings_set", { tray: "off" });
   await eventually(tray.titles).toEqual([]);
   expect(scene.read("../data/config.toml")).toContain('tray = "off"');
-  await user.command("Tray: one icon");
+  await call("settings_set", { tray: "one" });
   await eventually(tray.titles).toEqual([SHOP]);
 });
 

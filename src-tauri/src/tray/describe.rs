@@ -22,6 +22,8 @@ pub struct Outline {
     agents: Vec<AgentLine>,
     inbox: String,
     needs_attention: bool,
+    /// Those that are not paused.
+    pub monitors: Vec<NodeId>,
     pub words: Words,
 }
 
@@ -86,7 +88,7 @@ pub fn describe(outline: &Outline, plugins: &[(&Plugin, &PluginReading)], mode: 
 }
 
 fn workspace_icon(outline: &Outline, plugins: &[(&Plugin, &PluginReading)]) -> Icon {
-    let Outline { workspace, agents, inbox, needs_attention, words } = outline;
+    let Outline { workspace, agents, inbox, needs_attention, words, .. } = outline;
     let mut menu = vec![item(workspace, None), item(&words.show, Some(Command::Show)), Entry::Separator];
     menu.extend(agents.iter().map(|agent| item(&agent.text, Some(Command::GoTo(agent.node.clone())))));
     menu.extend([item(inbox, Some(Command::OpenInbox)), Entry::Separator]);
@@ -150,9 +152,10 @@ fn plugin_menu(plugin: &Plugin, reading: &PluginReading, words: &Words) -> Vec<E
     let mut builder = Builder { path: &plugin.path, room: MAX_ITEMS, is_cut_short: false };
     if let Some(output) = &reading.output {
         // Titles do not take turns here, and a click on one opens the menu.
-        let titles = output.titles.iter().enumerate().filter(|(at, title)| *at > 0 || title.action.is_some());
+        let offers_more = |title: &PluginItem| title.action.is_some() || title.alternate.is_some();
+        let titles = output.titles.iter().enumerate().filter(|(at, title)| *at > 0 || offers_more(title));
         menu.push(Entry::Separator);
-        menu.extend(titles.filter_map(|(_, title)| builder.entry(title, "", 0)));
+        menu.extend(titles.flat_map(|(_, title)| builder.with_alternate(title, 0)));
         menu.push(Entry::Separator);
         menu.extend(builder.entries(&output.menu, 0));
     }
@@ -172,15 +175,18 @@ impl Builder<'_> {
     fn entries(&mut self, entries: &[PluginEntry], depth: usize) -> Vec<Entry> {
         let mut built = Vec::new();
         for entry in entries {
-            let PluginEntry::Item(item) = entry else {
-                built.push(Entry::Separator);
-                continue;
-            };
-            built.extend(self.entry(item, "", depth));
-            // No tray says when Alt is held.
-            built.extend(item.alternate.as_ref().and_then(|alternate| self.entry(alternate, "⌥ ", depth)));
+            match entry {
+                PluginEntry::Separator { .. } => built.push(Entry::Separator),
+                PluginEntry::Item(item) => built.extend(self.with_alternate(item, depth)),
+            }
         }
         tidy(built)
+    }
+
+    /// No tray says when Alt is held, so both are listed.
+    fn with_alternate(&mut self, item: &PluginItem, depth: usize) -> Vec<Entry> {
+        let own = self.entry(item, "", depth);
+        own.into_iter().chain(item.alternate.as_ref().and_then(|other| self.entry(other, "⌥ ", depth))).collect()
     }
 
     fn entry(&mut self, item: &PluginItem, prefix: &str, depth: usize) -> Option<Entry> {

@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 
 use patchbay_engine::Engine;
 use patchbay_model::api::{Plugin, PluginReading, PluginState, Settings, TrayMode};
-use patchbay_model::{Error, Event, EventBody, Result};
+use patchbay_model::{Error, Event, EventBody, NodeId, Result};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -48,12 +48,14 @@ impl Feed {
         self.mode.unwrap_or(TrayMode::Off)
     }
 
-    /// Those that run and belong in the tray.
-    pub async fn plugins(&mut self, with_users: bool) -> Vec<(&Plugin, &PluginReading)> {
+    /// Those that run and belong in the tray. One that is not the user's runs only for one of `monitors`.
+    pub async fn plugins(&mut self, with_users: bool, monitors: &[NodeId]) -> Vec<(&Plugin, &PluginReading)> {
         if self.plugins.is_none() {
             self.plugins = self.read("plugins_list", json!({})).await;
         }
-        let belongs = |it: &&Plugin| it.state == PluginState::Enabled && it.in_tray && (with_users || !it.is_users);
+        let is_watched = |it: &Plugin| it.nodes.iter().any(|node| monitors.contains(node));
+        let is_ours = |it: &Plugin| if it.is_users { with_users } else { is_watched(it) };
+        let belongs = |it: &&Plugin| it.state == PluginState::Enabled && it.in_tray && is_ours(it);
         let shown: Vec<_> = self.plugins.iter().flatten().filter(belongs).collect();
         for Plugin { path, .. } in &shown {
             if !self.readings.contains_key(path) {

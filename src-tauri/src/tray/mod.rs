@@ -144,7 +144,8 @@ impl Keeper {
         turn.want(is_wanted);
         let mut described = Vec::new();
         if is_wanted {
-            let plugins = self.feed.plugins(turn.is_ours()).await;
+            let monitors = self.outline.borrow().monitors.clone();
+            let plugins = self.feed.plugins(turn.is_ours(), &monitors).await;
             described = describe(&self.outline.borrow(), &plugins, mode);
         }
         let is_dark = *self.is_dark.borrow();

@@ -32,6 +32,8 @@ export interface TrayOutline {
   agents: { node: NodeId; text: string }[];
   inbox: string;
   needs_attention: boolean;
+  /** Those that are not paused. */
+  monitors: NodeId[];
   words: Record<"show" | "quit" | "refresh" | "cut_short" | "hidden_title" | "hidden_text", string>;
 }
 

@@ -16,7 +16,8 @@ const SETTLING_MS = 150;
 function outline({ name: workspace }: Workspace): TrayOutline {
   const state = useCore.getState();
   const count = inboxCount();
-  const agents = [...state.nodes.values()].filter((node) => node.kind === "agent");
+  const nodes = [...state.nodes.values()];
+  const agents = nodes.filter((node) => node.kind === "agent");
   return {
     workspace,
     agents: agents.map((node) => ({
@@ -25,6 +26,7 @@ function outline({ name: workspace }: Workspace): TrayOutline {
     })),
     inbox: count > 0 ? t("tray.inbox", { needs: t("inbox.count", { count }) }) : t("inbox.title"),
     needs_attention: count > 0,
+    monitors: nodes.filter((node) => node.kind === "monitor" && !node.paused).map(({ id }) => id),
     words: {
       show: t("tray.show"),
       quit: t("tray.quit"),
