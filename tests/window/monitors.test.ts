@@ -109,7 +109,6 @@ test("a workspace file becomes a Monitor once its source has been read", async (
   scene.write("depth", "3");
   scene.write("../bin/xdg-open", `#!/bin/sh\necho "$1" >> ${scene.project}/opened\n`, 0o755);
   scene.write("../home/.config/argos/clock.1h.sh", "#!/bin/sh\necho Noon\n", 0o755);
-  scene.write("../home/.config/argos/notes.txt", "Not a plugin.");
   await scene.arrange(add("a", "agent", { label: "Builder", driver: "external", x: 20, y: 20 }));
   user = await scene.openProject({});
 
@@ -232,12 +231,44 @@ test("a changed plugin stops until it is read again, and a copy of its Monitor d
   await user.sees([`${node("Queue 2")} [data-title]`, "Swapped"]);
 });
 
+test("a Monitor whose file has gone takes another, and reads nothing while it is out of sight", async () => {
+  const COPY = node("Queue 2");
+  const runs = () => scene.read("ticks")?.length ?? 0;
+  const reads = () => user.driver.executeScript<number>("return window.reads");
+  scene.write("tick.200ms.sh", "#!/bin/sh\nprintf . >> ticks\necho First\necho Second\n", 0o755);
+  rmSync(join(scene.project, "queue.1h.sh"));
+  await user.click(button("Choose another plugin", COPY));
+  await user.pick("tick.200ms.sh");
+  await finish("Trust");
+  await user.sees([`${COPY} [data-title]`, "First"]);
+  await user.click(button("1/2", COPY));
+  await user.sees([`${COPY} [data-title]`, "Second"]);
+
+  await user.driver.executeScript(`
+    const usual = window.fetch;
+    window.reads = 0;
+    window.fetch = (address, ...rest) => ((window.reads += String(address).endsWith("plugins_read")), usual(address, ...rest));`);
+  await eventually(reads).toBeGreaterThan(0);
+  await user.click(await user.emptySpot());
+  await user.wheel(await user.emptySpot(), "down", 20);
+  await user.seesNo(`${COPY} [data-title]`);
+  const [readsBefore, runsBefore] = [await reads(), runs()];
+  await eventually(runs).toBeGreaterThan(runsBefore + 1);
+  expect(await reads()).toBe(readsBefore);
+  rmSync(join(scene.project, "tick.200ms.sh"));
+});
+
 test("the manager installs a plugin only after showing it, and imports a folder that it found", async () => {
   scene.write("../home/greet.1h.sh", `#!/bin/sh\ntouch ${scene.project}/greeted\necho Hello\n`, 0o755);
   await user.command("Manage plugins");
   await user.click(button("Import…", DIALOG));
   await user.click("[data-import=argos] button");
   await user.sees(["[data-part=import] [role=status]", "Imported clock.1h.sh"]);
+  await user.click([`${DIALOG} [role=radio]`, "Argos"]);
+  await fill("import", join(scene.folders.home, ".config/argos"));
+  await user.press("Return");
+  await user.sees(["[data-part=import] [role=status]", "Nothing was added."]);
+  expect(await user.text("[data-part=import] [role=status]")).toContain("clock.1h.sh");
 
   await fill("install", "/nowhere.sh");
   await user.press("Return");

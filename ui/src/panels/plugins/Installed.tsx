@@ -69,8 +69,8 @@ function Row({ plugin, show }: { plugin: Plugin; show: Show }) {
   const { path, name, state, problem, language, about, is_users: isUsers, in_tray: isInTray } = plugin;
   const [isRemoving, setRemoving] = useState(false);
   const { submit, error } = useSubmit((work: () => Promise<unknown>) => work());
-  const runs = state === "enabled" && (isUsers || plugin.nodes.length > 0);
-  const reading = useReading(runs ? path : undefined);
+  const isWanted = isUsers || plugin.nodes.length > 0;
+  const reading = useReading(isWanted && state === "enabled" ? path : undefined);
   const [title] = reading?.output?.titles ?? [];
   const isOn = state !== "disabled" && !needsTrust(state);
 
@@ -99,7 +99,10 @@ function Row({ plugin, show }: { plugin: Plugin; show: Show }) {
             </span>
             <span
               data-status
-              className={clsx("shrink-0 text-sm", reading?.failure ? "text-danger" : TONE_TEXT[toneOf(state)])}
+              className={clsx(
+                "shrink-0 text-sm",
+                reading?.failure ? "text-danger" : TONE_TEXT[isWanted ? toneOf(state) : "neutral"],
+              )}
             >
               {reading?.failure ? t("monitors.failed") : haltText(state)}
             </span>
@@ -112,6 +115,16 @@ function Row({ plugin, show }: { plugin: Plugin; show: Show }) {
           {title && <ItemText item={title} isLine />}
         </p>
         <div className="grid shrink-0 grid-cols-[repeat(5,1.5rem)] gap-0.5">
+          <span className="flex">
+            {plugin.has_settings && (
+              <IconButton
+                small
+                icon={SlidersHorizontal}
+                label={t("plugins.row.settings")}
+                onClick={() => show((close) => <SettingsPage {...{ plugin, close }} />)}
+              />
+            )}
+          </span>
           <IconButton
             small
             icon={Plus}
@@ -126,16 +139,6 @@ function Row({ plugin, show }: { plugin: Plugin; show: Show }) {
               aria-pressed={isInTray}
               onClick={() => set({ in_tray: !isInTray })}
             />
-          </span>
-          <span className="flex">
-            {plugin.has_settings && (
-              <IconButton
-                small
-                icon={SlidersHorizontal}
-                label={t("plugins.row.settings")}
-                onClick={() => show((close) => <SettingsPage {...{ plugin, close }} />)}
-              />
-            )}
           </span>
           <IconButton small icon={Code} label={t("plugins.row.source")} onClick={showSource} />
           {isUsers && (

@@ -42,7 +42,12 @@ export function Review({ plugin: { path, name }, consent, close }: ReviewProps) 
           {t(!consent ? "common.close" : consent.to === "enable" ? "plugins.source.leave" : "common.cancel")}
         </Button>
         {consent && (
-          <Button look="primary" disabled={!data || isBusy} onClick={() => data && submit(consent.agree(data.digest))}>
+          <Button
+            look="primary"
+            disabled={!data || isBusy}
+            // The second click of a double one would agree to the next plugin, unread.
+            onClick={({ detail }) => data && detail < 2 && submit(consent.agree(data.digest))}
+          >
             {t(`plugins.source.agree.${consent.to}`)}
           </Button>
         )}
