@@ -227,6 +227,8 @@ test("a changed plugin stops until it is read again, and a copy of its Monitor d
   await user.sees([`${DIALOG} [role=alert]`, "changed while you were reading"]);
   await user.sees(["[data-source]", "echo Swapped"]);
   expect(scene.read("ran")).toBeUndefined();
+  // Or the next click would be the second of a double one, which agrees to nothing.
+  await user.click("[data-source]");
   await finish("Trust and resume");
   await user.sees([`${node("Queue 2")} [data-title]`, "Swapped"]);
 });
