@@ -208,6 +208,8 @@ describe("samples", () => {
     git("branch", "--set-upstream-to", "base");
     git("commit", "--allow-empty", "-m", "Second | href=x :smile:");
     git("config", "core.fsmonitor", "touch ../ran");
+    git("config", "filter.own.clean", "touch ../ran");
+    box.write(`${name}/.git/info/attributes`, "* filter=own");
     box.write(`${name}/a`, "2");
     box.write(`${name}/b|shell=x`, "");
     const { title, lines, menu } = await sample(box, "git-status", { repository });

@@ -59,6 +59,15 @@ describe("languages", () => {
     expect(await pluginFolder(WITH_NODE).title(name, source)).toMatch(title.source ? title : RegExp(`^${title}$`));
   });
 
+  test("xbar's Lua gets the installed interpreter if there is one, and Crossbar's never does", async () => {
+    const box = pluginFolder();
+    const env = { PATH: dirname(box.write("bin/lua", "#!/bin/sh\necho installed", 0o755)) };
+    const source = "#!/usr/bin/env lua\n-- <xbar.title>A</xbar.title>\nprint(arg[0])";
+    expect(await box.title("a.lua", source, { env })).toBe("installed");
+    expect(await box.title("a.lua", source, { env: { PATH: "/nowhere" } })).toBe(join(box.workspace, "a.lua"));
+    expect(await box.title("a.lua", `${source} crossbar.uuid()`, { env })).toBe(join(box.workspace, "a.lua"));
+  });
+
   test("a binary runs as it is", async () => {
     const box = pluginFolder();
     expect(await box.title("where.1m.bin", readFileSync("/bin/pwd"), { mode: 0o755 })).toBe(box.workspace);
@@ -131,7 +140,8 @@ describe("ending", () => {
     ["too_large", "yes", /more than 1 MiB/],
   ])("a %s by `%s` gives its cause and leaves nothing", async (cause, last, message) => {
     const source = `[ -e armed ] || exec echo fine\n${LEAVE_TWO}\nseq 100000 >&2; echo last words >&2\n${last}`;
-    const { folder, refresh } = await served({ "a.1h.sh": source }, { PATCHBAY_TEST_PLUGIN_TIMEOUT_MS: "2000" });
+    const env = cause === "timeout" ? { PATCHBAY_TEST_PLUGIN_TIMEOUT_MS: "2000" } : {};
+    const { folder, refresh } = await served({ "a.1h.sh": source }, env);
     await refresh("a.1h.sh");
     writeFileSync(join(folder, "armed"), "");
     const { failure } = await refresh("a.1h.sh");

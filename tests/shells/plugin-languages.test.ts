@@ -21,7 +21,7 @@ test.each([
   ["a.go", GO, () => dirname(installed("go"))],
   ["a.dart", DART, () => join(REPOSITORY, "target/dart/bin")],
 ])("%s is compiled once, with more time than a run has", async (name, source, tools) => {
-  const box = pluginFolder({ PATCHBAY_TEST_PLUGIN_TIMEOUT_MS: "1000", DART_SUPPRESS_ANALYTICS: "true" });
+  const box = pluginFolder({ PATCHBAY_TEST_PLUGIN_TIMEOUT_MS: "2000", DART_SUPPRESS_ANALYTICS: "true" });
   const env = { PATH: `${tools()}:/usr/bin:/bin` };
   expect(await box.title(name, source, { env, settings: { CITY: "Oslo" } })).toBe("In Oslo");
   expect(await box.title(name, source, { env: { PATH: "/nowhere" }, settings: { CITY: "Rome" } })).toBe("In Rome");

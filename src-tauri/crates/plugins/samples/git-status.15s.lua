@@ -10,8 +10,9 @@ local repository = crossbar.configGet("repository", "")
 repository = (repository == "" and "." or repository):gsub("^~", crossbar.homeDir)
 
 -- As a list, the command meets no shell. It takes no lock, so it is never in the way of your own git.
+local start = { "git", "-C", repository, "--no-optional-locks", "-c", "core.fsmonitor=", "-c", "core.quotePath=false" }
 local function git(...)
-  return crossbar.execResult({ "git", "-C", repository, "--no-optional-locks", "-c", "core.fsmonitor=false", ... })
+  return crossbar.execResult(table.move({ ... }, 1, select("#", ...), #start + 1, { table.unpack(start) }))
 end
 
 local function line(text)
@@ -26,7 +27,16 @@ local function in_terminal(text, ...)
   return item
 end
 
-local status = git("-c", "core.quotePath=false", "status", "--porcelain", "--branch")
+-- Looking at a repository must not start the filters that its own configuration names.
+for scope, key in git("config", "--show-scope", "--name-only", "--get-regexp", "^filter[.]").stdout:gmatch("(%a+)\t([^\n]+)") do
+  if scope == "local" or scope == "worktree" then
+    -- `-c` would end the key at its first `=`.
+    assert(key:find("^[ -<>-~]+$"), "The repository has a filter that cannot be switched off.")
+    table.move({ "-c", key .. "=" }, 1, 2, #start + 1, start)
+  end
+end
+
+local status = git("status", "--porcelain", "--branch", "--ignore-submodules=dirty")
 if status.exitCode == 127 then
   print(crossbar.jsonEncode({ text = "No git", menu = { line("git is not installed.") } }))
   return

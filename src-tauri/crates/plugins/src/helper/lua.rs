@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::Cursor;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -32,9 +32,11 @@ pub(super) fn run(request: Request) -> std::result::Result<(), Fault> {
         api.add_storage(&request)?;
         api.add_outside()?;
         lua.globals().set("crossbar", api.table)?;
+        lua.globals().set("arg", lua.create_table_from([(0, request.path.as_str())])?)?;
+        let name = Path::new(&request.path).file_name().unwrap_or_default();
         // As a comment, a shebang still counts as a line.
         let source = [if request.source.starts_with(b"#") { &b"--"[..] } else { &[] }, &request.source].concat();
-        lua.load(source).set_name(format!("@{}", request.file_name)).set_mode(ChunkMode::Text).exec()
+        lua.load(source).set_name(format!("@{}", name.display())).set_mode(ChunkMode::Text).exec()
     };
     run().map_err(|error| fault(&error))
 }

@@ -26,7 +26,7 @@ const MESSAGE_CHARS: usize = 500;
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Request {
     is_lua: bool,
-    file_name: String,
+    path: String,
     source: Vec<u8>,
     settings: BTreeMap<String, String>,
     storage: PathBuf,
@@ -77,7 +77,7 @@ impl Request {
     pub fn of(job: &Job) -> Self {
         Self {
             is_lua: job.language == Language::Lua,
-            file_name: job.path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            path: job.path.to_string_lossy().into_owned(),
             source: job.source.strip_prefix(BOM).unwrap_or(&job.source).to_vec(),
             settings: job.settings.clone(),
             storage: std::path::absolute(&job.storage).unwrap_or_else(|_| job.storage.clone()),

@@ -14,7 +14,7 @@ use super::builds::Builds;
 use super::environment::find;
 use super::process::{STDERR_BYTES, describe, readable};
 use super::{Invocation, Job, Outcome, Variables, failure, not_started, script};
-use crate::language::Language;
+use crate::language::{Language, Shebang};
 
 /// No lifeline watches for it, so that an editor that a click opened outlives Patchbay.
 const MARK: &str = "plugin-click";
@@ -53,11 +53,13 @@ pub(super) fn plan(builds: &Builds, command: &PluginCommand, job: &Job, variable
 }
 
 fn as_script(file: &Path) -> Option<(Language, Vec<u8>)> {
-    use Language::{Node, Perl, PowerShell, Python, Ruby, Script, Shell};
+    use Language::{Node, Perl, PowerShell, Python, Ruby, Shell};
     file.metadata().ok().filter(|it| it.len() <= MAX_SCRIPT_BYTES)?;
     let source = fs::read(file).ok()?;
     let language = Language::of(file, &source, true)?;
-    matches!(language, Shell | Python | Node | Ruby | Perl | PowerShell | Script).then_some((language, source))
+    let is_script =
+        matches!(language, Shell | Python | Node | Ruby | Perl | PowerShell) || Shebang::of(&source).is_some();
+    is_script.then_some((language, source))
 }
 
 fn through_shell(line: &str, args: &[String], variables: &Variables, cwd: &Path) -> Outcome<(PathBuf, Vec<OsString>)> {

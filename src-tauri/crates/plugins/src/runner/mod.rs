@@ -107,8 +107,11 @@ impl Runner {
         let has_interpreter = || {
             Shebang::of(&job.source).is_some_and(|it| environment::find(it.name(), &job.environment, &cwd).is_some())
         };
+        // Those hosts have no Lua of their own, so their plugins may count on the modules of the installed one.
+        let wants_installed_lua =
+            || matches!(job.host, Some(PluginHost::Xbar | PluginHost::Argos)) && has_interpreter();
         let program = match job.language {
-            Language::Lua | Language::Yaml => {
+            Language::Lua | Language::Yaml if !wants_installed_lua() => {
                 let request = serde_json::to_vec(&Request::of(job)).map_err(not_started)?;
                 let (program, args) = (own_program.path()?, vec![helper::RUN_ARGUMENT.into()]);
                 return Ok((Invocation { program, args, cwd, variables }, Some(request)));
