@@ -2,7 +2,6 @@
 import {
   appendFileSync,
   existsSync,
-  linkSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -92,17 +91,17 @@ describe("trust", () => {
     ["py", "import os, near\nprint(os.path.basename(__file__))\n", "open('added', 'w')\n"],
   ])("what runs of a .%s is what was trusted, whatever is added meanwhile", async (extension, source, more) => {
     const waiting = "import os, time\nopen('began', 'w')\nwhile not os.path.exists('go'): time.sleep(0.02)";
-    const box = folders({ [`x.${extension}`]: source, "near.py": waiting });
-    const [app, path] = [await serve(box), join(box.workspace, `x.${extension}`)];
+    const box = folders({ [`x.${extension}`]: source, "near.py": waiting, go: "" });
+    const app = await serve(box);
+    const [path, go, began, added] = [`x.${extension}`, "go", "began", "added"].map((it) => join(box.workspace, it));
     await app.apply(monitor(path));
-    await expect.poll(() => existsSync(join(box.workspace, "began"))).toBe(true);
-    // Through a second name, so that no change is reported and the run goes on.
-    mkdirSync(join(box.root, "other"));
-    linkSync(path, join(box.root, "other/x"));
-    appendFileSync(join(box.root, "other/x"), more);
-    put(join(box.workspace, "go"), "");
-    await expect.poll(async () => (await plugins(app).read(path)).running).toBe(false);
-    expect(existsSync(join(box.workspace, "added"))).toBe(false);
+    await plugins(app).shows(path, `x.${extension}`);
+    [go, began].forEach((file) => rmSync(file));
+    const title = plugins(app).refresh(path);
+    await expect.poll(() => existsSync(began)).toBe(true);
+    appendFileSync(path, more);
+    put(go, "");
+    expect([await title, existsSync(added)]).toEqual([`x.${extension}`, false]);
   });
 
   test("a link from the user's folder into a workspace needs trust, in another window too", async () => {

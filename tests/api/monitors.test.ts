@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { basename, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { startKeyring } from "../support/keyring";
 import { lines, plugins, put, script, users } from "../support/monitors";
@@ -102,6 +103,20 @@ describe("refreshing", () => {
     expect((await read(path)).output.titles[0].text).toBe(`jobs ${log(box).length}`);
     rmSync(join(box.root, "fail"));
     await expect.poll(async () => (await read(path)).failure).toBeUndefined();
+  });
+
+  test("the runs that were missed during a sleep are not made up for", async () => {
+    const box = folders();
+    script(users(box, "tick.100ms.sh"), `date +%s%3N >> ${box.root}/log`);
+    const app = await serve(box);
+    await expect.poll(() => log(box).length).toBeGreaterThan(0);
+    process.kill(app.pid, "SIGSTOP");
+    await setTimeout(600);
+    const before = log(box).length;
+    process.kill(app.pid, "SIGCONT");
+    await expect.poll(() => log(box).length).toBeGreaterThan(before + 3);
+    const times = log(box).map(Number);
+    expect(Math.min(...times.slice(1).map((time, index) => time - times[index]))).toBeGreaterThanOrEqual(99);
   });
 
   test("refreshes during a run share one fresh run after it, and closing ends a run", async () => {

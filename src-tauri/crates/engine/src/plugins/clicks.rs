@@ -120,6 +120,8 @@ impl Engine {
         let label: String = name.chars().filter(|it| !it.is_control()).take(limits::LABEL_CHARS).collect();
         let new = NewNode { id: Some(id.clone()), label: Some(label).filter(|it| !it.trim().is_empty()), ..new };
         self.apply(&self.begin_editing().await?, vec![Change::AddNode(new)]).await?;
+        // If its shell does not come up, the run says why.
+        self.is_ready_for_click(self.canvas().node(&id)?).await;
         Ok(id)
     }
 

@@ -1,6 +1,6 @@
 //! Finds the plugins, judges which may run, and keeps that up to date with the disk and the canvas.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -120,10 +120,10 @@ impl Engine {
                 return Ok(listed.clone());
             }
             let file = engine.plugin_file(&path);
-            let script = Script::read(&file);
+            let (script, is_users) = (Script::read(&file), engine.is_users_plugin(&file, &engine.known_trees()));
             match &script {
                 Err(error) if error.code == Code::NotFound => Err(error.clone()),
-                _ => Ok(engine.judge_plugin(path, file, &script, &Candidate::default(), &[], &engine.known_trees())),
+                _ => Ok(engine.judge_plugin(path, file, &script, &Candidate::default(), is_users.then_some(&[]))),
             }
         })
         .await
@@ -186,12 +186,16 @@ impl Engine {
         watched.extend((!files.is_empty()).then(|| self.plugins.service.values().folder()));
         self.watch_plugins(watched);
 
-        let scripts: Vec<_> = files.iter().map(|file| Script::read(file)).collect();
         let trees = if files.is_empty() { Vec::new() } else { self.known_trees() };
-        let users: Vec<_> = scripts.iter().flatten().filter(|it| self.is_users_plugin(&it.file, &trees)).collect();
-        let judge =
-            |(((path, candidate), file), script)| self.judge_plugin(path, file, script, &candidate, &users, &trees);
-        candidates.into_iter().zip(files).zip(&scripts).map(judge).collect()
+        // Only the user's are held together: a repository's may be any number of any size.
+        let users = files.iter().filter(|file| self.is_users_plugin(file, &trees));
+        let users: HashMap<_, _> = users.map(|file| (file, Script::read(file))).collect();
+        let rivals: Vec<_> = files.iter().filter_map(|file| users.get(file)?.as_ref().ok()).collect();
+        let judge = |((path, candidate), file): ((PathBuf, Candidate), &PathBuf)| match users.get(file) {
+            Some(script) => self.judge_plugin(path, file.clone(), script, &candidate, Some(&rivals)),
+            None => self.judge_plugin(path, file.clone(), &Script::read(file), &candidate, None),
+        };
+        candidates.into_iter().zip(&files).map(judge).collect()
     }
 
     fn watch_plugins(&self, paths: Vec<PathBuf>) {
@@ -214,20 +218,20 @@ impl Engine {
         !folder::with_companions(&file).any(|it| links_on(&it).into_iter().chain([canonical(&it)]).any(is_exposed))
     }
 
+    /// One of the user's comes with `rivals`, which are all of the user's.
     fn judge_plugin(
         &self,
         path: PathBuf,
         file: PathBuf,
         script: &Result<Script>,
         Candidate { nodes, is_shown, .. }: &Candidate,
-        users: &[&Script],
-        trees: &[PathBuf],
+        rivals: Option<&[&Script]>,
     ) -> Listed {
-        let (is_users, heeds_markers) = (self.is_users_plugin(&file, trees), self.heeds_markers(&path));
+        let (is_users, heeds_markers) = (rivals.is_some(), self.heeds_markers(&path));
         let script = script.as_ref().map_err(Clone::clone);
         let summary = script.clone().and_then(|script| self.plugins.service.values().summary(script));
         let (trusted, read) = (self.trusted_digest(&path), script.as_ref().ok().copied());
-        let shadowing = read.filter(|_| is_users).and_then(|it| folder::shadowing(it, users.iter().copied()));
+        let shadowing = read.zip(rivals).and_then(|(it, rivals)| folder::shadowing(it, rivals.iter().copied()));
         let (state, problem) = match (read, &summary, shadowing) {
             (Some(it), ..) if is_users && it.is_disabled() => (PluginState::Disabled, None),
             (Some(_), ..) if !is_users && trusted.is_none() => (PluginState::Untrusted, None),

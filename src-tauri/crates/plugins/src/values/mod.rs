@@ -5,6 +5,7 @@ mod saved;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use chrono::Utc;
 use futures_util::FutureExt;
@@ -23,13 +24,22 @@ use crate::name::FileName;
 
 /// Well below what an operating system takes in one variable.
 const MAX_VALUE_BYTES: usize = 64 * 1024;
+/// After the human has declined to unlock the keyring, or it has failed.
+const ASK_AGAIN: Duration = Duration::from_secs(120);
 
 pub struct Values {
     folders: Folders,
-    /// By their accounts, each with the time at which it was saved. Asking the keyring may show a dialog.
-    known: Mutex<HashMap<String, (String, String)>>,
+    /// By account. Asking the keyring may show a dialog.
+    known: Mutex<HashMap<String, Answer>>,
     /// Held while the keyring is asked or settings are changed.
     changing: tokio::sync::Mutex<()>,
+}
+
+/// What the keyring said of a password.
+struct Answer {
+    saved_at: String,
+    at: Instant,
+    password: Result<Option<String>>,
 }
 
 /// What can be known of a plugin's settings without the keyring.
@@ -124,22 +134,31 @@ impl Values {
     }
 
     async fn password(&self, account: String, saved_at: &str) -> Result<Option<String>> {
-        let known = || self.known.lock().get(&account).filter(|(at, _)| at == saved_at).map(|(_, it)| it.clone());
+        let known = || {
+            let is_current = |it: &&Answer| {
+                it.saved_at == saved_at && (matches!(it.password, Ok(Some(_))) || it.at.elapsed() < ASK_AGAIN)
+            };
+            self.known.lock().get(&account).filter(is_current).map(|answer| answer.password.clone())
+        };
         if let Some(known) = known() {
-            return Ok(Some(known));
+            return known;
         }
         let _changing = self.changing.lock().await;
-        let found = match known() {
-            None => Password::of_plugin(&account).read().await?,
-            known => known,
-        };
-        self.known.lock().extend(found.clone().map(|found| (account, (saved_at.to_owned(), found))));
-        Ok(found)
+        if let Some(known) = known() {
+            return known;
+        }
+        let password = Password::of_plugin(&account).read().await;
+        self.remember(account, saved_at, password.clone());
+        password
+    }
+
+    fn remember(&self, account: String, saved_at: &str, password: Result<Option<String>>) {
+        self.known.lock().insert(account, Answer { saved_at: saved_at.to_owned(), at: Instant::now(), password });
     }
 
     /// Those that this process has had in its hands.
     pub fn known_passwords(&self) -> Vec<String> {
-        self.known.lock().values().map(|(_, password)| password.clone()).collect()
+        self.known.lock().values().filter_map(|answer| answer.password.clone().ok()?).collect()
     }
 
     pub fn form<'a>(&'a self, script: &'a Script) -> BoxFuture<'a, Result<PluginForm>> {
@@ -191,7 +210,7 @@ impl Values {
                     Some(password) if is_password => {
                         Password::of_plugin(&account).store(password.clone()).await?;
                         let now = Utc::now().to_rfc3339();
-                        self.known.lock().insert(account, (now.clone(), password));
+                        self.remember(account, &now, Ok(Some(password)));
                         saved.passwords.insert(key, now);
                     }
                     value => {
