@@ -7,6 +7,7 @@ import { text as textOf } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { chatModel, configure, DONE, refuse, use } from "../support/builtin";
 import { text } from "../support/confined";
+import { script, users } from "../support/monitors";
 import { isAlive, program } from "../support/programs";
 import { careful, folders, serve } from "../support/serve";
 
@@ -30,13 +31,14 @@ async function withModel(box = folders(), ...steps) {
 
 test("it does the task, prints only the last answer, and leaves nothing behind", async () => {
   const box = folders({ "~/.profile": "touch ~/probed", "~/.bashrc": "touch ~/probed" });
+  script(users(box, "idle.1s.sh"), "touch ~/probed");
   const looking = { words: "Let me see.", calls: [shell("echo made > file; echo printed")] };
   const { run, model, temporary } = await withModel(box, looking, "It is made.");
   expect(await run("Make a file.")).toEqual({ code: 0, stdout: "It is made.\n", stderr: "" });
   expect(text(box.workspace, "file")).toBe("made\n");
   expect(model.requests[1].results).toEqual(["printed\n[Exit code 0.]"]);
   expect(model.requests[0].tools).not.toContain("question");
-  expect([readdirSync(box.data), readdirSync(temporary)]).toEqual([["config.toml"], []]);
+  expect([readdirSync(box.data), readdirSync(temporary)]).toEqual([["config.toml", "plugins"], []]);
   expect(existsSync(join(box.home, "probed"))).toBe(false);
 });
 
