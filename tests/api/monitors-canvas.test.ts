@@ -1,15 +1,8 @@
 // Monitors: the trust that their plugins need, clicks, and what agents and the human are told.
-import {
-  appendFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-} from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { builtinAgent, use } from "../support/builtin";
 import { lines, plugins, put, script, users } from "../support/monitors";
 import { add, external, folders, serve, sharedShell, wire } from "../support/serve";
 
@@ -244,6 +237,22 @@ describe("agents and the human", () => {
     expect((await agent.refused("monitor_read", { node: "m" })).message).toMatch("is disabled");
     await app.apply(update({ paused: true }));
     expect((await agent.refused("monitor_read", { node: "m" })).message).toMatch("is paused");
+  });
+
+  test("a change of title begins a turn of the built-in agent, which can read the rest", async () => {
+    const box = folders();
+    const state = put(join(box.root, "state"), "green");
+    const path = script(users(box, "ci.1h.sh"), `cat ${state}`);
+    const { app, model } = await builtinAgent(box);
+    await app.apply(monitor(path, { label: "CI", messages: true }), wire("a", "m"));
+    await plugins(app).shows(path, "green");
+    model.steps.push(use("monitor_read", { node: "m" }), "I see.");
+    put(state, "red\n---\nlint failed");
+    await plugins(app).refresh(path);
+    await expect.poll(() => model.requests[1]?.results[0]).toMatch("lint failed");
+    expect(model.requests[0].text).toMatch(/from the Monitor "CI", not from the human[^]*"green" to "red"/);
+    expect(model.requests[0].tools).toContain("monitor_read");
+    expect(await app.ok("monitors/notices")).toEqual([]);
   });
 
   test("a change of title is told at once, then only the newest after the quiet time, and nothing piles up", async () => {
