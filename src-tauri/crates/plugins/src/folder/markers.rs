@@ -65,7 +65,7 @@ fn make_executable(file: &Path) -> io::Result<()> {
     use std::os::unix::fs::PermissionsExt;
     let mode = file.metadata()?.permissions().mode();
     // Whoever may read it.
-    fs::set_permissions(file, fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))
+    fs::set_permissions(file, fs::Permissions::from_mode(mode | ((mode & 0o444) >> 2)))
 }
 
 #[cfg(not(unix))]
