@@ -210,6 +210,13 @@ test("a change of title can notify the human", async () => {
   await user.sees(`${QUEUE} [data-trait=Notifies]`);
   await user.click(item("Add one"));
   await user.sees(["[data-toasts]", "7 jobs"]);
+  await user.click(button("Review", "[data-toasts]"));
+  await user.sees([`${DIALOG} [aria-label="Queue changed"]`, "Before: 6 jobs"]);
+  await inspect("inbox", DIALOG);
+  await user.click(button("Dismiss", DIALOG));
+  await user.seesNo(`${DIALOG} [data-item]`);
+  await user.press("Escape");
+  await user.seesNo(DIALOG);
 });
 
 test("a changed plugin stops until it is read again, and a copy of its Monitor does not trust it", async () => {
