@@ -273,11 +273,11 @@ test("the manager installs a plugin only after showing it, and imports a folder 
   await user.click(button("Import…", DIALOG));
   await user.click("[data-import=argos] button");
   await user.sees(["[data-part=import] [role=status]", "Imported clock.1h.sh"]);
+  await user.seesNo("[data-import]");
   await user.click([`${DIALOG} [role=radio]`, "Argos"]);
   await fill("import", join(scene.folders.home, ".config/argos"));
   await user.press("Return");
-  await user.sees(["[data-part=import] [role=status]", "Nothing was added."]);
-  expect(await user.text("[data-part=import] [role=status]")).toContain("clock.1h.sh");
+  await user.sees(["[data-part=import] [role=status]", "clock.1h.sh was already installed."]);
 
   await fill("install", "/nowhere.sh");
   await user.press("Return");

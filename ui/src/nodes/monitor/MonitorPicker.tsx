@@ -14,7 +14,7 @@ import { t } from "../../locales";
 import { installSample, sampleName, useLibrary } from "../../panels/plugins/library";
 import { openPluginManager } from "../../panels/plugins/open";
 import { useFreshPlugins } from "../../panels/plugins/store";
-import { haltText, intervalText } from "../../panels/plugins/words";
+import { factsOf, haltText } from "../../panels/plugins/words";
 import { KINDS } from "../kinds";
 import { addMonitor, type Destination } from "./add";
 
@@ -47,7 +47,7 @@ export function MonitorPicker({ origin }: { origin: Destination }) {
     id: plugin.path,
     label: plugin.name,
     name: baseName(plugin.path),
-    detail: plugin.about.description ?? `${plugin.language} · ${intervalText(plugin)}`,
+    detail: plugin.about.description ?? factsOf(plugin).join(" · "),
     note: haltText(plugin.state),
     run: () => addMonitor(plugin, origin),
   });

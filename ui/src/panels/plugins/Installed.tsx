@@ -23,7 +23,7 @@ import { useReading } from "./readings";
 import { Review } from "./Review";
 import { SettingsPage } from "./settings/SettingsPage";
 import { listPlugins, useFreshPlugins } from "./store";
-import { haltText, intervalText, needsTrust } from "./words";
+import { factsOf, haltText, needsTrust } from "./words";
 
 export function Installed({ imports, show, goTo }: { imports: HostFolder[]; show: Show; goTo(tab: Tab): void }) {
   const { plugins, error } = useFreshPlugins();
@@ -66,7 +66,7 @@ export function Installed({ imports, show, goTo }: { imports: HostFolder[]; show
 }
 
 function Row({ plugin, show }: { plugin: Plugin; show: Show }) {
-  const { path, name, state, problem, language, about, is_users: isUsers, in_tray: isInTray } = plugin;
+  const { path, name, state, problem, about, is_users: isUsers, in_tray: isInTray } = plugin;
   const [isRemoving, setRemoving] = useState(false);
   const { submit, error } = useSubmit((work: () => Promise<unknown>) => work());
   const isWanted = isUsers || plugin.nodes.length > 0;
@@ -79,7 +79,7 @@ function Row({ plugin, show }: { plugin: Plugin; show: Show }) {
   const consent = consentFor(plugin);
   const review = (asked?: Consent) => show((close) => <Review plugin={plugin} consent={asked} close={close} />);
   const showSource = () => review(consent);
-  const facts = [language, intervalText(plugin), about.version, about.author].filter(Boolean).join(" · ");
+  const facts = [...factsOf(plugin), about.version, about.author].filter(Boolean).join(" · ");
 
   return (
     <li data-plugin={name} className="flex flex-col gap-1 border-b py-2 ps-4 pe-3">

@@ -15,6 +15,9 @@ const UNITS = [
   ["min", 60_000],
 ] as const;
 
+/** Of a file that cannot be read, nothing is known. */
+export const factsOf = (plugin: Plugin) => (plugin.language ? [plugin.language, intervalText(plugin)] : []);
+
 export function intervalText({ interval_ms: ms }: Pick<Plugin, "interval_ms">): string {
   if (ms === undefined) return t("plugins.once");
   const [unit, size] = UNITS.find(([, size]) => ms % size === 0) ?? (["s", 1000] as const);
