@@ -36,7 +36,7 @@ export function Card({ id, title, at, children }: { id: string; title: string; a
   );
 }
 
-export function GoTo({ node, then }: { node: Node; then?(): unknown }) {
+function GoTo({ node, then }: { node: Node; then?(): unknown }) {
   function go() {
     closeOverlay();
     goTo(node);
@@ -46,6 +46,17 @@ export function GoTo({ node, then }: { node: Node; then?(): unknown }) {
     <Button small onClick={go} className="min-w-0 shrink!">
       <span className="truncate">{t("actions.goTo", { label: node.label })}</span>
     </Button>
+  );
+}
+
+export function GoOrDismiss({ node, dismiss }: { node: Node; dismiss(): unknown }) {
+  return (
+    <div className="mt-1 flex justify-between gap-2">
+      <GoTo node={node} then={dismiss} />
+      <Button small look="quiet" onClick={() => attempt(dismiss())}>
+        {t("common.dismiss")}
+      </Button>
+    </div>
   );
 }
 
@@ -65,12 +76,7 @@ export function NoticeCard({ report: { id, node, chief, notices } }: { report: R
           </p>
         ),
       )}
-      <div className="mt-1 flex justify-between gap-2">
-        <GoTo node={node} then={dismiss} />
-        <Button small look="quiet" onClick={() => attempt(dismiss())}>
-          {t("common.dismiss")}
-        </Button>
-      </div>
+      <GoOrDismiss node={node} dismiss={dismiss} />
     </Card>
   );
 }

@@ -2,10 +2,8 @@
 
 import { core, type MonitorNotice } from "../../ipc";
 import { labelOf, useCore } from "../../ipc/store";
-import { Button } from "../../kit/Button";
-import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
-import { Card, GoTo } from "./AgentCards";
+import { Card, GoOrDismiss } from "./AgentCards";
 
 export const titleItem = ({ node }: MonitorNotice) => `title-${node}`;
 
@@ -20,12 +18,7 @@ export function TitleCard({ notice }: { notice: MonitorNotice }) {
     <Card id={titleItem(notice)} title={t("inbox.titleChange.heading", { monitor: node.label })} at={notice.at}>
       <p className="rounded-md border bg-surface px-3 py-2 wrap-anywhere select-text">{notice.title}</p>
       <p className="text-sm wrap-anywhere text-muted">{t("inbox.titleChange.before", { title: notice.before })}</p>
-      <div className="mt-1 flex justify-between gap-2">
-        <GoTo node={node} then={dismiss} />
-        <Button small look="quiet" onClick={() => attempt(dismiss())}>
-          {t("common.dismiss")}
-        </Button>
-      </div>
+      <GoOrDismiss node={node} dismiss={dismiss} />
     </Card>
   );
 }
