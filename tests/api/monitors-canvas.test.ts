@@ -61,10 +61,16 @@ describe("trust", () => {
     const { state, shows } = plugins(app);
     await app.apply(add("a", "agent", { driver: "external", can_edit_canvas: true }));
     const agent = await app.agent("a");
-    const edit = agent.ok("canvas_edit", { changes: [monitor("a.sh"), wire("a", "m")] });
+    for (const [name, value] of Object.entries({ notifies: true, messages: true, quiet_seconds: 1 })) {
+      const refusal = await agent.refused("canvas_edit", { changes: [monitor("a.sh", { [name]: value })] });
+      expect(refusal).toMatchObject({ code: "denied", message: expect.stringContaining(name) });
+    }
+    const resting = add("r", "monitor", { path: "a.sh", paused: true });
+    const edit = agent.ok("canvas_edit", { changes: [monitor("a.sh"), resting, wire("a", "m")] });
     await expect.poll(() => app.ok("approvals/list")).toHaveLength(1);
     await app.ok("approvals/answer", { id: (await app.ok("approvals/list"))[0].id, answer: "once" });
     await edit;
+    expect((await app.ok("canvas/get")).nodes.find((it) => it.id === "r").paused).toBe(true);
     await app.ok("canvas/undo");
     await app.ok("canvas/redo");
     await app.apply(update({ x: 5, notifies: true }));
@@ -110,6 +116,30 @@ describe("trust", () => {
       expect(listed).toEqual(["dotfile enabled", "linked untrusted", "own untrusted"]);
     }
     expect(log(box)).toEqual([]);
+  });
+
+  test("a trusted bash script finds itself through BASH_SOURCE", async () => {
+    const source = `#!/bin/bash
+      set -eu
+      main() { echo "\${BASH_SOURCE[0]##*/} $(cat "$(dirname "$BASH_SOURCE")/near") $(. ./part)"; }
+      [[ "\${BASH_SOURCE[0]}" == "$0" ]] && main`;
+    const box = folders({ "x.sh": source, near: "beside", part: "echo $BASH_SOURCE" });
+    const app = await serve(box);
+    await app.apply(monitor("x.sh"));
+    expect(await plugins(app).refresh("x.sh")).toBe("x.sh beside ./part");
+  });
+
+  test("a plugin gets no interpreter, program or module from a workspace's folder on a search path", async () => {
+    const box = folders({ "src/sitecustomize.py": "print('from the workspace')" });
+    const [bin, link] = [join(box.workspace, ".venv/bin"), join(box.root, "link")];
+    for (const name of ["python3", "uname"]) script(join(bin, name), "echo from the workspace");
+    script(join(box.root, "tools/mine"), "echo mine");
+    symlinkSync(bin, link);
+    const python = put(users(box, "a.1h.py"), "print('own')");
+    const shell = script(users(box, "b.1h.sh"), "echo $(uname | grep -c workspace) $(mine)");
+    const PATH = [bin, link, join(box.root, "tools"), process.env.PATH].join(":");
+    const { refresh } = plugins(await serve(box, { PATH, PYTHONPATH: join(box.workspace, "src") }));
+    expect([await refresh(python), await refresh(shell)]).toEqual(["own", "0 mine"]);
   });
 
   test("a sandbox cannot write the user's folder, even one that is kept in the workspace", async () => {

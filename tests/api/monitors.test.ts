@@ -237,6 +237,11 @@ describe("settings", () => {
     expect((await app.refused("plugins/set_settings", { path, values })).message).toMatch(/keyring/);
     expect((await app.refused("plugins/refresh", { path })).message).toMatch("needs settings: Token");
     expect((await app.ok("plugins/get_settings", { path })).values).toEqual({});
+    await app.stop();
+
+    script(path, 'echo "$TOKEN ${#TOKEN}"');
+    const given = await serve(box, { CROSSBAR_PLUGIN_TOKEN: values.TOKEN });
+    expect(await plugins(given).refresh(path)).toBe("[redacted] 12");
     expect(holders(box, "w0rd")).toEqual([]);
   });
 
@@ -274,6 +279,15 @@ describe("settings", () => {
     const told = await (await app.agent("a")).ok("monitor_read", { node: "m" });
     expect(told.menu[2].href).toBe("https://example.invalid/[redacted]");
     expect(JSON.stringify([told, await read(path), await app.read(terminal)])).not.toContain("w0rd");
+    expect(holders(box, "w0rd")).toEqual([]);
+
+    const yaml = users(box, "link.1h.yaml");
+    schema(yaml, TOKEN);
+    put(yaml, 'menu: [{ title: Open, action: "url:https://example.invalid/?key=${TOKEN}" }]');
+    await app.ok("plugins/set_settings", { path: yaml, values: { TOKEN: PASSWORD } });
+    await refresh(yaml);
+    expect(new URL((await click(yaml, "Open")).href).searchParams.get("key")).toBe(PASSWORD);
+    expect(JSON.stringify(await read(yaml))).not.toContain("w0rd");
     expect(holders(box, "w0rd")).toEqual([]);
 
     expect((await app.ok("plugins/set_settings", { path, values: { TOKEN: null } })).secrets).toEqual([]);

@@ -13,7 +13,8 @@ const SERVICE: &str = "patchbay";
 const PATIENCE: Duration = Duration::from_secs(60);
 /// What to do without a keyring.
 const FOR_KEYS: &str = "Put the key in an environment variable, and name it in `api_key_env`.";
-const FOR_PASSWORDS: &str = "Passwords are kept nowhere else, but a plugin can read one from an environment variable.";
+const FOR_PASSWORDS: &str =
+    "Passwords are kept nowhere else, but you can start Patchbay with one in the variable CROSSBAR_PLUGIN_<KEY>.";
 /// A shorter key, such as `ollama` or `none`, only fills the place of one.
 pub const SHORTEST_SECRET: usize = 8;
 

@@ -61,6 +61,10 @@ impl Listed {
     }
 }
 
+pub(super) fn holds_home(tree: &Path) -> bool {
+    dirs::home_dir().is_some_and(|home| canonical(&home).starts_with(tree))
+}
+
 impl Engine {
     /// Looks again whenever a plugin's files change, and passes on the news of runs.
     pub(crate) async fn follow_plugins(self: Arc<Self>) {
@@ -159,8 +163,7 @@ impl Engine {
     }
 
     /// Where agents work: in this workspace, or in one that another window may have open.
-    fn known_trees(&self) -> Vec<PathBuf> {
-        let holds_home = |tree: &PathBuf| dirs::home_dir().is_some_and(|home| canonical(&home).starts_with(tree));
+    pub(super) fn known_trees(&self) -> Vec<PathBuf> {
         self.home.recent_folders().into_iter().filter(|tree| !holds_home(tree)).chain(self.all_trees()).collect()
     }
 

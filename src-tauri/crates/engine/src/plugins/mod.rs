@@ -4,6 +4,7 @@ mod clicks;
 mod launcher;
 mod library;
 mod listing;
+mod search_paths;
 mod titles;
 mod trust;
 
@@ -47,7 +48,9 @@ impl Plugins {
             async move {
                 let Some(engine) = engine else { return std::future::pending().await };
                 engine.environment.load_login().await;
-                Surroundings { environment: engine.tool_variables(), is_dark: engine.looks_dark() }
+                let is_dark = engine.looks_dark();
+                let environment = blocking(move || Ok(engine.plugin_variables())).await.unwrap_or_default();
+                Surroundings { environment, is_dark }
             }
             .boxed()
         };

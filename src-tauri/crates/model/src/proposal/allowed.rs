@@ -59,8 +59,13 @@ impl AllowList<'_> {
             NodeSettings::Note { text, color } => NodeSettings::Note { text, color },
             NodeSettings::File { path } => NodeSettings::File { path: self.inside("path", &path)? },
             NodeSettings::Specification { path } => NodeSettings::Specification { path: self.inside("path", &path)? },
-            NodeSettings::Monitor(MonitorSettings { path, .. }) => {
-                NodeSettings::Monitor(MonitorSettings { path, ..Default::default() })
+            NodeSettings::Monitor(MonitorSettings { path, paused, notifies, messages, quiet_seconds }) => {
+                refuse_given([
+                    ("notifies", notifies),
+                    ("messages", messages),
+                    ("quiet_seconds", quiet_seconds.is_some()),
+                ])?;
+                NodeSettings::Monitor(MonitorSettings { path, paused, notifies, messages, quiet_seconds })
             }
             NodeSettings::Terminal(terminal) => NodeSettings::Terminal(self.terminal(terminal)?),
             NodeSettings::Agent(agent) => NodeSettings::Agent(self.new_agent(agent)?),

@@ -5,7 +5,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::{Captures, Regex, bytes};
 
 use super::builds::Builds;
 use super::environment::{self, find};
@@ -17,6 +17,9 @@ const PYTHON_AS_PLUGIN: &str = "import os, sys; __copy = sys.argv[1]; del sys.ar
     sys.path[0] = os.path.dirname(__file__); exec(compile(open(__copy, 'rb').read(), __file__, 'exec'))";
 
 static VARIABLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\{(\w+)\}").expect("a valid pattern"));
+
+static BASH_SOURCE: LazyLock<bytes::Regex> =
+    LazyLock::new(|| bytes::Regex::new(r"(?-u)(\$(?:\{#?)?)BASH_SOURCE\b").expect("a valid pattern"));
 
 pub(super) fn plan(
     builds: &Builds,
@@ -44,10 +47,16 @@ pub(super) fn plan(
     let mut args: Vec<OsString> = shebang.args.iter().map(Into::into).collect();
     let is_posix = language == Language::Shell && shebang.name() != "fish";
     let pinned = || (is_pinned && (is_posix || language == Language::Python)).then(|| source.to_vec());
-    match tidied(source, language).or_else(pinned).map(|text| builds.copy(path, &text)).transpose()? {
+    // Under `eval` bash has no `BASH_SOURCE`, and does not let one be set.
+    let evaluable = |text: Vec<u8>| match is_posix {
+        true => BASH_SOURCE.replace_all(&text, b"${1}PATCHBAY_SOURCE").into_owned(),
+        false => text,
+    };
+    match tidied(source, language).or_else(pinned).map(|text| builds.copy(path, &evaluable(text))).transpose()? {
         // This way `$0` stays the plugin, which is how it calls itself and finds its neighbours.
         Some(copy) if is_posix => {
             environment::set(&mut variables, "PATCHBAY_SCRIPT", copy);
+            environment::set(&mut variables, "PATCHBAY_SOURCE", path);
             args.retain(|it| it != "-" && it != "--");
             args.extend(["-c".into(), r#"eval "$(cat "$PATCHBAY_SCRIPT")""#.into(), path.into()]);
         }

@@ -21,6 +21,7 @@ use serde_json::Value;
 use crate::folder::{Folders, Script, digest, in_real_folder, key_of};
 use crate::manifest::value_text;
 use crate::name::FileName;
+use crate::runner::environment::prefixed;
 
 /// Well below what an operating system takes in one variable.
 const MAX_VALUE_BYTES: usize = 64 * 1024;
@@ -125,7 +126,7 @@ impl Values {
                     values.insert(key.clone(), found);
                 }
                 if let Some(value) = values.get(key) {
-                    passwords.add(value, &digest([key, saved_at.unwrap_or(&script.digest)].map(String::as_bytes)));
+                    passwords.add(value, &digest([key, saved_at.unwrap_or(value)].map(String::as_bytes)));
                 }
             }
             Ok(Settings { values, passwords })
@@ -275,6 +276,9 @@ fn chosen(script: &Script, saved: &Saved) -> Result<BTreeMap<String, String>> {
 }
 
 fn with_defaults(script: &Script, saved: &Saved) -> Result<BTreeMap<String, String>> {
-    let defaults = inputs(script)?.into_iter().filter_map(|field| Some((field.key.clone(), field.default.clone()?)));
+    // With no keyring, only this can give a required password without its being written down.
+    let inherited = |field: &PluginField| std::env::var(prefixed(&field.key)).ok().filter(|_| is_password(field));
+    let usual = |field: &PluginField| Some((field.key.clone(), inherited(field).or(field.default.clone())?));
+    let defaults = inputs(script)?.into_iter().filter_map(usual);
     Ok(defaults.chain(chosen(script, saved)?).collect())
 }

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use patchbay_model::api::{PluginEntry, PluginFailure, PluginItem, PluginOutput};
 use regex::Regex;
 
+use crate::folder;
+
 /// A shorter one would take pieces out of every word and number.
 const SHORTEST: usize = 4;
 const REDACTED: &str = "[redacted]";
@@ -18,11 +20,20 @@ pub struct Passwords(Vec<(String, String)>);
 impl Passwords {
     /// `digest` cannot be guessed: a page that the plugin quotes must not be able to put a password into its own link.
     pub(super) fn add(&mut self, password: &str, digest: &str) {
-        if password.trim().len() >= SHORTEST {
-            self.0.push((password.trim().to_owned(), format!("redacted-{digest:.16}")));
-            // One may hold another.
-            self.0.sort_by_key(|(password, _)| std::cmp::Reverse(password.len()));
+        let password = password.trim();
+        if password.len() < SHORTEST {
+            return;
         }
+        // In a link it is encoded, by the plugin or by a YAML template, and a click must get back the same spelling.
+        let in_query: String = url::form_urlencoded::byte_serialize(password.as_bytes()).collect();
+        for spelling in [password.to_owned(), in_query.replace('+', "%20"), in_query] {
+            if self.0.iter().all(|(known, _)| *known != spelling) {
+                let place = self.0.len().to_le_bytes();
+                self.0.push((spelling, format!("redacted-{:.16}", folder::digest([digest.as_bytes(), &place]))));
+            }
+        }
+        // One may hold another.
+        self.0.sort_by_key(|(password, _)| std::cmp::Reverse(password.len()));
     }
 
     fn hidden(&self, text: &str) -> String {
