@@ -78,10 +78,14 @@ pub fn directory(pid: Pid) -> Option<PathBuf> {
 /// Whether the program now running as `pid` was started with the variable, if that can be known.
 pub fn was_started_with(pid: Pid, variable: &str) -> Option<bool> {
     let prefix = format!("{variable}=");
-    inspect(pid, bare().with_environ(UpdateKind::Always), |process| {
-        let entries = process.environ();
-        (!entries.is_empty()).then(|| entries.iter().any(|it| it.as_encoded_bytes().starts_with(prefix.as_bytes())))
-    })
+    let read = |pid| inspect(pid, bare().with_environ(UpdateKind::Always), |process| Some(process.environ().to_vec()));
+    let entries = read(pid).filter(|entries| !entries.is_empty())?;
+    if entries.iter().any(|it| it.as_encoded_bytes().starts_with(prefix.as_bytes())) {
+        return Some(true);
+    }
+    // Between fork and exec a child has this process's variables, and an exec cuts short a reading that is under way.
+    let is_settled = read(std::process::id()).as_ref() != Some(&entries) && read(pid)? == entries;
+    is_settled.then_some(false)
 }
 
 #[cfg(unix)]
@@ -163,5 +167,30 @@ fn grow(tree: &mut HashSet<sysinfo::Pid>, system: &System) {
             return;
         }
         tree.extend(found);
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::io::Read;
+    use std::process::{Command, Stdio};
+
+    use super::*;
+
+    fn answer_for(variables: &[(&str, &str)]) -> Option<bool> {
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", "echo; read line"]).envs(variables.iter().copied());
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
+        let answer = was_started_with(child.id(), "WANTED");
+        child.wait().unwrap();
+        answer
+    }
+
+    #[test]
+    fn a_child_that_still_has_our_variables_gives_no_answer() {
+        assert_eq!(answer_for(&[]), None);
+        assert_eq!(answer_for(&[("WANTED", "1")]), Some(true));
+        assert_eq!(answer_for(&[("OTHER", "1")]), Some(false));
     }
 }
