@@ -199,17 +199,19 @@ describe("a click", () => {
     const { terminal } = await click(path, "Shown", "m");
     await shows(path, "5");
     expect(log()).toEqual([...ODD, "end"]);
-    await app.shows(terminal, "record 'two words'");
+    await app.shows(terminal, `[Monitor] ${app.root}/record 'two words'`);
+    expect(await app.read(terminal)).not.toContain("/click");
     const [shown, added] = (await app.ok("canvas/get")).nodes;
-    expect(added).toMatchObject({ id: terminal, label: "menu", y: 0 });
+    expect(added).toMatchObject({ id: terminal, label: "menu output", y: 0 });
     expect(added.x).toBeGreaterThan(shown.width);
     const cause = { kind: "monitor", node: "m", label: "menu", item: "Shown" };
-    expect(await app.ok("runs/list")).toMatchObject([{ actor: "human", exit_code: 0, cause }]);
+    const command = expect.stringMatching(/^\S+\/record 'two words' .* end$/);
+    expect(await app.ok("runs/list")).toMatchObject([{ actor: "human", exit_code: 0, cause, command }]);
 
     const hold = put(join(app.root, "hold"), "");
     expect(await click(path, "Shown")).toEqual({ terminal });
     const second = (await click(path, "Shown")).terminal;
-    expect(second).not.toBe(terminal);
+    expect((await app.ok("canvas/get")).nodes.map((it) => it.label).slice(1)).toEqual(["menu output", "menu output 2"]);
     rmSync(hold);
     await expect.poll(async () => (await app.ok("runs/list")).map((it) => it.exit_code)).toEqual([0, 0, 0]);
     await app.type(terminal, "echo half a thou");

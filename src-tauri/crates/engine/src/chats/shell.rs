@@ -94,7 +94,7 @@ impl Engine {
         let node = self.canvas().node(agent)?.clone();
         self.prepare_launch(&node).await;
         let (actor, actor_label) = (Actor::Human, self.label_of(&Actor::Human)?);
-        let request = RunRequest { id, actor, actor_label, command, is_apart: true, directory: None };
+        let request = RunRequest { id, actor, actor_label, command, launcher: None, is_apart: true, directory: None };
         self.run_directly(agent, request, self.tree_of(&node), stop).await
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use patchbay_model::api::{Cause, PluginClick, PluginClicked};
 use patchbay_model::{
-    Actor, Change, Code, Error, Kind, NewNode, Node, NodeId, NodeSettings, Result, TerminalSettings, limits,
+    Actor, Canvas, Change, Code, Error, Kind, NewNode, Node, NodeId, NodeSettings, Result, TerminalSettings, limits,
 };
 use patchbay_plugins::service::{ClickCommand, Target};
 use tokio::time::timeout;
@@ -16,7 +16,7 @@ use super::launcher::Launcher;
 use crate::Engine;
 use crate::access::Access;
 use crate::documents::version_of;
-use crate::runs::Order;
+use crate::runs::{Manner, Order};
 
 /// For one plugin.
 const MAX_TERMINALS: usize = 8;
@@ -80,18 +80,19 @@ impl Engine {
         command: &ClickCommand,
         then: Option<Target>,
     ) -> Result<NodeId> {
-        let launcher = Launcher::new(self.folder_for_process()?, &command.invocation()?, &command.shown)?;
+        let launcher = Launcher::new(self.folder_for_process()?, &command.invocation()?)?;
         let _choosing = self.plugins.choosing.lock().await;
         let terminal = self.terminal_for_click(listed, monitor.as_ref()).await?;
         let node = monitor.map_or_else(|| terminal.clone(), |monitor| monitor.id);
         let order = Order {
             actor: &Actor::Human,
             terminal: terminal.as_str(),
-            command: launcher.command_line()?,
+            command: command.shown.clone(),
             cause: Some(Cause::Monitor { node, label: listed.plugin.name.clone(), item }),
             wait: LINE_WAIT,
         };
-        let (run, engine) = (self.start_run(order, &CancellationToken::new()).await?, self.clone());
+        let manner = Manner { launcher: Some(launcher.command_line()?), ..Manner::default() };
+        let (run, engine) = (self.start_run_as(order, manner, &CancellationToken::new()).await?, self.clone());
         self.refresh_after(async move { launcher.serve_until(engine.end_of_run(&run)).await }, then);
         Ok(terminal)
     }
@@ -117,8 +118,7 @@ impl Engine {
         let shell = SHELLS.into_iter().find(|name| !is_fit && self.environment.find(name, &self.root).is_some());
         let settings = NodeSettings::Terminal(TerminalSettings { shell: shell.map(Into::into), ..Default::default() });
         let new = monitor.map_or_else(|| settings.clone().into(), |it| canvas.new_beside(it, settings.clone()));
-        let label: String = name.chars().filter(|it| !it.is_control()).take(limits::LABEL_CHARS).collect();
-        let new = NewNode { id: Some(id.clone()), label: Some(label).filter(|it| !it.trim().is_empty()), ..new };
+        let new = NewNode { id: Some(id.clone()), label: label_for(name, &canvas), ..new };
         self.apply(&self.begin_editing().await?, vec![Change::AddNode(new)]).await?;
         // If its shell does not come up, the run says why.
         self.is_ready_for_click(self.canvas().node(&id)?).await;
@@ -132,4 +132,14 @@ impl Engine {
         }
         timeout(LINE_WAIT, pty.terminal.first_prompt()).await.is_ok() && pty.terminal.is_free_for(&Actor::Human)
     }
+}
+
+/// Agents address nodes by label, so it is neither the Monitor's nor another Terminal's.
+fn label_for(plugin: &str, canvas: &Canvas) -> Option<String> {
+    let endings = [" output".to_owned()].into_iter().chain((2..).map(|number| format!(" output {number}")));
+    let mut labels = endings.map(|ending| {
+        let name = plugin.chars().filter(|it| !it.is_control()).take(limits::LABEL_CHARS - ending.len());
+        (name.collect::<String>() + &ending).trim().to_owned()
+    });
+    labels.find(|label| !canvas.nodes.iter().any(|node| node.label.eq_ignore_ascii_case(label)))
 }

@@ -24,10 +24,6 @@ fn variables(invocation: &Invocation) -> impl Iterator<Item = (&OsStr, &OsStr)> 
     all.filter(|(name, _)| !TERMINALS_OWN.iter().any(|own| name == own))
 }
 
-fn printable(shown: &str) -> String {
-    format!("$ {}", shown.replace(char::is_control, " "))
-}
-
 fn failed(cause: impl std::fmt::Display) -> Error {
     Error::internal("hand the command to a Terminal", cause)
 }
@@ -35,7 +31,7 @@ fn failed(cause: impl std::fmt::Display) -> Error {
 #[cfg(unix)]
 impl Launcher {
     /// The script is a pipe, so it is never on disk.
-    pub fn new(folder: TempDir, invocation: &Invocation, shown: &str) -> Result<Self> {
+    pub fn new(folder: TempDir, invocation: &Invocation) -> Result<Self> {
         let is_name = |name: &[u8]| {
             name.first().is_some_and(|it| !it.is_ascii_digit())
                 && name.iter().all(|it| it.is_ascii_alphanumeric() || *it == b'_')
@@ -46,7 +42,6 @@ impl Launcher {
             script.extend([start.as_bytes(), &words, end.as_bytes(), b"\n"].concat());
             Ok::<_, Error>(())
         };
-        line("printf '%s\\n' ", &[printable(shown).as_ref()], "")?;
         line("cd ", &[invocation.cwd.as_os_str()], " || exit")?;
         for (name, value) in variables(invocation).filter(|(name, _)| is_name(name.as_encoded_bytes())) {
             // With `command`, a variable that is read-only does not end the script.
@@ -89,7 +84,7 @@ impl Launcher {
 #[cfg(not(unix))]
 impl Launcher {
     /// The script deletes itself first.
-    pub fn new(folder: TempDir, invocation: &Invocation, shown: &str) -> Result<Self> {
+    pub fn new(folder: TempDir, invocation: &Invocation) -> Result<Self> {
         use base64::prelude::{BASE64_STANDARD, Engine};
         let text = |text: &OsStr| {
             let encoded = BASE64_STANDARD.encode(text.as_encoded_bytes());
@@ -97,7 +92,6 @@ impl Launcher {
         };
         let mut lines = vec![
             "Remove-Item -LiteralPath $PSCommandPath".to_owned(),
-            format!("Write-Host {}", text(printable(shown).as_ref())),
             format!("Set-Location -LiteralPath {}", text(invocation.cwd.as_os_str())),
         ];
         let set = |(name, value)| format!("[Environment]::SetEnvironmentVariable({}, {})", text(name), text(value));

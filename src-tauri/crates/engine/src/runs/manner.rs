@@ -1,4 +1,4 @@
-//! What the built-in agent's `shell` adds to an order, and to its judgement.
+//! What the built-in agent's `shell` or a Monitor's click adds to an order, and to its judgement.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -24,6 +24,8 @@ pub(crate) struct Manner {
     pub timeout: Option<Duration>,
     /// What the human has allowed already, when the agent's own program asked about the call.
     pub allowed: Vec<Part>,
+    /// What the shell is given to start the command. No rule judges it, so it is only for the human's orders.
+    pub launcher: Option<String>,
 }
 
 /// Only its sandbox could keep a Reviewer's own process from writing.

@@ -202,7 +202,8 @@ impl Start {
         let actor_label = if actor == Actor::Human { purpose.to_owned() } else { actor_label };
         let is_apart = cause.is_some() || self.manner.only_reads;
         let directory = self.manner.directory.as_ref().map(|it| it.to_string_lossy().into_owned());
-        let request = RunRequest { id, actor, actor_label, command, is_apart, directory };
+        let launcher = self.manner.launcher.clone();
+        let request = RunRequest { id, actor, actor_label, command, launcher, is_apart, directory };
         let line = self.runner.pty().map(|pty| (pty.clone(), pty.terminal.join_queue(request.clone())));
         loop {
             self.check(cancel)?;
@@ -277,7 +278,8 @@ impl Start {
                 ),
             ));
         }
-        match engine.stale_variables(pty).iter().find(|name| variable::is_mentioned(name, &run.command)) {
+        let line = self.manner.launcher.as_ref().unwrap_or(&run.command);
+        match engine.stale_variables(pty).iter().find(|name| variable::is_mentioned(name, line)) {
             Some(name) => Err(Error::new(
                 Code::Conflict,
                 format!(

@@ -19,6 +19,8 @@ pub struct RunRequest {
     pub actor: Actor,
     pub actor_label: String,
     pub command: String,
+    /// A line that starts the command. The shell is given it in the command's place, and it is never shown.
+    pub launcher: Option<String>,
     /// Whether it runs in a subshell whatever it is, so that it leaves the shell as it was.
     pub is_apart: bool,
     /// An absolute path to run it in, and so apart, in place of where the shell is.

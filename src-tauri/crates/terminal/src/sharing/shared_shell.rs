@@ -141,9 +141,10 @@ impl SharedShell {
     /// Offers the command to the line editor. The answer says whether it was taken.
     pub fn offer(&mut self, run: RunHandle, tag: &str, backend: &dyn Backend) -> Result<oneshot::Receiver<bool>> {
         let request = run.request();
+        let line = request.launcher.as_ref().unwrap_or(&request.command);
         self.delivery.offer(match &request.directory {
-            Some(directory) => self.dialect.offer(tag, &(self.dialect.going_to(directory) + &request.command), true),
-            None => self.dialect.offer(tag, &request.command, request.is_apart),
+            Some(directory) => self.dialect.offer(tag, &(self.dialect.going_to(directory) + line), true),
+            None => self.dialect.offer(tag, line, request.is_apart),
         })?;
         backend.write(TRIGGER.to_vec()).inspect_err(|_| {
             self.delivery.withdraw();

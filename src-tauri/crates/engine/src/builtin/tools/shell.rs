@@ -83,6 +83,7 @@ impl Use {
         terminal.iter().try_for_each(|terminal| engine.check_not_at_own_prompt(actor, terminal))?;
         let folder = cwd.map(|cwd| self.folder(cwd)).transpose()?;
         let manner = Manner {
+            launcher: None,
             is_shell_tool: true,
             timeout,
             directory: folder.or_else(|| terminal.is_none().then(|| self.tree.clone())),
