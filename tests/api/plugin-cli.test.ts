@@ -1,7 +1,7 @@
 // `patchbay plugin init`, `list`, `run`, `enable` and `disable`.
 import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { dirname, join } from "node:path";
@@ -111,6 +111,11 @@ twin.1d.sh      shadowed        1d     Shell     twin: twin.1.5m.lua runs in its
   expect(statesOf(box, await app.ok("plugins/list"))["ci/count.1h.sh"]).toBe("disabled");
   expect(plugin(box, "enable", "count.1h.sh").status).toBe(0);
   expect(statesOf(box)["ci/count.1h.sh"]).toBe("enabled");
+
+  writeFiles(box.workspace, { "linked.lua": "print('linked')" });
+  symlinkSync(join(box.workspace, "linked.lua"), join(folder, "linked.1h.lua"));
+  expect(statesOf(box)["linked.1h.lua"]).toBe("untrusted");
+  expect(pluginJson(box, "list")).toEqual(await app.ok("plugins/list"));
 });
 
 test("init writes plugins that work, and overwrites nothing", async () => {

@@ -81,20 +81,21 @@ fn kinds() -> PossibleValuesParser {
 }
 
 pub async fn run(command: Plugin) -> Result<()> {
-    let folders = Home::locate()?.plugin_folders();
+    let home = Home::locate()?;
+    let folders = home.plugin_folders();
     let surroundings = || Surroundings { environment: std::env::vars_os().collect(), is_dark: false };
     let service = Service::new(folders.clone(), move || Box::pin(std::future::ready(surroundings())));
     let library = Library { folder: folders.plugins(), service };
     // Plugins and git run apart from the terminal, so Ctrl+C reaches them only from here.
     let outcome = tokio::select! {
-        outcome = carry_out(command, &library) => outcome,
+        outcome = carry_out(command, &home, &library) => outcome,
         Ok(()) = tokio::signal::ctrl_c() => Err(Error::invalid("Interrupted.")),
     };
     library.service.close().await;
     outcome.map_err(|error| Error::new(error.code, visible(&error.message)))
 }
 
-async fn carry_out(command: Plugin, library: &Library) -> Result<()> {
+async fn carry_out(command: Plugin, home: &Home, library: &Library) -> Result<()> {
     match command {
         Plugin::Init { lang, kind, name, output } => {
             let folder = absolute(output.as_ref().unwrap_or(&library.folder))?;
@@ -102,7 +103,7 @@ async fn carry_out(command: Plugin, library: &Library) -> Result<()> {
             Ok(())
         }
         Plugin::List { json } => {
-            list::print(library, json);
+            list::print(home, library, json);
             Ok(())
         }
         Plugin::Run { plugin, json } => run_once(library, &plugin, json).await,

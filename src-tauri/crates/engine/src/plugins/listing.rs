@@ -13,6 +13,7 @@ use patchbay_plugins::name::FileName;
 use patchbay_plugins::service::{News, Target, Watch};
 use tokio::sync::broadcast::error::RecvError;
 
+use super::standing::{Standing, is_users};
 use crate::{Engine, blocking};
 
 const IN_WORKSPACE: &str = ".patchbay/plugins";
@@ -164,7 +165,7 @@ impl Engine {
 
     /// Where agents work: in this workspace, or in one that another window may have open.
     pub(super) fn known_trees(&self) -> Vec<PathBuf> {
-        self.home.recent_folders().into_iter().filter(|tree| !holds_home(tree)).chain(self.all_trees()).collect()
+        self.home.recent_trees().into_iter().chain(self.all_trees()).collect()
     }
 
     fn list_plugins(&self) -> Vec<Listed> {
@@ -209,16 +210,8 @@ impl Engine {
         }
     }
 
-    /// Whether no agent can have written it: no link from the user's folder takes it or a companion through a tree.
     fn is_users_plugin(&self, file: &Path, trees: &[PathBuf]) -> bool {
-        if !file.starts_with(&self.plugins.folder) {
-            return false;
-        }
-        // Sandboxes hide the folder itself, wherever it is.
-        let own = canonical(&self.plugins.folder);
-        let is_exposed = |path: PathBuf| !path.starts_with(&own) && trees.iter().any(|tree| path.starts_with(tree));
-        let file = own.join(file.strip_prefix(&self.plugins.folder).unwrap_or(file));
-        !folder::with_companions(&file).any(|it| links_on(&it).into_iter().chain([canonical(&it)]).any(is_exposed))
+        is_users(&self.plugins.folder, file, trees)
     }
 
     /// One of the user's comes with `rivals`, which are all of the user's.
@@ -230,47 +223,15 @@ impl Engine {
         Candidate { nodes, is_shown, .. }: &Candidate,
         rivals: Option<&[&Script]>,
     ) -> Listed {
-        let (is_users, heeds_markers) = (rivals.is_some(), self.heeds_markers(&path));
-        let script = script.as_ref().map_err(Clone::clone);
-        let summary = script.clone().and_then(|script| self.plugins.service.values().summary(script));
-        let (trusted, read) = (self.trusted_digest(&path), script.as_ref().ok().copied());
-        let shadowing = read.zip(rivals).and_then(|(it, rivals)| folder::shadowing(it, rivals.iter().copied()));
-        let (state, problem) = match (read, &summary, shadowing) {
-            (Some(it), ..) if is_users && it.is_disabled() => (PluginState::Disabled, None),
-            (Some(_), ..) if !is_users && trusted.is_none() => (PluginState::Untrusted, None),
-            (Some(it), ..) if !is_users && trusted.as_ref() != Some(&it.digest) => (PluginState::Changed, None),
-            (Some(it), ..) if heeds_markers && it.name.is_disabled => (PluginState::Disabled, None),
-            (.., Some(other)) => {
-                (PluginState::Shadowed, Some(format!("{} runs in its place.", other.name.enabled_name)))
-            }
-            (_, Err(error), _) => (PluginState::Broken, Some(error.message.clone())),
-            (_, Ok(summary), _) if summary.missing.is_empty() => (PluginState::Enabled, None),
-            (_, Ok(summary), _) => {
-                (PluginState::NeedsSettings, Some(format!("It needs settings: {}.", summary.missing.join(", "))))
-            }
-        };
-        let manifest = read.and_then(|it| it.manifest.as_ref().ok());
-        let about = manifest.map(|it| it.about.clone()).unwrap_or_default();
-        let name = || FileName::parse(&path.file_name().unwrap_or_default().to_string_lossy(), None).name;
-        let plugin = Plugin {
-            path: path.to_string_lossy().into_owned(),
-            name: about.title.clone().or(read.map(|it| it.name.name.clone())).unwrap_or_else(name),
-            language: read.map_or("", |it| it.language.name()).to_owned(),
-            interval_ms: read.and_then(Script::interval).and_then(|it| it.as_millis().try_into().ok()),
-            has_settings: manifest.is_some_and(|it| it.inputs().next().is_some()),
-            in_tray: summary.as_ref().ok().is_none_or(|it| it.in_tray),
-            nodes: nodes.clone(),
-            is_users,
-            state,
-            problem,
-            about,
-        };
+        let (heeds_markers, read) = (self.heeds_markers(&path), script.as_ref().ok());
+        let standing = Standing { rivals, heeds_markers, trusted: self.trusted_digest(&path) };
+        let (plugin, version) = standing.judge(&path, script, self.plugins.service.values());
         Listed {
+            plugin: Plugin { nodes: nodes.clone(), ..plugin },
             runs_on_opening: read.is_some_and(|it| it.name.runs_on_opening),
             digest: read.map(|it| it.digest.clone()).unwrap_or_default(),
-            version: summary.map(|it| it.version).unwrap_or_default(),
             is_shown: *is_shown,
-            plugin,
+            version,
             path,
             file,
             heeds_markers,

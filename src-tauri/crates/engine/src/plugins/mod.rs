@@ -5,6 +5,7 @@ mod launcher;
 mod library;
 mod listing;
 mod search_paths;
+mod standing;
 mod titles;
 mod trust;
 
