@@ -54,6 +54,24 @@ test("a file's source is shown with nothing hidden, and it stays disabled unless
   expect(contents(join(box.data, "plugins"))).toEqual(before);
 });
 
+test("an install names the files that a plugin uses and that were left out", () => {
+  const box = folders();
+  writeFiles(box.workspace, {
+    "tools/ci.1h.sh": script('# See README.md\n. "$(dirname "$0")/lib/common.sh"\ncat ../hosts.txt ci.1h.sh'),
+    "tools/jobs.1h.py": "import json\nfrom lib.queue import depth",
+    "tools/alone.1h.lua": "print('lib')",
+    "tools/lib/common.sh": "",
+    "tools/lib/queue.py": "",
+    "tools/README.md": "",
+    "hosts.txt": "",
+  });
+  const warnings = (source) => plugin(box, "install", source).stdout.match(/^.* may not work.*(?= To run it)/gm);
+  const saying = "may not work, since it names files that were left out";
+  const both = [`ci.1h.sh ${saying}: ../hosts.txt, lib/common.sh.`, `jobs.1h.py ${saying}: lib/queue.py.`];
+  expect(warnings("tools")).toEqual(both);
+  expect(warnings("tools/ci.1h.sh")).toEqual([both[0]]);
+});
+
 test("in a terminal it asks about each plugin", async () => {
   const app = await serve(folders({ "two/a.1h.lua": "print('a')", "two/b.1h.lua": "print('b')" }));
   await app.apply(add("t", "terminal"));
@@ -206,6 +224,8 @@ test("other hosts' folders are offered, and imported with their settings, states
   expect(await title("xbar/count.sh")).toEqual({ text: "7 jobs" });
   expect(await title("argos/top.sh")).toMatchObject({ text: "Top", command: { terminal: true } });
   expect((await app.ok("plugins/library")).imports).toEqual([]);
+  const { host, folder } = imports[2];
+  expect((await app.ok("plugins/install", { from: "host", host, folder })).paths).toEqual([]);
   await app.stop();
   expect(JSON.stringify(contents(box.data))).not.toContain("made-up-secret");
   expect(contents(box.home)).toMatchObject(originals);

@@ -2,6 +2,7 @@
 
 mod files;
 mod git;
+mod helpers;
 mod hosts;
 pub mod init;
 mod settings;
@@ -36,6 +37,8 @@ struct Plan {
     support: Vec<NewFile>,
     plugins: Vec<Arrival>,
     notes: Vec<String>,
+    /// Whether the human reads and enables the plugins next, so that one which is there but disabled is offered again.
+    is_reviewed: bool,
 }
 
 struct Arrival {
@@ -104,14 +107,15 @@ impl Library {
     }
 
     /// One plugin that cannot be added does not stop the others. It is an error if none could.
-    async fn carry_out(&self, Plan { support, plugins, mut notes }: Plan) -> Result<PluginsInstalled> {
+    async fn carry_out(&self, plan: Plan) -> Result<PluginsInstalled> {
+        let Plan { support, plugins, mut notes, is_reviewed } = plan;
         let write_all = move || Ok(Vec::from_iter(support.iter().filter_map(|file| file.write().err())));
         notes.extend(blocking(write_all).await?.into_iter().map(|error| error.message));
         let (mut paths, mut failure) = (Vec::new(), None);
         for arrival in plugins {
             let path = arrival.path.to_string_lossy().into_owned();
-            match self.add(arrival, &mut notes).await {
-                Ok(()) => paths.push(path),
+            match self.add(arrival, is_reviewed, &mut notes).await {
+                Ok(is_offered) => paths.extend(is_offered.then_some(path)),
                 Err(error) => notes.push(failure.insert(error).message.clone()),
             }
         }
@@ -122,27 +126,29 @@ impl Library {
     }
 
     /// The plugin's own file comes last, so that it never runs without its settings.
-    async fn add(&self, arrival: Arrival, notes: &mut Vec<String>) -> Result<()> {
+    /// False if it was there already, and awaits no review.
+    async fn add(&self, arrival: Arrival, is_reviewed: bool, notes: &mut Vec<String>) -> Result<bool> {
         let Arrival { path, mut file, companions, settings } = arrival;
         let name = name_of(&path);
         let prepare = move || {
             let present = locate(&path);
             file.path = present.clone().unwrap_or(file.path);
             companions.iter().chain([&file]).try_for_each(NewFile::check)?;
-            if present.is_some() {
-                return Ok(None);
+            if let Some(present) = present {
+                return Ok((None, is_reviewed && Script::read(&present)?.is_disabled()));
             }
             file.make_folder()?;
-            companions.iter().try_for_each(NewFile::write).map(|()| Some(file))
+            companions.iter().try_for_each(NewFile::write).map(|()| (Some(file), true))
         };
-        let Some(file) = blocking(prepare).await? else {
+        let (file, is_offered) = blocking(prepare).await?;
+        let Some(file) = file else {
             notes.push(format!("{name} was already installed."));
-            return Ok(());
+            return Ok(is_offered);
         };
         if let Some(settings) = settings {
             notes.extend(settings.save(self.service.values()).await.iter().map(|note| format!("{name}: {note}")));
         }
-        blocking(move || file.write()).await
+        blocking(move || file.write()).await.map(|()| is_offered)
     }
 
     /// Deletes a plugin of the user's, with its companions and settings. `path` has no disabled marker.

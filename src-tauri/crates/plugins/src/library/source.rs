@@ -7,7 +7,7 @@ use patchbay_model::{Code, Error, Result};
 
 use super::files::{self, NewFile};
 use super::settings::Carried;
-use super::{Arrival, Plan, name_of};
+use super::{Arrival, Plan, helpers, name_of};
 use crate::folder::{OTHERS_FOLDERS, Script, is_plugin, with_suffix};
 use crate::host;
 use crate::language::declared_interval;
@@ -30,7 +30,9 @@ pub(super) fn plan(source: &Path, plugins: &Path) -> Result<Plan> {
     if let Some(link) = leading_out(source, &roots) {
         return Err(Error::invalid(format!("{} is a link that leads out of its folder.", link.display())));
     }
-    Ok(Plan { plugins: vec![arrival(Script::read(source)?, plugins, Path::new(""))], ..Plan::default() })
+    let script = Script::read(source)?;
+    let notes = Vec::from_iter(helpers::note(&script));
+    Ok(Plan { plugins: vec![arrival(script, plugins, Path::new(""))], notes, is_reviewed: true, ..Plan::default() })
 }
 
 fn plan_folder(root: &Path, plugins: &Path) -> Result<Plan> {
@@ -60,9 +62,10 @@ fn plan_folder(root: &Path, plugins: &Path) -> Result<Plan> {
         let message = format!("It holds {} plugins. Install at most {MAX_PLUGINS} at once.", scripts.len());
         return Err(Error::new(Code::TooLarge, message));
     }
+    notes.extend(scripts.iter().filter_map(helpers::note));
     let subfolder = subfolder(root);
     let plugins = scripts.into_iter().map(|script| arrival(script, plugins, &subfolder)).collect();
-    Ok(Plan { plugins, notes, ..Plan::default() })
+    Ok(Plan { plugins, notes, is_reviewed: true, ..Plan::default() })
 }
 
 fn enabled(file: &Path) -> PathBuf {
