@@ -245,6 +245,19 @@ describe("settings", () => {
     expect(holders(box, "w0rd")).toEqual([]);
   });
 
+  test("an xbar variable that is named as a secret is a password, which its .vars.json may still give", async () => {
+    const box = folders();
+    const secrets = ["VAR_TOKEN", "DB_PASSWORD", "clientSecret", "VAR_API_KEY_2"];
+    const tags = [...secrets, "TOKEN_FILE", "MAX_TOKENS"].map((name) => `# <xbar.var>string(${name}=""): A</xbar.var>`);
+    const path = script(users(box, "ci.1h.sh"), `${tags.join("\n")}\necho "$VAR_TOKEN \${#VAR_TOKEN}"`);
+    put(`${path}.vars.json`, JSON.stringify({ VAR_TOKEN: "made-up" }), 0o644);
+    const app = await serve(box);
+    const { fields, values } = await app.ok("plugins/get_settings", { path });
+    expect(fields.filter((it) => it.type === "password").map((it) => it.key)).toEqual(secrets);
+    expect(values).toEqual({});
+    expect(await plugins(app).refresh(path)).toBe("[redacted] 7");
+  });
+
   test("a password reaches the plugin and its clicks from the keyring, and nothing else", async () => {
     const box = folders();
     const keyring = await startKeyring(box);
@@ -273,6 +286,7 @@ describe("settings", () => {
     const { terminal } = await click(path, "Shown");
     await expect.poll(() => lines(join(box.root, "clicked"))).toEqual(Array(4).fill(PASSWORD));
     await app.shows(terminal, "[redacted]");
+    expect((await app.ok("runs/list"))[0].command).toMatch(/ci\.1h\.sh '?\[redacted\]'?$/);
     put(join(box.root, "fail"), "");
     await refresh(path);
     expect((await read(path)).failure.stderr).toMatch("refused [redacted]");
@@ -293,4 +307,22 @@ describe("settings", () => {
     expect((await app.ok("plugins/set_settings", { path, values: { TOKEN: null } })).secrets).toEqual([]);
     expect(await state(path)).toBe("needs_settings");
   });
+});
+
+test("content that does not compile is compiled again only for a refresh by hand", async () => {
+  const box = folders();
+  const toolchain = execFileSync("rustc", ["--print", "sysroot"], { encoding: "utf8" }).trim();
+  script(join(box.root, "bin/rustc"), `echo compile >> ${box.root}/log; exec ${toolchain}/bin/rustc "$@"`);
+  put(join(box.home, ".profile"), `PATH=${box.root}/bin:$PATH`);
+  const path = put(users(box, "sum.100ms.rs"), "fn main() { nothing }");
+  const app = await serve(box, { PATH: `${box.root}/bin:${box.env.PATH}` });
+  const failure = async () => (await plugins(app).read(path)).failure;
+  const times = new Set();
+  await expect.poll(async () => times.add((await failure())?.at).size).toBeGreaterThan(3);
+  expect((await failure()).stderr).toContain("`nothing`");
+  expect(log(box)).toHaveLength(1);
+  await app.ok("plugins/refresh", { path });
+  expect(log(box)).toHaveLength(2);
+  put(path, "fn main() { other }");
+  await expect.poll(async () => (await failure()).stderr).toContain("`other`");
 });

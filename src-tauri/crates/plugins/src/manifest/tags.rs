@@ -73,6 +73,7 @@ fn variable(content: &str) -> Option<PluginField> {
             }
             None => FieldKind::Text,
         },
+        _ if names_secret(&found[2]) => FieldKind::Password,
         _ => FieldKind::Text,
     };
     Some(PluginField {
@@ -85,6 +86,15 @@ fn variable(content: &str) -> Option<PluginField> {
         description: (!description.is_empty()).then(|| description.to_owned()),
         ..PluginField::default()
     })
+}
+
+/// xbar has no type for a password. Only the name's end counts, since `TOKEN_FILE` and `MAX_TOKENS` hold none.
+fn names_secret(name: &str) -> bool {
+    const ENDINGS: [&str; 8] =
+        ["TOKEN", "PASSWORD", "PASSWD", "PASSPHRASE", "SECRET", "APIKEY", "SECRETKEY", "ACCESSKEY"];
+    let name = name.to_ascii_uppercase().replace('_', "");
+    let name = name.trim_end_matches(|it: char| it.is_ascii_digit());
+    ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
 fn list(text: &str) -> impl Iterator<Item = &str> {

@@ -88,6 +88,11 @@ impl Runner {
         .boxed()
     }
 
+    /// Content that did not compile is not compiled again until this is called.
+    pub fn forget_failed_build(&self, file: &Path) {
+        self.0.builds.forget_failure(file);
+    }
+
     /// Runs an item's command out of sight. Neither it nor what it opens is ever ended: a command that takes longer
     /// than a run of the plugin may is left running, and counts as done.
     pub fn act(&self, job: &Job, command: &PluginCommand) -> BoxFuture<'static, Result<(), PluginFailure>> {

@@ -214,6 +214,9 @@ impl Service {
             return Ok(next(&version));
         }
 
+        if matches!(reason, Reason::Asked { menu_open: false, .. }) {
+            self.0.runner.forget_failed_build(&script.file);
+        }
         let (running, began) = (Running(&self.0, &slot), (Instant::now(), Utc::now()));
         running.set(true);
         let outcome = self.output(target, script, matches!(reason, Reason::Asked { menu_open: true, .. })).await;
