@@ -28,6 +28,7 @@ echo "--<b>idle</b> | useMarkup=false color=yellow"
 echo History
 seq 2000 | sed 's/^/--Job /'
 echo "$CROSSBAR_PLUGIN_LIMIT $CROSSBAR_PLUGIN_LABELS $CROSSBAR_PLUGIN_STAGES $CROSSBAR_PLUGIN_LOUD" > given
+echo "$share $order $date $color $side" >> given
 `;
 
 const field = (type: string, key: string, more = {}) => ({
@@ -91,6 +92,15 @@ async function fill(name: string, text: string) {
   await eventually(() => user.text(input)).toBe(text);
 }
 
+/** A click would open the system's own list or calendar. */
+async function pressIn(name: string, ...keys: string[]) {
+  const input = `${DIALOG} [name=${name}]`;
+  const before = await user.count(`${DIALOG} [aria-label^=Reset]`);
+  await user.driver.executeScript("document.querySelector(arguments[0]).focus()", input);
+  await user.press(...keys);
+  await eventually(() => user.count(`${DIALOG} [aria-label^=Reset]`)).toBe(before + 1);
+}
+
 async function finish(action: string) {
   await user.click([`${DIALOG} button:enabled`, action]);
   await user.seesNo(DIALOG);
@@ -138,9 +148,15 @@ test("its form puts each complaint beside its field, and saves every sort of val
   await user.click("[name=stages][value=build]");
   await user.click("[data-field=loud] [role=switch]");
   await fill("limit", "99");
+  await pressIn("share", "Right");
+  await pressIn("order", "Down");
 
   await user.click(tab("Others"));
   await user.sees("[data-field=color]");
+  await pressIn("date", ..."3 Tab 3 Tab 2 0 2 7".split(" "));
+  await fill("color", "#336699");
+  await eventually(() => user.text("[type=color]")).toBe("#336699");
+  await pressIn("side", "Right");
   await inspect("settings-others", DIALOG);
   await user.click(button("Save", DIALOG));
   await user.sees(["[data-field=limit] [role=alert]", "Limit must be at most 50."]);
@@ -150,7 +166,7 @@ test("its form puts each complaint beside its field, and saves every sort of val
   await eventually(() => user.text("[name=limit]")).toBe("10");
   await finish("Save");
   await user.sees([TITLE, "3 jobs"]);
-  expect(scene.read("given")).toBe("10 eu,us build,ship true\n");
+  expect(scene.read("given")).toBe("10 eu,us build,ship true\n41 newest 2027-03-03 #336699 right\n");
 });
 
 test("an item says what it would do, and then opens its link or runs its command", async () => {
@@ -187,6 +203,8 @@ test("the keyboard keeps its place across a refresh, and a command can run in a 
   await user.press("Return");
   await user.sees("[data-kind=terminal] .xterm:focus-within");
   await eventually(() => user.text("[data-kind=terminal] .xterm-rows")).toMatch(/^log-of-workers\s*$/m);
+  expect(await user.text(`${node("Queue output")} .xterm-rows`)).not.toContain("click");
+  await scene.portray("monitor-terminal");
 });
 
 test("a failure shows beside the last good result", async () => {
@@ -278,6 +296,7 @@ test("the manager installs a plugin only after showing it, and imports a folder 
   await fill("import", join(scene.folders.home, ".config/argos"));
   await user.press("Return");
   await user.sees(["[data-part=import] [role=status]", "clock.1h.sh was already installed."]);
+  await user.sees(["[data-part=import] [role=status]", "Nothing was added."]);
 
   await fill("install", "/nowhere.sh");
   await user.press("Return");
