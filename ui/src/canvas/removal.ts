@@ -32,7 +32,7 @@ export async function removeNodes(nodes: Node[]) {
   const losses = await lossesOf(ids);
   if (losses.length > 0) {
     return confirm({
-      title: t("remove.title", names),
+      title: t(names.count === 1 ? "remove.title" : "remove.titleSeveral", names),
       description: listLosses(losses),
       action: t("remove.action"),
       submit,
@@ -40,7 +40,8 @@ export async function removeNodes(nodes: Node[]) {
   }
   await submit();
   const part = nodes.length > 0 ? "nodes" : "groups";
-  await offerUndo(t(`arrange.removed.${part}`, names), (mirror) => !mirror[part].has(named.at(-1)!.id));
+  const text = t(`arrange.removed.${names.count === 1 ? "one" : part}`, names);
+  await offerUndo(text, (mirror) => !mirror[part].has(named.at(-1)!.id));
 }
 
 export async function disconnect({ id, guardrail }: Connection) {

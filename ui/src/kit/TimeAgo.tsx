@@ -2,6 +2,7 @@
 
 import { useEffect, useState } from "react";
 import { t } from "../locales";
+import { formatAgo, formatDate } from "../locales/format";
 
 const MINUTE_MS = 60_000;
 
@@ -15,7 +16,7 @@ export function TimeAgo({ at }: { at: string }) {
   const date = new Date(at);
   const minutes = Math.floor((now - date.getTime()) / MINUTE_MS);
   return (
-    <time dateTime={at} title={date.toLocaleString()}>
+    <time dateTime={at} title={formatDate(date)}>
       {describe(minutes)}
     </time>
   );
@@ -23,7 +24,7 @@ export function TimeAgo({ at }: { at: string }) {
 
 function describe(minutes: number): string {
   if (minutes < 1) return t("time.now");
-  if (minutes < 60) return t("time.minutes", { value: -minutes });
-  if (minutes < 24 * 60) return t("time.hours", { value: -Math.floor(minutes / 60) });
-  return t("time.days", { value: -Math.floor(minutes / (24 * 60)) });
+  if (minutes < 60) return formatAgo(minutes, "minute");
+  if (minutes < 24 * 60) return formatAgo(Math.floor(minutes / 60), "hour");
+  return formatAgo(Math.floor(minutes / (24 * 60)), "day");
 }

@@ -16,7 +16,6 @@ export const activity = {
     text: "Every command that an agent, a Schedule or a check runs in a Terminal is recorded here; what you type is not.",
   },
   noMatch: { title: "No run matches", text: "Try other words, search the output too, or clear the filters." },
-  you: "you",
   human: "You",
   cause: { place: "{{label}} · {{place}}", due: "due {{time}}", byHand: "run by hand" },
   removed: "{{label}} (removed)",
@@ -47,6 +46,7 @@ export const activity = {
   },
   verdict: { allow: "Allowed", ask: "Asked", deny: "Denied" },
   approved: "Approved by {{approver}}",
+  approvedByYou: "Approved by you",
   status: {
     awaiting_approval: "Needs your approval",
     running: "Running",
@@ -62,7 +62,7 @@ export const activity = {
   },
   duration: {
     milliseconds: "{{milliseconds}} ms",
-    seconds: "{{seconds}} s",
+    seconds: "{{seconds, number}} s",
     minutes: "{{minutes}} min {{seconds}} s",
     hours: "{{hours}} h {{minutes}} min",
   },
@@ -110,8 +110,8 @@ export const activity = {
     csv: "Export as CSV",
     jsonl: "Export as JSON Lines",
     busy: "Exporting…",
-    done_one: "Exported {{count, number}} run, with secrets redacted, to",
-    done_other: "Exported {{count, number}} runs, with secrets redacted, to",
+    done_one: "Exported {{count, number}} run, with secrets redacted, to {{path}}",
+    done_other: "Exported {{count, number}} runs, with secrets redacted, to {{path}}",
   },
   limits: {
     open: "Limits and retention…",

@@ -74,12 +74,12 @@ export const composer = {
       full: "path only: no room",
     },
     why: {
-      attached: "its text goes with the message.",
-      large: "it is over 32 KiB, so the agent reads what it needs.",
-      binary: "it is not text.",
-      guarded: "the agent’s rules or its sandbox keep it from this file, and they decide when it reads it.",
-      outside: "it is outside the agent’s folder, so the agent’s rules decide when it reads it.",
-      full: "the message can carry no more files.",
+      attached: "{{name}}: its text goes with the message.",
+      large: "{{name}}: it is over 32 KiB, so the agent reads what it needs.",
+      binary: "{{name}}: it is not text.",
+      guarded: "{{name}}: the agent’s rules or its sandbox keep it from this file, and they decide when it reads it.",
+      outside: "{{name}}: it is outside the agent’s folder, so the agent’s rules decide when it reads it.",
+      full: "{{name}}: the message can carry no more files.",
     },
   },
   files: {

@@ -7,6 +7,7 @@ export const en = {
     pitch: "Wire coding agents to your real terminals and files, and watch every command they run.",
   },
   common: {
+    andMore: "{{names}} and {{count, number}} more",
     blank: "{{count}} blank characters, {{lines}} of them line ends",
     cancel: "Cancel",
     close: "Close",
@@ -18,14 +19,10 @@ export const en = {
     linkRefused: "Only http, https and mailto links are opened.",
     noMatch: "Nothing matches.",
     notification: "Notification",
+    quoted: "“{{name}}”",
     retry: "Try again",
   },
-  time: {
-    now: "just now",
-    minutes: "{{value, relativetime(range: minute; style: short)}}",
-    hours: "{{value, relativetime(range: hour; style: short)}}",
-    days: "{{value, relativetime(range: day; style: short)}}",
-  },
+  time: { now: "just now" },
   link: {
     down: "Disconnected",
     unreachable: "Patchbay is not answering. This page reconnects as soon as it does.",
@@ -89,6 +86,7 @@ export const en = {
     wireTo: "Wire to {{label}}",
     editWire: "Edit the wire to {{label}}",
     theme: { system: "Theme: System", dark: "Theme: Dark", light: "Theme: Light", black: "Theme: Pure black" },
+    darkTheme: { dark: "When the system is dark: Dark", black: "When the system is dark: Pure black" },
   },
   node: {
     title: "Title",
@@ -99,8 +97,8 @@ export const en = {
   remove: {
     fromCanvas: "Remove from canvas",
     several: "Remove {{count}} nodes",
-    title_one: "Remove {{label}}?",
-    title_other: "Remove {{count}} nodes?",
+    title: "Remove {{label}}?",
+    titleSeveral: "Remove {{count}} nodes?",
     action: "Remove",
     more: "And {{count}} more.",
     loses: {

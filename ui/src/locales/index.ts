@@ -9,6 +9,7 @@ import { composer } from "./composer";
 import { conversation } from "./conversation";
 import { en } from "./en";
 import { extensions } from "./extensions";
+import { language } from "./language";
 import { messages } from "./messages";
 import { models } from "./models";
 import { monitors } from "./monitors";
@@ -27,7 +28,7 @@ import { viewers } from "./viewers";
 import { voice } from "./voice";
 import { worktrees } from "./worktrees";
 
-const translation = {
+export const translation = {
   ...en,
   ...safety,
   ...terminals,
@@ -38,6 +39,7 @@ const translation = {
   composer,
   conversation,
   extensions,
+  language,
   messages,
   models,
   monitors,

@@ -78,14 +78,14 @@ export const models = {
     removal: "Its settings and its stored key are deleted. Agents that use its models will need others.",
     confirmRemoval: "Remove",
     key: { keyring: "key in the keyring", environment: "key from {{name}}", none: "no key" },
-    models_one: "1 model",
+    models_one: "{{count, number}} model",
     models_other: "{{count, number}} models",
   },
   catalogue: {
     name: "Fetch the catalogue of models",
     about: "Once a day, from models.dev. It has the context sizes and prices that providers do not tell.",
     fetching: "Fetching…",
-    copy_one: "The copy here describes 1 model.",
+    copy_one: "The copy here describes {{count, number}} model.",
     copy_other: "The copy here describes {{count, number}} models.",
   },
   add: {
@@ -153,7 +153,7 @@ export const models = {
     check: "Each key is sent to the address beside it. Check those if the file came with a repository.",
     nothing: "It has no provider to add.",
     changed: "The file has changed, so nothing was imported. This is what it says now.",
-    action_one: "Import 1 provider",
+    action_one: "Import {{count}} provider",
     action_other: "Import {{count}} providers",
   },
   spending: {

@@ -2,7 +2,7 @@
 
 export const monitors = {
   refresh: "Refresh",
-  updated: "Updated",
+  updated: "Updated {{ago}}",
   awaited: { refresh: "Refreshing…", click: "Running…" },
   failed: "Failed",
   firstRun: "Waiting for the first result…",

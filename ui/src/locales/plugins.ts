@@ -47,7 +47,7 @@ export const plugins = {
     offer_one: "Found a plugin of {{hosts, list}} on this machine.",
     offer_other: "Found {{count}} plugins of {{hosts, list}} on this machine.",
     see: "Import…",
-    all_one: "Import 1 plugin",
+    all_one: "Import {{count}} plugin",
     all_other: "Import {{count}} plugins",
     host: "The program that the folder belongs to",
     field: "The path of a plugin folder",

@@ -70,8 +70,8 @@ export const terminals = {
       answer: "{{agent}}’s command waits for input",
       password: "Needs you: password",
       run: "{{agent}} is running {{command}}",
-      waiting_one: "{{agent}} waiting for your line",
-      waiting_other: "{{agent}} and {{others}} more waiting for your line",
+      waiting: "{{agent}} waiting for your line",
+      waitingSeveral: "{{agent}} and {{count}} more waiting for your line",
     },
   },
   sharing: {

@@ -8,6 +8,7 @@ import { FormDialog, Section } from "../../kit/Dialog";
 import { Exact } from "../../kit/Exact";
 import { Switch } from "../../kit/Switch";
 import { t } from "../../locales";
+import { formatList } from "../../locales/format";
 import { isConfinable } from "../../nodes/confinement/settings";
 import { KindIcon } from "../../nodes/kinds";
 import { timingText } from "../../nodes/schedule/words";
@@ -55,7 +56,7 @@ export function ImportDialog({ name, block, skipped, sandbox, add }: ImportProps
               <Entry key={node.id} node={node}>
                 <Fact name={t("transfer.fact.path")} text={node.path} />
                 {wiredTo.length > 0 && (
-                  <Fact name={t("transfer.fact.wiredTo")} text={wiredTo.map(({ label }) => label).join(", ")} />
+                  <Fact name={t("transfer.fact.wiredTo")} text={formatList(wiredTo.map(({ label }) => label))} />
                 )}
               </Entry>
             ))}
@@ -71,7 +72,7 @@ export function ImportDialog({ name, block, skipped, sandbox, add }: ImportProps
                 {reached.length > 0 && (
                   <Fact
                     name={t("transfer.fact.reaches")}
-                    text={reached.map((it) => ("path" in it ? it.path : it.label)).join(", ")}
+                    text={formatList(reached.map((it) => ("path" in it ? it.path : it.label)))}
                   />
                 )}
                 {node.driver === "external" && node.instructions && (

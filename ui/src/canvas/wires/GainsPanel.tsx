@@ -4,7 +4,9 @@ import { useEffect, useMemo } from "react";
 import { createPortal } from "react-dom";
 import type { NodeId } from "../../ipc";
 import { useCore } from "../../ipc/store";
+import { SLOT, Slotted } from "../../kit/Slotted";
 import { t } from "../../locales";
+import { formatSome } from "../../locales/format";
 import { KindIcon } from "../../nodes/kinds";
 import type { Point } from "../geometry";
 import { useView } from "../view";
@@ -57,15 +59,15 @@ function AgentGain({ agent, grants }: Gain) {
         <span className="truncate">{t("arrange.gains.agent", { label: agent.label })}</span>
       </p>
       {grants.map(({ access, nodes }) => (
-        <p key={access} className="line-clamp-3 pl-5.5 text-sm wrap-anywhere">
-          <span className="text-muted">{t(`arrange.gains.${access}`)} </span>
-          {nodes
-            .slice(0, MAX_NODES)
-            .map(({ label }) => label)
-            .join(", ")}
-          {nodes.length > MAX_NODES && (
-            <span className="text-muted"> {t("arrange.gains.moreNodes", { count: nodes.length - MAX_NODES })}</span>
-          )}
+        <p key={access} className="line-clamp-3 pl-5.5 text-sm wrap-anywhere text-muted">
+          <Slotted text={t(`arrange.gains.${access}`, { nodes: SLOT })}>
+            <span className="text-ink">
+              {formatSome(
+                nodes.map(({ label }) => label),
+                MAX_NODES,
+              )}
+            </span>
+          </Slotted>
         </p>
       ))}
     </div>

@@ -1,5 +1,7 @@
 // Bytes as the core carries them, and as the user reads their number.
 
+import { formatNumber } from "../../locales/format";
+
 export function toBase64(data: string | Uint8Array): string {
   const bytes = typeof data === "string" ? new TextEncoder().encode(data) : data;
   let binary = "";
@@ -22,6 +24,6 @@ export const svgAddress = (svg: string) => `data:image/svg+xml;base64,${toBase64
 
 export function describeSize(bytes: number): string {
   const power = Math.min(4, Math.floor(Math.log2(bytes || 1) / 10));
-  const value = (bytes / 1024 ** power).toLocaleString("en", { maximumFractionDigits: 1 });
+  const value = formatNumber(bytes / 1024 ** power, { maximumFractionDigits: 1 });
   return `${value} ${["B", "KiB", "MiB", "GiB", "TiB"][power]}`;
 }

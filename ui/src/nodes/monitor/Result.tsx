@@ -5,6 +5,7 @@ import { useCallback, useRef, useState } from "react";
 import { core, type NodeId, type Plugin, type PluginItem } from "../../ipc";
 import { Exact } from "../../kit/Exact";
 import { ErrorText, Placeholder } from "../../kit/notices";
+import { SLOT, Slotted } from "../../kit/Slotted";
 import { TimeAgo } from "../../kit/TimeAgo";
 import { attempt } from "../../kit/toasts";
 import { Worded } from "../../kit/Worded";
@@ -64,9 +65,9 @@ export function Result({ node, plugin }: { node: Monitor; plugin: Plugin }) {
       <footer className="flex h-6.5 shrink-0 items-center justify-between gap-2 border-t px-3 text-xs text-faint">
         <span data-updated className="truncate">
           {at && (
-            <>
-              {t("monitors.updated")} <TimeAgo at={at} />
-            </>
+            <Slotted text={t("monitors.updated", { ago: SLOT })}>
+              <TimeAgo at={at} />
+            </Slotted>
           )}
         </span>
         <span title={plugin.path} className="truncate">

@@ -1,21 +1,18 @@
 // Time zones, and how an instant reads in one.
 
+import { formatDate } from "../../locales/format";
+
 export const machineZone = () => new Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 const MOMENT = { weekday: "short", month: "short", day: "numeric", hour: "numeric", minute: "2-digit" } as const;
 
-/** Making one takes far longer than using it, and each card shows a time. */
-const formats = new Map<string, Intl.DateTimeFormat>();
-
 function format(date: Date, options: Intl.DateTimeFormatOptions): string {
-  const key = JSON.stringify(options);
   try {
-    if (!formats.has(key)) formats.set(key, new Intl.DateTimeFormat(undefined, options));
+    return formatDate(date, options);
   } catch {
     // The core may know a zone that the browser does not.
-    return format(date, { ...options, timeZone: "UTC", timeZoneName: "short" });
+    return formatDate(date, { ...options, timeZone: "UTC", timeZoneName: "short" });
   }
-  return formats.get(key)!.format(date);
 }
 
 const wallClock = (date: Date, timeZone?: string, more?: Intl.DateTimeFormatOptions) =>

@@ -12,6 +12,7 @@ import { baseName } from "../../kit/paths";
 import { TimeAgo } from "../../kit/TimeAgo";
 import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
+import { formatDate } from "../../locales/format";
 import { Output } from "../../panels/activity/Output";
 import { isOver } from "../../panels/activity/run";
 import { showRun } from "../../panels/activity/state";
@@ -48,7 +49,7 @@ export function EvidenceFacts({ criterion, evidence }: { criterion: Criterion; e
       {note && <Fact name="note">{note}</Fact>}
       <Fact name="who">{evidence.terminal ? t("specification.evidence.inTerminal", place) : actor}</Fact>
       <Fact name="when">
-        {new Date(at).toLocaleString()}
+        {formatDate(at)}
         <span className="ml-2 text-faint">
           <TimeAgo at={at} />
         </span>

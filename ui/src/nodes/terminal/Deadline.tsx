@@ -5,11 +5,12 @@ import { type ActiveRun, core } from "../../ipc";
 import { Button, Tip } from "../../kit/Button";
 import { type Action, Menu } from "../../kit/Menu";
 import { t } from "../../locales";
+import { formatDate } from "../../locales/format";
 
 function clockTime(at: string): string {
   const date = new Date(at);
   const isToday = date.toDateString() === new Date().toDateString();
-  return date.toLocaleString([], {
+  return formatDate(date, {
     hour: "numeric",
     minute: "2-digit",
     ...(!isToday && { month: "short", day: "numeric" }),

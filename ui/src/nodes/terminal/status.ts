@@ -40,8 +40,11 @@ function busyStatus({ run, waiting, foreground, guest }: PtyStatus, labelOf: Lab
   }
   if (waiting[0]) {
     const agent = runnerName({ actor: waiting[0], actor_label: labelOf(waiting[0]) });
-    const names = { agent, count: waiting.length, others: waiting.length - 1 };
-    return { text: t("terminal.status.waiting", names), tone: "attention" };
+    const count = waiting.length - 1;
+    return {
+      text: t(`terminal.status.${count > 0 ? "waitingSeveral" : "waiting"}`, { agent, count }),
+      tone: "attention",
+    };
   }
   if (guest && guest.granted.length > 0 && !guest.suspended) {
     const names = { program: guest.program, agents: guest.granted.map(labelOf) };

@@ -4,6 +4,7 @@ import { goTo } from "../../canvas/camera";
 import type { Cause } from "../../ipc";
 import { useCore } from "../../ipc/store";
 import { t } from "../../locales";
+import { formatDate } from "../../locales/format";
 import { KindIcon } from "../../nodes/kinds";
 
 export const CauseIcon = ({ cause }: { cause: Cause }) => (
@@ -13,9 +14,7 @@ export const CauseIcon = ({ cause }: { cause: Cause }) => (
 function detail(cause: Cause) {
   if (cause.kind === "check") return cause.criterion;
   if (cause.kind === "monitor") return cause.item;
-  return cause.due
-    ? t("activity.cause.due", { time: new Date(cause.due).toLocaleString() })
-    : t("activity.cause.byHand");
+  return cause.due ? t("activity.cause.due", { time: formatDate(cause.due) }) : t("activity.cause.byHand");
 }
 
 export function CauseLink({ cause }: { cause: Cause }) {

@@ -8,6 +8,7 @@ import { confirm, FormDialog } from "../../kit/Dialog";
 import type { Action } from "../../kit/Menu";
 import { openOverlay } from "../../kit/overlay";
 import { t } from "../../locales";
+import { formatDate } from "../../locales/format";
 import { keepsLess, type Limit, readLimit, showLimit } from "./limits";
 import { noteDeletion } from "./retention";
 
@@ -36,7 +37,7 @@ async function save(change: SettingsChange) {
   confirm({
     title: t("activity.limits.confirm.title", { count }),
     description: t("activity.limits.confirm.description", {
-      date: date.toLocaleString(undefined, { dateStyle: "long", timeStyle: "short" }),
+      date: formatDate(date, { dateStyle: "long", timeStyle: "short" }),
     }),
     action: t("activity.limits.confirm.action"),
     submit: () => submit().then(noteDeletion),

@@ -10,6 +10,7 @@ import { Exact } from "../../kit/Exact";
 import { ErrorText, Placeholder } from "../../kit/notices";
 import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
+import { formatDate } from "../../locales/format";
 import { openInbox } from "../inbox/Inbox";
 import { CauseLink } from "./Cause";
 import { Command } from "./Command";
@@ -138,7 +139,7 @@ function Facts({ run }: { run: Run }) {
     ["host", run.host && <Exact text={run.host} />],
     ["directory", run.cwd && <Exact text={run.cwd} />],
     ["verdict", verdictText(run, labelOf)],
-    ["started", new Date(run.started_at).toLocaleString()],
+    ["started", formatDate(run.started_at)],
   ] as const;
   return (
     <dl className="flex shrink-0 flex-col gap-0.5">

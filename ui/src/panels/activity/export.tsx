@@ -8,6 +8,7 @@ import { IconButton } from "../../kit/Button";
 import { copy } from "../../kit/clipboard";
 import { type Action, Menu } from "../../kit/Menu";
 import { ErrorText } from "../../kit/notices";
+import { SLOT, Slotted } from "../../kit/Slotted";
 import { t } from "../../locales";
 import { useActivity } from "./state";
 
@@ -56,8 +57,11 @@ export function ExportNotice() {
         <div data-export className="flex items-start gap-1 border-t bg-header py-2 pr-2 pl-3 text-sm">
           <div className="min-w-0 flex-1 py-0.5 text-muted">
             {isBusy && t("activity.export.busy")}
-            {file && t("activity.export.done", { count: file.count })}
-            {file && <code className="block font-mono wrap-anywhere text-ink select-text">{file.path}</code>}
+            {file && (
+              <Slotted text={t("activity.export.done", { count: file.count, path: SLOT })}>
+                <code className="block font-mono wrap-anywhere text-ink select-text">{file.path}</code>
+              </Slotted>
+            )}
             <ErrorText error={error} />
           </div>
           {file && <IconButton small icon={Copy} label={t("document.copyPath")} onClick={() => copy(file.path)} />}

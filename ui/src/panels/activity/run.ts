@@ -2,6 +2,7 @@
 
 import type { Actor, Run, RunOutcome } from "../../ipc/generated";
 import { t } from "../../locales";
+import { formatDate } from "../../locales/format";
 
 export const isOver = ({ status }: Run) => status === "exited" || status === "cancelled" || status === "lost";
 
@@ -24,8 +25,8 @@ export const actorText = ({ actor, actor_label }: Run) => (actor === "human" ? t
 export const isByAgent = ({ actor, cause }: Run) => actor !== "human" && actor !== cause?.node;
 
 export function verdictText({ verdict, approver }: Run, nameOf: (actor: Actor) => string): string | undefined {
-  if (approver)
-    return t("activity.approved", { approver: approver === "human" ? t("activity.you") : nameOf(approver) });
+  if (approver === "human") return t("activity.approvedByYou");
+  if (approver) return t("activity.approved", { approver: nameOf(approver) });
   return verdict && t(`activity.verdict.${verdict}`);
 }
 
@@ -39,15 +40,15 @@ export function durationText(milliseconds: number): string {
   return t("activity.duration.hours", { hours: Math.floor(minutes / 60), minutes: minutes % 60 });
 }
 
-const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
-const DAY = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
-const YEAR = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+const CLOCK = { timeStyle: "medium" } as const;
+const DAY = { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" } as const;
+const YEAR = { dateStyle: "medium" } as const;
 
 /** As much of a moment as tells it from now. */
 export function momentText(at: string): string {
   const [date, now] = [new Date(at), new Date()];
-  if (date.toDateString() === now.toDateString()) return CLOCK.format(date);
-  return (date.getFullYear() === now.getFullYear() ? DAY : YEAR).format(date);
+  if (date.toDateString() === now.toDateString()) return formatDate(date, CLOCK);
+  return formatDate(date, date.getFullYear() === now.getFullYear() ? DAY : YEAR);
 }
 
 /** Whether the built-in agent ran it in a process of its own. */

@@ -3,20 +3,21 @@
 import { EyeOff, Users } from "lucide-react";
 import type { LeftOut, Turn } from "../../ipc";
 import { t } from "../../locales";
+import { formatList } from "../../locales/format";
 
 /** A line for each reason. */
 export const describeLeftOut = (leftOut: LeftOut[]) =>
   [...new Set(leftOut.map(({ reason }) => reason))].map((reason) => {
     const paths = leftOut.filter((it) => it.reason === reason).map(({ path }) => path);
-    return t("changes.turns.leftOut", { reason: t(`changes.turns.reason.${reason}`), files: paths.join(", ") });
+    return t("changes.turns.leftOut", { reason: t(`changes.turns.reason.${reason}`), files: formatList(paths) });
   });
 
 export function Caveats({ turn, leftOut }: { turn: Turn; leftOut?: LeftOut[] }) {
-  const others = turn.others.flatMap(({ actor, files, anywhere, ...other }) => {
-    const label = actor === "human" ? t("changes.turns.you") : other.label;
+  const others = turn.others.flatMap(({ actor, files, anywhere, label }) => {
+    const [wrote, ran] = actor === "human" ? (["youWrote", "youRan"] as const) : (["wrote", "ran"] as const);
     return [
-      ...(files.length > 0 ? [t("changes.turns.wrote", { label, files: files.join(", ") })] : []),
-      ...(anywhere ? [t("changes.turns.ran", { label })] : []),
+      ...(files.length > 0 ? [t(`changes.turns.${wrote}`, { label, files: formatList(files) })] : []),
+      ...(anywhere ? [t(`changes.turns.${ran}`, { label })] : []),
     ];
   });
   const missing = describeLeftOut(leftOut ?? []);

@@ -11,6 +11,7 @@ import { baseName } from "../../kit/paths";
 import { TimeAgo } from "../../kit/TimeAgo";
 import { useQuery } from "../../kit/useQuery";
 import { t } from "../../locales";
+import { formatList } from "../../locales/format";
 import { Caveats } from "./Caveats";
 import { DiffPane } from "./DiffPane";
 import { FileLine, List, ListHeading, Pending, Sidebar, StatusLetter } from "./lists";
@@ -71,7 +72,7 @@ export function Turns({ agent: node, startsUndo, first }: { agent: NodeId; start
 }
 
 function TurnRow({ turn }: { turn: Turn }) {
-  const names = turn.sample.map(baseName).join(", ");
+  const names = formatList(turn.sample.map(baseName));
   const marks = [turn.undone && t("changes.turns.undone"), turn.others.length > 0 && t("changes.turns.shared")];
   return (
     <div className="flex h-full flex-col justify-center px-3">

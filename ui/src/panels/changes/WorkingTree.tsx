@@ -70,7 +70,7 @@ export function WorkingTree({ agent: node, takesKeyboard, showTurns }: WorkingTr
   return (
     <div className="flex min-h-0 flex-1 phone:flex-col">
       <Sidebar>
-        <ListHeading text={t("changes.tree.counted", { staged: changes.staged.length, count: rows.length })}>
+        <ListHeading text={t("changes.tree.counted", { staged: changes.staged.length, total: rows.length })}>
           <Button small look="quiet" onClick={() => move(isAllStaged ? changes.staged : changes.unstaged, isAllStaged)}>
             {t(`changes.tree.${isAllStaged ? "unstageAll" : "stageAll"}`)}
           </Button>

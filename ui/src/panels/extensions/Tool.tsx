@@ -1,6 +1,7 @@
 // A tool, and what it takes.
 
 import type { ExtensionTool } from "../../ipc";
+import { SLOT, Slotted } from "../../kit/Slotted";
 import { t } from "../../locales";
 import { Fold, Listing } from "./parts";
 import { MAX_PARAMETERS, parametersOf } from "./schema";
@@ -47,7 +48,9 @@ export function ToolDetails({ tool: { name, description, schema, read_only } }: 
         {parameters.length === 0 && `${t("extensions.tool.takesNothing")} `}
         {parameters.length === MAX_PARAMETERS && `${t("extensions.tool.cut")} `}
         {read_only && `${t("extensions.tool.readOnly")} `}
-        {t("extensions.tool.inRules")} <code>{name}</code>
+        <Slotted text={t("extensions.tool.inRules", { name: SLOT })}>
+          <code>{name}</code>
+        </Slotted>
       </p>
       <Fold summary={t("extensions.tool.schema")}>
         <Listing text={JSON.stringify(schema, null, 2)} />

@@ -11,6 +11,7 @@ import { type Tone, TONE_TEXT } from "../../kit/notices";
 import { openOverlay } from "../../kit/overlay";
 import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
+import { formatDate } from "../../locales/format";
 import { KindIcon } from "../../nodes/kinds";
 import { momentText } from "../activity/run";
 import { openInbox } from "../inbox/Inbox";
@@ -35,11 +36,7 @@ export const MessageRow = memo(function MessageRow({ message }: { message: Messa
         <span className="truncate font-semibold">{origin === "human" ? t("messages.you") : from_label}</span>
         <ArrowRight size={12} role="img" aria-label={t("messages.to")} className="text-faint" />
         <span className="truncate font-semibold">{recipient ?? t("activity.removed", { label: to })}</span>
-        <time
-          dateTime={sent_at}
-          title={new Date(sent_at).toLocaleString()}
-          className="flex-1 pl-1 text-xs text-faint tabular-nums"
-        >
+        <time dateTime={sent_at} title={formatDate(sent_at)} className="flex-1 pl-1 text-xs text-faint tabular-nums">
           {momentText(sent_at)}
         </time>
         <span className={TONE_TEXT[TONES[status] ?? "neutral"]}>{t(`messages.status.${status}`)}</span>

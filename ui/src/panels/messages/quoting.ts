@@ -85,7 +85,7 @@ function selectionIn(node: Node): Read | undefined {
   return () => {
     const [first, last] = [state.doc.lineAt(ranges[0]!.from).number, state.doc.lineAt(ranges.at(-1)!.to - 1).number];
     const text = ranges.map(({ from, to }) => state.sliceDoc(from, to)).join("\n");
-    return [t("messages.quote.fromLines", { ...names, first, last, count: last - first + 1 }), text];
+    return [t(`messages.quote.${first === last ? "fromLine" : "fromLines"}`, { ...names, first, last }), text];
   };
 }
 

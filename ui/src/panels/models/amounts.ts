@@ -1,11 +1,13 @@
 // Tokens and dollars, as people read and type them.
 
 import { t } from "../../locales";
+import { formatNumber } from "../../locales/format";
 
+/** Windows are known by K and M in every language. */
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const DOLLARS = { style: "currency", currency: "USD" } as const;
-const CENTS = new Intl.NumberFormat("en", { ...DOLLARS, trailingZeroDisplay: "stripIfInteger" });
-const SMALL = new Intl.NumberFormat("en", { ...DOLLARS, maximumSignificantDigits: 2 });
+const CENTS = { ...DOLLARS, trailingZeroDisplay: "stripIfInteger" } as const;
+const SMALL = { ...DOLLARS, maximumSignificantDigits: 2 } as const;
 
 /** A window of 32,768 is known as 32K, and one of 128,000 as 128K. */
 export function showWindow(tokens: number): string {
@@ -13,7 +15,7 @@ export function showWindow(tokens: number): string {
   return tokens % 2 ** 20 === 0 ? `${tokens / 2 ** 20}M` : `${tokens / 1024}K`;
 }
 
-export const showDollars = (amount: number) => (amount > 0 && amount < 0.1 ? SMALL : CENTS).format(amount);
+export const showDollars = (amount: number) => formatNumber(amount, amount > 0 && amount < 0.1 ? SMALL : CENTS);
 
 type Reading = { value?: number; problem?: string };
 

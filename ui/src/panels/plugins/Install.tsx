@@ -11,6 +11,7 @@ import { Rows } from "../../kit/Rows";
 import { useSubmit } from "../../kit/useSubmit";
 import { Worded } from "../../kit/Worded";
 import { t } from "../../locales";
+import { formatList } from "../../locales/format";
 import { trusting } from "./consent";
 import type { Show } from "./Manager";
 import { Review } from "./Review";
@@ -42,7 +43,7 @@ export function Install({ imports, show }: { imports: HostFolder[]; show: Show }
                   <span className="font-medium">{t(`plugins.hosts.${host}`)}</span>
                   <span className="truncate text-sm text-faint">{folder}</span>
                 </p>
-                <p className="line-clamp-2 text-sm wrap-anywhere text-muted">{plugins.join(", ")}</p>
+                <p className="line-clamp-2 text-sm wrap-anywhere text-muted">{formatList(plugins)}</p>
               </div>
               <Button
                 small

@@ -10,6 +10,7 @@ import { Switch } from "../../kit/Switch";
 import { toast } from "../../kit/toasts";
 import { useQuery } from "../../kit/useQuery";
 import { t } from "../../locales";
+import { formatSome } from "../../locales/format";
 import { commandsIn } from "./moving";
 import { Asking, Files } from "./parts";
 import { nameOf, refreshWorktrees, treeOf } from "./store";
@@ -44,7 +45,6 @@ function RemoveDialog({ tree }: { tree: Worktree }) {
 
   const { ahead, changes, change_count, ignored, loose_commits, has_submodules } = data;
   const mayDeleteBranch = branch !== undefined && tree.is_own && ahead === 0;
-  const more = ignored.length > MAX_IGNORED ? ` ${t("worktrees.more", { count: ignored.length - MAX_IGNORED })}` : "";
 
   async function remove() {
     const body = { worktree, discard, delete_branch: mayDeleteBranch && deletesBranch };
@@ -71,9 +71,7 @@ function RemoveDialog({ tree }: { tree: Worktree }) {
       <div className="flex flex-col gap-1 text-sm wrap-anywhere text-muted empty:hidden">
         {loose_commits > 0 && <p className="text-danger">{t("worktrees.remove.loose", { count: loose_commits })}</p>}
         {has_submodules && <p className="text-danger">{t("worktrees.remove.submodules")}</p>}
-        {ignored.length > 0 && (
-          <p>{t("worktrees.remove.ignored", { files: ignored.slice(0, MAX_IGNORED).join(", ") + more })}</p>
-        )}
+        {ignored.length > 0 && <p>{t("worktrees.remove.ignored", { files: formatSome(ignored, MAX_IGNORED) })}</p>}
         {branch && ahead > 0 && <p>{t("worktrees.remove.keepsBranch", { branch, count: ahead })}</p>}
       </div>
       {mayDeleteBranch && (

@@ -13,7 +13,8 @@ import { defaultSize } from "../../nodes/kinds";
 import { workIn } from "../../nodes/terminal/work";
 import { nameOf, type Worker } from "./store";
 
-export const placeName = (path?: string) => (path ? `“${nameOf(path)}”` : t("worktrees.move.workspace"));
+export const placeName = (path?: string) =>
+  path ? t("common.quoted", { name: nameOf(path) }) : t("worktrees.move.workspace");
 
 /** For a dialog that already says that the node restarts, which is all that an Agent would add. */
 export const commandsIn = (node: Node) => (node.kind === "terminal" ? workIn(node) : []);

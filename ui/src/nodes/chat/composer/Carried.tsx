@@ -106,7 +106,7 @@ function Mentioned({ name, goes }: MentionedFile) {
   const isAttached = typeof goes === "object";
   const Icon = isAttached ? FileText : Link2;
   return (
-    <li title={`${name}: ${t(`composer.mentions.why.${isAttached ? "attached" : goes}`)}`} className={CHIP}>
+    <li title={t(`composer.mentions.why.${isAttached ? "attached" : goes}`, { name })} className={CHIP}>
       <Icon size={12} className={isAttached ? "text-file" : "text-muted"} />
       <span className="truncate">{baseName(name)}</span>
       <span className="shrink-0 text-muted">

@@ -9,6 +9,7 @@ import { Menu } from "../../../kit/Menu";
 import { openOverlay } from "../../../kit/overlay";
 import { baseName } from "../../../kit/paths";
 import { t } from "../../../locales";
+import { formatList } from "../../../locales/format";
 import { ChangesDialog } from "../../../panels/changes/ChangesDialog";
 import { MessageText } from "../../../panels/messages/MessageText";
 import { useAbility } from "../drivers";
@@ -173,7 +174,7 @@ function Compaction({ name, summary }: { name: string; summary: string }) {
 
 function Patch({ turn, file_count: count, sample }: Extract<ChatPart, { type: "patch" }>) {
   const { node } = useReading();
-  const names = sample.map(baseName).join(", ");
+  const names = formatList(sample.map(baseName));
   if (count === 0) return null;
   return (
     <button

@@ -6,6 +6,7 @@ import { Popover } from "radix-ui";
 import type { NodeId } from "../../../ipc";
 import { Button } from "../../../kit/Button";
 import { t } from "../../../locales";
+import { formatNumber } from "../../../locales/format";
 import { showDollars } from "../../../panels/models/amounts";
 import { openSpending } from "../../../panels/models/SpendingDialog";
 import { useAbility } from "../drivers";
@@ -30,7 +31,7 @@ export function Meters({ node }: { node: NodeId }) {
   const rows = [
     ["context", context && t("conversation.meters.fill", { used: context.used, size: context.size })],
     ...(["input", "cache_read", "cache_write", "output"] as const).map(
-      (it) => [it, usage[it] > 0 && usage[it].toLocaleString()] as const,
+      (it) => [it, usage[it] > 0 && formatNumber(usage[it])] as const,
     ),
     ["cost", usage.cost > 0 ? showDollars(usage.cost) : t("conversation.meters.noPrice")],
   ] as const;

@@ -3,6 +3,7 @@
 import type { RunId, ToolCall } from "../../../ipc";
 import { t } from "../../../locales";
 import { conversation } from "../../../locales/conversation";
+import { formatList } from "../../../locales/format";
 
 type Known = keyof typeof conversation.tools;
 
@@ -27,7 +28,7 @@ export const isCommand = (call: ToolCall) => ["shell", "terminal_run", "terminal
 function subjectOf(call: ToolCall, tool?: Known) {
   if (tool === "patch") {
     const headings = (argument(call, "patch") ?? "").matchAll(/^(?:\*\*\* \w+ File: |\+\+\+ (?:b\/)?)(.+)/gm);
-    return [...headings].map(([, path]) => path).join(", ");
+    return formatList([...headings].map(([, path]) => path!));
   }
   if (tool === "lsp") return ["action", "symbol", "path"].flatMap((name) => argument(call, name) ?? []).join(" ");
   if (tool === "todo" || tool === "plan") return "";

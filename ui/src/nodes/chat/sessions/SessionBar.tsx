@@ -74,7 +74,7 @@ function Branches({ session }: { session: Session }) {
   }, [session, all]);
   if (rows.length < 2) return null;
   const place = rows.findIndex((row) => row.session.id === session.id) + 1;
-  const label = t("sessions.branch", { place, count: rows.length });
+  const label = t("sessions.branch", { place, total: rows.length });
   return (
     <Tip label={label}>
       <Button

@@ -61,7 +61,7 @@ function Departure({ session: { id }, shared }: { session: Session; shared: numb
   const load = useCallback(() => core.call("sessions_messages", { id, before: shared + 1, limit: 1 }), [id, shared]);
   const first = useQuery(load).data?.find(({ index }) => index === shared);
   const said = first?.parts.find((part) => part.type === "text")?.text;
-  const place = shared > 0 ? t("sessions.forkedAt", { count: shared }) : t("sessions.forkedAtStart");
+  const place = shared > 0 ? t("sessions.forkedAt", { number: shared }) : t("sessions.forkedAtStart");
   return said ? `${place}: ${said.slice(0, 200)}` : place;
 }
 
