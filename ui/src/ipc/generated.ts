@@ -851,6 +851,20 @@ export type Driver = "external" | "builtin" | "claude-code" | "codex" | "opencod
 
 export type DriverRef = { driver: Driver, };
 
+export type DurableStatus = {
+/**
+ * The command line that attaches to it from any other terminal.
+ */
+attach: string,
+/**
+ * The path of its tmux server's socket.
+ */
+socket: string,
+/**
+ * Whether a client is attached by hand. Agents' runs are `busy` meanwhile.
+ */
+is_attached_by_hand: boolean, };
+
 export type Empty = Record<symbol, never>;
 
 export type EndLeftovers = { node: NodeId,
@@ -1928,6 +1942,10 @@ sandbox?: SandboxStatus,
  */
 stale_sandbox: boolean,
 /**
+ * Present while the process runs in tmux, and so outlives Patchbay.
+ */
+durable?: DurableStatus,
+/**
  * The last line of the screen that has text.
  */
 last_line: string, cols: number, rows: number, };
@@ -2525,6 +2543,10 @@ cwd?: string,
  * The `path` of the worktree that it works in. A change restarts it there.
  */
 worktree?: string, confined?: boolean,
+/**
+ * Whether its shell runs in tmux, and so outlives Patchbay. A change restarts it.
+ */
+durable?: boolean,
 /**
  * False cuts a confined Terminal off from every network.
  */

@@ -38,6 +38,15 @@ impl Node {
         }
     }
 
+    pub fn is_durable(&self) -> bool {
+        matches!(&self.settings, NodeSettings::Terminal(terminal) if terminal.durable)
+    }
+
+    /// Whether changing it into `new` replaces its process at once.
+    pub fn restarts_as(&self, new: &Self) -> bool {
+        self.worktree() != new.worktree() || self.is_durable() != new.is_durable()
+    }
+
     /// The path of the worktree that it works in, if that is not the workspace.
     pub fn worktree(&self) -> Option<&str> {
         match &self.settings {
@@ -206,6 +215,10 @@ pub struct TerminalSettings {
     pub worktree: Option<String>,
     #[ts(as = "Option<bool>")]
     pub confined: bool,
+    /// Whether its shell runs in tmux, and so outlives Patchbay. A change restarts it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>")]
+    pub durable: bool,
     /// False cuts a confined Terminal off from every network.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub network: Option<bool>,
@@ -282,7 +295,12 @@ impl NodeSettings {
     /// Checks what can be known without looking at the machine.
     pub(crate) fn check(&self) -> Result<()> {
         match self {
-            Self::Terminal(TerminalSettings { shell, cwd, confined, network, paths, .. }) => {
+            Self::Terminal(TerminalSettings { shell, cwd, confined, durable, network, paths, .. }) => {
+                if *durable && *confined {
+                    return Err(Error::invalid(
+                        "A Terminal cannot be both `durable` and `confined`: a sandbox ends with Patchbay. Switch one off.",
+                    ));
+                }
                 if *network == Some(false) && !confined {
                     return Err(Error::invalid("Only a `confined` Terminal can have its `network` switched off."));
                 }

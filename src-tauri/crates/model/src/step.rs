@@ -59,7 +59,7 @@ impl Step {
             changes: self.back.nodes.iter().map(|node| node.id.clone()).collect(),
             removes: self.back.removed_nodes.clone(),
             restarts: (self.back.nodes.iter().filter_map(|it| now.node(&it.id).ok()))
-                .filter(|old| next.node(&old.id).is_ok_and(|new| new.worktree() != old.worktree()))
+                .filter(|old| next.node(&old.id).is_ok_and(|new| old.restarts_as(new)))
                 .map(|node| node.id.clone())
                 .collect(),
             loosens: lifts || self.back.nodes.iter().any(|new| now.node(&new.id).is_ok_and(|old| frees(old, new))),

@@ -151,6 +151,7 @@ impl Session {
             stale_variables: Vec::new(),
             sandbox: None,
             stale_sandbox: false,
+            durable: None,
             last_line: self.screen.emulator.last_line().chars().take(STATUS_CHARS).collect(),
             cols: size.cols,
             rows: size.rows,

@@ -78,10 +78,23 @@ pub struct PtyStatus {
     pub sandbox: Option<SandboxStatus>,
     /// Whether a restart would give it another sandbox, or none: "restart to apply".
     pub stale_sandbox: bool,
+    /// Present while the process runs in tmux, and so outlives Patchbay.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub durable: Option<DurableStatus>,
     /// The last line of the screen that has text.
     pub last_line: String,
     pub cols: u16,
     pub rows: u16,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct DurableStatus {
+    /// The command line that attaches to it from any other terminal.
+    pub attach: String,
+    /// The path of its tmux server's socket.
+    pub socket: String,
+    /// Whether a client is attached by hand. Agents' runs are `busy` meanwhile.
+    pub is_attached_by_hand: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]

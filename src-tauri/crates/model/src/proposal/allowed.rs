@@ -90,10 +90,11 @@ impl AllowList<'_> {
     }
 
     fn terminal(&self, terminal: TerminalSettings) -> Result<TerminalSettings> {
-        let TerminalSettings { shell, cwd, confined, network, paths, worktree } = terminal;
+        let TerminalSettings { shell, cwd, confined, durable, network, paths, worktree } = terminal;
         refuse_given([
             ("shell", shell.is_some()),
             ("confined", confined && self.sandbox.is_none()),
+            ("durable", durable),
             ("network", network.is_some()),
             ("worktree", worktree.is_some()),
             ("paths", !paths.is_empty()),
@@ -101,7 +102,7 @@ impl AllowList<'_> {
         let cwd = cwd.map(|cwd| self.inside("cwd", &cwd)).transpose()?;
         let Sandbox { is_offline, paths } = self.sandbox.clone().unwrap_or_default();
         let (confined, network) = (self.sandbox.is_some(), is_offline.then_some(false));
-        Ok(TerminalSettings { shell, cwd, confined, network, paths, worktree: self.worktree() })
+        Ok(TerminalSettings { shell, cwd, confined, durable, network, paths, worktree: self.worktree() })
     }
 
     fn new_agent(&self, agent: AgentSettings) -> Result<AgentSettings> {
