@@ -13,6 +13,7 @@ mod notices;
 #[cfg(target_os = "linux")]
 mod pinch;
 mod remote;
+mod revival;
 mod streams;
 mod tray;
 mod window;
@@ -55,14 +56,17 @@ fn run(Arguments { dir }: Arguments) -> Result<(), Box<dyn Error>> {
         return Err("There is no display to open a window on. `patchbay serve` needs only a browser.".into());
     }
     let home = Home::locate()?;
-    home.start_logging()?;
+    home.start_logging();
     if dir.as_ref().is_some_and(|dir| home.raise_window(dir)) {
         return Ok(());
     }
     let window_state = tauri_plugin_window_state::Builder::new()
         .with_state_flags(StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED)
         .with_filename(home.data_path("windows.json").to_string_lossy());
-    let app = tauri::Builder::default()
+    let builder = tauri::Builder::default();
+    #[cfg(target_os = "macos")]
+    let builder = builder.on_web_content_process_terminate(|page| revival::revive(page.app_handle()));
+    let app = builder
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
         .plugin(tauri_plugin_shell::init())
@@ -71,6 +75,7 @@ fn run(Arguments { dir }: Arguments) -> Result<(), Box<dyn Error>> {
         .manage(streams::Streams::default())
         .manage(notices::Listeners::default())
         .manage(closing::Deadlines::default())
+        .manage(revival::Deaths::default())
         .on_window_event(notices::forward)
         .invoke_handler(commands::handler())
         .setup(|app| {

@@ -44,13 +44,12 @@ fn build(app: &AppHandle, page: WebviewUrl) -> tauri::Result<WebviewWindow> {
         .enable_clipboard_access()
         // macOS would suspend the page of a hidden window, which still feeds the tray.
         .background_throttling(BackgroundThrottlingPolicy::Throttle)
-        .data_directory(app.state::<Workspaces>().home().data_path("webview"))
+        .data_directory(app.state::<Workspaces>().home().webview_folder())
         .on_navigation(is_own.clone())
         .on_permission_request(move |page, kind| microphone::answer(kind, || page.url().is_ok_and(|url| is_own(&url))))
         .on_page_load(|window, load| {
             if load.event() == PageLoadEvent::Started {
-                window.state::<Streams>().end_all(window.label());
-                window.state::<Listeners>().forget(window.label());
+                forget_page(&window);
             }
         })
         .build()?;
@@ -58,7 +57,15 @@ fn build(app: &AppHandle, page: WebviewUrl) -> tauri::Result<WebviewWindow> {
     crate::pinch::forward(&window)?;
     #[cfg(target_os = "linux")]
     microphone::enable(&window)?;
+    #[cfg(any(target_os = "linux", windows))]
+    crate::revival::watch(&window)?;
     Ok(window)
+}
+
+/// Drops what a page that has gone was listening to.
+pub fn forget_page(window: &WebviewWindow) {
+    window.state::<Streams>().end_all(window.label());
+    window.state::<Listeners>().forget(window.label());
 }
 
 /// Windows cannot register a scheme, so there the page has a host of its own.

@@ -10,7 +10,7 @@ use serde_json::json;
 
 pub async fn run(folder: PathBuf, port: u16, json: bool) -> Result<()> {
     let home = Home::locate()?;
-    home.start_logging()?;
+    home.start_logging();
     let stop = stop_requested()?;
     let server = Server::start(Options { home, folder, first_terminal: false, starts_in_turn: false }, port).await?;
     let greeting = match json {

@@ -21,8 +21,8 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use patchbay_guard::confinement::Sandbox;
 use patchbay_model::{Code, Error, Node, NodeId, Result};
-use patchbay_terminal::Launch;
-use patchbay_terminal::detached::{self, Lifeline};
+use patchbay_terminal::detached::{self, Lifeline, Traces};
+use patchbay_terminal::{Launch, Terminal};
 use tempfile::TempDir;
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::sync::watch;
@@ -116,6 +116,7 @@ struct Known {
     live: BTreeMap<u32, Entry>,
     /// The agents that have had one, and so may have left a daemon.
     owners: HashSet<NodeId>,
+    terminals: Vec<Traces>,
     lifeline: Option<Lifeline>,
 }
 
@@ -150,9 +151,31 @@ impl Children {
         let known = &mut *self.known.lock();
         change(known);
         let lifeline = known.lifeline.take().map_or_else(|| Lifeline::start(&self.mark), Ok);
-        match lifeline.and_then(|mut it| it.watch(known.live.keys().copied()).map(|()| it)) {
+        let inform = |mut it: Lifeline| {
+            it.watch(known.live.keys().copied()).and_then(|()| it.watch_terminals(&known.terminals)).map(|()| it)
+        };
+        match lifeline.and_then(inform) {
             Ok(lifeline) => known.lifeline = Some(lifeline),
             Err(error) => tracing::warn!(%error, "tools' processes would outlive a crash"),
+        }
+    }
+
+    /// Starts a terminal's program so that a crash ends it, and all that it started, as a quit would.
+    pub fn start_terminal(&self, terminal: &Terminal, mut launch: Launch, is_agent: bool) -> Result<()> {
+        detached::claim(&mut launch, &self.mark, is_agent);
+        self.change(|_| {});
+        terminal.start(launch)?;
+        let traces = terminal.traces();
+        self.change(|known| known.terminals.extend(traces));
+        Ok(())
+    }
+
+    /// Ends a terminal's program by `stop`. Until that returns, a crash still ends it too.
+    pub fn stop_terminal(&self, terminal: &Terminal, stop: fn(&Terminal)) {
+        let traces = terminal.traces();
+        stop(terminal);
+        if let Some(traces) = traces {
+            self.change(|known| known.terminals.retain(|it| it.tag != traces.tag));
         }
     }
 

@@ -83,7 +83,7 @@ pub struct Engine {
     settings: home::SettingsFile,
     events: events::Events,
     ptys: ptys::Ptys,
-    children: children::Children,
+    children: Arc<children::Children>,
     runs: runs::Runs,
     approvals: policy::Approvals,
     policy_changes: AtomicU64,

@@ -6,8 +6,8 @@ use serde_json::json;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{Row, query};
 
+use crate::Store;
 use crate::columns::{from_json, parsed, text};
-use crate::{Store, attempt};
 
 /// For each recipient, beyond those that are pending.
 const KEPT_MESSAGES: u32 = 5_000;
@@ -46,7 +46,7 @@ impl Store {
                 is_fork: row.try_get("is_fork")?,
             })
         });
-        attempt("load the conversation", find.fetch_optional(&self.pool)).await
+        self.attempt("load the conversation", find.fetch_optional(&self.pool)).await
     }
 
     /// `None` forgets it.
@@ -59,7 +59,7 @@ impl Store {
                 .bind(it.is_fork),
             None => query("DELETE FROM conversations WHERE node = ?"),
         };
-        attempt("save the conversation", set.bind(node.as_str()).execute(&self.pool)).await.map(drop)
+        self.attempt("save the conversation", set.bind(node.as_str()).execute(&self.pool)).await.map(drop)
     }
 
     pub async fn add_message(&self, it: &Message, files: &[Attachment]) -> Result<()> {
@@ -75,7 +75,7 @@ impl Store {
             .bind(it.approved)
             .bind(text(it.sent_at))
             .bind(it.steer);
-        attempt("save the message", async {
+        self.attempt("save the message", async {
             let mut transaction = self.pool.begin().await?;
             add.execute(&mut *transaction).await?;
             if !files.is_empty() {
@@ -90,23 +90,25 @@ impl Store {
                  SELECT position FROM messages WHERE recipient = ? AND status NOT IN ('held', 'queued', 'delivering')
                  ORDER BY position DESC LIMIT -1 OFFSET ?)",
         );
-        attempt("drop old messages", prune.bind(it.to.as_str()).bind(KEPT_MESSAGES).execute(&self.pool)).await.map(drop)
+        self.attempt("drop old messages", prune.bind(it.to.as_str()).bind(KEPT_MESSAGES).execute(&self.pool))
+            .await
+            .map(drop)
     }
 
     pub async fn message(&self, id: &MessageId) -> Result<Option<Message>> {
         let find = query("SELECT * FROM messages WHERE id = ?").bind(id.as_str()).try_map(message);
-        attempt("load the message", find.fetch_optional(&self.pool)).await
+        self.attempt("load the message", find.fetch_optional(&self.pool)).await
     }
 
     pub async fn message_files(&self, id: &MessageId) -> Result<Vec<Attachment>> {
         let find = query("SELECT files FROM message_files WHERE message = ?").bind(id.as_str());
         let find = find.try_map(|row| from_json(&row, "files")).fetch_optional(&self.pool);
-        attempt("load the message", find).await.map(Option::unwrap_or_default)
+        self.attempt("load the message", find).await.map(Option::unwrap_or_default)
     }
 
     pub async fn drop_message_files(&self, id: &MessageId) -> Result<()> {
         let remove = query("DELETE FROM message_files WHERE message = ?").bind(id.as_str());
-        attempt("save the message", remove.execute(&self.pool)).await.map(drop)
+        self.attempt("save the message", remove.execute(&self.pool)).await.map(drop)
     }
 
     pub async fn messages(&self, wanted: &MessageQuery, limit: u32) -> Result<Vec<Message>> {
@@ -117,7 +119,7 @@ impl Store {
              ORDER BY position DESC LIMIT ?3",
         );
         let find = find.bind(text(&wanted.node)).bind(text(&wanted.before)).bind(limit).bind(wanted.unsettled);
-        attempt("load the messages", find.try_map(message).fetch_all(&self.pool)).await
+        self.attempt("load the messages", find.try_map(message).fetch_all(&self.pool)).await
     }
 
     /// Those that are held, queued or being delivered, oldest first.
@@ -126,7 +128,7 @@ impl Store {
             "SELECT * FROM messages WHERE status IN ('held', 'queued', 'delivering') AND (?1 IS NULL OR recipient = ?1)
              ORDER BY position",
         );
-        attempt("load the messages", find.bind(text(to)).try_map(message).fetch_all(&self.pool)).await
+        self.attempt("load the messages", find.bind(text(to)).try_map(message).fetch_all(&self.pool)).await
     }
 
     /// Changes its status only if that is one of `from`, so that of two who would take a message only one does.
@@ -145,6 +147,6 @@ impl Store {
         );
         let change = change.bind(text(to)).bind(reason).bind(id.as_str()).bind(json!(from).to_string());
         // All rows are read, since the change is committed only once the statement has run to its end.
-        Ok(attempt("save the message", change.try_map(message).fetch_all(&self.pool)).await?.pop())
+        Ok(self.attempt("save the message", change.try_map(message).fetch_all(&self.pool)).await?.pop())
     }
 }

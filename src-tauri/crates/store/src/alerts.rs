@@ -4,8 +4,8 @@ use patchbay_model::{NodeId, Result};
 use serde_json::json;
 use sqlx::{Row, query};
 
+use crate::Store;
 use crate::columns::{from_json, parsed};
-use crate::{Store, attempt};
 
 pub struct SavedAlert {
     pub node: NodeId,
@@ -25,18 +25,18 @@ impl Store {
                 original: row.try_get("original")?,
             })
         });
-        attempt("load the alerts", all.fetch_all(&self.pool)).await
+        self.attempt("load the alerts", all.fetch_all(&self.pool)).await
     }
 
     pub async fn save_alert(&self, SavedAlert { node, path, agents, original }: SavedAlert) -> Result<()> {
         let save = query("REPLACE INTO alerts VALUES (?, ?, ?, ?)").bind(node.as_str()).bind(path);
-        attempt("save the alert", save.bind(json!(agents).to_string()).bind(original).execute(&self.pool))
+        self.attempt("save the alert", save.bind(json!(agents).to_string()).bind(original).execute(&self.pool))
             .await
             .map(drop)
     }
 
     pub async fn remove_alert(&self, node: &NodeId) -> Result<()> {
         let remove = query("DELETE FROM alerts WHERE node = ?").bind(node.as_str());
-        attempt("remove the alert", remove.execute(&self.pool)).await.map(drop)
+        self.attempt("remove the alert", remove.execute(&self.pool)).await.map(drop)
     }
 }

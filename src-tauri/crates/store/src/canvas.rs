@@ -6,11 +6,11 @@ use sqlx::sqlite::SqliteRow;
 use sqlx::{Row, SqliteConnection, query, query_as, query_scalar};
 
 use crate::columns::{from_json, parsed, text};
-use crate::{Steps, Store, attempt, removed};
+use crate::{Steps, Store, removed};
 
 impl Store {
     pub async fn canvas(&self) -> Result<Canvas> {
-        attempt("load the canvas", async {
+        self.attempt("load the canvas", async {
             let nodes = query("SELECT * FROM nodes ORDER BY position").try_map(node).fetch_all(&self.pool).await?;
             let connections = query("SELECT * FROM connections ORDER BY position").try_map(connection);
             let groups = query("SELECT * FROM groups ORDER BY position").try_map(group).fetch_all(&self.pool).await?;
@@ -22,11 +22,11 @@ impl Store {
     /// Whether the canvas has never had a node.
     pub async fn is_new(&self) -> Result<bool> {
         let never = query_scalar("SELECT NOT EXISTS (SELECT 1 FROM sqlite_sequence WHERE name = 'nodes')");
-        attempt("load the canvas", never.fetch_one(&self.pool)).await
+        self.attempt("load the canvas", never.fetch_one(&self.pool)).await
     }
 
     pub async fn apply(&self, diff: &CanvasDiff, steps: Steps<'_>) -> Result<()> {
-        attempt("save the canvas", async {
+        self.attempt("save the canvas", async {
             let mut transaction = self.pool.begin().await?;
             if let Some(step) = steps.made.filter(|_| !diff.removed_nodes.is_empty()) {
                 removed::keep(&mut transaction, step, &diff.removed_nodes).await?;
@@ -88,19 +88,19 @@ impl Store {
             "UPDATE terminal_histories SET cwd = ?2 || substr(cwd, length(?1) + 1) WHERE instr(cwd || ?3, ?1 || ?3) = 1",
         ] {
             let update = query(statement).bind(from).bind(to).bind(std::path::MAIN_SEPARATOR_STR);
-            attempt("move the canvas's paths", update.execute(&self.pool)).await?;
+            self.attempt("move the canvas's paths", update.execute(&self.pool)).await?;
         }
         Ok(())
     }
 
     pub async fn viewport(&self) -> Result<Option<Viewport>> {
         let row = query_as("SELECT x, y, zoom FROM viewport").fetch_optional(&self.pool);
-        Ok(attempt("load the viewport", row).await?.map(|(x, y, zoom)| Viewport { x, y, zoom }))
+        Ok(self.attempt("load the viewport", row).await?.map(|(x, y, zoom)| Viewport { x, y, zoom }))
     }
 
     pub async fn set_viewport(&self, Viewport { x, y, zoom }: Viewport) -> Result<()> {
         let save = query("REPLACE INTO viewport VALUES (1, ?, ?, ?)").bind(x).bind(y).bind(zoom);
-        attempt("save the viewport", save.execute(&self.pool)).await.map(drop)
+        self.attempt("save the viewport", save.execute(&self.pool)).await.map(drop)
     }
 }
 

@@ -4,18 +4,18 @@ use patchbay_model::api::{Attachment, ChatDraft, Draft, Replacement};
 use patchbay_model::{NodeId, Result};
 use sqlx::{Row, query, query_as};
 
+use crate::Store;
 use crate::columns::{from_json, parsed, text};
-use crate::{Store, attempt};
 
 impl Store {
     pub async fn drafted_nodes(&self) -> Result<Vec<NodeId>> {
         let nodes = query("SELECT node FROM drafts").try_map(|row| parsed(&row, "node"));
-        attempt("list the unsaved texts", nodes.fetch_all(&self.pool)).await
+        self.attempt("list the unsaved texts", nodes.fetch_all(&self.pool)).await
     }
 
     pub async fn draft(&self, node: &NodeId) -> Result<Option<Draft>> {
         let row = query_as("SELECT content, version FROM drafts WHERE node = ?").bind(node.as_str());
-        let row = attempt("load the unsaved text", row.fetch_optional(&self.pool)).await?;
+        let row = self.attempt("load the unsaved text", row.fetch_optional(&self.pool)).await?;
         Ok(row.map(|(content, version)| Draft { content, version }))
     }
 
@@ -24,13 +24,13 @@ impl Store {
             Some(it) => query("REPLACE INTO drafts VALUES (?3, ?1, ?2)").bind(it.version).bind(it.content),
             None => query("DELETE FROM drafts WHERE node = ?"),
         };
-        attempt("keep the unsaved text", change.bind(node.as_str()).execute(&self.pool)).await.map(drop)
+        self.attempt("keep the unsaved text", change.bind(node.as_str()).execute(&self.pool)).await.map(drop)
     }
 
     pub async fn chat_draft(&self, node: &NodeId) -> Result<ChatDraft> {
         let find = query("SELECT text, files FROM chat_drafts WHERE node = ?").bind(node.as_str());
         let find = find.try_map(|row| Ok(ChatDraft { text: row.try_get("text")?, files: from_json(&row, "files")? }));
-        attempt("load the draft", find.fetch_optional(&self.pool)).await.map(Option::unwrap_or_default)
+        self.attempt("load the draft", find.fetch_optional(&self.pool)).await.map(Option::unwrap_or_default)
     }
 
     /// What is `None` stays as it is.
@@ -40,14 +40,14 @@ impl Store {
              ON CONFLICT DO UPDATE SET text = coalesce(?2, text), files = coalesce(?3, files)",
         );
         let save = save.bind(node.as_str()).bind(text).bind(files.map(|files| serde_json::json!(files).to_string()));
-        attempt("keep the draft", save.execute(&self.pool)).await.map(drop)
+        self.attempt("keep the draft", save.execute(&self.pool)).await.map(drop)
     }
 
     pub async fn replacement(&self, node: &NodeId) -> Result<Option<Replacement>> {
         let found = query("SELECT * FROM note_replacements WHERE node = ?").bind(node.as_str()).try_map(|row| {
             Ok(Replacement { actor: parsed(&row, "actor")?, at: parsed(&row, "at")?, text: row.try_get("text")? })
         });
-        attempt("load the Note's earlier text", found.fetch_optional(&self.pool)).await
+        self.attempt("load the Note's earlier text", found.fetch_optional(&self.pool)).await
     }
 
     /// An earlier one that has not been dismissed stays. If the human has written since, this text is kept below it.
@@ -58,16 +58,16 @@ impl Store {
         );
         let add = add.bind(node.as_str());
         let add = add.bind(text(&replacement.actor)).bind(text(replacement.at)).bind(&replacement.text);
-        attempt("keep the Note's earlier text", add.execute(&self.pool)).await.map(drop)
+        self.attempt("keep the Note's earlier text", add.execute(&self.pool)).await.map(drop)
     }
 
     pub async fn note_human_input(&self, node: &NodeId) -> Result<()> {
         let mark = query("UPDATE note_replacements SET has_more_input = 1 WHERE node = ?").bind(node.as_str());
-        attempt("save the Note", mark.execute(&self.pool)).await.map(drop)
+        self.attempt("save the Note", mark.execute(&self.pool)).await.map(drop)
     }
 
     pub async fn remove_replacement(&self, node: &NodeId) -> Result<()> {
         let remove = query("DELETE FROM note_replacements WHERE node = ?").bind(node.as_str());
-        attempt("drop the Note's earlier text", remove.execute(&self.pool)).await.map(drop)
+        self.attempt("drop the Note's earlier text", remove.execute(&self.pool)).await.map(drop)
     }
 }

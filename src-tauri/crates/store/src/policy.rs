@@ -4,8 +4,8 @@ use patchbay_model::api::{Allowance, Preset, Rule};
 use patchbay_model::{NodeId, Result};
 use sqlx::{Row, query, query_as, query_scalar};
 
+use crate::Store;
 use crate::columns::{parsed, text};
-use crate::{Store, attempt};
 
 impl Store {
     pub async fn rules(&self, agent: Option<&NodeId>) -> Result<Vec<Rule>> {
@@ -13,11 +13,11 @@ impl Store {
             let action = parsed(&row, "action")?;
             Ok(Rule { permission: row.try_get("permission")?, pattern: row.try_get("pattern")?, action })
         });
-        attempt("load the rules", rules.fetch_all(&self.pool)).await
+        self.attempt("load the rules", rules.fetch_all(&self.pool)).await
     }
 
     pub async fn replace_rules(&self, agent: Option<&NodeId>, rules: &[Rule], preset: Option<Preset>) -> Result<()> {
-        attempt("save the rules", async {
+        self.attempt("save the rules", async {
             let mut transaction = self.pool.begin().await?;
             query("DELETE FROM rules WHERE agent IS ?").bind(text(agent)).execute(&mut *transaction).await?;
             query("UPDATE policy SET preset = coalesce(?, preset)")
@@ -40,22 +40,23 @@ impl Store {
 
     pub async fn preset(&self) -> Result<Preset> {
         let preset = query("SELECT preset FROM policy").try_map(|row| parsed(&row, "preset"));
-        attempt("load the preset", preset.fetch_one(&self.pool)).await
+        self.attempt("load the preset", preset.fetch_one(&self.pool)).await
     }
 
     pub async fn has_offered_project(&self) -> Result<bool> {
-        attempt("load the policy", query_scalar("SELECT has_offered_project FROM policy").fetch_one(&self.pool)).await
+        self.attempt("load the policy", query_scalar("SELECT has_offered_project FROM policy").fetch_one(&self.pool))
+            .await
     }
 
     pub async fn note_project_offered(&self) -> Result<()> {
-        attempt("save the policy", query("UPDATE policy SET has_offered_project = 1").execute(&self.pool))
+        self.attempt("save the policy", query("UPDATE policy SET has_offered_project = 1").execute(&self.pool))
             .await
             .map(drop)
     }
 
     pub async fn allowances(&self) -> Result<Vec<Allowance>> {
         let all = query_as("SELECT nullif(host, ''), permission, pattern FROM allowances ORDER BY position");
-        let rows = attempt("load what is always allowed", all.fetch_all(&self.pool)).await?;
+        let rows = self.attempt("load what is always allowed", all.fetch_all(&self.pool)).await?;
         Ok(rows.into_iter().map(|(host, permission, pattern)| Allowance { permission, pattern, host }).collect())
     }
 
@@ -69,7 +70,7 @@ impl Store {
     }
 
     async fn with_each(&self, statement: &'static str, allowances: &[Allowance]) -> Result<()> {
-        attempt("save what is always allowed", async {
+        self.attempt("save what is always allowed", async {
             let mut transaction = self.pool.begin().await?;
             for Allowance { permission, pattern, host } in allowances {
                 let change = query(statement).bind(host.as_deref().unwrap_or_default()).bind(permission).bind(pattern);

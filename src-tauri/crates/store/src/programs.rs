@@ -3,8 +3,8 @@
 use patchbay_model::{Driver, Result, SessionId};
 use sqlx::{Row, query, query_scalar};
 
+use crate::Store;
 use crate::columns::{parsed, text};
-use crate::{Store, attempt};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ProgramSession {
@@ -27,16 +27,17 @@ impl Store {
                 cost: row.try_get("cost")?,
             })
         });
-        attempt("load the conversation", find.fetch_optional(&self.pool)).await
+        self.attempt("load the conversation", find.fetch_optional(&self.pool)).await
     }
 
     pub async fn set_program_session(&self, session: &SessionId, it: &ProgramSession) -> Result<()> {
         let set = query("REPLACE INTO program_sessions VALUES (?, ?, ?, ?, ?, ?)").bind(session.as_str());
         let set = set.bind(text(it.driver)).bind(&it.folder).bind(&it.id).bind(&it.mode).bind(it.cost);
-        attempt("save the conversation", set.execute(&self.pool)).await.map(drop)
+        self.attempt("save the conversation", set.execute(&self.pool)).await.map(drop)
     }
 
     pub async fn program_session_ids(&self) -> Result<Vec<String>> {
-        attempt("list the conversations", query_scalar("SELECT id FROM program_sessions").fetch_all(&self.pool)).await
+        self.attempt("list the conversations", query_scalar("SELECT id FROM program_sessions").fetch_all(&self.pool))
+            .await
     }
 }

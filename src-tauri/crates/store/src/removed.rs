@@ -3,7 +3,7 @@
 use patchbay_model::{NodeId, Result};
 use sqlx::{AssertSqlSafe, SqliteConnection, query};
 
-use crate::{Store, attempt};
+use crate::Store;
 
 /// Each table, and its columns. The first names the node.
 const BELONGINGS: [(&str, &str); 11] = [
@@ -72,7 +72,7 @@ impl Store {
     pub async fn forget_step(&self, step: u32) -> Result<()> {
         for (table, _) in BELONGINGS {
             let forget = query(AssertSqlSafe(format!("DELETE FROM removed_{table} WHERE step = ?"))).bind(step);
-            attempt("drop an old step", forget.execute(&self.pool)).await?;
+            self.attempt("drop an old step", forget.execute(&self.pool)).await?;
         }
         Ok(())
     }

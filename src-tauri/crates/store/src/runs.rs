@@ -3,14 +3,14 @@
 use chrono::{DateTime, Utc};
 use futures_util::{Stream, TryStreamExt};
 use patchbay_model::api::{Run, RunDetails, RunFilter, RunStatus};
-use patchbay_model::{Error, Result, RunId};
+use patchbay_model::{Result, RunId};
 use serde_json::json;
 use sqlx::query::Query;
 use sqlx::sqlite::{SqliteArguments, SqliteRow};
 use sqlx::{Row, Sqlite, query};
 
 use crate::columns::{from_json, parsed, text};
-use crate::{Store, attempt};
+use crate::{Store, failure};
 
 /// What a filter asks, with the parameters that `filtered` binds.
 macro_rules! conditions {
@@ -49,11 +49,11 @@ impl Store {
             .bind(text(run.started_at))
             .bind(text(run.ended_at))
             .bind(run.cause.as_ref().map(|cause| json!(cause).to_string()));
-        attempt("record the run", put.execute(&self.pool)).await.map(drop)
+        self.attempt("record the run", put.execute(&self.pool)).await.map(drop)
     }
 
     pub async fn finish_run(&self, RunDetails { run, output, truncated, .. }: &RunDetails) -> Result<()> {
-        attempt("record the run's result", async {
+        self.attempt("record the run's result", async {
             let mut transaction = self.pool.begin().await?;
             query("UPDATE runs SET status = ?, exit_code = ?, stopped_by = ?, ended_at = ? WHERE id = ?")
                 .bind(text(run.status))
@@ -77,7 +77,7 @@ impl Store {
     /// Marks as lost the runs that were in flight when the app last stopped.
     pub async fn lose_unfinished_runs(&self) -> Result<()> {
         let lose = query("UPDATE runs SET status = ? WHERE ended_at IS NULL").bind(text(RunStatus::Lost));
-        attempt("update the record of runs", lose.execute(&self.pool)).await.map(drop)
+        self.attempt("update the record of runs", lose.execute(&self.pool)).await.map(drop)
     }
 
     /// Newest first.
@@ -91,7 +91,7 @@ impl Store {
             filter,
         );
         let runs = runs.bind(text(before)).bind(limit).try_map(|row| run(&row));
-        attempt("list the runs", runs.fetch_all(&self.readers)).await
+        self.attempt("list the runs", runs.fetch_all(&self.readers)).await
     }
 
     /// Oldest first, one at a time.
@@ -99,27 +99,27 @@ impl Store {
         let statement =
             concat!("SELECT * FROM runs LEFT JOIN run_outputs ON run = id WHERE ", conditions!(), " ORDER BY position");
         let all = filtered(statement, filter).try_map(details).fetch(&self.readers);
-        all.map_err(|error| Error::internal("read the runs", error))
+        all.map_err(|error| failure::of_query("read the runs", &self.path, &error))
     }
 
     /// A few at a time, so that other writes get their turn. Runs that are not over stay.
     pub async fn delete_runs_before(&self, oldest: DateTime<Utc>) -> Result<()> {
         let statement = "DELETE FROM runs WHERE position IN (
             SELECT position FROM runs WHERE started_at < ? AND status IN ('exited', 'cancelled', 'lost') LIMIT 1000)";
-        let delete = || attempt("delete old runs", query(statement).bind(text(oldest)).execute(&self.pool));
+        let delete = || self.attempt("delete old runs", query(statement).bind(text(oldest)).execute(&self.pool));
         while delete().await?.rows_affected() > 0 {}
         Ok(())
     }
 
     pub async fn run(&self, id: &RunId) -> Result<Option<Run>> {
         let found = query("SELECT * FROM runs WHERE id = ?").bind(id.as_str()).try_map(|row| run(&row));
-        attempt("load the run", found.fetch_optional(&self.pool)).await
+        self.attempt("load the run", found.fetch_optional(&self.pool)).await
     }
 
     /// A run that is known to exist, with its output.
     pub async fn run_details(&self, id: &RunId) -> Result<RunDetails> {
         let found = query("SELECT * FROM runs LEFT JOIN run_outputs ON run = id WHERE id = ?").bind(id.as_str());
-        attempt("load the run", found.try_map(details).fetch_one(&self.pool)).await
+        self.attempt("load the run", found.try_map(details).fetch_one(&self.pool)).await
     }
 }
 

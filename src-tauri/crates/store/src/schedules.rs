@@ -6,8 +6,8 @@ use serde_json::json;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{Row, query, query_scalar};
 
+use crate::Store;
 use crate::columns::{parsed, text};
-use crate::{Store, attempt};
 
 const KEPT_ATTEMPTS: u32 = 1000;
 
@@ -16,23 +16,23 @@ impl Store {
     pub async fn schedule_cursor(&self, node: &NodeId, timing: &str) -> Result<Option<Timestamp>> {
         let cursor = query("SELECT through FROM schedule_cursors WHERE node = ? AND timing = ?");
         let cursor = cursor.bind(node.as_str()).bind(timing).try_map(|row| parsed(&row, "through"));
-        attempt("load the Schedule's progress", cursor.fetch_optional(&self.pool)).await
+        self.attempt("load the Schedule's progress", cursor.fetch_optional(&self.pool)).await
     }
 
     pub async fn set_schedule_cursor(&self, node: &NodeId, timing: &str, through: Timestamp) -> Result<()> {
         let set = query("REPLACE INTO schedule_cursors VALUES (?, ?, ?)").bind(node.as_str()).bind(timing);
-        attempt("save the Schedule's progress", set.bind(text(through)).execute(&self.pool)).await.map(drop)
+        self.attempt("save the Schedule's progress", set.bind(text(through)).execute(&self.pool)).await.map(drop)
     }
 
     pub async fn keep_schedule_cursors(&self, running: &[&NodeId]) -> Result<()> {
         let remove = query("DELETE FROM schedule_cursors WHERE node NOT IN (SELECT value FROM json_each(?))");
-        attempt("pause the Schedule", remove.bind(json!(running).to_string()).execute(&self.pool)).await.map(drop)
+        self.attempt("pause the Schedule", remove.bind(json!(running).to_string()).execute(&self.pool)).await.map(drop)
     }
 
     /// Records an attempt and moves the cursor `through` it, both or neither, so no occurrence is claimed twice.
     /// Returns its id, unless that occurrence already has a record.
     pub async fn add_attempt(&self, node: &NodeId, new: &Attempt, through: Option<Timestamp>) -> Result<Option<u32>> {
-        attempt("record the Schedule's attempt", async {
+        self.attempt("record the Schedule's attempt", async {
             let (mut transaction, node) = (self.pool.begin().await?, node.as_str());
             let advance = query("UPDATE schedule_cursors SET through = coalesce(?, through) WHERE node = ?");
             advance.bind(text(through)).bind(node).execute(&mut *transaction).await?;
@@ -54,7 +54,7 @@ impl Store {
     }
 
     pub async fn update_attempt(&self, node: &NodeId, now: &Attempt, is_trouble: bool) -> Result<()> {
-        attempt("record the Schedule's attempt", async {
+        self.attempt("record the Schedule's attempt", async {
             let mut transaction = self.pool.begin().await?;
             query("UPDATE schedule_attempts SET (state, run, exit_code, reason, is_trouble) = (?, ?, ?, ?, ?) WHERE position = ?")
                 .bind(text(now.state))
@@ -81,12 +81,12 @@ impl Store {
              WHERE state IN ('waiting', 'running', 'needs_attention') AND position NOT IN (SELECT value FROM json_each(?))",
         );
         let interrupt = interrupt.bind(reason).bind(json!(followed).to_string());
-        attempt("update the Schedules' history", interrupt.execute(&self.pool)).await.map(drop)
+        self.attempt("update the Schedules' history", interrupt.execute(&self.pool)).await.map(drop)
     }
 
     pub async fn dismiss_attempts(&self, node: &NodeId) -> Result<()> {
         let dismiss = query("UPDATE schedule_attempts SET is_trouble = 0 WHERE node = ?").bind(node.as_str());
-        attempt("update the Schedule's history", dismiss.execute(&self.pool)).await.map(drop)
+        self.attempt("update the Schedule's history", dismiss.execute(&self.pool)).await.map(drop)
     }
 
     /// The newest that is not over.
@@ -95,7 +95,7 @@ impl Store {
             "SELECT * FROM schedule_attempts WHERE node = ? AND state IN ('waiting', 'running', 'needs_attention')
              ORDER BY position DESC LIMIT 1",
         );
-        attempt("load the Schedule's history", newest.bind(node.as_str()).try_map(read).fetch_optional(&self.pool))
+        self.attempt("load the Schedule's history", newest.bind(node.as_str()).try_map(read).fetch_optional(&self.pool))
             .await
     }
 
@@ -104,7 +104,7 @@ impl Store {
         let all =
             query("SELECT * FROM schedule_attempts WHERE node = ? AND is_trouble >= ? ORDER BY position DESC LIMIT ?");
         let all = all.bind(node.as_str()).bind(only_trouble).bind(limit).try_map(read);
-        attempt("load the Schedule's history", all.fetch_all(&self.pool)).await
+        self.attempt("load the Schedule's history", all.fetch_all(&self.pool)).await
     }
 }
 

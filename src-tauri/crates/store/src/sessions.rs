@@ -10,8 +10,8 @@ use sqlx::query::Query;
 use sqlx::sqlite::{SqliteArguments, SqliteRow};
 use sqlx::{Row, Sqlite, query, query_scalar};
 
+use crate::Store;
 use crate::columns::{from_json, parsed, text};
-use crate::{Store, attempt};
 
 const WITH_CURRENT: &str = "SELECT body, EXISTS (
         SELECT 1 FROM conversations WHERE conversations.node = sessions.node AND conversations.id = sessions.id
@@ -39,13 +39,13 @@ fn saving(it: &Session) -> Query<'_, Sqlite, SqliteArguments> {
 impl Store {
     pub async fn session(&self, id: &SessionId) -> Result<Option<Session>> {
         let find = query(WITH_CURRENT).bind(id.as_str()).bind(None::<&str>).try_map(session);
-        attempt("load the conversation", find.fetch_optional(&self.pool)).await
+        self.attempt("load the conversation", find.fetch_optional(&self.pool)).await
     }
 
     /// The last changed comes first.
     pub async fn sessions(&self, node: Option<&NodeId>) -> Result<Vec<Session>> {
         let find = query(WITH_CURRENT).bind(None::<&str>).bind(text(node)).try_map(session);
-        attempt("list the conversations", find.fetch_all(&self.pool)).await
+        self.attempt("list the conversations", find.fetch_all(&self.pool)).await
     }
 
     /// Those in which either side said something that `is_wanted`.
@@ -59,7 +59,7 @@ impl Store {
              FROM sessions JOIN chat_messages ON session = sessions.id, json_each(chat_messages.body, '$.parts') AS part
              WHERE (?1 IS NULL OR node = ?1) AND part.value ->> 'type' = 'text'",
         );
-        attempt("search the conversations", async {
+        self.attempt("search the conversations", async {
             let (mut texts, mut found) = (texts.bind(text(node)).fetch(&self.pool), HashSet::new());
             while let Some(row) = texts.try_next().await? {
                 if is_wanted(row.try_get("text")?) {
@@ -72,12 +72,12 @@ impl Store {
     }
 
     pub async fn save_session(&self, session: &Session) -> Result<()> {
-        attempt("save the conversation", saving(session).execute(&self.pool)).await.map(drop)
+        self.attempt("save the conversation", saving(session).execute(&self.pool)).await.map(drop)
     }
 
     /// Adds `copy`, with the first `count` messages of `original`.
     pub async fn copy_session(&self, original: &SessionId, count: u32, copy: &Session) -> Result<()> {
-        attempt("copy the conversation", async {
+        self.attempt("copy the conversation", async {
             let mut transaction = self.pool.begin().await?;
             saving(copy).execute(&mut *transaction).await?;
             for rows in [
@@ -98,7 +98,7 @@ impl Store {
     /// Its subagents' conversations go with it.
     pub async fn remove_session(&self, id: &SessionId) -> Result<()> {
         let remove = query("DELETE FROM sessions WHERE id = ?").bind(id.as_str());
-        attempt("delete the conversation", remove.execute(&self.pool)).await.map(drop)
+        self.attempt("delete the conversation", remove.execute(&self.pool)).await.map(drop)
     }
 
     pub async fn save_chat_message(&self, it: &ChatMessage) -> Result<()> {
@@ -108,7 +108,7 @@ impl Store {
         });
         let save = query("REPLACE INTO chat_messages VALUES (?, ?, ?, ?, ?)").bind(it.session.as_str()).bind(it.index);
         let save = save.bind(it.ending.is_none()).bind(kept_from).bind(json!(it).to_string());
-        attempt("save the conversation", save.execute(&self.pool)).await.map(drop)
+        self.attempt("save the conversation", save.execute(&self.pool)).await.map(drop)
     }
 
     /// The last `limit` of those from `from` and before `before`, oldest first.
@@ -118,7 +118,7 @@ impl Store {
              ORDER BY position DESC LIMIT ?",
         );
         let find = find.bind(id.as_str()).bind(from).bind(before).bind(limit).try_map(chat_message);
-        let mut messages = attempt("load the conversation", find.fetch_all(&self.pool)).await?;
+        let mut messages = self.attempt("load the conversation", find.fetch_all(&self.pool)).await?;
         messages.reverse();
         Ok(messages)
     }
@@ -126,18 +126,18 @@ impl Store {
     /// How many messages have their ending.
     pub async fn chat_length(&self, id: &SessionId) -> Result<u32> {
         let find = "SELECT coalesce(max(position) + 1, 0) FROM chat_messages WHERE session = ? AND NOT is_open";
-        attempt("load the conversation", query_scalar(find).bind(id.as_str()).fetch_one(&self.pool)).await
+        self.attempt("load the conversation", query_scalar(find).bind(id.as_str()).fetch_one(&self.pool)).await
     }
 
     /// The first message that no summary stands in for.
     pub async fn chat_kept_from(&self, id: &SessionId) -> Result<u32> {
         let find = query_scalar("SELECT coalesce(max(kept_from), 0) FROM chat_messages WHERE session = ?");
-        attempt("load the conversation", find.bind(id.as_str()).fetch_one(&self.pool)).await
+        self.attempt("load the conversation", find.bind(id.as_str()).fetch_one(&self.pool)).await
     }
 
     pub async fn open_chat_messages(&self) -> Result<Vec<ChatMessage>> {
         let find = query("SELECT session, body FROM chat_messages WHERE is_open").try_map(chat_message);
-        attempt("load the conversations", find.fetch_all(&self.pool)).await
+        self.attempt("load the conversations", find.fetch_all(&self.pool)).await
     }
 
     pub async fn call_ids(&self, id: &SessionId) -> Result<Vec<String>> {
@@ -145,12 +145,12 @@ impl Store {
             "SELECT part.value ->> 'id' FROM chat_messages, json_each(body, '$.parts') AS part
              WHERE session = ? AND part.value ->> 'type' = 'tool_call'",
         );
-        attempt("load the conversation", find.bind(id.as_str()).fetch_all(&self.pool)).await
+        self.attempt("load the conversation", find.bind(id.as_str()).fetch_all(&self.pool)).await
     }
 
     pub async fn save_call_output(&self, id: &SessionId, call: &str, output: &str) -> Result<()> {
         let save = query("REPLACE INTO call_outputs VALUES (?, ?, ?)").bind(id.as_str()).bind(call).bind(output);
-        attempt("save the output", save.execute(&self.pool)).await.map(drop)
+        self.attempt("save the output", save.execute(&self.pool)).await.map(drop)
     }
 
     /// All of it, whether the model was given it whole or cut.
@@ -160,6 +160,6 @@ impl Store {
              SELECT part.value ->> 'output' FROM chat_messages, json_each(body, '$.parts') AS part
              WHERE session = ?1 AND part.value ->> 'id' = ?2 LIMIT 1",
         );
-        attempt("load the output", find.bind(id.as_str()).bind(call).fetch_optional(&self.pool)).await
+        self.attempt("load the output", find.bind(id.as_str()).bind(call).fetch_optional(&self.pool)).await
     }
 }

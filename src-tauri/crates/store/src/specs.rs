@@ -5,8 +5,8 @@ use patchbay_model::{NodeId, Result};
 use serde_json::json;
 use sqlx::{Row, query};
 
+use crate::Store;
 use crate::columns::{from_json, parsed, text};
-use crate::{Store, attempt};
 
 /// Older results are kept so that reverting a change brings its result back.
 const RESULTS_PER_CRITERION: u32 = 20;
@@ -30,7 +30,7 @@ impl Store {
                 previewed: from_json(&row, "previewed")?,
             })
         });
-        Ok(attempt("load the Specification's record", found.fetch_optional(&self.pool)).await?.unwrap_or_default())
+        Ok(self.attempt("load the Specification's record", found.fetch_optional(&self.pool)).await?.unwrap_or_default())
     }
 
     pub async fn save_spec(&self, path: &str, SavedSpec { id, claims, changes, previewed }: &SavedSpec) -> Result<()> {
@@ -38,11 +38,11 @@ impl Store {
             .bind(json!(claims).to_string())
             .bind(json!(changes).to_string())
             .bind(json!(previewed).to_string());
-        attempt("save the Specification's record", save.execute(&self.pool)).await.map(drop)
+        self.attempt("save the Specification's record", save.execute(&self.pool)).await.map(drop)
     }
 
     pub async fn move_spec(&self, from: &str, to: &str) -> Result<()> {
-        attempt("move the Specification's record", async {
+        self.attempt("move the Specification's record", async {
             let mut transaction = self.pool.begin().await?;
             for statement in [
                 "UPDATE OR REPLACE specs SET path = ?2 WHERE path = ?1",
@@ -61,11 +61,11 @@ impl Store {
             query("SELECT * FROM spec_evidence WHERE spec = ? ORDER BY position DESC").bind(path).try_map(|row| {
                 Ok((Claim { text: row.try_get("text")?, check: row.try_get("command")? }, from_json(&row, "evidence")?))
             });
-        attempt("load the evidence", all.fetch_all(&self.pool)).await
+        self.attempt("load the evidence", all.fetch_all(&self.pool)).await
     }
 
     pub async fn add_evidence(&self, path: &str, claim: &Claim, evidence: &Evidence) -> Result<()> {
-        attempt("save the evidence", async {
+        self.attempt("save the evidence", async {
             let mut transaction = self.pool.begin().await?;
             let about = |statement| query(statement).bind(path).bind(&claim.text).bind(&claim.check);
             let add = about("INSERT INTO spec_evidence (spec, text, command, evidence) VALUES (?, ?, ?, ?)");
@@ -85,18 +85,18 @@ impl Store {
 
     pub async fn remove_attestations(&self, path: &str, text: &str) -> Result<()> {
         let remove = query("DELETE FROM spec_evidence WHERE spec = ? AND text = ? AND command IS NULL");
-        attempt("remove the attestation", remove.bind(path).bind(text).execute(&self.pool)).await.map(drop)
+        self.attempt("remove the attestation", remove.bind(path).bind(text).execute(&self.pool)).await.map(drop)
     }
 
     /// `None` until the human has chosen them.
     pub async fn spec_roots(&self) -> Result<Option<Vec<String>>> {
         let roots = query("SELECT roots FROM spec_roots").try_map(|row| from_json(&row, "roots"));
-        attempt("load the Specifications' folders", roots.fetch_optional(&self.pool)).await
+        self.attempt("load the Specifications' folders", roots.fetch_optional(&self.pool)).await
     }
 
     pub async fn set_spec_roots(&self, roots: &[String]) -> Result<()> {
         let save = query("REPLACE INTO spec_roots VALUES (1, ?)").bind(json!(roots).to_string());
-        attempt("save the Specifications' folders", save.execute(&self.pool)).await.map(drop)
+        self.attempt("save the Specifications' folders", save.execute(&self.pool)).await.map(drop)
     }
 
     pub async fn spec_outputs(&self, node: &NodeId) -> Result<Vec<SpecOutput>> {
@@ -111,7 +111,7 @@ impl Store {
                 at: parsed(&row, "at")?,
             })
         });
-        attempt("load the Specification's outputs", outputs.fetch_all(&self.pool)).await
+        self.attempt("load the Specification's outputs", outputs.fetch_all(&self.pool)).await
     }
 
     /// The database gives it its id.
@@ -123,12 +123,12 @@ impl Store {
             .bind(&output.text)
             .bind(&output.detail)
             .bind(text(output.at));
-        attempt("save the output", add.execute(&self.pool)).await.map(drop)
+        self.attempt("save the output", add.execute(&self.pool)).await.map(drop)
     }
 
     /// False if it has no such output.
     pub async fn remove_spec_output(&self, node: &NodeId, id: u32) -> Result<bool> {
         let remove = query("DELETE FROM spec_outputs WHERE node = ? AND position = ?").bind(node.as_str()).bind(id);
-        Ok(attempt("remove the output", remove.execute(&self.pool)).await?.rows_affected() > 0)
+        Ok(self.attempt("remove the output", remove.execute(&self.pool)).await?.rows_affected() > 0)
     }
 }

@@ -6,8 +6,8 @@ use serde_json::json;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{Row, query};
 
+use crate::Store;
 use crate::columns::from_json;
-use crate::{Store, attempt};
 
 impl Store {
     /// Only those that have used something or have a cap.
@@ -17,7 +17,7 @@ impl Store {
             let node = (!node.is_empty()).then(|| NodeId::from(node));
             Ok(Spending { node, usage: from_json(&row, "usage")?, cap: from_json(&row, "cap")? })
         });
-        attempt("load the usage", all.fetch_all(&self.pool)).await
+        self.attempt("load the usage", all.fetch_all(&self.pool)).await
     }
 
     pub async fn save_spending(&self, all: &[Spending]) -> Result<()> {
@@ -25,6 +25,6 @@ impl Store {
             "REPLACE INTO spending
              SELECT coalesce(value ->> 'node', ''), value -> 'usage', value -> 'cap' FROM json_each(?)",
         );
-        attempt("save the usage", save.bind(json!(all).to_string()).execute(&self.pool)).await.map(drop)
+        self.attempt("save the usage", save.bind(json!(all).to_string()).execute(&self.pool)).await.map(drop)
     }
 }

@@ -3,7 +3,7 @@
 use patchbay_model::{NodeId, Result};
 use sqlx::{query, query_as};
 
-use crate::{Store, attempt};
+use crate::Store;
 
 pub struct SavedTerminal {
     pub cols: u16,
@@ -15,13 +15,13 @@ pub struct SavedTerminal {
 impl Store {
     pub async fn saved_terminal(&self, node: &NodeId) -> Result<Option<SavedTerminal>> {
         let row = query_as("SELECT cols, rows, cwd, text FROM terminal_histories WHERE node = ?").bind(node.as_str());
-        let row = attempt("load the Terminal's history", row.fetch_optional(&self.pool)).await?;
+        let row = self.attempt("load the Terminal's history", row.fetch_optional(&self.pool)).await?;
         Ok(row.map(|(cols, rows, cwd, text)| SavedTerminal { cols, rows, cwd, text }))
     }
 
     pub async fn forget_directory(&self, node: &NodeId) -> Result<()> {
         let forget = query("UPDATE terminal_histories SET cwd = '' WHERE node = ?").bind(node.as_str());
-        attempt("forget the Terminal's directory", forget.execute(&self.pool)).await.map(drop)
+        self.attempt("forget the Terminal's directory", forget.execute(&self.pool)).await.map(drop)
     }
 
     /// Does nothing if the node has been removed meanwhile.
@@ -32,6 +32,6 @@ impl Store {
             .bind(saved.cwd)
             .bind(saved.text)
             .bind(node.as_str());
-        attempt("save the Terminal's history", save.execute(&self.pool)).await.map(drop)
+        self.attempt("save the Terminal's history", save.execute(&self.pool)).await.map(drop)
     }
 }

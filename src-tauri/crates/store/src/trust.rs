@@ -3,11 +3,11 @@
 use patchbay_model::Result;
 use sqlx::{query, query_as, query_scalar};
 
-use crate::{Store, attempt};
+use crate::Store;
 
 impl Store {
     pub async fn trusted_digest(&self) -> Result<Option<String>> {
-        attempt("load the trust", query_scalar("SELECT digest FROM trust").fetch_optional(&self.pool)).await
+        self.attempt("load the trust", query_scalar("SELECT digest FROM trust").fetch_optional(&self.pool)).await
     }
 
     pub async fn set_trusted_digest(&self, digest: Option<&str>) -> Result<()> {
@@ -15,12 +15,12 @@ impl Store {
             Some(digest) => query("INSERT OR REPLACE INTO trust (only, digest) VALUES (1, ?)").bind(digest),
             None => query("DELETE FROM trust"),
         };
-        attempt("save the trust", change.execute(&self.pool)).await.map(drop)
+        self.attempt("save the trust", change.execute(&self.pool)).await.map(drop)
     }
 
     /// Each plugin's path, and its digest.
     pub async fn trusted_plugins(&self) -> Result<Vec<(String, String)>> {
-        attempt("load the trust", query_as("SELECT path, digest FROM trusted_plugins").fetch_all(&self.pool)).await
+        self.attempt("load the trust", query_as("SELECT path, digest FROM trusted_plugins").fetch_all(&self.pool)).await
     }
 
     pub async fn set_trusted_plugin(&self, path: &str, digest: Option<&str>) -> Result<()> {
@@ -28,6 +28,6 @@ impl Store {
             Some(digest) => query("INSERT OR REPLACE INTO trusted_plugins (digest, path) VALUES (?, ?)").bind(digest),
             None => query("DELETE FROM trusted_plugins WHERE path = ?"),
         };
-        attempt("save the trust", change.bind(path).execute(&self.pool)).await.map(drop)
+        self.attempt("save the trust", change.bind(path).execute(&self.pool)).await.map(drop)
     }
 }

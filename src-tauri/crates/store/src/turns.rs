@@ -8,8 +8,8 @@ use serde_json::json;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{Row, query, query_scalar};
 
+use crate::Store;
 use crate::columns::{from_json, parsed, text};
-use crate::{Store, attempt};
 
 const KEPT_TURNS: u32 = 50;
 const KEPT_BYTES: i64 = 1 << 30;
@@ -38,13 +38,13 @@ impl Store {
         );
         let add = add.bind(node.as_str()).bind(text(summary.ended_at)).bind(json!(summary).to_string());
         let add = add.bind(saved.bytes()).bind(saved.hashes()).bind(&saved.details);
-        attempt("record the turn", add.execute(&self.pool)).await.map(|added| added.last_insert_rowid() as u32)
+        self.attempt("record the turn", add.execute(&self.pool)).await.map(|added| added.last_insert_rowid() as u32)
     }
 
     pub async fn update_turn(&self, id: u32, undone: bool, saved: &SavedTurn) -> Result<()> {
         let update = query("UPDATE turns SET (undone, bytes, objects, details) = (?, ?, ?, ?) WHERE position = ?");
         let update = update.bind(undone).bind(saved.bytes()).bind(saved.hashes()).bind(&saved.details).bind(id);
-        attempt("update the turn", update.execute(&self.pool)).await.map(drop)
+        self.attempt("update the turn", update.execute(&self.pool)).await.map(drop)
     }
 
     /// Newest first.
@@ -52,19 +52,19 @@ impl Store {
         let all =
             query("SELECT position, node, undone, summary FROM turns WHERE node = ? ORDER BY position DESC LIMIT ?");
         let all = all.bind(node.as_str()).bind(KEPT_TURNS).try_map(|row| read(&row));
-        attempt("list the turns", all.fetch_all(&self.pool)).await
+        self.attempt("list the turns", all.fetch_all(&self.pool)).await
     }
 
     /// With its details.
     pub async fn turn(&self, id: u32) -> Result<Option<(Turn, String)>> {
         let one = query("SELECT position, node, undone, summary, details FROM turns WHERE position = ?").bind(id);
         let one = one.try_map(|row| Ok((read(&row)?, row.try_get("details")?)));
-        attempt("load the turn", one.fetch_optional(&self.pool)).await
+        self.attempt("load the turn", one.fetch_optional(&self.pool)).await
     }
 
     /// Drops the turns that are too old, too many or too large, and returns the hashes that the rest need.
     pub async fn prune_turns(&self, oldest: Timestamp) -> Result<Vec<String>> {
-        attempt("drop old turns", async {
+        self.attempt("drop old turns", async {
             let prune = query(
                 "DELETE FROM turns WHERE ended_at < ? OR position IN (
                      SELECT position FROM (

@@ -5,8 +5,8 @@ use serde_json::json;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{Row, query};
 
+use crate::Store;
 use crate::columns::from_json;
-use crate::{Store, attempt};
 
 #[derive(Clone, Debug)]
 pub struct SavedWorktree {
@@ -36,29 +36,29 @@ impl Store {
                 copied: from_json(&row, "copied")?,
             })
         });
-        attempt("load the worktrees", all.fetch_all(&self.pool)).await
+        self.attempt("load the worktrees", all.fetch_all(&self.pool)).await
     }
 
     pub async fn save_worktree(&self, tree: &SavedWorktree) -> Result<()> {
         let save = query("REPLACE INTO worktrees VALUES (?, ?, ?, ?, ?)").bind(&tree.path).bind(&tree.folder);
         let save = save.bind(&tree.branch).bind(tree.first_port).bind(json!(tree.copied).to_string());
-        attempt("save the worktree", save.execute(&self.pool)).await.map(drop)
+        self.attempt("save the worktree", save.execute(&self.pool)).await.map(drop)
     }
 
     pub async fn forget_worktree(&self, path: &str) -> Result<()> {
         let forget = query("DELETE FROM worktrees WHERE path = ?").bind(path);
-        attempt("forget the worktree", forget.execute(&self.pool)).await.map(drop)
+        self.attempt("forget the worktree", forget.execute(&self.pool)).await.map(drop)
     }
 
     pub async fn worktree_recipe(&self) -> Result<Option<WorktreeRecipe>> {
         let recipe = query("SELECT * FROM worktree_recipe").try_map(|row: SqliteRow| {
             Ok(WorktreeRecipe { copy: from_json(&row, "copy")?, setup: row.try_get("setup")? })
         });
-        attempt("load the last worktree's set-up", recipe.fetch_optional(&self.pool)).await
+        self.attempt("load the last worktree's set-up", recipe.fetch_optional(&self.pool)).await
     }
 
     pub async fn save_worktree_recipe(&self, WorktreeRecipe { copy, setup }: &WorktreeRecipe) -> Result<()> {
         let save = query("REPLACE INTO worktree_recipe VALUES (1, ?, ?)").bind(json!(copy).to_string()).bind(setup);
-        attempt("save the worktree's set-up", save.execute(&self.pool)).await.map(drop)
+        self.attempt("save the worktree's set-up", save.execute(&self.pool)).await.map(drop)
     }
 }

@@ -1,7 +1,7 @@
 //! Reads and writes text files, by their canonical paths.
 
 use std::fs;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::Path;
 
 use patchbay_model::{Code, Error, Result, limits};
@@ -89,6 +89,16 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// With `in_place`, the file stays the same one. The new text is then first written beside it, so a crash loses nothing.
 pub fn write_file(path: &Path, bytes: &[u8], in_place: bool) -> io::Result<()> {
+    write_safely(path, bytes, in_place).map_err(|error| match error.kind() {
+        // An error with words of its own comes from later, when the file has been touched.
+        kind @ (ErrorKind::StorageFull | ErrorKind::QuotaExceeded) if error.get_ref().is_none() => {
+            io::Error::new(kind, "the disk is full, and the file is as it was. Free some space and try again.")
+        }
+        _ => error,
+    })
+}
+
+fn write_safely(path: &Path, bytes: &[u8], in_place: bool) -> io::Result<()> {
     let (directory, name) = path.parent().zip(path.file_name()).ok_or(ErrorKind::InvalidInput)?;
     let old = fs::metadata(path).ok();
     // A rename would succeed regardless.
@@ -111,13 +121,20 @@ pub fn write_file(path: &Path, bytes: &[u8], in_place: bool) -> io::Result<()> {
         }
         new.as_file().set_permissions(old.permissions())?;
     }
-    new.write_all(bytes)?;
+    new.as_file_mut().write_all(bytes)?;
     new.as_file().sync_all()?;
     if !is_kept {
         return new.persist(directory.join(name)).map(drop).map_err(|error| error.error);
     }
     let mut file = exact::open(path, true)?;
-    let written = file.write_all(bytes).and_then(|()| file.set_len(bytes.len() as u64)).and_then(|()| file.sync_all());
+    // What needs more room goes first, so that a full disk is met before any of the old text is overwritten.
+    let length = file.seek(io::SeekFrom::End(0))?;
+    let (head, tail) = bytes.split_at(usize::try_from(length).map_or(bytes.len(), |it| it.min(bytes.len())));
+    if let Err(error) = file.write_all(tail) {
+        return file.set_len(length).and(Err(error));
+    }
+    file.rewind()?;
+    let written = file.write_all(head).and_then(|()| file.set_len(bytes.len() as u64)).and_then(|()| file.sync_all());
     written.map_err(|error| {
         new.disable_cleanup(true);
         let copy = new.path().file_name().unwrap_or_default().display();

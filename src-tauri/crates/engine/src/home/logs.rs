@@ -30,7 +30,16 @@ impl<W: Write> Write for Redacted<W> {
 
 impl Home {
     /// Sends this process's log, and its panics, to `logs`. `PATCHBAY_LOG` sets the level.
-    pub fn start_logging(&self) -> Result<()> {
+    ///
+    /// Patchbay goes on without a log: whatever keeps it from being written is better told by what else it breaks.
+    pub fn start_logging(&self) {
+        if let Err(error) = self.log_to_files() {
+            // There is nowhere else to say it.
+            let _ = writeln!(io::stderr(), "patchbay: going on without a log. {error}");
+        }
+    }
+
+    fn log_to_files(&self) -> Result<()> {
         let directory = self.data_path("logs");
         let doing = format!("write logs to {}", directory.display());
         create_private(&directory).map_err(|error| Error::internal(&doing, error))?;
@@ -46,6 +55,7 @@ impl Home {
             .with(
                 tracing_subscriber::fmt::layer()
                     .with_ansi(false)
+                    .log_internal_errors(false)
                     .with_writer(Mutex::new(Redacted(files, redaction::of_environment())))
                     .with_filter(filter),
             )

@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 use patchbay_guard::canonical;
 use patchbay_model::{Code, Error, Result};
 use patchbay_plugins::folder::Folders;
+use patchbay_store::storage_failure;
 pub use raising::RaiseListener;
 pub(crate) use settings::SettingsFile;
 pub use settings::read_rules;
@@ -65,6 +66,16 @@ impl Home {
         self.data.join(name)
     }
 
+    /// Where the webview keeps its own files. Without one there would be no window in which to say what is wrong.
+    pub fn webview_folder(&self) -> PathBuf {
+        let own = self.data_path("webview");
+        if create_private(&own).and_then(|()| tempfile::tempfile_in(&own)).is_ok() {
+            return own;
+        }
+        let spare = std::env::temp_dir().join(format!("patchbay-webview-{}", uuid::Uuid::new_v4().simple()));
+        create_private(&spare).map_or(own, |()| spare)
+    }
+
     pub(crate) fn config_folder(&self) -> &Path {
         &self.config
     }
@@ -88,7 +99,7 @@ impl Home {
     /// Takes sole ownership of the data of the workspace at `root`.
     pub(crate) fn claim_workspace(&self, root: &Path) -> Result<WorkspaceData> {
         let directory = self.throwaway.clone().unwrap_or_else(|| self.workspace_directory(root));
-        let failed = |error| Error::internal(format_args!("use the data folder {}", directory.display()), error);
+        let failed = |error| storage_failure("open the workspace", &directory, &error);
         create_private(&directory).map_err(failed)?;
         let lock = File::create(directory.join(LOCK)).map_err(failed)?;
         lock_soon(&lock).map_err(|error| match error {

@@ -42,7 +42,12 @@ impl Engine {
             }
             match self.save_history(&pty, saved).await {
                 Ok(cursor) => saved = cursor,
-                Err(error) => tracing::warn!(node = %pty.node, %error),
+                Err(error) => {
+                    tracing::warn!(node = %pty.node, %error);
+                    // There may be room on the disk by then.
+                    changes.mark_changed();
+                    self.closing.run_until_cancelled(sleep(4 * PACE)).await;
+                }
             }
             pause = PACE.max(start.elapsed() * COST_SHARE).min(20 * PACE);
             if is_last || changes.changed().await.is_err() {

@@ -156,9 +156,10 @@ impl Engine {
         if let Some(pty) = self.ptys.live.lock().remove(node) {
             pty.is_removed.store(true, Ordering::SeqCst);
             pty.wanted.cancel();
+            let children = self.children.clone();
             self.tasks.spawn_blocking(move || {
                 let _lifecycle = pty.lifecycle.lock();
-                pty.terminal.close();
+                children.stop_terminal(&pty.terminal, Terminal::close);
             });
         }
     }

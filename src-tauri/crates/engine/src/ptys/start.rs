@@ -9,7 +9,7 @@ use futures_util::{StreamExt, stream};
 use patchbay_model::api::{Empty, NodeRef, Viewport};
 use patchbay_model::{Geometry, Kind, Node, Result};
 use patchbay_store::SavedConversation;
-use patchbay_terminal::Launch;
+use patchbay_terminal::{Launch, Terminal};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
@@ -133,10 +133,10 @@ impl Engine {
             let node = engine.canvas().node(&pty.node)?.clone();
             let Some(mut launch) = engine.launch(&node)?.filter(|_| !pty.is_removed()) else { return Ok(()) };
             let started = engine.equip(&node, &pty, &mut launch, conversation)?;
-            pty.terminal.stop();
+            engine.children.stop_terminal(&pty.terminal, Terminal::stop);
             engine.agents.end_conversation(&pty.node);
             *pty.started.lock() = Some(started.into());
-            let outcome = pty.terminal.start(launch);
+            let outcome = engine.children.start_terminal(&pty.terminal, launch, node.kind() == Kind::Agent);
             engine.refresh_enforcement();
             outcome
         })

@@ -222,27 +222,29 @@ impl Engine {
     }
 
     async fn record_result(self: Arc<Self>, live: LiveRun, at_work: Option<AtWork>) {
-        let _recorded = live.recorded.clone().drop_guard();
+        let recorded = live.recorded.clone().drop_guard();
         let id = live.started.id.clone();
         self.keep_within_limits(&live).await;
         let Outcome { status, exit_code } = live.handle.finished().await;
         live.runner.pty().into_iter().for_each(|pty| pty.run_finished());
         self.finish_work(at_work, live.runner.pty().cloned()).await;
         tracing::info!(run = %id, terminal = %live.started.terminal, ?status, ?exit_code, "a run ended");
-        let record = async {
-            let details = live.details().await?;
-            self.store.finish_run(&details).await.map(|()| details.run)
+        let details = match live.details().await {
+            Ok(details) => details,
+            Err(error) => return tracing::error!(run = %id, %error, "the result stays in memory"),
         };
-        match record.await {
-            Ok(run) => {
-                if let Actor::Node(agent) = &run.actor {
-                    self.runs.repeats.note(agent, &run);
-                }
-                self.runs.live.lock().remove(&id);
-                self.events.publish(EventBody::Run { run: run.into() });
+        if let Err(error) = self.store.finish_run(&details).await {
+            tracing::error!(run = %id, %error, "the result stays in memory until it can be stored");
+            drop(recorded);
+            if !self.keep_trying_to_record(&details).await {
+                return;
             }
-            Err(error) => tracing::error!(run = %id, %error, "the result stays in memory"),
         }
+        if let Actor::Node(agent) = &details.run.actor {
+            self.runs.repeats.note(agent, &details.run);
+        }
+        self.runs.live.lock().remove(&id);
+        self.events.publish(EventBody::Run { run: details.run.into() });
     }
 
     fn live_run(&self, id: &RunId) -> Option<LiveRun> {

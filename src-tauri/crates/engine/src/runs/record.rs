@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use chrono::{TimeDelta, Utc};
-use patchbay_model::api::{Run, RunFilter, RunQuery, RunStatus};
+use patchbay_model::api::{Run, RunDetails, RunFilter, RunQuery, RunStatus};
 use patchbay_model::{Actor, Result, limits};
 
 use crate::Engine;
@@ -13,6 +13,7 @@ use crate::access::Access;
 const DEFAULT_LISTED: u32 = 100;
 const MAX_LISTED: u32 = 10_000;
 const MAX_SEARCH_BYTES: usize = 4096;
+const RETRY_EVERY: Duration = Duration::from_secs(1);
 const PRUNE_EVERY: Duration = Duration::from_secs(3600);
 
 pub(super) fn check_filter(filter: &RunFilter) -> Result<()> {
@@ -35,6 +36,19 @@ impl Engine {
             }
         }
         Ok(runs)
+    }
+
+    /// Stores a result once the disk has room for it. False if the engine closes before that.
+    pub(super) async fn keep_trying_to_record(&self, details: &RunDetails) -> bool {
+        // Its start may not have been stored either.
+        let started = Run { status: RunStatus::Running, ended_at: None, ..details.run.clone() };
+        loop {
+            let is_last = self.closing.run_until_cancelled(tokio::time::sleep(RETRY_EVERY)).await.is_none();
+            let is_stored = self.store.put_run(&started).await.is_ok() && self.store.finish_run(details).await.is_ok();
+            if is_stored || is_last {
+                return is_stored;
+            }
+        }
     }
 
     pub(crate) async fn prune_runs(&self) -> Result<()> {

@@ -7,6 +7,7 @@ use sysinfo::{ProcessesToUpdate, System, UpdateKind};
 
 pub use super::pty::start_apart;
 use super::{Pid, processes};
+use crate::Launch;
 use crate::shell::RUN_VARIABLE;
 
 /// Has the process start out of reach of Patchbay's own terminal, with a `mark` that its descendants inherit.
@@ -14,6 +15,21 @@ use crate::shell::RUN_VARIABLE;
 pub fn detach(command: &mut Command, mark: &str, joins_output: bool) {
     command.env(RUN_VARIABLE, mark);
     system::detach(command, joins_output);
+}
+
+/// What a terminal's processes can be found by once Patchbay has gone.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Traces {
+    /// Of its session.
+    pub leader: Pid,
+    /// Starts the mark of its runs.
+    pub tag: String,
+}
+
+/// Lets the lifeline with this `mark` know a terminal's program. With `is_agent`, its daemons are marked too.
+pub fn claim(launch: &mut Launch, mark: &str, is_agent: bool) {
+    launch.env.insert("PATCHBAY_OWNER".into(), mark.into());
+    launch.env.extend(is_agent.then(|| (RUN_VARIABLE.into(), format!("agents-{mark}").into())));
 }
 
 /// As shells report it: a death by signal is 128 plus the signal.
@@ -51,11 +67,7 @@ mod system {
 
     use super::*;
 
-    /// Each line is the whole list of groups. Where there is a `/proc`, the marked processes go too.
-    const WATCH: &str = r#"trap '' HUP INT TERM
-        while read -r line; do groups=$line; done
-        for group in $groups; do kill -s KILL -- "-$group"; done
-        for file in $(grep -lsz "^$1" /proc/[0-9]*/environ); do file=${file#/proc/}; kill -s KILL "${file%/*}"; done"#;
+    const WATCH: &str = include_str!("lifeline.sh");
 
     #[allow(unsafe_code)]
     pub(super) fn detach(command: &mut Command, joins_output: bool) {
@@ -82,13 +94,22 @@ mod system {
     impl Lifeline {
         pub fn start(mark: &str) -> io::Result<Self> {
             let mut shell = Command::new("/bin/sh");
-            shell.args(["-c", WATCH, "patchbay-lifeline", &format!("{RUN_VARIABLE}={mark}")]);
+            shell.args(["-c", WATCH, "patchbay-lifeline", mark]);
             shell.env_clear().env("PATH", "/usr/bin:/bin:/run/current-system/sw/bin").current_dir("/");
             shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0).spawn().map(Self)
         }
 
         pub fn watch(&mut self, leaders: impl Iterator<Item = Pid>) -> io::Result<()> {
-            let line = leaders.map(|leader| format!("{leader} ")).collect::<String>() + "\n";
+            self.tell("groups", leaders)
+        }
+
+        pub fn watch_terminals(&mut self, terminals: &[Traces]) -> io::Result<()> {
+            self.tell("tags", terminals.iter().map(|it| &it.tag))?;
+            self.tell("sessions", terminals.iter().map(|it| it.leader))
+        }
+
+        fn tell(&mut self, name: &str, list: impl Iterator<Item = impl std::fmt::Display>) -> io::Result<()> {
+            let line = list.fold(name.to_owned(), |line, item| format!("{line} {item}")) + "\n";
             self.0.stdin.as_mut().map_or(Ok(()), |pipe| pipe.write_all(line.as_bytes()))
         }
 
@@ -122,6 +143,10 @@ mod system {
         }
 
         pub fn watch(&mut self, _: impl Iterator<Item = Pid>) -> io::Result<()> {
+            Ok(())
+        }
+
+        pub fn watch_terminals(&mut self, _: &[Traces]) -> io::Result<()> {
             Ok(())
         }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use patchbay_model::{Error, Result, RunId};
 
 use crate::Terminal;
+use crate::os::detached::Traces;
 use crate::os::{leftovers, processes};
 use crate::program::Program;
 
@@ -22,6 +23,12 @@ impl Terminal {
             found.retain(|leftover| leftover.run != run.request().id);
         }
         session.leftovers = Some(found);
+    }
+
+    /// `None` if it has no process.
+    pub fn traces(&self) -> Option<Traces> {
+        let session = self.session();
+        Some(Traces { leader: session.process.pid()?, tag: session.tag.clone() })
     }
 
     /// As of the last look.
