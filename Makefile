@@ -60,6 +60,14 @@ bench: node_modules/.package-lock.json tests/agents/node_modules/.installed
 	tests/support/loopback-only env PATCHBAY_BIN_DIR="$${CARGO_TARGET_DIR:-target}/release" \
 	  npx vitest run --config tests/bench/vitest.config.ts $(ONLY)
 
+# Half an hour of steady work, after which the core must hold no more than before. MINUTES=5 is a shorter one.
+.PHONY: soak
+soak: node_modules/.package-lock.json
+	@sh tests/setup check
+	cargo build --locked -p patchbay
+	tests/support/loopback-only env PATCHBAY_SOAK_MINUTES=$(or $(MINUTES),30) \
+	  npx vitest run --config tests/soak/vitest.config.ts
+
 lint: lint-but-clippy
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 
