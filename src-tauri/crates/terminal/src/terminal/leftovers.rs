@@ -25,7 +25,7 @@ impl Terminal {
         session.leftovers = Some(found);
     }
 
-    /// `None` if it has no process.
+    /// What a crash of Patchbay ends. `None` if it has no process, or one that is meant to outlive Patchbay.
     pub fn traces(&self) -> Option<Traces> {
         let session = self.session();
         Some(Traces { leader: session.process.pid()?, tag: session.tag.clone() })
