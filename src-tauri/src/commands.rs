@@ -15,7 +15,7 @@ async fn forward(name: &str, window: &Window, request: Request<'_>) -> Result<Va
 }
 
 macro_rules! commands {
-    ($($name:ident($body:ty) -> $result:ty;)*) => {
+    ($($(#[doc = $doc:literal])* $name:ident($body:ty) -> $result:ty;)*) => {
         $(
             #[tauri::command]
             async fn $name(window: Window, request: Request<'_>) -> Result<Value> {

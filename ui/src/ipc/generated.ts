@@ -5,6 +5,12 @@ export interface Commands {
   workspace_set_viewport: { body: Viewport; result: Empty };
   settings_get: { body: Empty; result: Settings };
   settings_set: { body: SettingsChange; result: Settings };
+  config_get: { body: Empty; result: ConfigFile };
+  config_check: { body: ConfigText; result: Array<ConfigProblem> };
+  config_write: { body: ConfigWrite; result: ConfigFile };
+  config_set: { body: ConfigChange; result: ConfigFile };
+  doctor_get: { body: Empty; result: DoctorReport };
+  logs_export: { body: LogExport; result: FilePath };
   canvas_get: { body: Empty; result: Canvas };
   canvas_apply: { body: Batch; result: Canvas };
   canvas_history: { body: Empty; result: History };
@@ -685,6 +691,49 @@ export type Clash = "same_lines" | "changed" | "deleted" | "created" | "blocked"
  */
 export type Color = "red" | "orange" | "yellow" | "green" | "cyan" | "purple";
 
+export type ConfigChange = {
+/**
+ * The way to it, such as `["mcp", "docs"]`.
+ */
+keys: Array<string>,
+/**
+ * Null removes it.
+ */
+value: unknown,
+/**
+ * If given, a file that has another version is left alone.
+ */
+version?: string, };
+
+/**
+ * It has no `Debug`, since a server's headers may hold a key.
+ */
+export type ConfigFile = { path: string,
+/**
+ * Empty if there is no file yet.
+ */
+text: string, version: string,
+/**
+ * All that it says, right or wrong. Null if it is not TOML.
+ */
+values: Record<string, unknown> | null, problems: Array<ConfigProblem>, };
+
+export type ConfigProblem = { file: string,
+/**
+ * From 1. Absent if the file could not be read.
+ */
+line?: number, severity: ConfigSeverity, message: string, };
+
+export type ConfigSeverity = "error" | "warning";
+
+export type ConfigText = { text: string, };
+
+export type ConfigWrite = { text: string,
+/**
+ * Of the file that the text was made from.
+ */
+version: string, };
+
 /**
  * A wire. It has no direction: `a` and `b` are only the order in which its ends were given.
  */
@@ -716,7 +765,7 @@ export type ContextFill = { used: number, size: number, };
 /**
  * `seq` rises by one with each event. A client that sees a gap, or a `hello`, loads its state afresh.
  */
-export type CoreEvent = { seq: number, } & ({ "type": "hello" } | { "type": "canvas", diff: CanvasDiff, } | { "type": "pty", status: PtyStatus, } | { "type": "document", node: NodeId, } | { "type": "spec", node: NodeId, } | { "type": "schedule", status: ScheduleStatus, } | { "type": "plugins" } | { "type": "plugin", path: string, } | { "type": "monitor_notices", notices: Array<MonitorNotice>, } | { "type": "turns", node: NodeId, } | { "type": "extension", kind: ExtensionKind, name: string, status: ExtensionStatus, } | { "type": "trust", status: TrustStatus, } | { "type": "run", run: Run, } | { "type": "approval", approval: Approval, } | { "type": "approval_ended", id: ApprovalId, } | { "type": "alert", alert: Alert, } | { "type": "alert_ended", id: AlertId, } | { "type": "agent", activity: AgentActivity, } | { "type": "agent_status", status: AgentStatus, } | { "type": "message", message: Message, } | { "type": "session", session: Session, } | { "type": "session_removed", id: SessionId, } | { "type": "chat", message: ChatMessage, } | { "type": "chat_delta", delta: ChatDelta, } | { "type": "chat_status", status: ChatStatus, } | { "type": "providers" } | { "type": "settings", settings: Settings, });
+export type CoreEvent = { seq: number, } & ({ "type": "hello" } | { "type": "canvas", diff: CanvasDiff, } | { "type": "pty", status: PtyStatus, } | { "type": "document", node: NodeId, } | { "type": "spec", node: NodeId, } | { "type": "schedule", status: ScheduleStatus, } | { "type": "plugins" } | { "type": "plugin", path: string, } | { "type": "monitor_notices", notices: Array<MonitorNotice>, } | { "type": "turns", node: NodeId, } | { "type": "extension", kind: ExtensionKind, name: string, status: ExtensionStatus, } | { "type": "trust", status: TrustStatus, } | { "type": "run", run: Run, } | { "type": "approval", approval: Approval, } | { "type": "approval_ended", id: ApprovalId, } | { "type": "alert", alert: Alert, } | { "type": "alert_ended", id: AlertId, } | { "type": "agent", activity: AgentActivity, } | { "type": "agent_status", status: AgentStatus, } | { "type": "message", message: Message, } | { "type": "session", session: Session, } | { "type": "session_removed", id: SessionId, } | { "type": "chat", message: ChatMessage, } | { "type": "chat_delta", delta: ChatDelta, } | { "type": "chat_status", status: ChatStatus, } | { "type": "providers" } | { "type": "settings", settings: Settings, } | { "type": "config", problems: Array<ConfigProblem>, });
 
 export type CreatedWorktree = {
 /**
@@ -786,6 +835,8 @@ is_certain: boolean, at: string, };
 
 export type CriterionState = "unchecked" | "passed" | "failed" | "stale";
 
+export type DarkTheme = "dark" | "black";
+
 export type DefaultModel = { model?: string, };
 
 /**
@@ -805,6 +856,20 @@ export type DiffLine = { old?: number, new?: number,
  * With its line end, if it has one.
  */
 text: string, };
+
+export type DoctorFinding = { name: string, status: DoctorStatus, detail: string,
+/**
+ * What to do about it, unless it is `ok`.
+ */
+fix?: string, };
+
+export type DoctorReport = { version: string, platform: string, shells: Array<DoctorFinding>, agents: Array<DoctorFinding>, confinement: Array<DoctorFinding>, providers: Array<DoctorFinding>,
+/**
+ * git, tmux, the keyring, the desktop program and the data folder.
+ */
+system: Array<DoctorFinding>, configuration: Array<DoctorFinding>, };
+
+export type DoctorStatus = "ok" | "missing" | "warning" | "error";
 
 export type Document = {
 /**
@@ -1212,6 +1277,12 @@ output?: number, tools?: boolean, vision?: boolean, reasoning?: boolean, reasoni
  * Added to each request, in the provider's own terms.
  */
 body?: Record<string, unknown>, };
+
+export type LogExport = {
+/**
+ * A file that does not exist yet. By default, a new one in the user's downloads folder.
+ */
+path?: string, };
 
 export type MadeCommit = { hash: string, };
 
@@ -2318,6 +2389,14 @@ export type SetUpFile = { path: string, content: string, };
  */
 export type Settings = { theme: Theme,
 /**
+ * What the theme `system` shows while the system is dark.
+ */
+dark_theme: DarkTheme,
+/**
+ * `system`, or one of en, pt-BR, es, ja, zh-CN, ar, bn and hi.
+ */
+language: string,
+/**
  * Lines that a Terminal keeps above its screen.
  */
 history_lines: number,
@@ -2357,7 +2436,7 @@ shortcuts: { [key in string]: string }, };
 /**
  * The settings to change.
  */
-export type SettingsChange = { theme?: Theme, history_lines?: number, font_family?: string, font_size?: number, run_seconds?: number, run_output_mib?: number, sandbox_memory_mib?: number, sandbox_processes?: number, keep_runs_days?: number, tray?: TrayMode,
+export type SettingsChange = { theme?: Theme, dark_theme?: DarkTheme, language?: string, history_lines?: number, font_family?: string, font_size?: number, run_seconds?: number, run_output_mib?: number, sandbox_memory_mib?: number, sandbox_processes?: number, keep_runs_days?: number, tray?: TrayMode,
 /**
  * Replaces all of them.
  */

@@ -14,8 +14,7 @@ pub fn open(dir: Option<PathBuf>) -> Result<()> {
             dir.display()
         )));
     }
-    let beside = std::env::current_exe().ok().and_then(|this| which::which(this.with_file_name(PROGRAM)).ok());
-    let program = beside.or_else(|| which::which(PROGRAM).ok()).ok_or_else(|| {
+    let program = patchbay_engine::desktop_program().ok_or_else(|| {
         Error::not_found(format!(
             "{PROGRAM} is not beside this program or on PATH. `patchbay serve` needs only a browser."
         ))

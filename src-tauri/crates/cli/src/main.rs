@@ -3,6 +3,7 @@
 mod agent;
 mod bridge;
 mod desktop;
+mod doctor;
 mod plugin;
 mod policy;
 mod serve;
@@ -49,6 +50,15 @@ enum Command {
         /// Where it is now
         to: PathBuf,
     },
+    /// Report the shells, agents, confinement and providers found, and how to fix what is missing
+    Doctor {
+        /// Print the report as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Work with Patchbay's logs
+    #[command(subcommand)]
+    Logs(Logs),
     /// Use the built-in agent
     #[command(subcommand)]
     Agent(Agent),
@@ -74,6 +84,15 @@ enum Command {
 enum Agent {
     /// Do one task and print the answer. Whatever the rules would ask about is refused
     Run(agent::Run),
+}
+
+#[derive(Subcommand)]
+enum Logs {
+    /// Write the version, the doctor's report and the logs to a file without secrets, and print its path
+    Export {
+        /// A file that does not exist yet [default: a new one in your downloads folder]
+        file: Option<PathBuf>,
+    },
 }
 
 #[derive(Subcommand)]
@@ -108,6 +127,8 @@ fn main() -> ExitCode {
         Some(Command::Serve { dir, port, json }) => block_on(serve::run(dir, port.unwrap_or(0), json)),
         Some(Command::Mcp) => block_on(bridge::run()),
         Some(Command::Relink { from, to }) => block_on(async { Home::locate()?.relink(&from, &to).await }),
+        Some(Command::Doctor { json }) => block_on(doctor::report(json)),
+        Some(Command::Logs(Logs::Export { file })) => block_on(doctor::export_logs(file)),
         Some(Command::Agent(Agent::Run(run))) => block_on(agent::run(run)),
         Some(Command::Plugin(command)) => block_on(plugin::run(command)),
         Some(Command::Spec(Spec::Verify(verify))) => block_on(spec::verify(verify)),

@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use patchbay_engine::{Home, Options};
-use patchbay_model::{Error, Result};
+use patchbay_engine::{Engine, Home, Options};
+use patchbay_model::{Error, EventBody, Result};
 use patchbay_server::{Server, stop_requested};
 use serde_json::json;
 
@@ -22,8 +22,31 @@ pub async fn run(folder: PathBuf, port: u16, json: bool) -> Result<()> {
     };
     let printed = writeln!(std::io::stdout(), "{greeting}");
     if printed.is_ok() {
-        stop.await;
+        tokio::select! {
+            () = stop => {}
+            () = report_mistakes(server.engine()) => {}
+        }
     }
     server.stop().await;
     printed.map_err(|error| Error::internal("print the address", error))
+}
+
+/// Prints the mistakes in `config.toml`, and then each new one. It never ends.
+async fn report_mistakes(engine: &Engine) {
+    let (mut events, mut told) = (engine.subscribe(), Vec::new());
+    loop {
+        let problems = engine.config_problems();
+        for problem in problems.iter().filter(|it| !told.contains(*it)) {
+            // A closed stderr is no reason to stop.
+            let _ = writeln!(std::io::stderr(), "patchbay: {}", problem.to_string().replace(char::is_control, " "));
+        }
+        told = problems;
+        loop {
+            match events.next().await.map(|event| event.body) {
+                Some(EventBody::Config { .. } | EventBody::Hello) => break,
+                Some(_) => {}
+                None => std::future::pending().await,
+            }
+        }
+    }
 }

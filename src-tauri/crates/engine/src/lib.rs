@@ -9,7 +9,9 @@ mod canvas;
 mod changes;
 mod chats;
 mod children;
+mod config;
 mod confinement;
+mod doctor;
 mod documents;
 mod environment;
 mod events;
@@ -39,9 +41,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
+pub use config::read_rules;
+pub use doctor::{desktop_program, report_as_text};
 pub use events::Subscription;
 use futures_util::future::BoxFuture;
-pub use home::{Home, RaiseListener, read_rules};
+pub use home::{Home, RaiseListener};
 pub use nodes::{Check, Headless};
 use parking_lot::RwLock;
 use patchbay_model::api::*;
@@ -80,7 +84,7 @@ pub struct Engine {
     /// Held while the canvas or a document is read, changed and written back.
     editing: tokio::sync::Mutex<()>,
     past: canvas::Past,
-    settings: home::SettingsFile,
+    settings: config::SettingsFile,
     events: events::Events,
     ptys: ptys::Ptys,
     children: Arc<children::Children>,
@@ -135,7 +139,7 @@ impl Engine {
             canvas: RwLock::new(Arc::new(canvas)),
             extensions: extensions::Extensions::new(trusted),
             plugins: plugins::Plugins::new(engine.clone(), home.plugin_folders(), trusted_plugins),
-            settings: home.settings(),
+            settings: config::SettingsFile::open(home.config_folder()),
             trees: trees::Trees::new(root.clone(), git.clone()),
             turns: turns::Turns::new(data.snapshots),
             scratch: data.scratch,
@@ -245,7 +249,7 @@ impl Engine {
 }
 
 macro_rules! dispatch {
-    ($($name:ident($body:ty) -> $result:ty;)*) => {
+    ($($(#[doc = $doc:literal])* $name:ident($body:ty) -> $result:ty;)*) => {
         impl Engine {
             /// Runs one of the human's commands by name.
             pub fn call<'a>(self: &Arc<Self>, name: &'a str, body: Value) -> BoxFuture<'a, Result<Value>> {

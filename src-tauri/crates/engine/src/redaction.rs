@@ -21,10 +21,14 @@ pub(crate) fn of_environment() -> Redactor {
 
 /// Also knows those in the workspace's `.env` files, as they are now.
 pub(crate) fn of_workspace(root: &Path) -> Redactor {
+    with_files(of_environment(), root)
+}
+
+pub(crate) fn with_files(redactor: Redactor, root: &Path) -> Redactor {
     let files = SECRET_FILES.iter().map(|name| root.join(name));
     let files = files.filter(|file| file.metadata().is_ok_and(|it| it.is_file() && it.len() <= MAX_FILE_BYTES));
     let texts = files.filter_map(|file| fs::read(file).ok());
-    texts.fold(of_environment(), |redactor, text| redactor.knowing_file(&String::from_utf8_lossy(&text)))
+    texts.fold(redactor, |redactor, text| redactor.knowing_file(&String::from_utf8_lossy(&text)))
 }
 
 impl Engine {

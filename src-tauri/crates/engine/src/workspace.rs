@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use patchbay_model::api::{Empty, Settings, SettingsChange, Viewport, Workspace};
-use patchbay_model::{Error, EventBody, Result};
+use patchbay_model::api::{Empty, Viewport, Workspace};
+use patchbay_model::{Error, Result};
 
 use crate::Engine;
 
@@ -74,17 +74,5 @@ impl Engine {
             return Err(Error::invalid("`zoom` must be above zero."));
         }
         self.store.set_viewport(viewport).await.map(|()| Empty {})
-    }
-
-    pub(crate) async fn settings_get(&self, _: Empty) -> Result<Settings> {
-        Ok(self.settings.get())
-    }
-
-    pub(crate) async fn settings_set(&self, change: SettingsChange) -> Result<Settings> {
-        let _editing = self.begin_editing().await?;
-        let settings = self.settings.change(&change)?;
-        let pruned = self.prune_runs().await;
-        self.events.publish(EventBody::Settings { settings: settings.clone() });
-        pruned.map(|()| settings)
     }
 }

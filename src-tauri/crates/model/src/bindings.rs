@@ -32,7 +32,7 @@ pub fn typescript() -> String {
     let mut types = Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
     let mut commands = String::new();
     macro_rules! describe {
-        ($($name:ident($body:ty) -> $result:ty;)*) => {$(
+        ($($(#[doc = $doc:literal])* $name:ident($body:ty) -> $result:ty;)*) => {$(
             types.visit::<$body>();
             types.visit::<$result>();
             let (body, result) = (<$body>::name(&types.config), <$result>::name(&types.config));

@@ -115,4 +115,8 @@ pub enum EventBody {
     Settings {
         settings: Settings,
     },
+    /// `config.toml` has changed, here or elsewhere. These are all the mistakes that it has now.
+    Config {
+        problems: Vec<crate::api::ConfigProblem>,
+    },
 }

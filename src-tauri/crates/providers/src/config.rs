@@ -1,20 +1,21 @@
 //! What `config.toml` says about models.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use patchbay_model::api::{Api, CatalogueSettings, ProviderSettings, VoiceSettings};
 use patchbay_model::{Error, Result};
 use regex::Regex;
 use reqwest::header::{HeaderName, HeaderValue};
-use serde::Deserialize;
-use toml_edit::Document;
+use serde::de::{DeserializeOwned, IntoDeserializer};
+use toml_edit::{Document, Item};
 use url::Url;
 
 const NO_KEYS: &str =
     "a key is never read from this file. Name its variable in `api_key_env`, or store it in the keyring";
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
+/// A mistake spoils only the part that it is in: one provider, say.
+#[derive(Clone, Debug, Default)]
 pub struct Config {
     /// For an agent that names none.
     pub model: Option<String>,
@@ -22,30 +23,82 @@ pub struct Config {
     pub catalogue: CatalogueSettings,
     pub search: Option<crate::search::SearchSettings>,
     pub voice: Option<VoiceSettings>,
+    pub flaws: Vec<Flaw>,
+}
+
+/// What is wrong with one part.
+#[derive(Clone, Debug)]
+pub struct Flaw {
+    /// Such as `voice` or `providers.local`.
+    pub part: String,
+    pub span: Option<Range<usize>>,
+    pub cause: String,
+    /// For whoever needs the part.
+    error: Error,
 }
 
 /// The keys that lead to a value within a table, and what is wrong with it.
 pub(crate) type Mistake<'a> = (Vec<&'a str>, String);
 
 impl Config {
+    /// The top-level keys that it reads.
+    pub const KEYS: [&str; 5] = ["model", "providers", "catalogue", "search", "voice"];
+
+    /// It fails only if the text is not TOML.
     pub fn parse(text: &str) -> Result<Self> {
-        let at = |span, cause: &str| {
-            Error::in_settings(text, span, if cause.starts_with("unknown field `api_key`") { NO_KEYS } else { cause })
-        };
-        let document = Document::parse(text).map_err(|error| at(error.span(), error.message()))?;
-        let config: Self = toml_edit::de::from_str(text).map_err(|error| at(error.span(), error.message()))?;
-        let within = |table: &[&str], (keys, cause): Mistake| {
-            let keys = table.iter().copied().chain(keys);
-            let items = keys.scan(document.as_item(), |item, key| item.get(key).inspect(|inner| *item = inner));
-            at(items.filter_map(|item| item.span()).last(), &cause)
-        };
-        for (name, settings) in &config.providers {
-            check(name, settings).map_err(|mistake| within(&["providers", name], mistake))?;
+        let file = Document::parse(text).map_err(|error| Error::in_settings(text, error.span(), error.message()))?;
+        let mut config = Self::default();
+        if let Some(providers) = file.get("providers") {
+            if !providers.is_table_like() {
+                config.note(text, "providers", providers.span(), "each provider is a table, as in [providers.NAME]");
+            }
+            for (name, item) in providers.as_table_like().into_iter().flat_map(|table| table.iter()) {
+                let settings = config.read(text, &format!("providers.{name}"), Some(item), |it| check(name, it));
+                config.providers.extend(settings.map(|settings| (name.to_owned(), settings)));
+            }
         }
-        if let Some(voice) = &config.voice {
-            crate::speech::check(voice).map_err(|mistake| within(&["voice"], mistake))?;
+        config.model = config.read(text, "model", file.get("model"), |_| Ok(()));
+        config.catalogue = config.read(text, "catalogue", file.get("catalogue"), |_| Ok(())).unwrap_or_default();
+        config.voice = config.read(text, "voice", file.get("voice"), |it| crate::speech::check(it));
+        config.search = config.read(text, "search", file.get("search"), |_| Ok(()));
+        if let Some(Err(error)) = config.search.as_ref().map(|search| search.address()) {
+            let search = &file["search"];
+            config.note(text, "search", search.get("base_url").unwrap_or(search).span(), &error.message);
         }
         Ok(config)
+    }
+
+    fn read<T: DeserializeOwned>(
+        &mut self,
+        text: &str,
+        part: &str,
+        item: Option<&Item>,
+        check: impl for<'a> FnOnce(&'a T) -> Result<(), Mistake<'a>>,
+    ) -> Option<T> {
+        let item = item?;
+        let (span, cause) = match T::deserialize(item.clone().into_value().ok()?.into_deserializer()) {
+            Err(error) => (error.span(), error.message().to_owned()),
+            Ok(value) => match check(&value) {
+                Ok(()) => return Some(value),
+                Err((keys, cause)) => {
+                    let items = keys.into_iter().scan(item, |item, key| item.get(key).inspect(|inner| *item = inner));
+                    (items.filter_map(Item::span).last(), cause)
+                }
+            },
+        };
+        let cause = if cause.starts_with("unknown field `api_key`") { NO_KEYS } else { &cause };
+        self.note(text, part, span.or(item.span()), cause);
+        None
+    }
+
+    fn note(&mut self, text: &str, part: &str, span: Option<Range<usize>>, cause: &str) {
+        let error = Error::in_settings(text, span.clone(), cause).within("config.toml");
+        self.flaws.push(Flaw { part: part.into(), span, cause: cause.into(), error });
+    }
+
+    /// Fails if the part is missing because of a mistake in it.
+    pub fn intact(&self, part: &str) -> Result<()> {
+        self.flaws.iter().find(|flaw| flaw.part == part).map_or(Ok(()), |flaw| Err(flaw.error.clone()))
     }
 
     pub fn key_variables(&self) -> Vec<String> {
@@ -63,6 +116,7 @@ impl Config {
     }
 
     pub fn provider(&self, name: &str) -> Result<&ProviderSettings> {
+        self.intact("providers").and(self.intact(&format!("providers.{name}")))?;
         self.providers.get(name).ok_or_else(|| {
             let known = self.providers.keys().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
             let others = if known.is_empty() { known } else { format!(", or use one of {known}") };
@@ -73,6 +127,9 @@ impl Config {
     /// The provider and the model in `provider/model`, or in the default. A model's id may hold slashes of its own.
     pub fn choose<'a>(&'a self, name: Option<&'a str>) -> Result<(&'a str, &'a str)> {
         let given = |name: Option<&'a str>| name.map(str::trim).filter(|name| !name.is_empty());
+        if given(name).is_none() {
+            self.intact("model")?;
+        }
         let name = given(name).or(given(self.model.as_deref())).ok_or_else(|| {
             Error::invalid(match self.providers.is_empty() {
                 true => "No model is set up. Add a provider to config.toml, and `model = \"provider/model\"` at its top.",

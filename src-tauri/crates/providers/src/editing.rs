@@ -29,14 +29,18 @@ pub fn remove_provider(file: &mut DocumentMut, name: &str) -> Result<()> {
 pub fn set_default_model(file: &mut DocumentMut, model: Option<&str>) {
     match model {
         Some(model) => put(file.as_table_mut(), "model", &value(model), 0),
-        None => {
-            let above = file.key("model").and_then(|key| key.leaf_decor().prefix()?.as_str()).unwrap_or_default();
-            // The first key carries the comments at the top of the file.
-            let above = format!("{above}{}", file.decor().prefix().and_then(|it| it.as_str()).unwrap_or_default());
-            file.remove("model");
-            file.decor_mut().set_prefix(above);
-        }
+        None => remove_at_top(file, "model"),
     }
+}
+
+/// Removes a top-level key or table, but not the comments that may be about something else.
+pub fn remove_at_top(file: &mut DocumentMut, name: &str) {
+    let above = file.key(name).and_then(|key| key.leaf_decor().prefix()?.as_str()).unwrap_or_default();
+    // The first key carries the comments at the top of the file.
+    let above = format!("{above}{}", file.decor().prefix().and_then(|it| it.as_str()).unwrap_or_default());
+    let removed = file.remove(name);
+    file.decor_mut().set_prefix(above);
+    keep_comments(file, removed.as_ref());
 }
 
 pub fn set_catalogue_refresh(file: &mut DocumentMut, refresh: bool) -> Result<()> {
@@ -54,8 +58,7 @@ pub fn set_voice(file: &mut DocumentMut, settings: &VoiceSettings) -> Result<()>
 }
 
 pub fn remove_voice(file: &mut DocumentMut) {
-    let removed = file.remove("voice");
-    keep_comments(file, removed.as_ref());
+    remove_at_top(file, "voice");
 }
 
 fn refusal((_, cause): Mistake) -> Error {
@@ -68,7 +71,7 @@ fn table_of(settings: &impl Serialize) -> Result<Item> {
 }
 
 /// A comment that a blank line parts from a removed table's heading is about something else.
-fn keep_comments(file: &mut DocumentMut, removed: Option<&Item>) {
+pub fn keep_comments(file: &mut DocumentMut, removed: Option<&Item>) {
     let above = removed.and_then(Item::as_table).and_then(|table| table.decor().prefix()?.as_str());
     if let Some((apart, _)) = above.and_then(|above| above.rsplit_once("\n\n")).filter(|it| it.0.contains('#')) {
         file.set_trailing(format!("{}{apart}\n", file.trailing().as_str().unwrap_or_default()));
@@ -80,14 +83,14 @@ fn section<'a>(file: &'a mut DocumentMut, name: &str) -> Result<&'a mut dyn Tabl
     table.ok_or_else(|| Error::invalid(format!("`{name}` in config.toml must be a table.")))
 }
 
-fn heading(is_implicit: bool) -> Item {
+pub fn heading(is_implicit: bool) -> Item {
     let mut table = Table::new();
     table.set_implicit(is_implicit);
     Item::Table(table)
 }
 
 /// Makes `parent[key]` say what `new` says, touching only what differs.
-fn put(parent: &mut dyn TableLike, key: &str, new: &Item, headed_levels: usize) {
+pub fn put(parent: &mut dyn TableLike, key: &str, new: &Item, headed_levels: usize) {
     let is_table = parent.get(key).map(Item::is_table_like);
     match new.as_table_like().filter(|_| is_table.unwrap_or(headed_levels > 0)) {
         Some(new) => {

@@ -17,7 +17,7 @@ mod wire;
 
 pub use catalogue::Catalogue;
 pub use chat::*;
-pub use config::Config;
+pub use config::{Config, Flaw};
 pub use detection::detect;
 pub use keys::Key;
 pub use listing::Models;

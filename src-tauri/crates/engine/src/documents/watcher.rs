@@ -1,4 +1,4 @@
-//! Follows Files and Specifications on disk.
+//! Follows Files, Specifications and `config.toml` on disk.
 //!
 //! Folders are watched rather than files, because an editor saves by replacing the file.
 
@@ -63,6 +63,7 @@ impl Engine {
                 let is_watching_all = watches.look(&engine);
                 engine.guarded_files_may_have_changed();
                 engine.specs_may_have_changed();
+                engine.follow_config();
                 tokio::time::sleep(SETTLE).await;
                 tokio::select! {
                     () = engine.watcher.wake.notified() => {}
@@ -83,6 +84,7 @@ impl Watches {
         // A link's own folder is watched too, and for a missing folder the nearest one that exists.
         let folder_of = |path: PathBuf| path.ancestors().skip(1).find(|it| it.is_dir()).map(Path::to_owned);
         let wanted = documents().flat_map(|(_, path)| [engine.absolute(path), engine.resolve(path)]);
+        let wanted = wanted.chain(engine.settings.paths());
         let wanted = wanted.filter_map(folder_of).filter_map(|folder| dunce::canonicalize(folder).ok()).collect();
         let is_watching_all = self.watch(&wanted, &touched);
 

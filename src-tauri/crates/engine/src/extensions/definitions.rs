@@ -171,6 +171,18 @@ impl Definitions {
     }
 }
 
+/// Judges `[table.name]` of the user's own file, which is in `folder`.
+pub(crate) fn check_definition(table: &str, name: &str, written: &Value, folder: &Path) -> Result<()> {
+    match table {
+        "mcp" => McpDefinition::parse(written).map(drop),
+        "lsp" => {
+            let known = known_servers().find(|(it, _)| *it == name).map(|(_, known)| known);
+            LspDefinition::parse(written, known.as_ref()).map(drop)
+        }
+        _ => check_tool_name(name).and(ToolDefinition::parse(written, |file| read(&path_from(folder, file))).map(drop)),
+    }
+}
+
 /// Returns what is wrong with it.
 fn add<T>(all: &mut Vec<Defined<T>>, source: &Source, name: &str, parsed: Result<Option<T>>) -> Option<String> {
     let parsed = match all.iter().find(|it| it.name == name).and_then(|it| it.file.as_ref()) {

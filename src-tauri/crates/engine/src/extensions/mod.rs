@@ -13,6 +13,7 @@ mod user_tools;
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use definitions::check_definition;
 pub(crate) use languages::{Language, Start};
 use parking_lot::Mutex;
 use patchbay_extensions::definitions::ToolDefinition;

@@ -4,7 +4,6 @@ mod logs;
 mod raising;
 mod recent;
 mod relink;
-mod settings;
 
 use std::fs::{self, File, TryLockError};
 use std::io;
@@ -16,8 +15,6 @@ use patchbay_model::{Code, Error, Result};
 use patchbay_plugins::folder::Folders;
 use patchbay_store::storage_failure;
 pub use raising::RaiseListener;
-pub(crate) use settings::SettingsFile;
-pub use settings::read_rules;
 
 use crate::documents::version_of;
 

@@ -1,6 +1,7 @@
 //! The built-in agent's models: finds one by its name, with its provider's key.
 
 mod catalogue;
+mod doctor;
 mod import;
 mod keys;
 mod models;
@@ -47,11 +48,15 @@ impl Engine {
     }
 
     /// As the file is now.
-    fn provider_config(&self) -> Result<Arc<Config>> {
+    pub(crate) fn provider_config(&self) -> Result<Arc<Config>> {
         let (text, mut last) = (self.settings.text()?, self.providers.config.lock());
         if last.0 != text {
             let config = Config::parse(&text);
-            let named = config.as_ref().map_or_else(|_| Config::key_variables_in(&text), Config::key_variables);
+            let named = match &config {
+                Ok(config) if config.flaws.is_empty() => config.key_variables(),
+                Ok(config) => [config.key_variables(), Config::key_variables_in(&text)].concat(),
+                Err(_) => Config::key_variables_in(&text),
+            };
             self.providers.key_variables.lock().extend(named);
             let config = config.map_err(|error| self.settings.mistake(error))?;
             *last = (text, Arc::new(config));

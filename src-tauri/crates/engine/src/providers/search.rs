@@ -11,7 +11,8 @@ use crate::Engine;
 impl Engine {
     pub(crate) fn search_settings(&self) -> Result<SearchSettings> {
         let missing = || Error::not_found("No search service is set up. Add [search] to config.toml.");
-        self.provider_config()?.search.clone().ok_or_else(missing)
+        let config = self.provider_config()?;
+        config.search.clone().ok_or_else(|| config.intact("search").err().unwrap_or_else(missing))
     }
 
     pub(crate) async fn search_key(&self, settings: &SearchSettings) -> Result<Option<Key>> {

@@ -6,7 +6,7 @@ use futures_util::future::join_all;
 use patchbay_model::api::*;
 use patchbay_model::{Error, EventBody, Result};
 use patchbay_providers::keys::Account;
-use patchbay_providers::{Config, Key, Request, Said, editing};
+use patchbay_providers::{Key, Request, Said, editing};
 use toml_edit::DocumentMut;
 
 use super::keys::key_source;
@@ -101,12 +101,11 @@ impl Engine {
     /// Nothing is saved that could not be read back.
     pub(super) async fn edit_providers<T>(&self, edit: impl FnOnce(&mut DocumentMut) -> Result<T>) -> Result<T> {
         let _editing = self.begin_editing().await?;
-        let mut file = self.settings.document()?;
-        let result = edit(&mut file)?;
-        let after = file.to_string();
-        Config::parse(&after).map_err(|error| self.settings.mistake(error))?;
-        self.settings.save(&after)?;
-        self.events.publish(EventBody::Providers);
+        let result = self.settings.edit(None, edit)?;
+        if !self.follow_config() {
+            // A key may have changed, which the file does not show.
+            self.events.publish(EventBody::Providers);
+        }
         Ok(result)
     }
 }

@@ -14,7 +14,8 @@ const MAX_MIB: usize = 10;
 
 impl Engine {
     pub(crate) async fn voice_get(&self, _: Empty) -> Result<Option<VoiceSettings>> {
-        Ok(self.provider_config()?.voice.clone())
+        let config = self.provider_config()?;
+        config.intact("voice").map(|()| config.voice.clone())
     }
 
     /// Apart from `voice_get`, since the keyring may keep it waiting.
@@ -68,7 +69,9 @@ impl Engine {
 
     fn voice_settings(&self) -> Result<VoiceSettings> {
         let missing = "No speech provider is set up. Open the voice settings, or add [voice] to config.toml.";
-        self.provider_config()?.voice.clone().ok_or_else(|| Error::not_found(missing))
+        let config = self.provider_config()?;
+        config.intact("voice")?;
+        config.voice.clone().ok_or_else(|| Error::not_found(missing))
     }
 }
 

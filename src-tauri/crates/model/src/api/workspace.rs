@@ -7,6 +7,8 @@ use ts_rs::TS;
 
 use crate::{Error, Result, limits};
 
+const LANGUAGES: [&str; 9] = ["system", "en", "pt-BR", "es", "ja", "zh-CN", "ar", "bn", "hi"];
+
 #[derive(Clone, Debug, Serialize, TS)]
 #[ts(optional_fields)]
 pub struct Workspace {
@@ -39,6 +41,10 @@ pub struct RecentWorkspace {
 #[serde(default)]
 pub struct Settings {
     pub theme: Theme,
+    /// What the theme `system` shows while the system is dark.
+    pub dark_theme: DarkTheme,
+    /// `system`, or one of en, pt-BR, es, ja, zh-CN, ar, bn and hi.
+    pub language: String,
     /// Lines that a Terminal keeps above its screen.
     pub history_lines: usize,
     /// The terminals' font. Empty for the bundled one.
@@ -64,6 +70,8 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             theme: Theme::System,
+            dark_theme: DarkTheme::Dark,
+            language: "system".into(),
             history_lines: 10_000,
             font_family: String::new(),
             font_size: 13,
@@ -80,6 +88,9 @@ impl Default for Settings {
 
 impl Settings {
     pub fn check(&self) -> Result<()> {
+        if !LANGUAGES.contains(&self.language.as_str()) {
+            return Err(Error::invalid(format!("`language` must be one of {}.", LANGUAGES.join(", "))));
+        }
         if !(6..=72).contains(&self.font_size) {
             return Err(Error::invalid(format!("`font_size` must be from 6 to 72, not {}.", self.font_size)));
         }
@@ -102,6 +113,8 @@ impl Settings {
 #[ts(optional_fields)]
 pub struct SettingsChange {
     pub theme: Option<Theme>,
+    pub dark_theme: Option<DarkTheme>,
+    pub language: Option<String>,
     pub history_lines: Option<usize>,
     pub font_family: Option<String>,
     pub font_size: Option<u16>,
@@ -121,6 +134,13 @@ pub enum Theme {
     System,
     Dark,
     Light,
+    Black,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum DarkTheme {
+    Dark,
     Black,
 }
 
