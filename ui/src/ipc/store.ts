@@ -32,6 +32,8 @@ export const useCore = create<CoreState>(() => ({
   monitorNotices: [],
   settings: {
     theme: "system",
+    dark_theme: "dark",
+    language: "system",
     history_lines: 0,
     font_family: "",
     font_size: 13,
