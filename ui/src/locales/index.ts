@@ -19,6 +19,7 @@ import { plugins } from "./plugins";
 import { safety } from "./safety";
 import { schedules } from "./schedules";
 import { sessions } from "./sessions";
+import { settings } from "./settings";
 import { specification } from "./specifications";
 import { team } from "./team";
 import { terminals } from "./terminals";
@@ -48,6 +49,7 @@ export const translation = {
   plugins,
   schedules,
   sessions,
+  settings,
   specification,
   team,
   transfer,

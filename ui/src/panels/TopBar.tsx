@@ -1,9 +1,9 @@
 // The slim bar above the canvas: workspace, branch and the way to the palette.
 
-import { ChevronsUpDown, GitBranch, Search } from "lucide-react";
+import { ChevronsUpDown, GitBranch, Search, Settings } from "lucide-react";
 import logo from "../../../icons/icon.svg";
 import { isDesktop, type Workspace } from "../ipc";
-import { Button, Tip } from "../kit/Button";
+import { Button, IconButton, Tip } from "../kit/Button";
 import { ActionKeys } from "../kit/Keys";
 import { t } from "../locales";
 import { openWorkspaceAction } from "./actions";
@@ -12,10 +12,11 @@ import { ExplorerButton } from "./explorer/ExplorerPanel";
 import { InboxButton } from "./inbox/InboxButton";
 import { MessagesButton } from "./messages/MessagesPanel";
 import { paletteAction } from "./Palette";
+import { settingsAction } from "./settings/open";
 import { SpecificationsButton } from "./specifications/SpecificationsPanel";
 
 export function TopBar({ workspace: { name, path, branch } }: { workspace: Workspace }) {
-  const [switching, palette] = [openWorkspaceAction(), paletteAction()];
+  const [switching, palette, settings] = [openWorkspaceAction(), paletteAction(), settingsAction()];
   const title = (
     <h1 title={isDesktop ? undefined : path} className="max-w-80 truncate text-base font-semibold text-ink">
       {name}
@@ -53,6 +54,13 @@ export function TopBar({ workspace: { name, path, branch } }: { workspace: Works
           <ActionKeys action={palette} />
         </span>
       </Button>
+      <IconButton
+        icon={Settings}
+        label={t("settings.title")}
+        action={settings}
+        aria-haspopup="dialog"
+        onClick={settings.run}
+      />
     </header>
   );
 }

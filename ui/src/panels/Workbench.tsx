@@ -20,6 +20,7 @@ import { ExplorerPanel } from "./explorer/ExplorerPanel";
 import { FirstAgent } from "./FirstAgent";
 import { listenForShortcuts } from "./keyboard";
 import { MessagesPanel } from "./messages/MessagesPanel";
+import { MistakeNotice } from "./settings/MistakeNotice";
 import { SpecificationsPanel } from "./specifications/SpecificationsPanel";
 import { Toolbar } from "./Toolbar";
 import { TopBar } from "./TopBar";
@@ -39,6 +40,7 @@ export function Workbench() {
   return (
     <ReactFlowProvider>
       <TopBar workspace={workspace} />
+      <MistakeNotice />
       <div className="flex min-h-0 flex-1">
         <ExplorerPanel />
         <SpecificationsPanel />

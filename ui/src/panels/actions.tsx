@@ -45,6 +45,7 @@ import { messagesAction } from "./messages/state";
 import { modelsActions } from "./models/actions";
 import { pluginsAction } from "./plugins/open";
 import { openRules } from "./rules/RulesDialog";
+import { settingsActions } from "./settings/open";
 import { shortcutsAction } from "./shortcuts/ShortcutsDialog";
 import { specificationsActions } from "./specifications/actions";
 import { trayActions } from "./tray";
@@ -108,6 +109,7 @@ export function appActions(): Action[] {
     ...modelsActions(),
     pluginsAction(),
     ...(isDesktop ? [openWorkspaceAction()] : []),
+    ...settingsActions(),
     ...themes,
     font,
     voiceSettingsAction(),

@@ -17,7 +17,7 @@ export interface TabProps {
   query: string;
 }
 
-export const changesExtensions = ({ type }: CoreEvent) => type === "extension" || type === "trust";
+export const changesExtensions = ({ type }: CoreEvent) => ["extension", "trust", "config"].includes(type);
 
 /** Whether each word of the query is in one of the texts. */
 export function matches(query: string, ...texts: (string | undefined)[]): boolean {

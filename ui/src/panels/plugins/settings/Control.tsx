@@ -1,12 +1,13 @@
 // The control for each kind of field. Every value is a string.
 
 import clsx from "clsx";
-import { Check, ChevronDown, FolderOpen, X } from "lucide-react";
+import { Check, FolderOpen, X } from "lucide-react";
 import { type ComponentProps, useCallback, useState } from "react";
 import { core, desktop, type FieldKind, isDesktop, type PluginField } from "../../../ipc";
 import { useCore } from "../../../ipc/store";
 import { IconButton } from "../../../kit/Button";
 import { absolutePath } from "../../../kit/paths";
+import { Select } from "../../../kit/Select";
 import { Switch } from "../../../kit/Switch";
 import { attempt } from "../../../kit/toasts";
 import { useQuery } from "../../../kit/useQuery";
@@ -70,19 +71,16 @@ export function Control(props: ControlProps) {
       );
     case "select":
       return (
-        <span className="relative flex min-w-0 flex-1 items-center">
-          <select {...bound} className="field appearance-none pe-7">
-            {!choices.some((choice) => choice.value === value) && (
-              <option value={value}>{value || (placeholder ?? t("plugins.settings.unset"))}</option>
-            )}
-            {choices.map((choice, index) => (
-              <option key={index} value={choice.value}>
-                {choice.label}
-              </option>
-            ))}
-          </select>
-          <ChevronDown size={14} className="pointer-events-none absolute end-2 text-muted" />
-        </span>
+        <Select {...bound}>
+          {!choices.some((choice) => choice.value === value) && (
+            <option value={value}>{value || (placeholder ?? t("plugins.settings.unset"))}</option>
+          )}
+          {choices.map((choice, index) => (
+            <option key={index} value={choice.value}>
+              {choice.label}
+            </option>
+          ))}
+        </Select>
       );
     case "radio":
     case "multiselect":

@@ -1,0 +1,91 @@
+// Adds or edits an MCP server, a tool or a language server.
+
+import { useState } from "react";
+import type { ConfigFile } from "../../ipc";
+import { FormDialog } from "../../kit/Dialog";
+import { Field, TextField } from "../../kit/Field";
+import { ErrorText } from "../../kit/notices";
+import { Switch } from "../../kit/Switch";
+import { t } from "../../locales";
+import { asTable, setConfig } from "./config";
+import { type DefinitionKind, formatOf, type Key, KINDS, readForm, showField, type Typed } from "./definitions";
+
+const WHOLE_ROW: Key[] = ["command", "url", "description"];
+
+export function DefinitionDialog({ file, kind, name }: { file: ConfigFile; kind: DefinitionKind; name?: string }) {
+  const all = asTable(file.values?.[kind]);
+  const written = asTable(name === undefined ? undefined : all[name]);
+  const [newName, setNewName] = useState("");
+  const [typed, setTyped] = useState<Typed>({});
+  const { definition, problems } = readForm(written, typed);
+  const isTaken = name === undefined && Object.hasOwn(all, newName.trim());
+  return (
+    <FormDialog
+      wide
+      title={name === undefined ? t(`settings.definitions.${kind}.add`) : t("settings.definitions.edit", { name })}
+      description={t(`settings.definitions.${kind}.description`)}
+      action={t("settings.save")}
+      isIncomplete={isTaken || (name === undefined && !newName.trim()) || Object.keys(problems).length > 0}
+      submit={() => setConfig([kind, name ?? newName.trim()], definition, file)}
+    >
+      {name === undefined && (
+        <TextField
+          label={t("settings.definitions.name")}
+          problem={isTaken ? t("settings.definitions.taken") : undefined}
+          value={newName}
+          onChange={setNewName}
+        />
+      )}
+      <div className="grid grid-cols-2 gap-3">
+        {KINDS[kind].map((key) => (
+          <div key={key} className={WHOLE_ROW.includes(key) ? "col-span-2" : undefined}>
+            <Control
+              kind={kind}
+              field={key}
+              value={typed[key] ?? showField(written, key)}
+              problem={problems[key]}
+              onChange={(text) => setTyped({ ...typed, [key]: text })}
+            />
+          </div>
+        ))}
+      </div>
+    </FormDialog>
+  );
+}
+
+interface ControlProps {
+  kind: DefinitionKind;
+  field: Key;
+  value: string;
+  problem?: string;
+  onChange(text: string): void;
+}
+
+function Control({ kind, field, value, problem, onChange }: ControlProps) {
+  if (field === "read_only" && kind === "tools") {
+    const label = t("settings.definitions.readOnly");
+    return <Switch label={label} isOn={value === "*"} onChange={(isOn) => onChange(isOn ? "*" : "")} />;
+  }
+  const label = t(
+    field === "read_only" ? "settings.definitions.readOnlyTools" : `settings.definitions.fields.${field}`,
+  );
+  const { isLong, example } = formatOf(field);
+  if (!isLong) return <TextField placeholder={example} {...{ label, value, problem, onChange }} />;
+  return (
+    <div className="flex flex-col gap-1">
+      <Field label={label}>
+        <textarea
+          dir="ltr"
+          rows={3}
+          spellCheck={false}
+          placeholder={example}
+          aria-invalid={problem !== undefined}
+          value={value}
+          onChange={({ target }) => onChange(target.value)}
+          className="field h-auto! resize-y py-1.5 font-mono text-sm"
+        />
+      </Field>
+      <ErrorText error={problem ? { message: problem } : undefined} />
+    </div>
+  );
+}
