@@ -14,6 +14,16 @@ export default defineConfig({
     chunkSizeWarningLimit: 2000,
     reportCompressedSize: false,
     // Libraries mark their modules "use client", which means nothing without a server.
-    rolldownOptions: { onLog: (level, log, next) => log.code !== "MODULE_LEVEL_DIRECTIVE" && next(level, log) },
+    rolldownOptions: {
+      onLog: (level, log, next) => log.code !== "MODULE_LEVEL_DIRECTIVE" && next(level, log),
+      // A language is one request, however many files it is written in.
+      output: {
+        codeSplitting: {
+          groups: [
+            { debugName: "languages", name: (id) => /locales[\\/]([\w-]+)[\\/]\w+\.json/.exec(id)?.[1] ?? null },
+          ],
+        },
+      },
+    },
   },
 });

@@ -14,7 +14,7 @@ const config = (address: string) => `<busconfig>
 
 /** Each of these programs prints a line when it is ready. */
 async function launch(program: string, ...args: string[]) {
-  const child = await start(program, args, { env: { PATH: process.env.PATH }, stdio: ["ignore", "pipe", "ignore"] });
+  const child = await start(program, args, { env: { PATH: process.env.PATH }, stdio: ["pipe", "pipe", "ignore"] });
   const lines: string[] = [];
   createInterface(child.stdout!).on("line", (line) => lines.push(line));
   await eventually(() => lines.length).toBeGreaterThan(0);
@@ -39,5 +39,17 @@ export async function startBus(folder: string) {
     /** The same, with each one's icon and urgency. */
     inFull,
     stop: () => stop(server.child).then(stopBus),
+  };
+}
+
+const SCHEMES = { none: 0, dark: 1, light: 2 };
+
+/** Adds the desktop's preference for dark or light to a bus. */
+export async function startPortal(address: string, first: keyof typeof SCHEMES) {
+  const script = join(import.meta.dirname, "portal.py");
+  const { child } = await launch("/usr/bin/python3", script, address, String(SCHEMES[first]));
+  return {
+    prefer: (scheme: keyof typeof SCHEMES) => void child.stdin!.write(`${SCHEMES[scheme]}\n`),
+    stop: () => stop(child),
   };
 }

@@ -79,10 +79,14 @@ export class Scene {
   }
 
   /** `env` is added to the app's environment. */
-  async openProject(env: Record<string, string>): Promise<User> {
+  async openWith(env: Record<string, string>, ...args: string[]): Promise<User> {
     const settings = Object.entries(env).map(([name, value]) => `${name}=${value}`);
-    this.#driver = await this.display.launch("/usr/bin/env", [...settings, program("patchbay-desktop"), this.project]);
+    this.#driver = await this.display.launch("/usr/bin/env", [...settings, program("patchbay-desktop"), ...args]);
     return (this.user = await User.at(this.#driver, this.display));
+  }
+
+  openProject(env: Record<string, string>): Promise<User> {
+    return this.openWith(env, this.project);
   }
 
   /** Opens the project, whose Terminal is then at a prompt. */

@@ -2,7 +2,7 @@
 
 import "./kit/base.css";
 import { Unplug } from "lucide-react";
-import { Tooltip } from "radix-ui";
+import { Direction, Tooltip } from "radix-ui";
 import type { ReactNode } from "react";
 import { createRoot } from "react-dom/client";
 import { desktop, hasCore, isDesktop, toApiError } from "./ipc";
@@ -14,26 +14,51 @@ import { followPageSize } from "./kit/phone";
 import { applyTheme, token } from "./kit/theme";
 import { Toasts } from "./kit/toasts";
 import { t } from "./locales";
+import { unmarked } from "./locales/bidi";
+import { directionOf, useLanguage } from "./locales/current";
+import { followAppearance } from "./panels/appearance";
 import { joinSystem } from "./panels/system";
 import { Welcome } from "./panels/Welcome";
 import { Workbench } from "./panels/Workbench";
 
-const unavailable = (text: string) => <Placeholder icon={Unplug} title={t("link.down")} text={text} />;
+const Unavailable = ({ text }: { text?: string }) => (
+  <Placeholder icon={Unplug} title={t("link.down")} text={text ?? t("link.noBoot")} />
+);
 
-async function firstScreen(): Promise<ReactNode> {
-  if (!hasCore) return unavailable(t("link.noBoot"));
+async function firstScreen(): Promise<() => ReactNode> {
   const boot = isDesktop ? await desktop.boot() : undefined;
-  if (boot?.open === false) return <Welcome boot={boot} />;
+  if (boot?.settings) useCore.setState({ settings: boot.settings });
+  const speak = followAppearance(boot?.languages);
+  await speak(useCore.getState().settings);
+  if (!hasCore) return () => <Unavailable />;
+  if (boot?.open === false) return () => <Welcome boot={boot} />;
   joinSystem();
-  startMirror();
-  return <Workbench />;
+  startMirror(speak);
+  return () => <Workbench />;
+}
+
+/** A change of language draws everything again in place, so that nothing typed or open is lost. */
+function App({ screen }: { screen(): ReactNode }) {
+  return (
+    <Direction.Provider dir={directionOf(useLanguage())}>
+      <Tooltip.Provider delayDuration={500} disableHoverableContent>
+        <div className="flex h-full flex-col">
+          <Boundary>
+            {screen()}
+            <Overlay />
+          </Boundary>
+        </div>
+        <Toasts />
+      </Tooltip.Provider>
+    </Direction.Provider>
+  );
 }
 
 followPageSize();
-applyTheme("system");
-useCore.subscribe(({ settings, workspace }, before) => {
-  if (settings.theme !== before.settings.theme) applyTheme(settings.theme);
-  if (workspace && workspace !== before.workspace) document.title = t("app.title", { workspace: workspace.name });
+applyTheme(useCore.getState().settings);
+useCore.subscribe(({ workspace }, before) => {
+  if (workspace && workspace !== before.workspace)
+    document.title = unmarked(t("app.title", { workspace: workspace.name }));
 });
 
 // The webview's own menu offers Back and Reload, which make no sense here. Text keeps its Copy and Paste.
@@ -43,19 +68,9 @@ window.addEventListener("contextmenu", (event) => {
 });
 
 const [screen] = await Promise.all([
-  firstScreen().catch((error) => unavailable(toApiError(error).message)),
+  firstScreen().catch((error) => () => <Unavailable text={toApiError(error).message} />),
   // A terminal measures each character once, so it must not meet a fallback font. The sample names the subsets.
   document.fonts.load(`13px ${token("--font-mono")}`, "a─⠋ăяλ").catch(() => {}),
 ]);
 
-createRoot(document.getElementById("root")!).render(
-  <Tooltip.Provider delayDuration={500} disableHoverableContent>
-    <div className="flex h-full flex-col">
-      <Boundary>
-        {screen}
-        <Overlay />
-      </Boundary>
-    </div>
-    <Toasts />
-  </Tooltip.Provider>,
-);
+createRoot(document.getElementById("root")!).render(<App screen={screen} />);

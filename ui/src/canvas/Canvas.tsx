@@ -4,6 +4,7 @@ import "@xyflow/react/base.css";
 import "./canvas.css";
 import "./arrange/arrange.css";
 import {
+  type AriaLabelConfig,
   Background,
   ConnectionMode,
   type NodeMouseHandler,
@@ -17,6 +18,7 @@ import { type FocusEvent, useEffect, useLayoutEffect, useMemo } from "react";
 import type { Viewport } from "../ipc";
 import { useCore } from "../ipc/store";
 import { t } from "../locales";
+import { useLanguage } from "../locales/current";
 import { NodeView } from "../nodes/NodeView";
 import { GroupFrames } from "./arrange/GroupFrames";
 import { listenToKeys } from "./arrange/keys";
@@ -48,10 +50,14 @@ const EDGE_TYPES = { wire: Wire };
 const PRO_OPTIONS = { hideAttribution: true };
 /** The middle and the right one. The left draws a marquee, unless Space is held. */
 const PAN_BUTTONS = [1, 2];
-const ARIA_LABELS = {
-  "node.a11yDescription.default": t("arrange.nodeKeys"),
-  "node.a11yDescription.keyboardDisabled": t("arrange.nodeKeys"),
-};
+
+const ariaLabels = (lng: string): Partial<AriaLabelConfig> => ({
+  "node.a11yDescription.default": t("arrange.nodeKeys", { lng }),
+  "node.a11yDescription.keyboardDisabled": t("arrange.nodeKeys", { lng }),
+  "node.a11yDescription.ariaLiveMessage": ({ x, y }) => t("language.library.nodeMoved", { x, y, lng }),
+  "edge.a11yDescription.default": t("language.library.wireKeys", { lng }),
+  "handle.ariaLabel": t("language.library.wireEnd", { lng }),
+});
 
 const onConnectStart: OnConnectStart = (_, { nodeId }) => useView.setState({ wiringFrom: nodeId ?? undefined });
 
@@ -83,6 +89,8 @@ export function Canvas({ viewport }: { viewport?: Viewport }) {
   const hasSeveral = useView((view) => view.nodes.filter((node) => node.selected).length > 1);
   const [saved, savedGroups] = [useCore((state) => state.nodes), useCore((state) => state.groups)];
   const minZoom = useMemo(() => lowestZoom([...saved.values(), ...savedGroups.values()]), [saved, savedGroups]);
+  const language = useLanguage();
+  const labels = useMemo(() => ariaLabels(language), [language]);
   const { viewportStore } = useReactFlowStoreApi();
 
   // React Flow's own effects come first, and have set the size and the stored viewport.
@@ -109,7 +117,7 @@ export function Canvas({ viewport }: { viewport?: Viewport }) {
       <ReactFlow
         id={CANVAS_ID}
         aria-label={t("canvas.name")}
-        ariaLabelConfig={ARIA_LABELS}
+        ariaLabelConfig={labels}
         data-detail={detail}
         data-filled={isFilled || undefined}
         data-panning={isPanning || undefined}

@@ -6,6 +6,7 @@ import { useShallow } from "zustand/shallow";
 import type { Connection } from "../ipc";
 import { useCore } from "../ipc/store";
 import { t } from "../locales";
+import { useLanguage } from "../locales/current";
 import { cull } from "./culling";
 import { useSight } from "./sight";
 import { boxOf, useView, type ViewNode } from "./view";
@@ -18,14 +19,15 @@ function remembered<From extends object, To>(make: (from: From) => To) {
 
 const hidden = remembered((node: ViewNode): ViewNode => ({ ...node, hidden: true }));
 
-const edgeOf = remembered(({ id, a, b }: Connection): Edge => ({
-  id,
-  type: "wire",
-  source: a,
-  target: b,
-  selectable: false,
-  ariaLabel: t("wire.name"),
-}));
+const edgesIn = (lng: string) =>
+  remembered(({ id, a, b }: Connection): Edge => ({
+    id,
+    type: "wire",
+    source: a,
+    target: b,
+    selectable: false,
+    ariaLabel: t("wire.name", { lng }),
+  }));
 
 export function useDrawn(): { nodes: ViewNode[]; edges: Edge[] } {
   const nodes = useView((view) => view.nodes);
@@ -36,6 +38,8 @@ export function useDrawn(): { nodes: ViewNode[]; edges: Edge[] } {
   const region = useSight((sight) => (sight.detail === "map" ? undefined : sight.region));
   const filled = useView((view) => view.filled);
   const size = useViewportStore(useShallow(({ width, height }) => filled && { width, height }));
+  const language = useLanguage();
+  const edgeOf = useMemo(() => edgesIn(language), [language]);
   const boxes = useMemo(() => new Map(nodes.map((node) => [node.id, boxOf(node)])), [nodes]);
 
   return useMemo(() => {
@@ -54,5 +58,5 @@ export function useDrawn(): { nodes: ViewNode[]; edges: Edge[] } {
       }),
       edges: wires.map(edgeOf),
     };
-  }, [nodes, boxes, connections, region, focused, openWire, inUse, filled, size]);
+  }, [nodes, boxes, connections, region, focused, openWire, inUse, filled, size, edgeOf]);
 }

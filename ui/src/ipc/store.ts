@@ -2,7 +2,7 @@
 // reply can be older than an event that came before it.
 
 import { create } from "zustand";
-import { type ApiError, core, type NodeId, type Workspace } from ".";
+import { type ApiError, core, type NodeId, type Settings, type Workspace } from ".";
 import { announceEvent } from "./events";
 import { announceMessage } from "./messages";
 import { byId, byNode, followEvents, type Mirror, reduce } from "./mirror";
@@ -132,11 +132,16 @@ function refreshBranch() {
   );
 }
 
-export function startMirror() {
+/** The state is held back until `prepare` has fetched what its settings call for. */
+export function startMirror(prepare: (settings: Settings) => Promise<void>) {
   window.addEventListener("focus", () => useCore.getState().workspace && refreshBranch());
   core.subscribe(
     followEvents({
-      load,
+      async load() {
+        const state = await load();
+        await prepare(state.settings);
+        return state;
+      },
       loaded(state) {
         useCore.setState(state);
         announce(() => true);

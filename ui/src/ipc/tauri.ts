@@ -1,7 +1,7 @@
 // The transport of the desktop window, and the commands that only it has.
 
 import { Channel, type InvokeArgs, invoke as invokeTauri, isTauri } from "@tauri-apps/api/core";
-import type { ApiError, CoreEvent, NodeId, RecentWorkspace } from "./generated";
+import type { ApiError, CoreEvent, NodeId, RecentWorkspace, Settings } from "./generated";
 import { toApiError, type Transport } from "./transport";
 
 export interface DesktopBoot {
@@ -9,6 +9,9 @@ export interface DesktopBoot {
   recent: RecentWorkspace[];
   /** Why the folder given on the command line did not open. */
   error?: ApiError | null;
+  settings: Settings;
+  /** The system's, where the webview does not know them. */
+  languages: string[];
 }
 
 /** How the window's workspace is reached from a browser. It holds no secret. */

@@ -94,7 +94,7 @@ export function FormDialog(props: FormDialogProps) {
         </div>
         {children}
         <ErrorText error={error} />
-        <div className="mt-1 flex justify-end gap-2 phone:flex-wrap">
+        <div className="mt-1 flex flex-wrap justify-end gap-2">
           <Button onClick={closeOverlay}>{t("common.cancel")}</Button>
           {alternative && (
             <Button disabled={isBusy || isIncomplete} onClick={() => submit(alternative.submit)}>

@@ -1,5 +1,6 @@
 // Shows text that will be run, with nothing in it hidden.
 
+import clsx from "clsx";
 import { t } from "../locales";
 
 /** Controls, formatting characters, unusual spaces and whatever else draws nothing. Tabs and line ends show as they are. */
@@ -27,20 +28,40 @@ export function withinBounds(pieces: string[]): string[] {
   return [...pieces.slice(0, 2 * MAX_MARKS - 1), rest.join("")];
 }
 
-export function Exact({ text, isKeys }: { text: string; isKeys?: boolean }) {
+const RIGHT_TO_LEFT_WORD = /((?:(?=\p{L})[\p{sc=Arabic}\p{sc=Hebrew}][\p{M}\u0640]*)+)/u;
+
+/** Each Arabic or Hebrew word is spelled its own way, and stays in its place among the others. */
+function inOrder(text: string) {
+  const parts = text.split(RIGHT_TO_LEFT_WORD);
+  return parts.length > 2 * MAX_MARKS ? text : parts.map((part, at) => (at % 2 ? <bdi key={at}>{part}</bdi> : part));
+}
+
+interface ExactProps {
+  text: string;
+  isKeys?: boolean;
+  /** It will be read and not run, so its words go in the order of their script. */
+  isProse?: boolean;
+}
+
+export function Exact({ text, isKeys, isProse }: ExactProps) {
   return (
     // Left to the browser, right-to-left letters would reorder what stands beside them.
     <code
-      dir="ltr"
-      className="font-mono wrap-anywhere whitespace-pre-wrap select-text [font-variant-ligatures:none] [unicode-bidi:isolate-override]"
+      dir={isProse ? "auto" : "ltr"}
+      className={clsx(
+        "font-mono wrap-anywhere whitespace-pre-wrap select-text [font-variant-ligatures:none]",
+        !isProse && "[unicode-bidi:isolate-override]",
+      )}
     >
       {withinBounds(spellOut(text, isKeys)).map((piece, index) =>
         index % 2 ? (
-          <mark key={index} className="mx-px inline-block rounded-sm bg-danger-fill px-0.5 text-on-fill">
+          <mark key={index} dir="auto" className="mx-px inline-block rounded-sm bg-danger-fill px-0.5 text-on-fill">
             {piece}
           </mark>
-        ) : (
+        ) : isProse ? (
           piece
+        ) : (
+          inOrder(piece)
         ),
       )}
     </code>

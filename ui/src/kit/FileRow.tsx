@@ -8,8 +8,12 @@ export function FileRow({ path }: { path: string }) {
   return (
     <>
       <FileText size={14} className="text-file" />
-      <span className="truncate">{name}</span>
-      <span className="min-w-0 flex-1 truncate text-sm text-faint">{path.slice(0, -name.length - 1)}</span>
+      <span dir="auto" className="truncate">
+        {name}
+      </span>
+      <span dir="auto" className="min-w-0 flex-1 truncate text-sm text-faint">
+        {path.slice(0, -name.length - 1)}
+      </span>
     </>
   );
 }

@@ -5,7 +5,7 @@ import { type Chord, keyNames } from "./shortcuts";
 
 export function Keys({ chord }: { chord: Chord }) {
   return (
-    <span className="flex shrink-0 gap-0.5">
+    <span dir="ltr" className="flex shrink-0 gap-0.5">
       {keyNames(chord).map((name) => (
         <kbd key={name} className="min-w-4.5 rounded bg-hover px-1 text-center font-sans text-xs/4.5 text-muted">
           {name}

@@ -24,8 +24,12 @@ export function ActionRow({ action, detail }: { action: Action; detail?: string 
   return (
     <>
       <action.icon size={14} className={action.iconClass ?? "text-muted"} />
-      <span className="truncate">{action.label}</span>
-      <span className="min-w-4 flex-1 truncate text-sm text-faint">{detail}</span>
+      <span dir="auto" className="truncate">
+        {action.label}
+      </span>
+      <span dir="auto" className="min-w-4 flex-1 truncate text-sm text-faint">
+        {detail}
+      </span>
       {action.isChecked && <Check size={14} className="text-accent" />}
       <ActionKeys action={action} />
     </>

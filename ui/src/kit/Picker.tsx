@@ -2,6 +2,7 @@
 
 import { Command } from "cmdk";
 import type { ComponentProps, ReactNode } from "react";
+import { t } from "../locales";
 import { Dialog } from "./Dialog";
 import { SEARCH_FIELD, SearchHeader } from "./SearchHeader";
 
@@ -32,7 +33,10 @@ export function Picker({ title, placeholder, query, onQuery, onEnter, empty, foo
             className={SEARCH_FIELD}
           />
         </SearchHeader>
-        <Command.List className="max-h-[min(400px,56vh)] scroll-py-2 overflow-y-auto p-2 outline-none">
+        <Command.List
+          label={t("language.library.suggestions")}
+          className="max-h-[min(400px,56vh)] scroll-py-2 overflow-y-auto p-2 outline-none"
+        >
           {children}
         </Command.List>
         <Command.Empty className="px-4 pt-4 pb-8 text-center text-muted">{empty}</Command.Empty>

@@ -26,7 +26,7 @@ export function Switch({ id, label, hidesLabel, isOn, disabled, onChange }: Swit
         onCheckedChange={onChange}
         className="h-4.5 w-8 shrink-0 rounded-full bg-line-strong p-0.5 outline-offset-2 aria-checked:bg-accent-fill"
       >
-        <Radix.Thumb className="block size-3.5 rounded-full bg-on-fill transition-transform data-[state=checked]:translate-x-3.5" />
+        <Radix.Thumb className="block size-3.5 rounded-full bg-on-fill transition-transform data-[state=checked]:translate-x-3.5 rtl:data-[state=checked]:-translate-x-3.5" />
       </Radix.Root>
     </label>
   );

@@ -12,6 +12,7 @@ import {
   useRef,
   useState,
 } from "react";
+import { directionOf } from "../locales/current";
 import { rowsToDraw } from "./rows";
 
 export const ROW_HEIGHT = 24;
@@ -102,6 +103,7 @@ export function Tree<Row extends TreeRow>(props: TreeProps<Row>) {
     if (!row || event.ctrlKey || event.metaKey || event.altKey) return;
     const parent = () => rows.findLastIndex(({ level }, index) => index < at && level < row.level);
     const hasChild = (rows[at + 1]?.level ?? 0) > row.level;
+    const [inward, outward] = directionOf() === "rtl" ? ["ArrowLeft", "ArrowRight"] : ["ArrowRight", "ArrowLeft"];
     const keys: Record<string, () => void> = {
       ArrowDown: () => moveTo(at + 1),
       ArrowUp: () => moveTo(at - 1),
@@ -109,8 +111,8 @@ export function Tree<Row extends TreeRow>(props: TreeProps<Row>) {
       PageUp: () => moveTo(at - perPage),
       Home: () => moveTo(0),
       End: () => moveTo(rows.length - 1),
-      ArrowRight: () => (row.isExpanded === false ? onToggle(row) : hasChild && moveTo(at + 1)),
-      ArrowLeft: () => (row.isExpanded ? onToggle(row) : row.level > 1 && moveTo(parent())),
+      [inward]: () => (row.isExpanded === false ? onToggle(row) : hasChild && moveTo(at + 1)),
+      [outward]: () => (row.isExpanded ? onToggle(row) : row.level > 1 && moveTo(parent())),
       Enter: () => activate(row),
       " ": () => activate(row),
     };
@@ -164,9 +166,13 @@ export function Tree<Row extends TreeRow>(props: TreeProps<Row>) {
                 if (detail < 2) activate(row);
               }}
               {...props.rowProps(row)}
-              style={{ top: topOf(index), height: row.height ?? ROW_HEIGHT, paddingLeft: 4 + (row.level - 1) * INDENT }}
+              style={{
+                top: topOf(index),
+                height: row.height ?? ROW_HEIGHT,
+                paddingInlineStart: 4 + (row.level - 1) * INDENT,
+              }}
               className={clsx(
-                "absolute inset-x-1 flex items-center gap-1.5 rounded-md pr-2 -outline-offset-1 outline-accent hover:bg-hover",
+                "absolute inset-x-1 flex items-center gap-1.5 rounded-md pe-2 -outline-offset-1 outline-accent hover:bg-hover",
                 row.hasRule &&
                   "before:pointer-events-none before:absolute before:inset-x-1 before:-top-1.25 before:border-t before:border-line",
                 index === found && "bg-hover",

@@ -37,7 +37,7 @@ interface NoticeProps {
 /** A strip along a node's lower edge. */
 export function Banner({ icon: Icon, tone = "neutral", text, children }: NoticeProps & { tone?: Tone }) {
   return (
-    <div role="status" className="flex min-h-8 shrink-0 items-center gap-2 border-t bg-header py-1 pr-1 pl-3 text-sm">
+    <div role="status" className="flex min-h-8 shrink-0 items-center gap-2 border-t bg-header py-1 pe-1 ps-3 text-sm">
       <Icon size={13} className={TONE_TEXT[tone]} />
       <p title={text} className={clsx("line-clamp-3 flex-1 wrap-anywhere", tone === "neutral" && "text-muted")}>
         <Worded text={text} />

@@ -1,6 +1,6 @@
 // Shows one dialog or floating menu at a time, from anywhere, and hands the keyboard back afterwards.
 
-import { Fragment, type ReactNode, useState } from "react";
+import { cloneElement, Fragment, isValidElement, type ReactNode, useState } from "react";
 import { create } from "zustand";
 
 const useOverlay = create<{ content?: ReactNode; key: number; opener?: Element | null }>(() => ({ key: 0 }));
@@ -55,5 +55,6 @@ export function restoreFocus(event: Event) {
 
 export function Overlay() {
   const { content, key } = useOverlay();
-  return <Fragment key={key}>{content}</Fragment>;
+  // React would skip the same element, which would keep an open dialog in the language that it was opened in.
+  return <Fragment key={key}>{isValidElement(content) ? cloneElement(content) : content}</Fragment>;
 }

@@ -45,15 +45,15 @@ function score(label: string, query: string, words: string[], letters: string): 
   return abbreviates(text, letters) ? 2 + brevity : 0;
 }
 
-/** The items that match by their label or their `name`, best first. An empty query keeps them all, in order. */
-export function search<T extends { label: string; name?: string }>(items: T[], typed: string): T[] {
+/** The items that match by their label, `name` or `alias`, best first. An empty query keeps them all, in order. */
+export function search<T extends { label: string; name?: string; alias?: string }>(items: T[], typed: string): T[] {
   const words = fold(typed).trim().split(/\s+/);
   const query = words.join(" ");
   if (query === "") return items;
   const letters = query.replace(/[^\p{L}\p{N}]/gu, "");
   const rate = (text?: string) => (text === undefined ? 0 : score(text, query, words, letters));
   return items
-    .map((item) => ({ item, rank: Math.max(rate(item.label), rate(item.name)) }))
+    .map((item) => ({ item, rank: Math.max(rate(item.label), rate(item.name), rate(item.alias)) }))
     .filter(({ rank }) => rank > 0)
     .sort((a, b) => b.rank - a.rank)
     .map(({ item }) => item);

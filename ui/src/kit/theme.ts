@@ -1,14 +1,18 @@
 // Applies the chosen theme to the page, following the system's when asked to.
 
-import type { Theme } from "../ipc";
+import type { Settings } from "../ipc";
+
+type Choice = Pick<Settings, "theme" | "dark_theme">;
 
 const prefersLight = matchMedia("(prefers-color-scheme: light)");
 const listeners = new Set<() => void>();
-let chosen: Theme = "system";
+let chosen: Choice;
 
-export function applyTheme(theme: Theme) {
-  chosen = theme;
-  document.documentElement.dataset.theme = theme === "system" ? (prefersLight.matches ? "light" : "dark") : theme;
+export function applyTheme(choice: Choice) {
+  chosen = choice;
+  const theme = choice.theme !== "system" ? choice.theme : prefersLight.matches ? "light" : choice.dark_theme;
+  if (document.documentElement.dataset.theme === theme) return;
+  document.documentElement.dataset.theme = theme;
   for (const listener of listeners) listener();
 }
 

@@ -5,6 +5,7 @@ import { Toast } from "radix-ui";
 import { create } from "zustand";
 import { toApiError } from "../ipc";
 import { t } from "../locales";
+import { directionOf } from "../locales/current";
 import { Button, IconButton } from "./Button";
 import { useIsPhone } from "./phone";
 import { Worded } from "./Worded";
@@ -51,13 +52,13 @@ export function Toasts() {
   // On a phone, one that stays would cover what it is about. The inbox's count is on every screen there.
   const messages = useMessages().filter(({ isSummons }) => !(isPhone && isSummons));
   return (
-    <Toast.Provider label={t("common.notification")}>
+    <Toast.Provider label={t("common.notification")} swipeDirection={directionOf() === "rtl" ? "left" : "right"}>
       {messages.map(({ text, isError, isSummons, action }) => (
         <Toast.Root
           key={text}
           duration={isSummons ? Infinity : isError ? 8000 : action ? 6000 : 2500}
           onOpenChange={() => dismiss(text)}
-          className="floating flex items-start gap-2 py-2 pr-2 pl-3 phone:items-center phone:py-0 phone:pr-0 phone:*:mt-0"
+          className="floating flex items-start gap-2 py-2 pe-2 ps-3 phone:items-center phone:py-0 phone:pe-0 phone:*:mt-0"
         >
           {isSummons ? (
             <BellRing size={14} className="mt-1.25 text-attention" />
@@ -73,7 +74,9 @@ export function Toasts() {
             {action && (
               <Toast.Action asChild altText={action.label} onClick={() => attempt(action.run())}>
                 <Button small look={isSummons ? "attention" : "plain"} className="mt-2 max-w-full">
-                  <span className="truncate">{action.label}</span>
+                  <span dir="auto" className="truncate">
+                    {action.label}
+                  </span>
                 </Button>
               </Toast.Action>
             )}
@@ -81,7 +84,11 @@ export function Toasts() {
           <IconButton small icon={X} label={t("common.dismiss")} onClick={() => dismiss(text)} />
         </Toast.Root>
       ))}
-      <Toast.Viewport data-toasts className="fixed top-12 right-4 z-50 flex w-88 flex-col gap-2 outline-none" />
+      <Toast.Viewport
+        label={t("language.library.notifications", { keys: "{hotkey}" })}
+        data-toasts
+        className="fixed top-12 end-4 z-50 flex w-88 flex-col gap-2 outline-none"
+      />
     </Toast.Provider>
   );
 }

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { problemsOf } from "../../scripts/catalogue";
 import { faultOf, needsOf } from "./compare";
-import { bestLanguage, TAGS } from "./languages";
+import { languageFor, TAGS } from "./languages";
 
 test.each(TAGS.filter((tag) => tag !== "en"))("%s has every text, translated from today's English", (tag) => {
   const problems = problemsOf(tag).map(({ key, fault }) => `${key}: ${fault}`);
@@ -38,4 +38,4 @@ test.each([
   [["C"], "en"],
   [["tlh"], "en"],
   [[], "en"],
-])("a system that wants %j gets %s", (wanted, tag) => expect(bestLanguage(wanted)).toBe(tag));
+])("a system that wants %j gets %s", (wanted, tag) => expect(languageFor("system", wanted)).toBe(tag));

@@ -1,6 +1,7 @@
 // Numbers, dates and lists as the language in use writes them.
 
 import { t } from "i18next";
+import { isolated } from "./bidi";
 
 let locale = "en";
 
@@ -30,8 +31,9 @@ export const formatDate = (at: Date | string, options: Intl.DateTimeFormatOption
 export const formatAgo = (amount: number, unit: Intl.RelativeTimeFormatUnit) =>
   formatter(Intl.RelativeTimeFormat, { style: "short" }).format(-amount, unit);
 
-/** A bare enumeration: `a, b, c`. Within a sentence, `{{names, list}}` gives `a, b, and c`. */
-export const formatList = (items: readonly string[]) => formatter(Intl.ListFormat, { style: "narrow" }).format(items);
+/** In English `a, b, c`, and in the long style, which `{{names, list}}` has, `a, b, and c`. */
+export const formatList = (items: readonly string[], style: Intl.ListFormatStyle = "narrow") =>
+  formatter(Intl.ListFormat, { style }).format(items.map(isolated));
 
 /** The first few, and how many more there are. */
 export function formatSome(items: readonly string[], most: number): string {

@@ -1,14 +1,16 @@
 // Sets up translation. A key that the English catalogue lacks is a type error.
 
-import { init } from "i18next";
+import i18next from "i18next";
 import { activity } from "./activity";
 import { arrange } from "./arrange";
+import { isolated } from "./bidi";
 import { canvasEdit } from "./canvasEdit";
 import { changes } from "./changes";
 import { composer } from "./composer";
 import { conversation } from "./conversation";
 import { en } from "./en";
 import { extensions } from "./extensions";
+import { formatList, formatNumber } from "./format";
 import { language } from "./language";
 import { messages } from "./messages";
 import { models } from "./models";
@@ -65,12 +67,17 @@ declare module "i18next" {
   }
 }
 
-void init({
+void i18next.init({
   lng: "en",
   resources: { en: { translation } },
   initAsync: false,
-  // React escapes what it renders.
-  interpolation: { escapeValue: false },
+  fallbackLng: "en",
+  load: "currentOnly",
+  // React escapes what it renders, so this hook is free for another use.
+  interpolation: { escape: isolated },
 });
+
+i18next.services.formatter!.add("number", (value, _, { notation }) => formatNumber(value, { notation }));
+i18next.services.formatter!.add("list", (items) => formatList(items, "long"));
 
 export { t } from "i18next";

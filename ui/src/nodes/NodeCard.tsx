@@ -24,7 +24,11 @@ export function NodeCard({ node, traits, status, summary, headline }: CardProps)
   const fontSize = isFurthest
     ? Math.min(80, width / 6.5, height / 3)
     : Math.min(56, Math.max(32, width / 11), height / 4);
-  const statusLine = <p className={clsx("truncate text-[0.75em]", TONE_TEXT[status.tone])}>{status.text}</p>;
+  const statusLine = (
+    <p dir="auto" className={clsx("truncate text-[0.75em]", TONE_TEXT[status.tone])}>
+      {status.text}
+    </p>
+  );
   return (
     <div
       data-card
@@ -34,14 +38,18 @@ export function NodeCard({ node, traits, status, summary, headline }: CardProps)
     >
       {isFurthest ? (
         <>
-          <p className={clsx("truncate font-semibold", KINDS[node.kind].iconClass)}>{node.label}</p>
+          <p dir="auto" className={clsx("truncate font-semibold", KINDS[node.kind].iconClass)}>
+            {node.label}
+          </p>
           {status.tone === "neutral" ? headline : statusLine}
         </>
       ) : (
         <>
           <div className="flex items-center gap-[0.35em] font-semibold">
             <KindIcon kind={node.kind} size="1em" />
-            <span className="flex-1 truncate">{node.label}</span>
+            <span dir="auto" className="flex-1 truncate">
+              {node.label}
+            </span>
             {traits?.map(({ icon: Icon, text }) => (
               <Icon key={text} data-trait={text} aria-label={text} size="0.75em" className="text-muted" />
             ))}
@@ -50,7 +58,9 @@ export function NodeCard({ node, traits, status, summary, headline }: CardProps)
           {headline ? (
             <div className="mt-auto text-[1.25em] font-semibold">{headline}</div>
           ) : (
-            <p className="mt-auto truncate font-mono text-[0.65em] text-muted">{summary}</p>
+            <p dir="auto" className="mt-auto truncate font-mono text-[0.65em] text-muted">
+              {summary}
+            </p>
           )}
         </>
       )}

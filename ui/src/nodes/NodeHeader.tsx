@@ -40,7 +40,7 @@ export interface HeaderProps {
 
 export function NodeHeader({ node, detail, traits, status, controls }: HeaderProps) {
   return (
-    <header className="group @container flex h-8 shrink-0 items-center gap-2 border-b bg-header pr-1 pl-3">
+    <header className="group @container flex h-8 shrink-0 items-center gap-2 border-b bg-header pe-1 ps-3">
       <KindIcon kind={node.kind} />
       <Title node={node} />
       <BranchBadge node={node} />
@@ -55,11 +55,16 @@ export function NodeHeader({ node, detail, traits, status, controls }: HeaderPro
           <span className="@max-lg:sr-only">{text}</span>
         </span>
       ))}
-      <span title={detail} className="min-w-0 flex-1 truncate text-sm text-faint">
+      <span dir="auto" title={detail} className="min-w-0 flex-1 truncate text-sm text-faint">
         {detail}
       </span>
       {status && (
-        <span data-status title={status.text} className={clsx("max-w-1/2 truncate text-sm", TONE_TEXT[status.tone])}>
+        <span
+          dir="auto"
+          data-status
+          title={status.text}
+          className={clsx("max-w-1/2 truncate text-sm", TONE_TEXT[status.tone])}
+        >
           {status.text}
         </span>
       )}
@@ -79,7 +84,7 @@ function LeaveFocusMode({ node }: { node: Node }) {
   const { label, icon, run, ...action } = focusModeAction(node);
   return (
     <Tip label={label} action={action}>
-      <Button small icon={icon} className="ml-1" onClick={run}>
+      <Button small icon={icon} className="ms-1" onClick={run}>
         {label}
       </Button>
     </Tip>
@@ -96,6 +101,7 @@ function Title({ node: { id, label } }: { node: Node }) {
   if (!isRenaming) {
     return (
       <h2
+        dir="auto"
         title={t("node.renameHint")}
         onDoubleClick={() => useView.setState({ renaming: id })}
         className="max-w-1/2 shrink-0 truncate font-medium @max-sm:group-has-data-trait:max-w-1/4"
@@ -110,7 +116,7 @@ function Title({ node: { id, label } }: { node: Node }) {
       aria-label={t("node.title")}
       defaultValue={label}
       spellCheck={false}
-      className="nodrag field -ml-1.25 h-6! w-48! px-1! font-medium"
+      className="nodrag field -ms-1.25 h-6! w-48! px-1! font-medium"
       onKeyDown={({ key, currentTarget, nativeEvent }) => {
         if (nativeEvent.isComposing) return;
         if (key === "Escape") currentTarget.value = label;

@@ -1,11 +1,11 @@
 // Picks the component for a node's kind, and gives it edges to resize by and handles to wire from.
 
-import { memo } from "react";
 import { Grips } from "../canvas/arrange/Grips";
 import { useIsFar } from "../canvas/sight";
 import { useView } from "../canvas/view";
 import { WireHandles } from "../canvas/wires/ends";
 import { useCore } from "../ipc/store";
+import { memo } from "../kit/memo";
 import { AgentNode } from "./agent/AgentNode";
 import { FileNode } from "./file/FileNode";
 import { MonitorNode } from "./monitor/MonitorNode";

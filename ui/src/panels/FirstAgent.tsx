@@ -51,7 +51,7 @@ function Offer({ terminal, isOnlyTerminal, dismiss }: { terminal: Node; isOnlyTe
           {close}
         </div>
       ) : (
-        <div className="flex w-128 max-w-full flex-col gap-2 pl-1">
+        <div className="flex w-128 max-w-full flex-col gap-2 ps-1">
           <div className="flex items-start justify-between gap-2">
             <p className="pt-0.5">
               <strong className="font-semibold">{t(hasRechecked ? "firstAgent.stillNone" : "firstAgent.none")}</strong>{" "}
@@ -59,7 +59,7 @@ function Offer({ terminal, isOnlyTerminal, dismiss }: { terminal: Node; isOnlyTe
             </p>
             {close}
           </div>
-          <ul className="mr-1 divide-y rounded-md border bg-canvas empty:hidden">
+          <ul className="me-1 divide-y rounded-md border bg-canvas empty:hidden">
             {clis.data?.map((cli) => (
               <InstallCommand key={cli.driver} cli={cli} />
             ))}
@@ -91,7 +91,7 @@ function Offer({ terminal, isOnlyTerminal, dismiss }: { terminal: Node; isOnlyTe
 
 function InstallCommand({ cli: { name, install } }: { cli: AgentCli }) {
   return (
-    <li className="flex h-8 items-center gap-2 pr-1 pl-2 text-sm">
+    <li className="flex h-8 items-center gap-2 pe-1 ps-2 text-sm">
       <span className="w-22 shrink-0 font-medium">{name}</span>
       <code className="flex-1 truncate text-muted select-text">{install}</code>
       <IconButton small icon={Copy} label={t("firstAgent.copy", { agent: name })} onClick={() => copy(install)} />

@@ -16,6 +16,7 @@ import { attempt } from "../kit/toasts";
 import { useQuery } from "../kit/useQuery";
 import { useSettled } from "../kit/useSettled";
 import { t } from "../locales";
+import { inEnglish, useLanguage } from "../locales/current";
 import { addActions } from "../nodes/adding";
 import { openFile } from "../nodes/file/open";
 import { KINDS } from "../nodes/kinds";
@@ -55,6 +56,13 @@ function listGroups(): [heading: string, actions: Action[]][] {
   ];
 }
 
+/** Each action is also found by its English label, which the manual and other people use. */
+function withEnglish(actions: Action[]): (Action & { alias?: string })[] {
+  if (useLanguage.getState() === "en") return actions;
+  const english = new Map(inEnglish(listGroups).flatMap(([, all]) => all.map(({ id, label }) => [id, label])));
+  return actions.map((action) => ({ ...action, alias: english.get(action.id) }));
+}
+
 function choose(run: () => unknown) {
   closeOverlay();
   // The palette traps the keyboard until it has closed, and the action may need it.
@@ -80,10 +88,8 @@ function Palette() {
   const [groups] = useState(listGroups);
   const [query, setQuery] = useState("");
   const typed = query.trim();
-  const matches = useMemo(() => {
-    const all = groups.flatMap(([, actions]) => actions);
-    return search(all, typed).slice(0, MAX_MATCHES);
-  }, [groups, typed]);
+  const [all] = useState(() => withEnglish(groups.flatMap(([, actions]) => actions)));
+  const matches = useMemo(() => search(all, typed).slice(0, MAX_MATCHES), [all, typed]);
 
   const files = useFiles(typed);
   const isCurrent = files?.query === typed;

@@ -18,14 +18,14 @@ import { SpecificationsButton } from "./specifications/SpecificationsPanel";
 export function TopBar({ workspace: { name, path, branch } }: { workspace: Workspace }) {
   const [switching, palette, settings] = [openWorkspaceAction(), paletteAction(), settingsAction()];
   const title = (
-    <h1 title={isDesktop ? undefined : path} className="max-w-80 truncate text-base font-semibold text-ink">
+    <h1 dir="auto" title={isDesktop ? undefined : path} className="max-w-80 truncate text-base font-semibold text-ink">
       {name}
     </h1>
   );
   return (
     <header className="flex h-10 shrink-0 items-center gap-1 border-b bg-surface px-2">
-      <img src={logo} alt="" className="ml-1 size-5" />
-      <span className="ml-1 flex gap-0.5">
+      <img src={logo} alt="" className="ms-1 size-5" />
+      <span className="ms-1 flex gap-0.5">
         <ExplorerButton />
         <SpecificationsButton />
       </span>
@@ -42,13 +42,15 @@ export function TopBar({ workspace: { name, path, branch } }: { workspace: Works
       {branch && (
         <span title={t("workspace.branch")} className="flex min-w-0 items-center gap-1 px-1 text-sm text-muted">
           <GitBranch size={12} />
-          <span className="truncate">{branch}</span>
+          <span dir="auto" className="truncate">
+            {branch}
+          </span>
         </span>
       )}
       <InboxButton />
       <MessagesButton />
       <ActivityButton />
-      <Button small look="quiet" icon={Search} onClick={palette.run} className="h-7 gap-2 pr-1">
+      <Button small look="quiet" icon={Search} onClick={palette.run} className="h-7 gap-2 pe-1">
         {t("palette.hint")}
         <span className="max-md:hidden">
           <ActionKeys action={palette} />

@@ -19,7 +19,7 @@ export function Welcome({ boot }: { boot: DesktopBoot }) {
   return (
     <main className="m-auto flex max-h-full w-128 max-w-full flex-col gap-6 p-4 pb-16">
       <div>
-        <img src={logo} alt="" className="-ml-0.5 size-14" />
+        <img src={logo} alt="" className="-ms-0.5 size-14" />
         <h1 className="mt-4 text-2xl font-semibold tracking-tight">{t("app.name")}</h1>
         <p className="mt-1 text-[14px] text-muted">{t("app.pitch")}</p>
       </div>

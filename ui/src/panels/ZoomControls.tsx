@@ -25,7 +25,7 @@ function Buttons({ hasMinimap }: { hasMinimap: boolean }) {
   const percent = useViewportStore(({ transform }) => Math.max(1, Math.round(transform[2] * 100)));
   const { zoomOut, zoomIn, actualSize, fit } = viewActions();
   return (
-    <div role="toolbar" aria-label={t("palette.view")} className="floating absolute right-4 bottom-4 flex p-1">
+    <div role="toolbar" aria-label={t("palette.view")} className="floating absolute end-4 bottom-4 flex p-1">
       <IconButton {...control(zoomOut)} icon={Minus} />
       <Tip label={actualSize.label} action={actualSize}>
         <Button look="quiet" onClick={actualSize.run} className="w-12 text-sm tabular-nums">

@@ -6,13 +6,9 @@ import {
   FolderOpen,
   LogOut,
   Maximize,
-  Monitor,
-  Moon,
-  MoonStar,
   Scan,
   Settings2,
   ShieldCheck,
-  Sun,
   Trash2,
   Type,
   ZoomIn,
@@ -25,7 +21,7 @@ import { pairOf, touches } from "../canvas/graph";
 import { removeNodes } from "../canvas/removal";
 import { transferActions } from "../canvas/transfer/actions";
 import { selectedNodes, useView } from "../canvas/view";
-import { core, isDesktop, type Node, type Theme } from "../ipc";
+import { isDesktop, type Node } from "../ipc";
 import { useCore } from "../ipc/store";
 import type { Action } from "../kit/Menu";
 import { openOverlay } from "../kit/overlay";
@@ -37,6 +33,7 @@ import { statusActions } from "../nodes/specification/status";
 import { FontDialog } from "../nodes/terminal/FontDialog";
 import { limitsAction } from "./activity/LimitsDialog";
 import { activityAction } from "./activity/state";
+import { appearanceActions } from "./appearance";
 import { goToNextInNeed } from "./attention";
 import { quitAction } from "./closing";
 import { explorerActions } from "./explorer/state";
@@ -82,16 +79,7 @@ export const openWorkspaceAction = (): Action => ({
   run: () => openOverlay(<WorkspacePicker />),
 });
 
-const THEME_ICONS = { system: Monitor, dark: Moon, light: Sun, black: MoonStar };
-
 export function appActions(): Action[] {
-  const themes = (Object.keys(THEME_ICONS) as Theme[]).map((theme) => ({
-    id: `theme-${theme}`,
-    label: t(`actions.theme.${theme}`),
-    icon: THEME_ICONS[theme],
-    isChecked: useCore.getState().settings.theme === theme,
-    run: () => core.call("settings_set", { theme }),
-  }));
   const font = { id: "font", label: t("terminal.font.action"), icon: Type, run: () => openOverlay(<FontDialog />) };
   const rules = { id: "rules", label: t("rules.open"), icon: ShieldCheck, run: () => openRules() };
   return [
@@ -110,7 +98,7 @@ export function appActions(): Action[] {
     pluginsAction(),
     ...(isDesktop ? [openWorkspaceAction()] : []),
     ...settingsActions(),
-    ...themes,
+    ...appearanceActions(),
     font,
     voiceSettingsAction(),
     shortcutsAction(),

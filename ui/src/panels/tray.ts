@@ -6,6 +6,7 @@ import { useCore } from "../ipc/store";
 import type { Action } from "../kit/Menu";
 import { attempt } from "../kit/toasts";
 import { t } from "../locales";
+import { useLanguage } from "../locales/current";
 import { factsOf } from "../nodes/agent/facts";
 import { agentStatus } from "../nodes/agent/status";
 import { inboxCount, watchInbox } from "./inbox/count";
@@ -54,6 +55,7 @@ export function feedTray() {
   }
   const sendSoon = () => void (timer ??= window.setTimeout(send, SETTLING_MS));
   useCore.subscribe(sendSoon);
+  useLanguage.subscribe(sendSoon);
   watchInbox(sendSoon);
 }
 

@@ -59,8 +59,10 @@ export function RecentRow({ recent: { name, path, exists } }: { recent: RecentWo
   return (
     <>
       <Icon size={14} className="text-muted" />
-      <span className={clsx("max-w-1/2 shrink-0 truncate", exists ? "font-medium" : "text-faint")}>{name}</span>
-      <span title={path} className="flex-1 truncate text-left text-sm text-faint">
+      <span dir="auto" className={clsx("max-w-1/2 shrink-0 truncate", exists ? "font-medium" : "text-faint")}>
+        {name}
+      </span>
+      <span dir="auto" title={path} className="flex-1 truncate text-start text-sm text-faint">
         {path}
       </span>
       {!exists && (

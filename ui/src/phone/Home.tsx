@@ -2,11 +2,12 @@
 
 import clsx from "clsx";
 import { ChevronRight, GitBranch, Inbox, Plus } from "lucide-react";
-import { memo, useLayoutEffect, useRef } from "react";
+import { useLayoutEffect, useRef } from "react";
 import logo from "../../../icons/icon.svg";
 import type { Workspace } from "../ipc";
 import { useCore } from "../ipc/store";
 import { IconButton } from "../kit/Button";
+import { memo } from "../kit/memo";
 import { Menu } from "../kit/Menu";
 import { Placeholder, TONE_TEXT } from "../kit/notices";
 import { t } from "../locales";
@@ -38,10 +39,14 @@ export function Home({ workspace: { name, branch } }: { workspace: Workspace }) 
     <>
       <header className="flex h-13 shrink-0 items-center gap-3 border-b bg-header ps-4 pe-1">
         <img src={logo} alt="" className="size-6" />
-        <h1 className="truncate text-lg font-semibold">{name}</h1>
+        <h1 dir="auto" className="truncate text-lg font-semibold">
+          {name}
+        </h1>
         <span className="flex min-w-0 flex-1 items-center gap-1 text-sm text-muted">
           {branch && <GitBranch size={12} />}
-          <span className="truncate">{branch}</span>
+          <span dir="auto" className="truncate">
+            {branch}
+          </span>
         </span>
         <Menu actions={additions}>
           <IconButton icon={Plus} label={t("phone.add")} />
@@ -91,7 +96,7 @@ function InboxRow() {
       <span aria-live="polite" className={count > 0 ? "font-medium text-attention" : "text-sm text-faint"}>
         {count > 0 ? t("inbox.count", { count }) : calm}
       </span>
-      <ChevronRight size={16} className="text-faint rtl:rotate-180" />
+      <ChevronRight size={16} className="text-faint" />
     </button>
   );
 }
@@ -120,17 +125,23 @@ function Row({ node, status, summary, detail }: FrameProps) {
       <button type="button" data-row={node.id} onClick={() => open(node.id)} className={ROW}>
         <KindIcon kind={node.kind} size={20} />
         <span className="flex min-w-0 flex-1 flex-col">
-          <span className="truncate font-medium">{node.label}</span>
+          <span dir="auto" className="truncate font-medium">
+            {node.label}
+          </span>
           <span className="flex gap-2 text-sm">
-            <span data-status className={clsx("max-w-full shrink-0 truncate", TONE_TEXT[status?.tone ?? "neutral"])}>
+            <span
+              dir="auto"
+              data-status
+              className={clsx("max-w-full shrink-0 truncate", TONE_TEXT[status?.tone ?? "neutral"])}
+            >
               {status?.text}
             </span>
-            <span className="truncate text-faint before:me-2 before:content-['·'] empty:hidden">
+            <span dir="auto" className="truncate text-faint before:me-2 before:content-['·'] empty:hidden">
               {summary || detail}
             </span>
           </span>
         </span>
-        <ChevronRight size={16} className="text-faint rtl:rotate-180" />
+        <ChevronRight size={16} className="text-faint" />
       </button>
     </li>
   );

@@ -56,12 +56,14 @@ function Screen({ node, status, traits = [], children }: FrameProps) {
         <IconButton icon={ChevronLeft} label={t("phone.back")} onClick={() => open(undefined)} />
         <div className="min-w-0 flex-1 pe-1 leading-tight">
           <div className="flex items-center gap-1.5">
-            <h1 className="truncate font-semibold">{node.label}</h1>
+            <h1 dir="auto" className="truncate font-semibold">
+              {node.label}
+            </h1>
             {traits.map(({ icon: Icon, text }) => (
               <Icon key={text} role="img" aria-label={text} size={12} className="text-muted" />
             ))}
           </div>
-          <p data-status className={clsx("truncate text-sm", TONE_TEXT[status?.tone ?? "neutral"])}>
+          <p dir="auto" data-status className={clsx("truncate text-sm", TONE_TEXT[status?.tone ?? "neutral"])}>
             {status?.text}
           </p>
         </div>

@@ -1,8 +1,8 @@
 // Draws the groups that are near the view: a frame behind the nodes and wires, with its name above it.
 
 import { ViewportPortal } from "@xyflow/react";
-import { memo } from "react";
 import type { Group } from "../../ipc";
+import { memo } from "../../kit/memo";
 import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
 import { bringIntoView } from "../camera";

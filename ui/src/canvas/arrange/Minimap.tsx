@@ -97,7 +97,7 @@ export function Minimap() {
       style={SIZE}
       onPointerDown={press}
       onPointerMove={drag}
-      className="floating absolute right-4 bottom-16 box-content cursor-pointer touch-none contain-size contain-layout"
+      className="floating absolute end-4 bottom-16 box-content cursor-pointer touch-none contain-size contain-layout"
     >
       <canvas ref={picture} className="size-full" />
       <div ref={outline} className="absolute rounded-sm border border-accent bg-accent/10" />

@@ -30,7 +30,7 @@ export function HistoryToolbar() {
   const history = useHistory();
   const { undo, redo } = historyActions();
   return (
-    <div role="toolbar" aria-label={t("arrange.history")} className="floating absolute bottom-4 left-4 flex p-1">
+    <div role="toolbar" aria-label={t("arrange.history")} className="floating absolute bottom-4 start-4 flex p-1">
       <Tool action={undo} disabled={!history.undo} />
       <Tool action={redo} disabled={!history.redo} />
     </div>
@@ -51,7 +51,7 @@ export function SelectionToolbar() {
         {t("arrange.selected", { count: counts.nodes })}
       </span>
       {selectionTools(counts).map((section) => (
-        <div key={section[0]!.id} className="ml-1 flex border-l pl-1">
+        <div key={section[0]!.id} className="ms-1 flex border-s ps-1">
           {section.map((action) => (
             <Tool key={action.id} action={action} />
           ))}

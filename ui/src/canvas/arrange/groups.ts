@@ -3,6 +3,7 @@
 import { core, type Group, type GroupId } from "../../ipc";
 import { useCore } from "../../ipc/store";
 import { t } from "../../locales";
+import { unmarked } from "../../locales/bidi";
 import { bringIntoView } from "../camera";
 import { apply } from "../edits";
 import { grow, union } from "../geometry";
@@ -23,7 +24,7 @@ function put(group: Group) {
 function freeName() {
   const taken = new Set([...useCore.getState().groups.values()].map(({ label }) => label));
   let name: string = t("arrange.group.first");
-  for (let number = 2; taken.has(name); number++) name = t("arrange.group.numbered", { number });
+  for (let number = 2; taken.has(name); number++) name = unmarked(t("arrange.group.numbered", { number }));
   return name;
 }
 

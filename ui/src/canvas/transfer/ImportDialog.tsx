@@ -8,7 +8,6 @@ import { FormDialog, Section } from "../../kit/Dialog";
 import { Exact } from "../../kit/Exact";
 import { Switch } from "../../kit/Switch";
 import { t } from "../../locales";
-import { formatList } from "../../locales/format";
 import { isConfinable } from "../../nodes/confinement/settings";
 import { KindIcon } from "../../nodes/kinds";
 import { timingText } from "../../nodes/schedule/words";
@@ -56,7 +55,7 @@ export function ImportDialog({ name, block, skipped, sandbox, add }: ImportProps
               <Entry key={node.id} node={node}>
                 <Fact name={t("transfer.fact.path")} text={node.path} />
                 {wiredTo.length > 0 && (
-                  <Fact name={t("transfer.fact.wiredTo")} text={formatList(wiredTo.map(({ label }) => label))} />
+                  <Fact name={t("transfer.fact.wiredTo")} text={wiredTo.map(({ label }) => label).join(", ")} />
                 )}
               </Entry>
             ))}
@@ -72,7 +71,7 @@ export function ImportDialog({ name, block, skipped, sandbox, add }: ImportProps
                 {reached.length > 0 && (
                   <Fact
                     name={t("transfer.fact.reaches")}
-                    text={formatList(reached.map((it) => ("path" in it ? it.path : it.label)))}
+                    text={reached.map((it) => ("path" in it ? it.path : it.label)).join(", ")}
                   />
                 )}
                 {node.driver === "external" && node.instructions && (
@@ -104,7 +103,7 @@ export function ImportDialog({ name, block, skipped, sandbox, add }: ImportProps
           <List title={t("transfer.import.skipped")}>
             {skipped.slice(0, MAX_SKIPPED + 1).map((reason, index) => (
               <li key={index} className="px-2 py-1.5 text-muted [&_code]:font-sans">
-                <Exact text={index < MAX_SKIPPED ? reason : t("remove.more", { count: skipped.length - index })} />
+                {index < MAX_SKIPPED ? <Exact text={reason} /> : t("remove.more", { count: skipped.length - index })}
               </li>
             ))}
           </List>
@@ -137,11 +136,11 @@ function Entry({ node, badge, children }: { node: Node; badge?: ReactNode; child
       <div className="flex items-center gap-2">
         <KindIcon kind={node.kind} />
         <span className="min-w-0 flex-1 font-medium [&_code]:font-sans">
-          <Exact text={node.label} />
+          <Exact isProse text={node.label} />
         </span>
         {badge}
       </div>
-      <dl className="mt-1 grid grid-cols-[6rem_minmax(0,1fr)] gap-x-2 gap-y-0.5 pl-5.5">{children}</dl>
+      <dl className="mt-1 grid grid-cols-[6rem_minmax(0,1fr)] gap-x-2 gap-y-0.5 ps-5.5">{children}</dl>
     </li>
   );
 }

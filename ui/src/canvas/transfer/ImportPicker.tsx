@@ -38,7 +38,9 @@ export function ImportPicker() {
       {[...paths, ...(isLoaded && typed !== "" && !paths.includes(typed) ? [typed] : [])].map((path) => (
         <PickerItem key={path} value={path} onSelect={() => submit(path)}>
           <FileInput size={14} className="text-muted" />
-          <span className="truncate">{paths.includes(path) ? path : t("transfer.import.typed", { path })}</span>
+          <span dir="auto" className="truncate">
+            {paths.includes(path) ? path : t("transfer.import.typed", { path })}
+          </span>
         </PickerItem>
       ))}
     </Picker>

@@ -2,6 +2,7 @@
 
 import { core, type Driver, type NewNode, type Node } from "../../ipc";
 import { t } from "../../locales";
+import { unmarked } from "../../locales/bidi";
 import { confinedByDefault } from "../../nodes/confinement/byDefault";
 import { templateFor } from "../../nodes/document/template";
 import { newSpecPath } from "../../nodes/specification/create";
@@ -29,7 +30,7 @@ const note = (template: Template) =>
   ({
     kind: "note",
     label: t(`transfer.template.${template}.note`),
-    text: t(`transfer.template.${template}.text`),
+    text: unmarked(t(`transfer.template.${template}.text`)),
   }) as const;
 
 function landAs(template: Template, nodes: Node[], wires: Wire[]) {

@@ -59,7 +59,7 @@ function AgentGain({ agent, grants }: Gain) {
         <span className="truncate">{t("arrange.gains.agent", { label: agent.label })}</span>
       </p>
       {grants.map(({ access, nodes }) => (
-        <p key={access} className="line-clamp-3 pl-5.5 text-sm wrap-anywhere text-muted">
+        <p key={access} className="line-clamp-3 ps-5.5 text-sm wrap-anywhere text-muted">
           <Slotted text={t(`arrange.gains.${access}`, { nodes: SLOT })}>
             <span className="text-ink">
               {formatSome(

@@ -8,15 +8,15 @@ import { suggestVariable } from "../graph";
 
 export function VariableInput(props: ComponentProps<"input">) {
   return (
-    <div className="relative flex-1 font-mono">
-      <span aria-hidden className="absolute top-1.5 left-2 text-faint">
+    <div dir="ltr" className="relative flex-1 font-mono">
+      <span aria-hidden className="absolute top-1.5 start-2 text-faint">
         $
       </span>
       <input
         aria-label={t("variable.label")}
         spellCheck={false}
         autoComplete="off"
-        className="field pl-4.5"
+        className="field ps-4.5"
         {...props}
       />
     </div>

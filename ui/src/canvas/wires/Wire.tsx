@@ -9,6 +9,7 @@ import { useCore } from "../../ipc/store";
 import { Button } from "../../kit/Button";
 import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
+import { useLanguage } from "../../locales/current";
 import { restart } from "../../nodes/terminal/process";
 import { AcrossTreesLabel } from "../../panels/worktrees/AcrossTrees";
 import { route } from "../geometry";
@@ -27,6 +28,7 @@ export function Wire({ id, source, target }: EdgeProps) {
   const isReached = useView((view) => view.reached?.has(source));
   const isLit = useView((view) => view.litWires?.includes(id));
   const isFar = useIsFar();
+  useLanguage();
   if (!wire || !a || !b) return null;
 
   const line = route(boxOf(a), boxOf(b));
@@ -69,7 +71,11 @@ function Label({ wire, isOpen }: { wire: Connection; isOpen: boolean }) {
       >
         {isPlain && <Ellipsis size={12} />}
         {wire.across_trees && <AcrossTreesLabel />}
-        {env && <span className="max-w-48 truncate font-mono text-sm font-[350]">${env}</span>}
+        {env && (
+          <span dir="ltr" className="max-w-48 truncate font-mono text-sm font-[350]">
+            ${env}
+          </span>
+        )}
         {isGuarded(wire) && (
           <span className="flex items-center gap-1 font-medium">
             <Lock size={11} />

@@ -76,7 +76,9 @@ function End({ node }: { node: Node }) {
   return (
     <span className="flex min-w-0 items-center gap-1.5">
       <KindIcon kind={node.kind} />
-      <span className="truncate">{node.label}</span>
+      <span dir="auto" className="truncate">
+        {node.label}
+      </span>
     </span>
   );
 }

@@ -65,7 +65,7 @@ export function ExternalAgent({ node, activity }: { node: NodeId; activity?: Age
       </div>
       <p className="flex items-center gap-2 text-muted">
         <span className={clsx("size-1.5 shrink-0 rounded-full", activity ? "bg-terminal" : "bg-line-strong")} />
-        <span className="flex-1 truncate">
+        <span dir="auto" className="flex-1 truncate">
           {activity?.tool
             ? t("agent.external.called", { tool: activity.tool })
             : t(activity ? "agent.external.connected" : "agent.external.silent")}

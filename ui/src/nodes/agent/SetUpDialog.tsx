@@ -39,7 +39,7 @@ function SetUpDialog({ cli: { driver, name, set_up }, then }: { cli: AgentCli; t
         className="max-h-[46vh] divide-y overflow-y-auto rounded-md border bg-canvas text-sm"
       >
         {set_up.map(({ path, content }) => (
-          <div key={path} data-file className="flex flex-col gap-1 p-2">
+          <div key={path} data-file dir="ltr" className="flex flex-col gap-1 p-2">
             <p className="font-semibold">
               <Exact text={path} />
             </p>

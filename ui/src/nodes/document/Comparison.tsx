@@ -86,7 +86,7 @@ export function Comparison({ node }: { node: OnDisk }) {
             <span>{t("viewers.conflict.theirs")}</span>
             <span>{t("viewers.conflict.mine")}</span>
           </div>
-          <div ref={setHost} className="comparison min-h-40 overflow-y-auto bg-surface" />
+          <div ref={setHost} dir="ltr" className="comparison min-h-40 overflow-y-auto bg-surface" />
           <div className="flex justify-end gap-2 border-t p-4">
             <Button onClick={closeOverlay}>{t("viewers.conflict.later")}</Button>
             <Button onClick={() => choose(node, "theirs")}>{t("document.loadTheirs")}</Button>

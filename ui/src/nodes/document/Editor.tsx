@@ -5,9 +5,11 @@ import type { Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { useCallback, useEffect, useLayoutEffect, useRef, useState, useSyncExternalStore } from "react";
 import type { NodeId } from "../../ipc";
+import { useCore } from "../../ipc/store";
 import { attempt } from "../../kit/toasts";
+import { useLanguage } from "../../locales/current";
 import { useFocusRequest } from "../focus";
-import { languageSlot, loadLanguage, wrappingSlot } from "./extensions";
+import { languageSlot, loadLanguage, wording, wordingSlot, wrappingSlot } from "./extensions";
 import { FindBar } from "./FindBar";
 import { isProse } from "./formats";
 import { scrollPositions } from "./scroll";
@@ -44,6 +46,12 @@ export function Editor({ node, session, fileName, takesFocus }: EditorProps) {
   useLayoutEffect(() => {
     session.update({ effects: wrappingSlot.reconfigure(isProse(fileName) ? EditorView.lineWrapping : []) });
   }, [session, fileName]);
+
+  const kind = useCore((state) => state.nodes.get(node)?.kind);
+  const spoken = useLanguage();
+  useLayoutEffect(() => {
+    if (kind) session.update({ effects: wordingSlot.reconfigure(wording(kind)) });
+  }, [session, kind, spoken]);
 
   // A layout effect ends while the editor is still in the page, where its scroll position can be read.
   useLayoutEffect(() => {

@@ -91,11 +91,11 @@ export function FindBar({ view, state }: { view: EditorView; state: EditorState 
     onChange: ({ target }: { target: HTMLInputElement }) => change(view, { [name]: target.value }),
     className: "h-6 w-0 flex-1 outline-none",
   });
-  const box = "flex min-w-0 flex-1 items-center rounded-md border bg-surface pl-2 has-[input:focus]:border-accent";
+  const box = "flex min-w-0 flex-1 items-center rounded-md border bg-surface ps-2 has-[input:focus]:border-accent";
   const bar = (
     <div role="search" onKeyDown={onKeyDown} className="@container flex flex-col gap-1 p-1 font-sans text-sm">
       <div className="flex items-center">
-        <div className={clsx(box, "mr-1")}>
+        <div className={clsx(box, "me-1")}>
           {/* The search extension looks for this attribute, to focus the field again. */}
           <input ref={input} main-field="true" {...field("search")} />
           <output className={clsx("px-1 text-xs tabular-nums @max-xs:sr-only", hasNone ? "text-danger" : "text-faint")}>

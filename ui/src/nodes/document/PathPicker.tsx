@@ -62,8 +62,12 @@ export function PathPicker({ kind, origin }: { kind: "file" | "specification"; o
       {paths.map((path) => (
         <PickerItem key={path} value={`open ${path}`} onSelect={() => submit(path, false)}>
           <KindIcon kind={kind} />
-          <span className="truncate">{baseName(path)}</span>
-          <span className="flex-1 truncate text-sm text-faint">{path.slice(0, -baseName(path).length)}</span>
+          <span dir="auto" className="truncate">
+            {baseName(path)}
+          </span>
+          <span dir="auto" className="flex-1 truncate text-sm text-faint">
+            {path.slice(0, -baseName(path).length)}
+          </span>
         </PickerItem>
       ))}
       {isCurrent && typed !== "" && !paths.includes(typed) && !paths.includes(created) && (

@@ -20,6 +20,8 @@ import { saveOnLeaving } from "./leaving";
 
 export const languageSlot = new Compartment();
 export const wrappingSlot = new Compartment();
+/** Holds `wording`, since a session outlasts a change of language. */
+export const wordingSlot = new Compartment();
 
 /** Loads the language for a file name, or nothing for plain text. */
 export async function loadLanguage(fileName: string): Promise<Extension> {
@@ -75,6 +77,20 @@ function createPanel() {
   return { dom, top: true };
 }
 
+/** CodeMirror's own words, in which it replaces `$`. */
+const phrases = () => ({
+  "$ unchanged lines": t("language.library.unchangedLines", { number: "$" }),
+  "Control character": t("language.library.controlCharacter"),
+  "Go to line": t("language.library.goToLine"),
+  go: t("language.library.go"),
+  close: t("common.close"),
+  "Selection deleted": t("language.library.selectionDeleted"),
+  "current match": t("language.library.currentMatch"),
+  "on line": t("language.library.onLine"),
+  "replaced $ matches": t("language.library.replacedAll", { number: "$" }),
+  "replaced match on line $": t("language.library.replacedOne", { number: "$" }),
+});
+
 /** What every editor has, whether or not its text can be changed. */
 export const look = (label: string): Extension => [
   theme,
@@ -83,6 +99,13 @@ export const look = (label: string): Extension => [
   // A blinking cursor would be an endless animation.
   drawSelection({ cursorBlinkRate: 0 }),
   EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+  EditorState.phrases.of(phrases()),
+];
+
+/** A Note is prose, and runs in the direction of its own script. */
+export const wording = (kind: Kind): Extension => [
+  look(t(`kinds.${kind}`)),
+  kind === "note" ? [placeholder(t("note.placeholder")), EditorView.contentAttributes.of({ dir: "auto" })] : [],
 ];
 
 export const searching: Extension = [
@@ -97,7 +120,7 @@ export function editorExtensions(kind: Kind, save: () => void): Extension {
     return true;
   };
   return [
-    look(t(`kinds.${kind}`)),
+    wordingSlot.of(wording(kind)),
     languageSlot.of([]),
     wrappingSlot.of([]),
     history(),
@@ -105,6 +128,5 @@ export function editorExtensions(kind: Kind, save: () => void): Extension {
     keymap.of([{ key: "Mod-s", run }, ...defaultKeymap, ...historyKeymap, indentWithTab]),
     saveOnLeaving(save),
     kind === "file" ? [lineNumbers(), highlightActiveLine(), bracketMatching()] : [],
-    kind === "note" ? placeholder(t("note.placeholder")) : [],
   ];
 }

@@ -55,7 +55,9 @@ export function RelinkPicker({ node }: { node: OnDisk }) {
       {paths.map((path) => (
         <PickerItem key={path} value={`open ${path}`} onSelect={() => submit(path)}>
           <Link2 size={14} className="text-muted" />
-          <span className="flex-1 truncate">{path}</span>
+          <span dir="auto" className="flex-1 truncate">
+            {path}
+          </span>
           {likely.includes(path) && <span className="text-sm text-faint">{t("viewers.relink.likely")}</span>}
         </PickerItem>
       ))}

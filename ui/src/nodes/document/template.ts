@@ -2,6 +2,7 @@
 
 import { baseName } from "../../kit/paths";
 import { t } from "../../locales";
+import { unmarked } from "../../locales/bidi";
 
 function titleOf(path: string): string {
   const words = baseName(path)
@@ -12,5 +13,5 @@ function titleOf(path: string): string {
 
 export function templateFor(kind: "file" | "specification", path: string, title = titleOf(path)): string {
   if (kind === "file") return "";
-  return `---\nid: ${crypto.randomUUID()}\nstatus: draft\n---\n\n${t("specification.template", { title })}`;
+  return `---\nid: ${crypto.randomUUID()}\nstatus: draft\n---\n\n${unmarked(t("specification.template", { title }))}`;
 }

@@ -106,8 +106,12 @@ export function MonitorPicker({ origin }: { origin: Destination }) {
             {groups[group].map((offer) => (
               <PickerItem key={offer.id} value={offer.id} onSelect={() => submit(offer)}>
                 <offer.icon size={14} className={offer.iconClass ?? "text-muted"} />
-                <span className="max-w-2/3 shrink-0 truncate">{offer.label}</span>
-                <span className="flex-1 truncate text-sm text-faint">{offer.detail}</span>
+                <span dir="auto" className="max-w-2/3 shrink-0 truncate">
+                  {offer.label}
+                </span>
+                <span dir="auto" className="flex-1 truncate text-sm text-faint">
+                  {offer.detail}
+                </span>
                 <span className="shrink-0 text-sm text-muted">{offer.note}</span>
               </PickerItem>
             ))}

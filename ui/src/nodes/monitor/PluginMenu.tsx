@@ -127,7 +127,7 @@ function Row({ row: { item, isExpanded } }: { row: MenuRow }) {
         <ItemText item={item} />
         {acts && isPhone && (
           // A finger cannot point first.
-          <span className="truncate font-mono text-xs text-faint">
+          <span dir="auto" className="truncate font-mono text-xs text-faint">
             {effectsOf(item)
               .map(({ subject }) => subject)
               .join(" ")}

@@ -70,7 +70,7 @@ export function Result({ node, plugin }: { node: Monitor; plugin: Plugin }) {
             </Slotted>
           )}
         </span>
-        <span title={plugin.path} className="truncate">
+        <span dir="auto" title={plugin.path} className="truncate">
           {intervalText(plugin)}
         </span>
       </footer>
@@ -100,7 +100,7 @@ function Failure({ failure: { cause, message, stderr, at } }: { failure: NonNull
       </p>
       {stderr.trim() !== "" && (
         <Fold summary={t("monitors.stderr")} startsOpen={stderr.length < MAX_CHARS}>
-          <p className="text-xs">
+          <p dir="ltr" className="text-xs">
             <Exact text={stderr.replaceAll("\r\n", "\n").trimEnd()} />
           </p>
         </Fold>

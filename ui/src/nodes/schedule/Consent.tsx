@@ -31,12 +31,13 @@ export function Consent({ node, to }: { node: NodeOf<"schedule">; to: "resume" |
       {/* It takes the keyboard first, so that an Enter meant for the palette agrees to nothing. */}
       <div
         data-payload
+        dir={kind === "agent" ? undefined : "ltr"}
         role="group"
         tabIndex={0}
         aria-label={t(`schedules.${kind === "agent" ? "prompt" : "command"}`)}
         className="min-h-9 rounded-md border bg-surface px-3 py-2"
       >
-        <Exact text={payload} />
+        <Exact text={payload} isProse={kind === "agent"} />
       </div>
       {node.runs_as && <RunsAs agent={node.runs_as} />}
       {!isPossible && problem && <ErrorText error={{ code: "invalid", message: problem }} />}

@@ -52,7 +52,7 @@ export function History({ node }: { node: NodeOf<"schedule"> }) {
       className="min-h-8 flex-1 overflow-y-auto border-t text-sm"
     >
       {error && (
-        <div className="flex items-center justify-between gap-2 py-2 pr-1 pl-3">
+        <div className="flex items-center justify-between gap-2 py-2 pe-1 ps-3">
           <ErrorText error={error} />
           <Button small onClick={reload}>
             {t("common.retry")}
@@ -90,7 +90,7 @@ function Row({ node, attempt }: { node: NodeOf<"schedule">; attempt: Attempt }) 
       <time
         dateTime={due ?? at}
         title={here && t("schedules.here", { time: here })}
-        className="ml-auto truncate text-muted tabular-nums"
+        className="ms-auto truncate text-muted tabular-nums"
       >
         {there}
       </time>
@@ -112,14 +112,14 @@ function Row({ node, attempt }: { node: NodeOf<"schedule">; attempt: Attempt }) 
         <div className={look}>
           {line}
           {state === "missed" && (
-            <Button small className="-mr-2" onClick={scheduleActions(node).runNow.run}>
+            <Button small className="-me-2" onClick={scheduleActions(node).runNow.run}>
               {t("schedules.run.action")}
             </Button>
           )}
         </div>
       )}
       {state === "waiting" && (
-        <div className="mb-1 flex items-center justify-between gap-2 pr-1 pl-7.5">
+        <div className="mb-1 flex items-center justify-between gap-2 pe-1 ps-7.5">
           <p className="truncate text-faint">{t("schedules.history.waiting")}</p>
           <Button small onClick={() => tryTo(cancelWaiting(node).run())}>
             {t(`schedules.cancel.${node.paused ? "paused" : "active"}`)}
@@ -127,7 +127,7 @@ function Row({ node, attempt }: { node: NodeOf<"schedule">; attempt: Attempt }) 
         </div>
       )}
       {reason && (
-        <p title={reason} className="mb-1 line-clamp-3 pr-3 pl-7.5 wrap-anywhere text-faint select-text">
+        <p title={reason} className="mb-1 line-clamp-3 pe-3 ps-7.5 wrap-anywhere text-faint select-text">
           {reason}
         </p>
       )}

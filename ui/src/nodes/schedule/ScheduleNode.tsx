@@ -50,8 +50,12 @@ function Body({ node, status }: { node: NodeOf<"schedule">; status?: ScheduleSta
       <div className="flex min-h-0 flex-col gap-2 overflow-y-auto p-3">
         <div>
           <p data-timing className="flex items-baseline justify-between gap-2">
-            <span className="truncate font-medium">{timingText(node)}</span>
-            <span className="truncate text-sm text-faint">{zone}</span>
+            <span dir="auto" className="truncate font-medium">
+              {timingText(node)}
+            </span>
+            <span dir="auto" className="truncate text-sm text-faint">
+              {zone}
+            </span>
           </p>
           <p data-next className="text-sm text-muted">
             {next ? t("schedules.next", { time: next.there }) : t("schedules.onlyByHand")}
@@ -60,9 +64,16 @@ function Body({ node, status }: { node: NodeOf<"schedule">; status?: ScheduleSta
           {late && <p className="text-sm text-faint">{t("schedules.upcoming.late", { day: late })}</p>}
         </div>
         {hasPayload && (
-          <div data-payload className="shrink-0 rounded-md border bg-canvas px-2 py-1.5 text-sm">
+          <div
+            data-payload
+            dir={target?.kind === "agent" ? undefined : "ltr"}
+            className="shrink-0 rounded-md border bg-canvas px-2 py-1.5 text-sm"
+          >
             <p className="line-clamp-3">
-              <Exact text={payload.length > MAX_CHARS ? `${payload.slice(0, MAX_CHARS)}…` : payload} />
+              <Exact
+                text={payload.length > MAX_CHARS ? `${payload.slice(0, MAX_CHARS)}…` : payload}
+                isProse={target?.kind === "agent"}
+              />
             </p>
           </div>
         )}
@@ -80,7 +91,7 @@ function Body({ node, status }: { node: NodeOf<"schedule">; status?: ScheduleSta
           <Button small icon={runNow.icon} disabled={!target || !hasPayload} onClick={runNow.run}>
             {t("schedules.run.action")}
           </Button>
-          <Button small look="quiet" icon={edit.icon} className="ml-auto" onClick={edit.run}>
+          <Button small look="quiet" icon={edit.icon} className="ms-auto" onClick={edit.run}>
             {t("schedules.edit")}
           </Button>
         </div>

@@ -61,7 +61,7 @@ function Changes({ node }: { node: Node }) {
         >
           {changes.map((change, index) => (
             <li key={JSON.stringify(change.before) + index} data-change className="rounded-md border bg-surface">
-              <div className="flex items-center gap-2 py-1 pr-1 pl-2 text-sm">
+              <div className="flex items-center gap-2 py-1 pe-1 ps-2 text-sm">
                 <span className="min-w-0 font-medium wrap-anywhere">{authorText(change)}</span>
                 <span className="flex-1 whitespace-nowrap text-faint">
                   <TimeAgo at={change.at} />

@@ -53,8 +53,10 @@ function EvidenceDialog({ node, first }: { node: Node; first: Criterion }) {
   return (
     <Dialog wide title={t("specification.evidence.title")}>
       <div className="proof flex max-h-[78vh] flex-col">
-        <div className="flex h-10 shrink-0 items-center gap-1 border-b pr-2 pl-4 text-sm text-faint">
-          <span className="min-w-0 flex-1 truncate">{node.label}</span>
+        <div className="flex h-10 shrink-0 items-center gap-1 border-b pe-2 ps-4 text-sm text-faint">
+          <span dir="auto" className="min-w-0 flex-1 truncate">
+            {node.label}
+          </span>
           {criterion && criteria.length > 1 && (
             <>
               <span className="px-1 tabular-nums">
@@ -130,7 +132,7 @@ function Details({ node, spec, criterion }: { node: Node; spec: Spec; criterion:
           </div>
         </div>
         {check !== undefined && (
-          <p className="flex gap-2 rounded-md border bg-surface px-2 py-1.5 text-sm">
+          <p dir="ltr" className="flex gap-2 rounded-md border bg-surface px-2 py-1.5 text-sm">
             <span aria-hidden className="font-mono text-faint">
               $
             </span>
@@ -149,7 +151,7 @@ function Details({ node, spec, criterion }: { node: Node; spec: Spec; criterion:
       >
         <ErrorText error={error ?? (hasStarted && !verification?.is_running ? verification?.refusal : undefined)} />
         <div className="flex justify-end gap-2">
-          <Button look="quiet" icon={TextCursorInput} className="mr-auto" onClick={() => attempt(goToLine(node, line))}>
+          <Button look="quiet" icon={TextCursorInput} className="me-auto" onClick={() => attempt(goToLine(node, line))}>
             {t("specification.evidence.line", { line })}
           </Button>
           {check !== undefined ? (

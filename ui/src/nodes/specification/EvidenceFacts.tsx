@@ -50,7 +50,7 @@ export function EvidenceFacts({ criterion, evidence }: { criterion: Criterion; e
       <Fact name="who">{evidence.terminal ? t("specification.evidence.inTerminal", place) : actor}</Fact>
       <Fact name="when">
         {formatDate(at)}
-        <span className="ml-2 text-faint">
+        <span className="ms-2 text-faint">
           <TimeAgo at={at} />
         </span>
       </Fact>
@@ -67,7 +67,7 @@ export function EvidenceFacts({ criterion, evidence }: { criterion: Criterion; e
       {folder && (
         <Fact name="folder">
           <Exact text={folder} />
-          <span className="ml-2 text-faint">{t("specification.evidence.belowTop")}</span>
+          <span className="ms-2 text-faint">{t("specification.evidence.belowTop")}</span>
         </Fact>
       )}
       <Fact name="fingerprint">
@@ -117,7 +117,7 @@ export function RunOutput({ node, id, isAttached }: { node: Node; id: RunId; isA
       {run && (
         <>
           <Output run={run} />
-          <div className="-ml-2 flex gap-1">
+          <div className="-ms-2 flex gap-1">
             <Button small look="quiet" icon={History} onClick={show}>
               {t("specification.evidence.openRun")}
             </Button>

@@ -61,7 +61,7 @@ function Row({ node, output }: { node: Node; output: SpecOutput }) {
       submit: () => core.call("specs_remove_output", { node: node.id, id }),
     });
   return (
-    <li data-output-kind={kind} className="flex items-start gap-2 border-b py-1 pr-1 pl-3">
+    <li data-output-kind={kind} className="flex items-start gap-2 border-b py-1 pe-1 ps-3">
       <Icon size={14} role="img" aria-label={t(`specification.outputs.kinds.${kind}`)} className="mt-1.25 text-muted" />
       <div className="min-w-0 flex-1 py-0.75 wrap-anywhere">
         <Content node={node} output={output} />
@@ -76,7 +76,7 @@ function Row({ node, output }: { node: Node; output: SpecOutput }) {
   );
 }
 
-const LINK = "rounded-sm text-left hover:underline";
+const LINK = "rounded-sm text-start hover:underline";
 
 function Content({ node, output: { kind, text, detail } }: { node: Node; output: SpecOutput }) {
   switch (kind) {

@@ -74,7 +74,7 @@ export function Proof({ node, spec }: Props) {
               look="quiet"
               icon={Paperclip}
               aria-label={outputsLabel}
-              className="ml-auto"
+              className="ms-auto"
               {...toggle("outputs")}
             >
               {outputs.length > 0 && outputs.length}

@@ -68,7 +68,9 @@ export function SpecificationNode({ node }: { node: NodeOf<"specification"> }) {
 
 const CardProgress = ({ standing: { states } }: { standing: Standing }) => (
   <>
-    <span className="block truncate font-sans">{progressText(states)}</span>
+    <span dir="auto" className="block truncate font-sans">
+      {progressText(states)}
+    </span>
     <ProgressBar states={states} className="mt-[0.4em] h-[0.5em] gap-[0.12em]" />
   </>
 );

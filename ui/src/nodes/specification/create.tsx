@@ -7,6 +7,7 @@ import { FormDialog } from "../../kit/Dialog";
 import { openOverlay } from "../../kit/overlay";
 import { useQuery } from "../../kit/useQuery";
 import { t } from "../../locales";
+import { unmarked } from "../../locales/bidi";
 import { sessionOf } from "../document/sessions";
 import { templateFor } from "../document/template";
 import { fileNameFor, inRoot, pathFor } from "./naming";
@@ -21,7 +22,7 @@ export const newSpecification = () => openOverlay(<NewSpecification />);
 export async function startWriting(id: NodeId) {
   const session = sessionOf({ id, kind: "specification" });
   await session.refresh();
-  const prompt = t("specification.prompt");
+  const prompt = unmarked(t("specification.prompt"));
   const anchor = session.state.doc.toString().lastIndexOf(prompt);
   if (anchor >= 0) session.update({ selection: { anchor, head: anchor + prompt.length } });
 }

@@ -43,7 +43,9 @@ export function CriterionLine({ criterion, look }: { criterion: Criterion; look:
   return (
     <>
       <StateIcon look={look} />
-      <span className="min-w-0 flex-1 truncate">{criterion.text || criterion.check}</span>
+      <span dir="auto" className="min-w-0 flex-1 truncate">
+        {criterion.text || criterion.check}
+      </span>
       <StateName look={look} />
     </>
   );

@@ -95,7 +95,7 @@ function VerifyDialog({ node, only, ...first }: { node: Node; plan: Plan; only?:
     >
       <Section title={t("specification.verify.commands")}>
         {/* It has no scrollbar of its own, so the way to the button leads past every command. */}
-        <ol data-commands className="proof divide-y rounded-md border bg-surface text-sm">
+        <ol data-commands dir="ltr" className="proof divide-y rounded-md border bg-surface text-sm">
           {shown.map((command, index) => (
             <li key={index} className="flex gap-2 px-2 py-1.5">
               <span aria-hidden className="font-mono text-faint">
@@ -146,14 +146,18 @@ function TerminalChoice({ terminal: { id, label } }: { terminal: Node }) {
     return processStatus(pty)?.text ?? pty?.run?.command ?? pty?.foreground;
   });
   return (
-    <RadioGroup.Item value={id} className="flex shrink-0 gap-2 rounded-sm px-2 py-1 text-left hover:bg-hover">
+    <RadioGroup.Item value={id} className="flex shrink-0 gap-2 rounded-sm px-2 py-1 text-start hover:bg-hover">
       <span className="mt-0.75 flex size-3.5 shrink-0 items-center justify-center rounded-full border border-wire">
         <RadioGroup.Indicator className="size-2 rounded-full bg-accent" />
       </span>
       <span className="min-w-0 flex-1">
         <span className="flex justify-between gap-2">
-          <span className="truncate font-medium">{label}</span>
-          <span className="max-w-1/2 truncate text-sm text-faint">{obstacle}</span>
+          <span dir="auto" className="truncate font-medium">
+            {label}
+          </span>
+          <span dir="auto" className="max-w-1/2 truncate text-sm text-faint">
+            {obstacle}
+          </span>
         </span>
         <span className="block text-sm text-muted">
           <Exact text={cwd} />

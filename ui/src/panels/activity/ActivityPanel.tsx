@@ -67,11 +67,11 @@ function Panel() {
       tabIndex={-1}
       aria-label={t("activity.title")}
       onKeyDown={onKeyDown}
-      className="nokey flex w-(--activity-width) shrink-0 flex-col border-l bg-surface outline-none"
+      className="nokey flex w-(--activity-width) shrink-0 flex-col border-s bg-surface outline-none"
     >
-      <div className="flex h-10 shrink-0 items-center gap-1 pr-2 pl-3">
+      <div className="flex h-10 shrink-0 items-center gap-1 pe-2 ps-3">
         <h2 className="font-semibold">{t("activity.title")}</h2>
-        <p role="status" className="flex-1 truncate px-1 text-sm text-faint">
+        <p dir="auto" role="status" className="flex-1 truncate px-1 text-sm text-faint">
           {shown && isBusy && t("document.pick.searching")}
         </p>
         <ExportMenu />

@@ -26,7 +26,7 @@ export function CauseLink({ cause }: { cause: Cause }) {
           type="button"
           aria-label={t("activity.run.goTo", { label: node.label })}
           onClick={() => goTo(node)}
-          className="inline-flex items-center gap-1 rounded-sm text-left align-top text-accent hover:underline"
+          className="inline-flex items-center gap-1 rounded-sm text-start align-top text-accent hover:underline"
         >
           <CauseIcon cause={cause} />
           {node.label}

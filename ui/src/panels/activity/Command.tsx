@@ -27,6 +27,7 @@ export function Command({ run: { command, keys } }: { run: Run }) {
       <div
         key={part}
         data-command
+        dir="ltr"
         role="group"
         aria-label={name}
         tabIndex={0}

@@ -29,7 +29,9 @@ export function FilterMenu<Value extends string>(props: FilterProps<Value>) {
           aria-label={t("activity.filter.chosen", { name, value: text ?? t("activity.filter.any") })}
           className={clsx("min-w-0 shrink!", text && "bg-match text-ink!")}
         >
-          <span className="truncate">{text ?? name}</span>
+          <span dir="auto" className="truncate">
+            {text ?? name}
+          </span>
           <ChevronDown size={12} />
         </Button>
       </DropdownMenu.Trigger>
@@ -56,7 +58,9 @@ function Items<Value extends string>({ value, textOf, values, onChange }: Filter
     >
       {[["", t("activity.filter.any")] as const, ...options].map(([option, text]) => (
         <DropdownMenu.RadioItem key={option} value={option} className="option">
-          <span className="flex-1 truncate">{text}</span>
+          <span dir="auto" className="flex-1 truncate">
+            {text}
+          </span>
           <DropdownMenu.ItemIndicator>
             <Check size={14} className="text-accent" />
           </DropdownMenu.ItemIndicator>

@@ -41,7 +41,7 @@ export function Filters({ field, listed, onDown, onClear }: FiltersProps) {
   return (
     <div role="search" className="flex shrink-0 flex-col gap-1.5 border-b px-2 pb-2.5">
       <div className="relative flex items-center">
-        <Search size={14} className="pointer-events-none absolute left-2 text-faint" />
+        <Search size={14} className="pointer-events-none absolute start-2 text-faint" />
         <input
           ref={field}
           aria-label={hint}
@@ -54,7 +54,7 @@ export function Filters({ field, listed, onDown, onClear }: FiltersProps) {
             event.preventDefault();
             onDown();
           }}
-          className="field pr-20 pl-7"
+          className="field pe-20 ps-7"
         />
         <Tip label={t("activity.filter.inOutputHint")}>
           <Button
@@ -62,7 +62,7 @@ export function Filters({ field, listed, onDown, onClear }: FiltersProps) {
             look="quiet"
             aria-pressed={filter.in_output === true}
             onClick={() => changeFilter({ in_output: !filter.in_output })}
-            className="absolute right-1 aria-pressed:bg-match aria-pressed:text-ink"
+            className="absolute end-1 aria-pressed:bg-match aria-pressed:text-ink"
           >
             {t("activity.filter.inOutput")}
           </Button>
@@ -98,7 +98,7 @@ export function Filters({ field, listed, onDown, onClear }: FiltersProps) {
           onChange={(verdict) => changeFilter({ verdict })}
         />
         {isNarrowed(filter) && (
-          <span className="ml-auto flex">
+          <span className="ms-auto flex">
             <IconButton small icon={FunnelX} label={t("activity.filter.clear")} onClick={onClear} />
           </span>
         )}

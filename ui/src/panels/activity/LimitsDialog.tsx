@@ -98,12 +98,12 @@ function Field({ limit, text, onChange }: { limit: Limit; text: string; onChange
           aria-invalid={problem !== undefined}
           aria-describedby={problem && problemId}
           onChange={(event) => onChange(event.target.value)}
-          className="field w-24! text-right text-ink tabular-nums"
+          className="field w-24! text-end text-ink tabular-nums"
         />
         <span className="w-12 text-sm">{t(`activity.limits.fields.${limit}.unit`)}</span>
       </label>
       {problem && (
-        <p id={problemId} role="alert" className="mt-1 text-right text-sm text-danger">
+        <p id={problemId} role="alert" className="mt-1 text-end text-sm text-danger">
           {problem}
         </p>
       )}

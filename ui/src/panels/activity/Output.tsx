@@ -115,7 +115,7 @@ export function Output({ run, sought = "" }: { run: RunDetails; sought?: string 
             setPin(undefined);
             view.current!.focus();
           }}
-          className="absolute right-3 bottom-2"
+          className="absolute end-3 bottom-2"
         >
           {t("activity.pages.follow")}
         </Button>

@@ -47,8 +47,8 @@ export function RunDetail({ id, sought, onClose }: { id: RunId; sought?: string;
       aria-label={t("activity.run.name")}
       className="flex min-h-0 flex-2 flex-col border-t border-line-strong bg-header text-sm outline-none"
     >
-      <div className="flex h-10 shrink-0 items-center gap-2 pr-2 pl-3">
-        <h3 className="mr-auto flex gap-2 whitespace-nowrap text-faint tabular-nums">
+      <div className="flex h-10 shrink-0 items-center gap-2 pe-2 ps-3">
+        <h3 className="me-auto flex gap-2 whitespace-nowrap text-faint tabular-nums">
           {run ? <RunStatus run={run} /> : t("activity.run.name")}
           {run && <Duration run={run} />}
         </h3>
@@ -123,7 +123,7 @@ function Ways({ run }: { run: Run }) {
 
 function Remark({ text, children }: { text: string; children?: ReactNode }) {
   return (
-    <div className="flex shrink-0 items-center gap-2 rounded-md bg-hover py-1 pr-1 pl-2">
+    <div className="flex shrink-0 items-center gap-2 rounded-md bg-hover py-1 pe-1 ps-2">
       <p className="flex-1 py-0.5">{text}</p>
       {children}
     </div>

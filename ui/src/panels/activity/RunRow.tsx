@@ -1,9 +1,9 @@
 // One run in the list, on two lines.
 
-import { memo } from "react";
 import type { Run } from "../../ipc";
 import { labelOf, useCore } from "../../ipc/store";
 import { Exact } from "../../kit/Exact";
+import { memo } from "../../kit/memo";
 import { t } from "../../locales";
 import { CauseIcon } from "./Cause";
 import { actorText, isDirect, momentText, verdictText } from "./run";
@@ -28,7 +28,7 @@ export const RunRow = memo(function RunRow({ run }: { run: Run }) {
     <div className="flex h-full flex-col justify-center gap-0.5 px-3 text-sm">
       <div className="flex items-center gap-2">
         {keys && <span className="rounded-sm bg-hover px-1 text-xs text-muted">{t("activity.keys")}</span>}
-        <span data-command className="flex-1 truncate [&_code]:whitespace-pre">
+        <span data-command dir="ltr" className="flex-1 truncate [&_code]:whitespace-pre">
           <Exact text={keys ? start : start.replaceAll("\n", " ↵ ")} isKeys={keys} />
         </span>
         <RunStatus run={run} />
@@ -36,7 +36,9 @@ export const RunRow = memo(function RunRow({ run }: { run: Run }) {
       <div className="flex gap-2 text-xs whitespace-nowrap text-faint tabular-nums">
         <span title={place} className="flex min-w-0 items-center gap-1 text-muted">
           {cause && <CauseIcon cause={cause} />}
-          <span className="truncate">{place}</span>
+          <span dir="auto" className="truncate">
+            {place}
+          </span>
         </span>
         <span className="flex-1">{verdictText(run, labelOf)}</span>
         <Duration run={run} />

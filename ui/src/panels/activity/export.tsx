@@ -54,7 +54,7 @@ export function ExportNotice() {
   return (
     <div role="status" className="shrink-0">
       {(isBusy || file || error) && (
-        <div data-export className="flex items-start gap-1 border-t bg-header py-2 pr-2 pl-3 text-sm">
+        <div data-export className="flex items-start gap-1 border-t bg-header py-2 pe-2 ps-3 text-sm">
           <div className="min-w-0 flex-1 py-0.5 text-muted">
             {isBusy && t("activity.export.busy")}
             {file && (

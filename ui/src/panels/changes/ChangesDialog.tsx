@@ -43,11 +43,11 @@ export function ChangesDialog({ agent, startsUndo = false, turn }: ChangesProps)
   );
   return (
     <Dialog full hasOwnExit title={t("changes.title", { label })} onEscape={keepOpen}>
-      <header className="flex h-12 shrink-0 items-center gap-2 border-b pr-2 pl-4 phone:h-auto phone:flex-wrap phone:py-2 phone:ps-2">
+      <header className="flex h-12 shrink-0 items-center gap-2 border-b pe-2 ps-4 phone:h-auto phone:flex-wrap phone:py-2 phone:ps-2">
         <span className="phone:hidden">
           <KindIcon kind="agent" />
         </span>
-        <p className="mr-2 max-w-64 truncate text-lg font-semibold phone:hidden">{label}</p>
+        <p className="me-2 max-w-64 truncate text-lg font-semibold phone:hidden">{label}</p>
         <Choice<View>
           label={t("changes.views.label")}
           value={view}
@@ -60,7 +60,7 @@ export function ChangesDialog({ agent, startsUndo = false, turn }: ChangesProps)
         />
         <div className="flex min-w-0 flex-1 justify-end">
           <ErrorText error={sending.error} />
-          <p role="status" className="truncate text-sm text-muted">
+          <p dir="auto" role="status" className="truncate text-sm text-muted">
             {hasSent && count === 0 && t("changes.comments.sent", { label })}
           </p>
         </div>

@@ -17,13 +17,15 @@ export function CommentList({ agent }: { agent: NodeId }) {
   return (
     <ul className="min-h-0 flex-1 overflow-y-auto">
       {comments.map((comment) => (
-        <li key={keyOf(comment)} className="flex items-start gap-2 border-b py-3 pr-2 pl-4">
+        <li key={keyOf(comment)} className="flex items-start gap-2 border-b py-3 pe-2 ps-4">
           <div className="flex min-w-0 flex-1 flex-col gap-1 wrap-anywhere select-text">
             <p className="text-sm font-medium">{describePlace(comment)}</p>
-            <p className="border-l-2 border-line-strong pl-2 text-sm text-muted">
+            <p className="border-s-2 border-line-strong ps-2 text-sm text-muted">
               <Exact text={comment.line.text.trim()} />
             </p>
-            <p className="whitespace-pre-wrap">{comment.text}</p>
+            <p dir="auto" className="whitespace-pre-wrap">
+              {comment.text}
+            </p>
           </div>
           <IconButton
             icon={Trash2}

@@ -92,7 +92,7 @@ export function CommitForm({ agent: node, changes: { staged, branch }, git }: Co
         </div>
       ) : (
         <Button look="primary" disabled={!canCommit} onClick={commit}>
-          <span className="truncate">
+          <span dir="auto" className="truncate">
             {isBusy
               ? t("changes.tree.committing")
               : branch

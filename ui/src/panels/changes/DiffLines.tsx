@@ -2,9 +2,10 @@
 
 import clsx from "clsx";
 import { MessageSquare } from "lucide-react";
-import { type KeyboardEvent, memo, useEffect, useId, useMemo, useRef, useState } from "react";
+import { type KeyboardEvent, useEffect, useId, useMemo, useRef, useState } from "react";
 import type { DiffLine, Hunk, NodeId } from "../../ipc";
 import { Exact } from "../../kit/Exact";
+import { memo } from "../../kit/memo";
 import { t } from "../../locales";
 import { CommentForm } from "./CommentForm";
 import { keyOf, type Place, setComment, useComments } from "./comments";
@@ -71,6 +72,7 @@ export function DiffLines({ agent, path, hunks }: { agent: NodeId; path: string;
       <div
         ref={list}
         data-diff
+        dir="ltr"
         role="listbox"
         tabIndex={0}
         aria-label={t("changes.diff.lines", { path })}
@@ -131,7 +133,11 @@ const Line = memo(function Line({ id, index, header, isCurrent, comment, text, .
   const ending = text.endsWith("\r\n") ? "CRLF" : text.endsWith("\n") ? "" : t("changes.diff.unended");
   return (
     <div id={id} role="option" aria-selected={isCurrent} data-line={index} data-change={kind} className="relative">
-      {header && <p className="truncate bg-header px-3 py-0.5 font-mono text-faint">{header}</p>}
+      {header && (
+        <p dir="auto" className="truncate bg-header px-3 py-0.5 font-mono text-faint">
+          {header}
+        </p>
+      )}
       <div
         className={clsx(
           "flex -outline-offset-1 outline-accent",
@@ -140,22 +146,24 @@ const Line = memo(function Line({ id, index, header, isCurrent, comment, text, .
         )}
       >
         <span data-comments className="flex shrink-0 cursor-pointer font-mono text-muted hover:bg-hover hover:text-ink">
-          <span className="w-12 pr-2 text-right">{numbers.old}</span>
-          <span className="w-12 pr-2 text-right">{numbers.new}</span>
+          <span className="w-12 pe-2 text-end">{numbers.old}</span>
+          <span className="w-12 pe-2 text-end">{numbers.new}</span>
           <span aria-hidden className="w-5 text-center">
             {kind && LOOKS[kind].sign}
           </span>
         </span>
         {kind && <span className="sr-only">{t(`changes.diff.${kind}`)}</span>}
-        <span className="min-w-0 flex-1 pr-3">
+        <span className="min-w-0 flex-1 pe-3">
           <Exact text={text.replace(/\r?\n$/, "")} />
         </span>
-        {kind && ending && <span className="shrink-0 pr-3 text-xs/5 text-muted">{ending}</span>}
+        {kind && ending && <span className="shrink-0 pe-3 text-xs/5 text-muted">{ending}</span>}
       </div>
       {comment && (
-        <p data-comments className="my-1 mr-3 ml-29 flex cursor-pointer gap-2 rounded-md border bg-raised px-2 py-1">
+        <p data-comments className="my-1 me-3 ms-29 flex cursor-pointer gap-2 rounded-md border bg-raised px-2 py-1">
           <MessageSquare size={13} className="mt-1 text-accent" />
-          <span className="text-base wrap-anywhere whitespace-pre-wrap">{comment}</span>
+          <span dir="auto" className="text-base wrap-anywhere whitespace-pre-wrap">
+            {comment}
+          </span>
         </p>
       )}
     </div>

@@ -28,7 +28,7 @@ export function DiffPane({ agent, file, load, remark, children }: DiffPaneProps)
   ].filter(Boolean);
   return (
     <section aria-label={file.path} className="flex min-h-0 min-w-0 flex-1 flex-col bg-surface">
-      <div className="flex min-h-10 shrink-0 items-center gap-3 border-b py-1 pr-2 pl-3">
+      <div className="flex min-h-10 shrink-0 items-center gap-3 border-b py-1 pe-2 ps-3">
         <h2 className="font-medium wrap-anywhere select-text">{file.path}</h2>
         <p className="min-w-0 flex-1 text-sm wrap-anywhere text-muted">{remarks.join(" · ")}</p>
         {children}

@@ -100,12 +100,12 @@ export function Reversal({ turn: { id }, onClose }: { turn: Turn; onClose(): voi
       ) : (
         <Pending error={error} retry={reload} />
       )}
-      <footer className="flex min-h-12 shrink-0 items-center gap-2 border-t py-2 pr-2 pl-3">
+      <footer className="flex min-h-12 shrink-0 items-center gap-2 border-t py-2 pe-2 ps-3">
         <div className="min-w-0 flex-1 text-muted">
           {writing.error ? <ErrorText error={writing.error} /> : t("changes.preview.nothingYet")}
         </div>
         {conflicts > 0 && (
-          <div className="mr-2">
+          <div className="me-2">
             <Switch
               label={t("changes.preview.skip", { count: conflicts })}
               isOn={skips}

@@ -88,11 +88,11 @@ function TurnRow({ turn }: { turn: Turn }) {
               </span>
             ),
         )}
-        <span className="flex-1 truncate text-right text-sm text-muted">
+        <span className="flex-1 truncate text-end text-sm text-muted">
           <TimeAgo at={turn.ended_at} />
         </span>
       </p>
-      <p className="truncate text-sm text-muted">
+      <p dir="auto" className="truncate text-sm text-muted">
         {turn.file_count > turn.sample.length ? t("changes.turns.more", { names }) : names}
       </p>
     </div>

@@ -51,6 +51,7 @@ export function UnifiedDiff({ lines, label, className }: { lines: TextLine[]; la
   return (
     <div
       role="group"
+      dir="ltr"
       tabIndex={0}
       aria-label={label}
       className={clsx("overflow-y-auto py-1 font-mono text-sm", className)}

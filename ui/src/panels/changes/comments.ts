@@ -3,6 +3,7 @@
 import { core, type DiffLine, type NodeId } from "../../ipc";
 import { createMapStore } from "../../kit/mapStore";
 import { t } from "../../locales";
+import { unmarked } from "../../locales/bidi";
 
 export interface Place {
   path: string;
@@ -23,8 +24,8 @@ export const keyOf = ({ path, line }: Place) => JSON.stringify([path, line.new ?
 
 export const describePlace = ({ path, line }: Place) =>
   line.new === undefined
-    ? t("changes.comments.removedPlace", { path, line: line.old })
-    : t("changes.comments.place", { path, line: line.new });
+    ? unmarked(t("changes.comments.removedPlace", { path, line: line.old }))
+    : unmarked(t("changes.comments.place", { path, line: line.new }));
 
 const numberOf = ({ line }: Place) => line.new ?? line.old ?? 0;
 
@@ -44,7 +45,7 @@ const inert = (text: string) => text.replace(/(?!\t)\p{Cc}/gu, "\ufffd");
 export async function sendComments(node: NodeId) {
   const sent = useAll.get(node) ?? NONE;
   const parts = sent.map((it) => `${inert(describePlace(it))}\n> ${inert(it.line.text.trimEnd())}\n${it.text}`);
-  await core.call("messages_send", { node, text: [t("changes.comments.heading"), ...parts].join("\n\n") });
+  await core.call("messages_send", { node, text: [unmarked(t("changes.comments.heading")), ...parts].join("\n\n") });
   useAll.set(
     node,
     useAll.get(node)?.filter((it) => !sent.includes(it)),

@@ -57,14 +57,16 @@ export function List<Item extends { id: string }>(props: ListProps<Item>) {
 }
 
 export const Sidebar = ({ children }: { children: ReactNode }) => (
-  <div className="flex w-80 max-w-[40%] shrink-0 flex-col border-r phone:h-2/5 phone:w-auto phone:max-w-none phone:border-e-0 phone:border-b">
+  <div className="flex w-80 max-w-[40%] shrink-0 flex-col border-e phone:h-2/5 phone:w-auto phone:max-w-none phone:border-e-0 phone:border-b">
     {children}
   </div>
 );
 
 export const ListHeading = ({ text, children }: { text: string; children?: ReactNode }) => (
-  <div className="flex h-10 phone:h-11 shrink-0 items-center gap-1 border-b pr-2 pl-3">
-    <h2 className="flex-1 truncate text-sm font-medium text-muted">{text}</h2>
+  <div className="flex h-10 phone:h-11 shrink-0 items-center gap-1 border-b pe-2 ps-3">
+    <h2 dir="auto" className="flex-1 truncate text-sm font-medium text-muted">
+      {text}
+    </h2>
     {children}
   </div>
 );
@@ -80,15 +82,19 @@ export function FileLine({ path, tick, children }: FileLineProps) {
   const name = baseName(path);
   const Box = tick?.isOn ? SquareCheck : Square;
   return (
-    <div title={path} className={clsx("flex h-full items-center gap-2 pr-3", !tick && "pl-3")}>
+    <div title={path} className={clsx("flex h-full items-center gap-2 pe-3", !tick && "ps-3")}>
       {tick && (
-        <span data-tick={tick.isOn} onClick={tick.toggle} className="-mr-2 flex h-full items-center pr-2 pl-3">
+        <span data-tick={tick.isOn} onClick={tick.toggle} className="-me-2 flex h-full items-center pe-2 ps-3">
           <Box size={14} className={tick.isOn ? "text-accent" : "text-faint"} />
           <span className="sr-only">{tick.label}</span>
         </span>
       )}
-      <span className="truncate">{name}</span>
-      <span className="min-w-0 flex-1 truncate text-sm text-muted">{path.slice(0, path.lastIndexOf(name))}</span>
+      <span dir="auto" className="truncate">
+        {name}
+      </span>
+      <span dir="auto" className="min-w-0 flex-1 truncate text-sm text-muted">
+        {path.slice(0, path.lastIndexOf(name))}
+      </span>
       {children}
     </div>
   );

@@ -64,9 +64,9 @@ function Panel() {
       tabIndex={-1}
       aria-label={t("navigation.files.title")}
       onKeyDown={onKeyDown}
-      className="nokey flex w-[min(288px,36vw)] shrink-0 flex-col border-r bg-surface outline-none"
+      className="nokey flex w-[min(288px,36vw)] shrink-0 flex-col border-e bg-surface outline-none"
     >
-      <div className="flex h-10 shrink-0 items-center gap-1 pr-2 pl-3">
+      <div className="flex h-10 shrink-0 items-center gap-1 pe-2 ps-3">
         <h2 className="flex-1 font-semibold">{t("navigation.files.title")}</h2>
         {!isSearching && (
           <IconButton small icon={ChevronsDownUp} label={t("navigation.files.collapse")} onClick={collapseAll} />
@@ -80,7 +80,7 @@ function Panel() {
         />
       </div>
       <div role="search" className="relative mx-2 mb-2 flex shrink-0 items-center">
-        <Search size={14} className="pointer-events-none absolute left-2 text-faint" />
+        <Search size={14} className="pointer-events-none absolute start-2 text-faint" />
         <input
           ref={field}
           aria-label={t("navigation.search.open")}
@@ -96,9 +96,9 @@ function Panel() {
             event.preventDefault();
             useExplorer.setState({ wantsFocus: "list" });
           }}
-          className="field pr-15 pl-7"
+          className="field pe-15 ps-7"
         />
-        <div className="absolute right-1 flex gap-0.5 *:aria-pressed:bg-match *:aria-pressed:text-ink">
+        <div className="absolute end-1 flex gap-0.5 *:aria-pressed:bg-match *:aria-pressed:text-ink">
           {option("match_case", t("navigation.search.matchCase"), CaseSensitive)}
           {option("regex", t("navigation.search.regex"), Regex)}
         </div>

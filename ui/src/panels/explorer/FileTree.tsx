@@ -82,8 +82,12 @@ export function FileTree() {
           return (
             <>
               {isFile && <FileText size={14} className="text-faint" />}
-              <span className={clsx("truncate", tone)}>{row.name}</span>
-              <span className="min-w-0 flex-1 truncate text-sm text-faint">{remark(row)}</span>
+              <span dir="auto" className={clsx("truncate", tone)}>
+                {row.name}
+              </span>
+              <span dir="auto" className="min-w-0 flex-1 truncate text-sm text-faint">
+                {remark(row)}
+              </span>
               <span className="sr-only">{changeOf(row)}</span>
               {status && (
                 <span aria-hidden className={clsx("flex w-3 shrink-0 justify-center text-xs font-semibold", tone)}>

@@ -66,7 +66,7 @@ export function Results({ search }: { search: TextQuery }) {
     : t("navigation.search.found", { lines, count });
   return (
     <div aria-busy={!isCurrent} className="flex min-h-0 flex-1 flex-col">
-      <p role="status" className="h-6 shrink-0 truncate px-3 text-sm text-faint">
+      <p dir="auto" role="status" className="h-6 shrink-0 truncate px-3 text-sm text-faint">
         {isCurrent ? found && summary : t("navigation.searching")}
       </p>
       {error && <Placeholder icon={CircleAlert} text={error.message} />}
@@ -115,7 +115,7 @@ function Matches({ found }: { found: TextMatches }) {
         const before = Array.from(match.before.trimStart());
         return (
           <>
-            <span className="min-w-6 shrink-0 text-right text-xs text-faint tabular-nums">{match.line}</span>
+            <span className="min-w-6 shrink-0 text-end text-xs text-faint tabular-nums">{match.line}</span>
             <span className="overflow-hidden text-sm text-ellipsis whitespace-pre text-muted">
               {before.length > LEAD && "…"}
               {before.slice(-LEAD).join("")}

@@ -69,7 +69,9 @@ export function useFileDrag() {
           className="floating absolute flex max-w-72 items-center gap-1.5 px-2 py-1"
         >
           <FileText size={14} className="text-file" />
-          <span className="truncate">{baseName(dragged.path)}</span>
+          <span dir="auto" className="truncate">
+            {baseName(dragged.path)}
+          </span>
         </div>
       </div>,
       document.body,

@@ -44,7 +44,9 @@ export function Skills({ node, query }: TabProps) {
 const SkillRow = ({ skill: { name, description, path, problem } }: { skill: Skill }) => (
   <li data-skill={name} className="flex flex-col gap-0.5 px-3 py-2 text-sm wrap-anywhere select-text">
     <div className="flex items-center justify-between gap-2">
-      <span className="truncate text-base font-medium">{name}</span>
+      <span dir="auto" className="truncate text-base font-medium">
+        {name}
+      </span>
       <IconButton small icon={Copy} label={t("extensions.skills.copyPath", { name })} onClick={() => copy(path)} />
     </div>
     <p className="text-muted">{description}</p>

@@ -9,10 +9,12 @@ import { MAX_PARAMETERS, parametersOf } from "./schema";
 export function Tool({ tool }: { tool: ExtensionTool }) {
   const summary = (
     <>
-      <span data-tool className="max-w-[70%] shrink-0 truncate font-mono text-ink">
+      <span dir="auto" data-tool className="max-w-[70%] shrink-0 truncate font-mono text-ink">
         {tool.name.replace(/^mcp__.+?__/, "")}
       </span>
-      <span className="ms-1 truncate text-faint group-aria-expanded:hidden">{tool.description}</span>
+      <span dir="auto" className="mx-1 truncate text-faint group-aria-expanded:hidden">
+        {tool.description}
+      </span>
     </>
   );
   return (

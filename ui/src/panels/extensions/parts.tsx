@@ -44,7 +44,7 @@ export function Fold({ summary, startsOpen = false, children }: FoldProps) {
         onClick={() => choose(!isOpen)}
         className="group -ms-1 flex min-h-6 w-full items-center gap-1 rounded-sm px-1 text-start text-sm text-muted hover:bg-hover"
       >
-        <ChevronRight size={12} className={isOpen ? "rotate-90" : "rtl:rotate-180"} />
+        <ChevronRight size={12} className={isOpen ? "rotate-90" : undefined} />
         {summary}
       </button>
       {isOpen && <div className="flex flex-col gap-1.5 ps-4 pt-0.5 pb-1.5">{children}</div>}
@@ -53,7 +53,7 @@ export function Fold({ summary, startsOpen = false, children }: FoldProps) {
 }
 
 export const Listing = ({ text }: { text: string }) => (
-  <p className="rounded-md border bg-canvas p-2 text-sm">
+  <p dir="ltr" className="rounded-md border bg-canvas p-2 text-sm">
     <Exact text={text} />
   </p>
 );
@@ -83,7 +83,9 @@ export function ExtensionRow({ state, controls, children }: ExtensionRowProps) {
   return (
     <li data-extension={name} className="flex flex-col gap-1 px-3 py-2">
       <div className="flex min-h-6 items-center gap-2">
-        <span className="truncate font-medium">{name}</span>
+        <span dir="auto" className="truncate font-medium">
+          {name}
+        </span>
         <span data-status className={clsx("me-auto shrink-0 text-sm", STATUS_TEXT[status])}>
           {t(`extensions.status.${status}`)}
         </span>

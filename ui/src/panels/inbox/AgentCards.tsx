@@ -100,7 +100,7 @@ export function UnconfirmedCard({ message }: { message: Message }) {
         <Button small aria-disabled={isBusy} onClick={() => submit("messages_push")}>
           {t("messages.sendAgain")}
         </Button>
-        <Button small look="quiet" aria-disabled={isBusy} className="ml-auto" onClick={() => submit("messages_cancel")}>
+        <Button small look="quiet" aria-disabled={isBusy} className="ms-auto" onClick={() => submit("messages_cancel")}>
           {t("common.dismiss")}
         </Button>
       </div>

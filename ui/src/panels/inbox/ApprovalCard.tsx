@@ -69,6 +69,7 @@ export function ApprovalCard({ approval, className = "border-t p-4", subject }: 
   const offersAlways = always.length > 0 && !isBrief;
   const kind = KINDS[tool] ?? "tool";
   const isMessage = tool === "message_send";
+  const isProse = isMessage || kind === "plan";
   const title = isMessage
     ? t("messages.held.title", { from: agent, to: target })
     : t(`inbox.wants.${kind}`, { agent, target, tool });
@@ -106,15 +107,15 @@ export function ApprovalCard({ approval, className = "border-t p-4", subject }: 
         )}
       </header>
       {subject ?? (
-        <p data-command className={clsx("rounded-md border bg-surface px-3 py-2", isMessage && "[&_code]:font-sans")}>
-          <Exact text={command} isKeys={kind === "keys"} />
+        <p
+          data-command
+          dir={isProse ? undefined : "ltr"}
+          className={clsx("rounded-md border bg-surface px-3 py-2", isMessage && "[&_code]:font-sans")}
+        >
+          <Exact text={command} isKeys={kind === "keys"} isProse={isProse} />
         </p>
       )}
-      {isMessage || kind === "plan" ? (
-        <p className="text-sm text-muted">{parts[0]?.reason}</p>
-      ) : (
-        <Parts parts={parts} />
-      )}
+      {isProse ? <p className="text-sm text-muted">{parts[0]?.reason}</p> : <Parts parts={parts} />}
       <div className="mt-1 flex flex-wrap gap-2 phone:*:grow">
         {isBrief && answer(t("inbox.reject"), { answer: "reject" })}
         {answer(

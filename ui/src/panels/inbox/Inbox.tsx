@@ -112,12 +112,12 @@ function Inbox({ first }: { first?: string }) {
         }
         className="outline-none"
       >
-        <div className="flex h-11 items-center gap-3 pr-2 pl-4 phone:h-14">
+        <div className="flex h-11 items-center gap-3 pe-2 ps-4 phone:h-14">
           <p aria-hidden className="text-lg font-semibold">
             {t("inbox.title")}
           </p>
           {!isEmpty && <p className="text-sm text-faint phone:hidden">{t("inbox.hint")}</p>}
-          <Button small look="quiet" icon={OctagonX} className="ml-auto" onClick={() => attempt(stopAllAction().run())}>
+          <Button small look="quiet" icon={OctagonX} className="ms-auto" onClick={() => attempt(stopAllAction().run())}>
             {t("inbox.stopAll")}
           </Button>
         </div>
@@ -169,10 +169,14 @@ function NodeInNeed({ node }: { node: Node }) {
         closeOverlay();
         goTo(node);
       }}
-      className="flex w-full gap-2 border-t px-4 py-3 text-left hover:bg-hover"
+      className="flex w-full gap-2 border-t px-4 py-3 text-start hover:bg-hover"
     >
-      <span className="max-w-48 shrink-0 truncate font-semibold">{node.label}</span>
-      <span className="truncate text-muted">{need ?? haltText(plugin?.state) ?? documentNeed}</span>
+      <span dir="auto" className="max-w-48 shrink-0 truncate font-semibold">
+        {node.label}
+      </span>
+      <span dir="auto" className="truncate text-muted">
+        {need ?? haltText(plugin?.state) ?? documentNeed}
+      </span>
     </button>
   );
 }

@@ -24,7 +24,7 @@ export function InboxButton() {
         look={count > 0 ? "attention" : finished > 0 ? "plain" : "quiet"}
         icon={Inbox}
         onClick={run}
-        className="ml-auto h-7"
+        className="ms-auto h-7"
       >
         {count > 0 ? t("inbox.count", { count }) : finished > 0 ? t("team.finished", { count: finished }) : label}
       </Button>

@@ -44,8 +44,12 @@ export function TroubleCard({ trouble: { id, node, attempt } }: { trouble: Troub
           <Worded text={detail} />
         </p>
       )}
-      <p data-payload className="min-h-9 rounded-md border bg-surface px-3 py-2">
-        <Exact text={node.payload} />
+      <p
+        data-payload
+        dir={target?.kind === "agent" ? undefined : "ltr"}
+        className="min-h-9 rounded-md border bg-surface px-3 py-2"
+      >
+        <Exact text={node.payload} isProse={target?.kind === "agent"} />
       </p>
       <div className="mt-1 flex gap-2 phone:flex-wrap">
         {target && !prompted && (
@@ -67,7 +71,7 @@ export function TroubleCard({ trouble: { id, node, attempt } }: { trouble: Troub
             {t("schedules.showRun")}
           </Button>
         )}
-        <Button small look="quiet" aria-disabled={isBusy} className="ml-auto" onClick={dismiss}>
+        <Button small look="quiet" aria-disabled={isBusy} className="ms-auto" onClick={dismiss}>
           {t("common.dismiss")}
         </Button>
       </div>

@@ -71,7 +71,7 @@ export function Composer({ agents }: { agents: Node[] }) {
       <div className="flex justify-between gap-2">
         <Menu align="start" heading={t("messages.composer.recipient")} actions={recipients}>
           <Button data-recipient small className="min-w-0 shrink!">
-            <span className="truncate">
+            <span dir="auto" className="truncate">
               {to ? t("messages.composer.to", { label: to.label }) : t("messages.composer.recipient")}
             </span>
             <ChevronDown size={12} />

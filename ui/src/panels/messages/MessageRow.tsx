@@ -2,11 +2,11 @@
 
 import clsx from "clsx";
 import { ArrowRight } from "lucide-react";
-import { memo } from "react";
 import { core, type Message, type MessageStatus } from "../../ipc";
 import { useCore, useLabel } from "../../ipc/store";
 import { Button } from "../../kit/Button";
 import { FormDialog } from "../../kit/Dialog";
+import { memo } from "../../kit/memo";
 import { type Tone, TONE_TEXT } from "../../kit/notices";
 import { openOverlay } from "../../kit/overlay";
 import { attempt } from "../../kit/toasts";
@@ -33,10 +33,14 @@ export const MessageRow = memo(function MessageRow({ message }: { message: Messa
     <li data-message={status} className="flex flex-col gap-1 border-t px-3 py-2">
       <div className="flex items-center gap-1.5 text-sm whitespace-nowrap">
         {origin !== "human" && <KindIcon kind={origin} size={12} />}
-        <span className="truncate font-semibold">{origin === "human" ? t("messages.you") : from_label}</span>
+        <span dir="auto" className="truncate font-semibold">
+          {origin === "human" ? t("messages.you") : from_label}
+        </span>
         <ArrowRight size={12} role="img" aria-label={t("messages.to")} className="text-faint" />
-        <span className="truncate font-semibold">{recipient ?? t("activity.removed", { label: to })}</span>
-        <time dateTime={sent_at} title={formatDate(sent_at)} className="flex-1 pl-1 text-xs text-faint tabular-nums">
+        <span dir="auto" className="truncate font-semibold">
+          {recipient ?? t("activity.removed", { label: to })}
+        </span>
+        <time dateTime={sent_at} title={formatDate(sent_at)} className="flex-1 ps-1 text-xs text-faint tabular-nums">
           {momentText(sent_at)}
         </time>
         <span className={TONE_TEXT[TONES[status] ?? "neutral"]}>{t(`messages.status.${status}`)}</span>

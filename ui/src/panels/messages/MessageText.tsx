@@ -18,7 +18,7 @@ export function MessageText({ text, fold }: { text: string; fold?: { isOpen: boo
   const whole = text.trimEnd();
   const shown = isWhole ? whole : START.exec(whole.slice(0, MAX_CHARS))![0];
   return (
-    <p data-text className={clsx("wrap-anywhere whitespace-pre-wrap select-text", typeFor(text))}>
+    <p data-text dir="auto" className={clsx("wrap-anywhere whitespace-pre-wrap select-text", typeFor(text))}>
       {shown}
       {shown !== whole && (
         <>

@@ -52,10 +52,10 @@ function Panel() {
       aria-label={t("messages.title")}
       tabIndex={-1}
       onKeyDown={closeOnEscape}
-      className="nokey flex w-(--activity-width) shrink-0 flex-col border-l bg-surface outline-none"
+      className="nokey flex w-(--activity-width) shrink-0 flex-col border-s bg-surface outline-none"
     >
-      <div className="flex h-10 shrink-0 items-center gap-1 border-b pr-2 pl-3">
-        <h2 className="mr-auto font-semibold">{t("messages.title")}</h2>
+      <div className="flex h-10 shrink-0 items-center gap-1 border-b pe-2 ps-3">
+        <h2 className="me-auto font-semibold">{t("messages.title")}</h2>
         <FilterMenu
           name={t("messages.filter")}
           value={filter}

@@ -1,6 +1,7 @@
 // Puts text from elsewhere into a message, in a code fence that nothing in it can close.
 
 import { t } from "../../locales";
+import { unmarked } from "../../locales/bidi";
 
 export const MESSAGE_BYTES = 50 * 1024;
 
@@ -24,7 +25,7 @@ function withoutMiddle(bytes: Uint8Array, keep: number): string {
   const decode = (start: number, end?: number) => new TextDecoder().decode(bytes.subarray(start, end));
   const head = decode(0, from).replace(/\n[^\n]{0,200}$/, "");
   const tail = decode(to).replace(/^[^\n]{0,200}\n/, "");
-  return [head, t("messages.quote.cut", { count: bytes.length - bytesIn(head + tail) }), tail].join("\n");
+  return [head, unmarked(t("messages.quote.cut", { count: bytes.length - bytesIn(head + tail) })), tail].join("\n");
 }
 
 /** The result takes at most `room` bytes, if its source and the remark on a cut fit in that. */

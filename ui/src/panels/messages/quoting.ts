@@ -8,6 +8,7 @@ import type { Action } from "../../kit/Menu";
 import { displayPath } from "../../kit/paths";
 import { toast } from "../../kit/toasts";
 import { t } from "../../locales";
+import { unmarked } from "../../locales/bidi";
 import { documentStatus, sessionOf } from "../../nodes/document/sessions";
 import { useViewers } from "../../nodes/terminal/screen/viewers";
 import { bytesIn, MESSAGE_BYTES, quote } from "./quote";
@@ -68,7 +69,7 @@ function offers(what: keyof ReturnType<typeof quoteCommands>, from: NodeId, read
 function selectionIn(node: Node): Read | undefined {
   const name = "path" in node ? displayPath(node.path, useCore.getState().workspace?.path ?? "") : node.label;
   const names = { kind: t(`kinds.${node.kind}`), name };
-  const source = t("messages.quote.fromNode", names);
+  const source = unmarked(t("messages.quote.fromNode", names));
 
   const viewer = useViewers.get(node.id);
   if (viewer) return viewer.hasSelection() ? () => [source, viewer.selection()] : undefined;
@@ -85,14 +86,17 @@ function selectionIn(node: Node): Read | undefined {
   return () => {
     const [first, last] = [state.doc.lineAt(ranges[0]!.from).number, state.doc.lineAt(ranges.at(-1)!.to - 1).number];
     const text = ranges.map(({ from, to }) => state.sliceDoc(from, to)).join("\n");
-    return [t(`messages.quote.${first === last ? "fromLine" : "fromLines"}`, { ...names, first, last }), text];
+    return [
+      unmarked(t(`messages.quote.${first === last ? "fromLine" : "fromLines"}`, { ...names, first, last })),
+      text,
+    ];
   };
 }
 
 const commandSource = (terminal: NodeId, code?: number) =>
   code === undefined
-    ? t("messages.quote.command", { name: labelOf(terminal) })
-    : t("messages.quote.exited", { name: labelOf(terminal), code });
+    ? unmarked(t("messages.quote.command", { name: labelOf(terminal) }))
+    : unmarked(t("messages.quote.exited", { name: labelOf(terminal), code }));
 
 /** For a command on a Terminal's screen. Without an id, the one that the user has jumped to, or else the last. */
 export const commandQuoteActions = (terminal: NodeId, id?: string) =>

@@ -44,7 +44,11 @@ export function ModelButton({ node }: { node: NodeId }) {
   const session = useCurrentSession(node)?.id;
   useEffect(() => (followsDefault && session ? followDefaultIn(session) : undefined), [followsDefault, session]);
   const id = own ?? (isBuiltin ? defaultOf(offer)?.id : undefined);
-  const name = id && <span className="truncate">{id.slice(id.indexOf("/") + 1)}</span>;
+  const name = id && (
+    <span dir="auto" className="truncate">
+      {id.slice(id.indexOf("/") + 1)}
+    </span>
+  );
 
   if (!canChoose) {
     return (
@@ -103,7 +107,9 @@ function AgentModels({ node, offer, withoutOwn, then, children }: AgentModelsPro
         agent?.model && (
           <PickerItem value="default" onSelect={() => submit(null)}>
             <Undo2 size={14} className="text-muted" />
-            <span className="truncate">{withoutOwn}</span>
+            <span dir="auto" className="truncate">
+              {withoutOwn}
+            </span>
           </PickerItem>
         )
       }

@@ -1,8 +1,9 @@
 // Searches models, under their providers. Only a page of each is drawn, since one provider can have hundreds.
 
 import { Check, ChevronDown, Plus } from "lucide-react";
-import { memo, type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import type { ListedModel } from "../../ipc";
+import { memo } from "../../kit/memo";
 import { ErrorText } from "../../kit/notices";
 import { Picker, PickerGroup, PickerItem } from "../../kit/Picker";
 import { t } from "../../locales";
@@ -118,7 +119,7 @@ const ModelRow = memo(({ model, name, isCurrent }: { model: ListedModel; name: s
     </span>
     <span className="flex min-w-0 flex-1 gap-x-2 py-1 max-sm:flex-col sm:items-center">
       <span className="flex min-w-0 flex-1 items-center gap-2">
-        <span title={model.id} className="truncate">
+        <span dir="auto" title={model.id} className="truncate">
           {name}
         </span>
         {model.is_default && (

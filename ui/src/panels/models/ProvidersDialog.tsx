@@ -80,7 +80,7 @@ function ProvidersDialog({ goal }: { goal?: Goal }) {
           {!!providers?.length && (
             <div className="flex items-center gap-2">
               <span className="shrink-0 font-medium">{t("models.default.title")}</span>
-              <span data-default className="flex-1 truncate text-muted">
+              <span dir="auto" data-default className="flex-1 truncate text-muted">
                 {chosen?.id ?? t(models ? "models.default.none" : "models.picker.asking")}
               </span>
               <Button small look={models && !chosen ? "primary" : "plain"} onClick={() => chooseDefault(goal ?? back)}>

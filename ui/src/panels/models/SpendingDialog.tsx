@@ -64,7 +64,9 @@ function Spender({ spending, isFirst, changed }: { spending: Spending; isFirst: 
       >
         <div>
           <p className="flex gap-2 font-medium">
-            <span className="flex-1 truncate">{label}</span>
+            <span dir="auto" className="flex-1 truncate">
+              {label}
+            </span>
             <span className="tabular-nums">{t("models.spending.total", { used, cost: showDollars(usage.cost) })}</span>
           </p>
           <p className="text-sm text-faint">{t("models.spending.parts", { ...usage })}</p>

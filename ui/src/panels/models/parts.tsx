@@ -28,7 +28,9 @@ interface ProviderRowProps {
 export const ProviderRow = ({ name, settings, facts, buttons, children }: ProviderRowProps) => (
   <li data-provider={name} className="flex flex-col gap-1 px-3 py-2 text-sm">
     <div className="flex min-h-6 items-center gap-1">
-      <span className="flex-1 truncate text-base font-medium">{name}</span>
+      <span dir="auto" className="flex-1 truncate text-base font-medium">
+        {name}
+      </span>
       {buttons}
     </div>
     <p className="text-muted">

@@ -41,7 +41,9 @@ export function Install({ imports, show }: { imports: HostFolder[]; show: Show }
               <div className="min-w-0 flex-1">
                 <p className="flex items-baseline gap-2">
                   <span className="font-medium">{t(`plugins.hosts.${host}`)}</span>
-                  <span className="truncate text-sm text-faint">{folder}</span>
+                  <span dir="auto" className="truncate text-sm text-faint">
+                    {folder}
+                  </span>
                 </p>
                 <p className="line-clamp-2 text-sm wrap-anywhere text-muted">{formatList(plugins)}</p>
               </div>

@@ -94,7 +94,7 @@ function Row({ plugin, show }: { plugin: Plugin; show: Show }) {
         />
         <div className="min-w-0 flex-1">
           <p className="flex items-baseline gap-2">
-            <span title={path} className="truncate font-medium">
+            <span dir="auto" title={path} className="truncate font-medium">
               {name}
             </span>
             <span
@@ -107,7 +107,7 @@ function Row({ plugin, show }: { plugin: Plugin; show: Show }) {
               {reading?.failure ? t("monitors.failed") : haltText(state)}
             </span>
           </p>
-          <p title={about.description} className="truncate text-sm text-faint">
+          <p dir="auto" title={about.description} className="truncate text-sm text-faint">
             {[facts, about.description].filter(Boolean).join(" — ")}
           </p>
         </div>

@@ -66,7 +66,7 @@ export function Manager() {
         {library && (
           <div className="flex shrink-0 items-center gap-2 border-t py-1.5 ps-4 pe-3 text-sm text-faint">
             <span className="shrink-0">{t("plugins.folder")}</span>
-            <span data-folder title={library.folder} className="flex-1 truncate text-muted select-text">
+            <span dir="auto" data-folder title={library.folder} className="flex-1 truncate text-muted select-text">
               {library.folder}
             </span>
             <IconButton small icon={Copy} label={t("plugins.copyFolder")} onClick={() => copy(library.folder)} />

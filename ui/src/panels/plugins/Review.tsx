@@ -82,7 +82,7 @@ export const Source = ({ files, path, children }: SourceProps) => (
           <Exact text={(index === 0 && path) || name} />
           <span className="shrink-0 text-faint">{describeSize(bytes)}</span>
         </h3>
-        <p className="px-4 py-3 [tab-size:4]">
+        <p dir={text === undefined ? undefined : "ltr"} className="px-4 py-3 [tab-size:4]">
           {text === undefined ? (
             <span className="text-danger">{t("plugins.source.binary")}</span>
           ) : (

@@ -41,7 +41,9 @@ function Row({ sample, show }: { sample: PluginSample; show: Show }) {
     <li data-sample={file} className="flex items-center gap-2 border-b py-2 ps-4 pe-3">
       <div className="min-w-0 flex-1">
         <p className="flex items-baseline gap-2">
-          <span className="truncate font-medium">{name}</span>
+          <span dir="auto" className="truncate font-medium">
+            {name}
+          </span>
           {installed && <span className="text-sm text-terminal">{t("plugins.samples.installed")}</span>}
         </p>
         <p className="text-sm text-faint">{about.description}</p>

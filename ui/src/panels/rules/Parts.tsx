@@ -24,7 +24,7 @@ export function Parts({ parts, hasVerdicts }: { parts: Part[]; hasVerdicts?: boo
           </span>
           <span className="min-w-0">
             <Exact text={text.length > MAX_CHARS ? `${text.slice(0, MAX_CHARS)}…` : text} />{" "}
-            <span className="ml-1 text-muted">{reason}</span>
+            <span className="ms-1 text-muted">{reason}</span>
           </span>
         </li>
       ))}

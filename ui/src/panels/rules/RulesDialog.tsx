@@ -74,7 +74,7 @@ function AlwaysAllowed() {
     <Section title={t("rules.always")}>
       <ul className="flex flex-wrap gap-1 text-sm">
         {data.map((allowance) => (
-          <li key={JSON.stringify(allowance)} className="flex items-center gap-1.5 rounded-md border pl-2">
+          <li key={JSON.stringify(allowance)} className="flex items-center gap-1.5 rounded-md border ps-2">
             {allowance.permission !== "shell" && <span className="text-faint">{allowance.permission}</span>}
             <Exact text={allowance.pattern} />
             {allowance.host && <span className="text-faint">{t("inbox.onHost", { host: allowance.host })}</span>}

@@ -58,7 +58,7 @@ function Definition({ file, kind, name }: { file: ConfigFile; kind: DefinitionKi
   return (
     <li data-definition={name} className="flex flex-col gap-1 py-2 ps-3 pe-2">
       <div className="flex items-center gap-2">
-        <span className="max-w-40 shrink-0 truncate font-medium">{name}</span>
+        <span dir="auto" className="max-w-40 shrink-0 truncate font-medium">{name}</span>
         <code dir="ltr" className="flex-1 truncate font-mono text-sm text-muted">
           {showField(written, "command") || showField(written, "url")}
         </code>

@@ -92,7 +92,7 @@ function ShortcutsDialog() {
         </SearchHeader>
         <div className="min-h-0 scroll-py-8 overflow-y-auto p-2">
           {bad.map((entry) => (
-            <div key={entry.id} className="mb-1 flex items-center gap-2 rounded-md bg-danger/10 py-1 pr-1 pl-2 text-sm">
+            <div key={entry.id} className="mb-1 flex items-center gap-2 rounded-md bg-danger/10 py-1 pe-1 ps-2 text-sm">
               <p className="flex-1 wrap-anywhere">{t("navigation.keys.ignored", { problem: describeBad(entry) })}</p>
               <Button small onClick={() => (field.current?.focus(), save({ [entry.id]: undefined }))}>
                 {t("navigation.keys.removeEntry")}
@@ -129,7 +129,7 @@ function ShortcutsDialog() {
             </div>
           ))}
         </div>
-        <div className="flex shrink-0 items-center gap-2 border-t py-2 pr-2 pl-4">
+        <div className="flex shrink-0 items-center gap-2 border-t py-2 pe-2 ps-4">
           <div className="flex-1 text-sm text-faint">
             {error ? <ErrorText error={error} /> : t("navigation.keys.hint")}
           </div>
@@ -201,10 +201,10 @@ function Row({ entry, others, recording, setRecording, save }: RowProps) {
       onBlur={({ currentTarget, relatedTarget }) =>
         recording && !currentTarget.contains(relatedTarget) && setRecording()
       }
-      className="rounded-md pr-1 pl-2 focus-within:bg-hover hover:bg-hover"
+      className="rounded-md pe-1 ps-2 focus-within:bg-hover hover:bg-hover"
     >
       <div className="flex h-8 items-center gap-1">
-        <span title={id} className="flex-1 truncate">
+        <span dir="auto" title={id} className="flex-1 truncate">
           {label}
         </span>
         <button

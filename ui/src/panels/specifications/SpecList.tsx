@@ -67,19 +67,20 @@ function Row({ spec }: { spec: SpecSummary }) {
     >
       <StatusIcon standing={spec} size={14} />
       <p className="flex items-baseline gap-2">
-        <span title={title} className="flex-1 truncate font-medium">
+        <span dir="auto" title={title} className="flex-1 truncate font-medium">
           {title}
         </span>
         <span className={clsx("shrink-0 text-sm", isDoneUnproven(spec) ? "text-danger" : "text-muted")}>
           {statusText(spec)}
         </span>
       </p>
-      <p title={path} className="col-start-2 truncate text-sm text-faint">
+      <p dir="auto" title={path} className="col-start-2 truncate text-sm text-faint">
         {path}
       </p>
       <p className="col-start-2 flex items-center gap-2 text-sm">
         {states.length > 0 && <ProgressBar states={states} className="h-1 w-14 gap-px overflow-hidden rounded-full" />}
         <span
+          dir="auto"
           title={remark}
           className={clsx("truncate", problem ? "text-danger" : changes > 0 ? "text-attention" : "text-muted")}
         >

@@ -91,9 +91,9 @@ function Panel() {
       tabIndex={-1}
       aria-label={t("specification.panel.title")}
       onKeyDown={onKeyDown}
-      className="nokey flex w-[min(320px,40vw)] shrink-0 flex-col border-r bg-surface outline-none"
+      className="nokey flex w-[min(320px,40vw)] shrink-0 flex-col border-e bg-surface outline-none"
     >
-      <div className="flex h-10 shrink-0 items-center gap-1 pr-2 pl-3">
+      <div className="flex h-10 shrink-0 items-center gap-1 pe-2 ps-3">
         <h2 className="flex-1 font-semibold">{t("specification.panel.title")}</h2>
         <ActionButton action={newAction()} />
         <ActionButton action={rootsAction()} />
@@ -101,7 +101,7 @@ function Panel() {
       </div>
       <div className="flex shrink-0 items-center gap-1 border-b px-2 pb-2">
         <div className="relative flex min-w-24 flex-1 items-center">
-          <Search size={14} className="pointer-events-none absolute left-2 text-faint" />
+          <Search size={14} className="pointer-events-none absolute start-2 text-faint" />
           <input
             ref={field}
             aria-label={t("specification.panel.filter")}
@@ -110,7 +110,7 @@ function Panel() {
             value={filter.text}
             onChange={({ target }) => changeFilter({ text: target.value })}
             onKeyDown={onFieldKey}
-            className="field pl-7"
+            className="field ps-7"
           />
         </div>
         <FilterMenu<NonNullable<Filter["status"]>>

@@ -34,7 +34,9 @@ function Badge({ node, path }: { node: Node; path: string }) {
         )}
       >
         <GitBranch size={12} />
-        <span className="truncate">{name}</span>
+        <span dir="auto" className="truncate">
+          {name}
+        </span>
       </button>
     </Menu>
   );

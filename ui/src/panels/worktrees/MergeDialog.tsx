@@ -63,8 +63,8 @@ function MergeDialog({ worktree }: { worktree: string }) {
           <Section title={t("worktrees.merge.commits", { count: commit_count })}>
             <Rows total={commit_count}>
               {commits.map(({ hash, subject }) => (
-                <li key={hash} title={subject} className="truncate py-0.5">
-                  <span className="mr-2 font-mono text-faint">{hash}</span>
+                <li key={hash} dir="ltr" title={subject} className="truncate py-0.5">
+                  <span className="me-2 font-mono text-faint">{hash}</span>
                   {subject}
                 </li>
               ))}

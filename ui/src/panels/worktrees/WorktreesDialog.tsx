@@ -59,7 +59,9 @@ function Row({ tree }: { tree: Worktree }) {
     <li data-tree={branch} className="flex flex-col gap-1 p-3 text-sm">
       <div className="flex items-center gap-2">
         <GitBranch size={14} className="text-muted" />
-        <span className="flex-1 truncate text-base font-medium">{branch ?? t("worktrees.detached")}</span>
+        <span dir="auto" className="flex-1 truncate text-base font-medium">
+          {branch ?? t("worktrees.detached")}
+        </span>
         {!is_missing && (
           <IconButton
             small
@@ -81,12 +83,14 @@ function Row({ tree }: { tree: Worktree }) {
       {is_missing && <p className="text-danger">{t("worktrees.missing")}</p>}
       <p className="text-muted">{facts.filter(Boolean).join(" · ")}</p>
       <ErrorText error={error} />
-      <div className="-ml-2 flex flex-wrap">
-        {nodes.length === 0 && <p className="pl-2 text-faint">{t("worktrees.noNodes")}</p>}
+      <div className="-ms-2 flex flex-wrap">
+        {nodes.length === 0 && <p className="ps-2 text-faint">{t("worktrees.noNodes")}</p>}
         {nodes.map((node) => (
           <Button key={node.id} small look="quiet" onClick={() => (closeOverlay(), goTo(node))}>
             <KindIcon kind={node.kind} size={12} />
-            <span className="max-w-48 truncate">{node.label}</span>
+            <span dir="auto" className="max-w-48 truncate">
+              {node.label}
+            </span>
           </Button>
         ))}
       </div>

@@ -56,7 +56,7 @@ export const Files = ({ files, total }: { files: (GitChange & { is_guarded?: boo
         >
           {t(`navigation.files.letter.${status}`)}
         </span>
-        <span title={path} className="flex-1 truncate">
+        <span dir="auto" title={path} className="flex-1 truncate">
           {path}
         </span>
         {is_guarded && (

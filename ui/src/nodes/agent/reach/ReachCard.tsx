@@ -51,7 +51,7 @@ function Card({ agent }: { agent: NodeOf<"agent"> }) {
   useEffect(() => () => light(), []);
 
   const card = useRef<HTMLElement>(null);
-  const [corner, setCorner] = useState<keyof typeof CORNERS>("topLeft");
+  const [corner, setCorner] = useState<keyof typeof CORNERS>("topStart");
   const isLoaded = (data ?? error) !== undefined;
   const place = useCore((state) => `${state.nodes.get(id)?.x} ${state.nodes.get(id)?.y}`);
   useLayoutEffect(() => {
@@ -71,7 +71,7 @@ function Card({ agent }: { agent: NodeOf<"agent"> }) {
       aria-label={t("team.reach.name", { label })}
       className={clsx("floating nokey absolute flex max-h-[40%] w-72 flex-col p-1 text-sm", CORNERS[corner])}
     >
-      <div className="flex shrink-0 items-center pl-2">
+      <div className="flex shrink-0 items-center ps-2">
         <h2 className="flex-1 truncate font-medium text-muted">{t("team.reach.name", { label })}</h2>
         <IconButton small icon={X} label={t("team.reach.hide")} onClick={hide} />
       </div>
@@ -130,16 +130,18 @@ function Row({ agent, reached }: { agent: NodeId; reached: Reached }) {
         onFocus={on}
         onBlur={off}
         onClick={() => reveal(node, useCore.getState().nodes.get(agent))}
-        className="w-full rounded-md px-2 py-1 text-left hover:bg-hover"
+        className="w-full rounded-md px-2 py-1 text-start hover:bg-hover"
       >
         <span className="flex items-center gap-1.5">
           <KindIcon kind={node.kind} size={12} />
-          <span className="flex-1 truncate font-medium">{node.label}</span>
+          <span dir="auto" className="flex-1 truncate font-medium">
+            {node.label}
+          </span>
           {guardrail && <Lock size={11} className="text-muted" />}
           <span className="shrink-0 text-muted">{t(`team.reach.can.${abilityOf(reached)}`)}</span>
         </span>
         {labels.length > 0 && (
-          <span className="block truncate pl-4.5 text-xs text-faint">{t("team.reach.via", { labels })}</span>
+          <span className="block truncate ps-4.5 text-xs text-faint">{t("team.reach.via", { labels })}</span>
         )}
       </button>
     </li>

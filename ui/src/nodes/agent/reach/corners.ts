@@ -1,13 +1,14 @@
 // Finds the corner of the canvas where a card hides the least.
 
 import type { NodeId } from "../../../ipc";
+import { directionOf } from "../../../locales/current";
 
-/** The lower two leave room for the toolbars, and the right ones come last because toasts and the minimap are there. */
+/** The lower two leave room for the toolbars, and those at the end come last because toasts and the minimap are there. */
 export const CORNERS = {
-  topLeft: "top-4 left-4",
-  bottomLeft: "bottom-18 left-4",
-  topRight: "top-4 right-4",
-  bottomRight: "right-4 bottom-18",
+  topStart: "top-4 start-4",
+  bottomStart: "bottom-18 start-4",
+  topEnd: "top-4 end-4",
+  bottomEnd: "end-4 bottom-18",
 };
 const [MARGIN, FOOT] = [16, 72];
 /** How much worse it is to hide the node that the card is about. */
@@ -23,7 +24,8 @@ export function clearestCorner(card: HTMLElement, own: NodeId): keyof typeof COR
   }));
 
   function hidden(corner: string): number {
-    const x = corner.endsWith("Left") ? area.left + MARGIN : area.right - MARGIN - width;
+    const isLeft = corner.endsWith("Start") === (directionOf() === "ltr");
+    const x = isLeft ? area.left + MARGIN : area.right - MARGIN - width;
     const y = corner.startsWith("top") ? area.top + MARGIN : area.bottom - FOOT - height;
     const shared = (from: number, size: number, start: number, end: number) =>
       Math.max(0, Math.min(from + size, end) - Math.max(from, start));

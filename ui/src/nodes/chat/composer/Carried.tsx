@@ -88,7 +88,9 @@ function Attached({ file, remove }: { file: Attachment; remove(): void }) {
   ) : (
     <li title={title} className={CHIP}>
       <FileText size={12} className="text-file" />
-      <span className="truncate">{name}</span>
+      <span dir="auto" className="truncate">
+        {name}
+      </span>
       {removal("-me-2 flex items-center justify-center rounded-md text-muted hover:text-danger", "p-1.5")}
     </li>
   );
@@ -108,7 +110,9 @@ function Mentioned({ name, goes }: MentionedFile) {
   return (
     <li title={t(`composer.mentions.why.${isAttached ? "attached" : goes}`, { name })} className={CHIP}>
       <Icon size={12} className={isAttached ? "text-file" : "text-muted"} />
-      <span className="truncate">{baseName(name)}</span>
+      <span dir="auto" className="truncate">
+        {baseName(name)}
+      </span>
       <span className="shrink-0 text-muted">
         {isAttached ? describeSize(decodedLength(goes.data)) : t(`composer.mentions.only.${goes}`)}
       </span>

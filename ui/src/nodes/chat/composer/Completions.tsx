@@ -47,8 +47,12 @@ export function Completions({ id, completion }: { id: string; completion: Comple
           className="option pointer-coarse:min-h-10"
         >
           <item.icon size={14} className={item.iconClass ?? "text-muted"} />
-          <span className="truncate">{item.label}</span>
-          <span className="min-w-0 flex-1 truncate text-sm text-faint">{item.detail}</span>
+          <span dir="auto" className="truncate">
+            {item.label}
+          </span>
+          <span dir="auto" className="min-w-0 flex-1 truncate text-sm text-faint">
+            {item.detail}
+          </span>
           {item.tag && <span className="shrink-0 text-xs text-faint">{item.tag}</span>}
         </div>
       ))}

@@ -1,10 +1,11 @@
 // The composer's bottom row.
 
 import { ArrowUp, ImagePlus, Square } from "lucide-react";
-import { memo, type MouseEvent, useRef } from "react";
+import { type MouseEvent, useRef } from "react";
 import { useStore } from "zustand";
 import type { NodeId } from "../../../ipc";
 import { Button, IconButton, Tip } from "../../../kit/Button";
+import { memo } from "../../../kit/memo";
 import { t } from "../../../locales";
 import { ExtensionsButton } from "../../../panels/extensions/ExtensionsButton";
 import { ModelButton } from "../../../panels/models/ModelButton";

@@ -51,7 +51,9 @@ export function ModeMenu({ node }: { node: NodeId }) {
     <Menu align="start" heading={t("composer.mode.name")} actions={actions}>
       <Tip label={current?.description || label}>
         <Button small look="quiet" icon={SlidersHorizontal} aria-label={label} className="max-w-32 @max-md:px-1.5">
-          <span className="truncate @max-md:hidden">{current?.name ?? label}</span>
+          <span dir="auto" className="truncate @max-md:hidden">
+            {current?.name ?? label}
+          </span>
         </Button>
       </Tip>
     </Menu>

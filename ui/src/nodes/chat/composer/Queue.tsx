@@ -43,10 +43,10 @@ function Row({ message, isWorking }: { message: Message; isWorking: boolean }) {
   return (
     <li className="flex items-center gap-1.5 py-0.5 ps-2.5 pe-4 text-sm">
       <Icon size={12} className="text-faint" />
-      <span className="max-w-1/3 shrink-0 truncate text-faint">
+      <span dir="auto" className="max-w-1/3 shrink-0 truncate text-faint">
         {origin === "human" ? t(steer ? "composer.queue.steering" : "composer.queue.queued") : from_label}
       </span>
-      <span title={text} className="min-w-0 flex-1 truncate">
+      <span dir="auto" title={text} className="min-w-0 flex-1 truncate">
         {text}
       </span>
       {filesOf(message).length > 0 && (

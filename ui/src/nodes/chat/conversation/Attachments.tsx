@@ -33,7 +33,9 @@ export function Attachments({ files, className }: { files: Attachment[]; classNa
           </button>
         ) : (
           <Button key={at} small icon={FileText} title={file.name} onClick={open} className="max-w-full">
-            <span className="truncate">{baseName(nameOf(file))}</span>
+            <span dir="auto" className="truncate">
+              {baseName(nameOf(file))}
+            </span>
             <span className="font-normal text-muted">{describeSize(decodedLength(file.data))}</span>
           </Button>
         );
@@ -47,7 +49,9 @@ function Viewer({ file }: { file: Attachment }) {
   return (
     <Dialog title={name} full={!!src} wide>
       <header className="flex h-10 shrink-0 items-center gap-2 border-b ps-3 pe-1">
-        <p className="flex-1 truncate font-medium">{name}</p>
+        <p dir="auto" className="flex-1 truncate font-medium">
+          {name}
+        </p>
         <IconButton icon={X} label={t("changes.close")} onClick={closeOverlay} />
       </header>
       {src ? (

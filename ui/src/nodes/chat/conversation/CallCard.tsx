@@ -2,10 +2,11 @@
 
 import clsx from "clsx";
 import { Bot, Check, CircleDashed, CircleDot, type LucideIcon, X } from "lucide-react";
-import { memo, useCallback, useMemo } from "react";
+import { useCallback, useMemo } from "react";
 import { type CallState, core, type ToolCall } from "../../../ipc";
 import { labelOf, useCore } from "../../../ipc/store";
 import { Button } from "../../../kit/Button";
+import { memo } from "../../../kit/memo";
 import { ErrorText } from "../../../kit/notices";
 import { useQuery } from "../../../kit/useQuery";
 import { t } from "../../../locales";
@@ -52,7 +53,7 @@ export const CallCard = memo(function CallCard({ call, isHumans }: { call: ToolC
       <div className="flex items-center">
         <Fold {...fold} className="flex-1 px-2.5">
           <Icon size={13} role="img" aria-label={t(`conversation.call.state.${call.state}`)} className={tint} />
-          <span className={clsx("truncate font-medium text-ink", subject && "max-w-2/3 shrink-0")}>
+          <span dir="auto" className={clsx("truncate font-medium text-ink", subject && "max-w-2/3 shrink-0")}>
             {isHumans ? t("conversation.call.yours") : verb}
           </span>
           <span dir="ltr" className="min-w-0 flex-1 truncate font-mono font-[370] [font-variant-ligatures:none]">

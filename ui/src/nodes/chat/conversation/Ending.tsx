@@ -11,6 +11,7 @@ import { attempt, toastError } from "../../../kit/toasts";
 import { useSubmit } from "../../../kit/useSubmit";
 import { Worded } from "../../../kit/Worded";
 import { t } from "../../../locales";
+import { unmarked } from "../../../locales/bidi";
 import { openModelPicker } from "../../../panels/models/ModelButton";
 import { openProviders } from "../../../panels/models/ProvidersDialog";
 import { openSpending } from "../../../panels/models/SpendingDialog";
@@ -41,7 +42,7 @@ export function Ending({ message, isLast }: { message: ChatMessage; isLast: bool
       <CircleStop size={13} className="text-faint" />
       {t(`conversation.ending.${ending}`)}
       {isOpen && ending !== "rejected" && (
-        <Send icon={Play} label={t("conversation.goOn")} text={t("conversation.goOnPrompt")} />
+        <Send icon={Play} label={t("conversation.goOn")} text={unmarked(t("conversation.goOnPrompt"))} />
       )}
     </div>
   );
@@ -89,7 +90,7 @@ function Remedies({ message, error }: { message: ChatMessage; error: ApiError })
   const isBuiltin = useCore(({ chats }) => chats.get(node)?.process === undefined);
   const prompt = asSent(useMessage(message.index - 1));
   // A prompt of which nothing came may never have reached the model.
-  const again = (message.parts.length === 0 && prompt) || { text: t("conversation.goOnPrompt") };
+  const again = (message.parts.length === 0 && prompt) || { text: unmarked(t("conversation.goOnPrompt")) };
   const remedy = remedyFor(error, isBuiltin);
   return (
     <div className="flex flex-wrap gap-2">

@@ -2,9 +2,10 @@
 
 import clsx from "clsx";
 import { Activity, Bot, Brain, Clock, CornerDownRight, Ellipsis, FileDiff, FoldVertical } from "lucide-react";
-import { memo, useEffect } from "react";
+import { useEffect } from "react";
 import type { ChatMessage, ChatPart, ChatSender } from "../../../ipc";
 import { Boundary } from "../../../kit/Boundary";
+import { memo } from "../../../kit/memo";
 import { Menu } from "../../../kit/Menu";
 import { openOverlay } from "../../../kit/overlay";
 import { baseName } from "../../../kit/paths";
@@ -99,7 +100,9 @@ function Sender({ sender }: { sender?: ChatSender }) {
   return (
     <p data-sender className="flex items-center gap-1.5 text-xs font-medium text-muted">
       <Icon size={12} className={clsx(origin === "schedule" ? "text-schedule" : Icon === Bot && "text-agent")} />
-      <span className="truncate">{sender?.steered ? t("conversation.sender.steered", { who }) : who}</span>
+      <span dir="auto" className="truncate">
+        {sender?.steered ? t("conversation.sender.steered", { who }) : who}
+      </span>
     </p>
   );
 }
@@ -141,7 +144,9 @@ function Reasoning({ name, text, isGrowing }: { name: string; text: string; isGr
         <Brain size={13} className={isGrowing ? "text-agent" : "text-faint"} />
         <span className="shrink-0 font-medium">{t(`conversation.${isGrowing ? "thinking" : "reasoning"}`)}</span>
         {!fold.isOpen && (
-          <span className="truncate text-faint">{lines.at(isGrowing ? -1 : 0)?.replaceAll("**", "")}</span>
+          <span dir="auto" className="truncate text-faint">
+            {lines.at(isGrowing ? -1 : 0)?.replaceAll("**", "")}
+          </span>
         )}
       </Fold>
       {fold.isOpen && (
@@ -185,7 +190,7 @@ function Patch({ turn, file_count: count, sample }: Extract<ChatPart, { type: "p
     >
       <FileDiff size={13} className="text-file" />
       <span className="shrink-0 font-medium">{t("conversation.patch.changed", { count })}</span>
-      <span className="flex-1 truncate text-muted">
+      <span dir="auto" className="flex-1 truncate text-muted">
         {count > sample.length ? t("changes.turns.more", { names }) : names}
       </span>
       <span className="text-accent">{t("conversation.patch.review")}</span>

@@ -34,8 +34,10 @@ export function Output({ text, label, isLive, className, children }: OutputProps
   });
   return (
     <div className={className}>
-      <div className="flex flex-wrap items-center gap-x-1 pt-0.5 pr-0.5 pl-2.5 text-xs text-faint">
-        <span className="min-w-0 flex-1 truncate">{label}</span>
+      <div className="flex flex-wrap items-center gap-x-1 pt-0.5 pe-0.5 ps-2.5 text-xs text-faint">
+        <span dir="auto" className="min-w-0 flex-1 truncate">
+          {label}
+        </span>
         {children}
         <Pager part={part} total={starts.length} onPart={choose} />
         <IconButton small icon={Copy} label={t("common.copy")} onClick={() => copy(text)} />

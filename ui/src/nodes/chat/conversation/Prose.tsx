@@ -1,11 +1,12 @@
 // A model's Markdown. While it streams in, only its last block is parsed again.
 
 import { Copy } from "lucide-react";
-import { createContext, memo, use, useState } from "react";
+import { createContext, use, useState } from "react";
 import type { ExtraProps } from "react-markdown";
 import { useCore } from "../../../ipc/store";
 import { IconButton } from "../../../kit/Button";
 import { copy } from "../../../kit/clipboard";
+import { memo } from "../../../kit/memo";
 import { t } from "../../../locales";
 import { treeOf } from "../../../panels/worktrees/store";
 import { Code } from "../../document/markdown/Code";
@@ -26,8 +27,10 @@ function Fence({ node }: ExtraProps) {
       data-fence
       className="my-2 rounded-md border bg-header [&_figure]:px-2 [&_pre]:m-0! [&_pre]:bg-transparent! [&_pre]:pt-0! [&_pre]:wrap-anywhere [&_pre]:whitespace-pre-wrap"
     >
-      <div className="flex items-center justify-between pt-0.5 pr-0.5 pl-2.5 text-xs text-faint select-none">
-        <span className="truncate">{language}</span>
+      <div className="flex items-center justify-between pt-0.5 pe-0.5 ps-2.5 text-xs text-faint select-none">
+        <span dir="auto" className="truncate">
+          {language}
+        </span>
         <IconButton small icon={Copy} label={t("conversation.copyCode")} onClick={() => copy(text)} />
       </div>
       {language === "mermaid" && !isGrowing ? <Block node={node} /> : <Code code={text} language={language} />}

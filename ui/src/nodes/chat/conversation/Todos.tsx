@@ -25,7 +25,9 @@ export function Todos({ todos }: { todos: Todo[] }) {
         <span className="shrink-0 font-medium tabular-nums">
           {t("conversation.todos.progress", { done: todos.length - open.length, total: todos.length })}
         </span>
-        <span className="flex-1 truncate">{!fold.isOpen && inHand?.text}</span>
+        <span dir="auto" className="flex-1 truncate">
+          {!fold.isOpen && inHand?.text}
+        </span>
       </Fold>
       {fold.isOpen && (
         <ol

@@ -32,7 +32,9 @@ export function SessionBar({ node }: { node: NodeId }) {
           {isVisiting && (
             <span className="text-muted">{t(shown.parent ? "sessions.subagent" : "sessions.reading")}</span>
           )}
-          <span className="truncate font-medium">{titleOf(shown)}</span>
+          <span dir="auto" className="truncate font-medium">
+            {titleOf(shown)}
+          </span>
           <ChevronDown size={12} className="text-muted" />
         </button>
       </Tip>

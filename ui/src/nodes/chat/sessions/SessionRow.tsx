@@ -41,8 +41,14 @@ export function Row({ icon: Icon, title, detail, at, depth = 0, isCurrent, actio
       >
         <Icon size={14} className={isCurrent ? "text-accent" : "text-muted"} />
         <span className="min-w-0 flex-1">
-          <span className="block truncate">{title}</span>
-          {detail && <span className="block truncate text-sm text-muted">{detail}</span>}
+          <span dir="auto" className="block truncate">
+            {title}
+          </span>
+          {detail && (
+            <span dir="auto" className="block truncate text-sm text-muted">
+              {detail}
+            </span>
+          )}
         </span>
         {isCurrent && <span className="text-sm font-medium text-accent">{t("sessions.current")}</span>}
         <span className="text-sm whitespace-nowrap text-muted">{at && <TimeAgo at={at} />}</span>

@@ -73,7 +73,7 @@ function SessionsDialog({ node, around, search: first = "" }: Props) {
             onChange={({ target }) => setTyped(target.value)}
             className={SEARCH_FIELD}
           />
-          <span aria-hidden className="max-w-2/5 truncate text-sm text-faint phone:hidden">
+          <span dir="auto" aria-hidden className="max-w-2/5 truncate text-sm text-faint phone:hidden">
             {title}
           </span>
         </SearchHeader>

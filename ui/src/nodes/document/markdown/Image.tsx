@@ -9,7 +9,7 @@ import type { ReadImage } from "./images";
 import { isInWorkspace, targetOf } from "./targets";
 
 const CHIP = "rounded-sm bg-hover px-1.5 py-0.5 text-sm text-muted";
-const ICON = "mr-1 inline align-[-1px]";
+const ICON = "me-1 inline align-[-1px]";
 
 interface ImageProps {
   address: string;
@@ -56,7 +56,7 @@ export function Image({ address, from, alt, title, read }: ImageProps) {
     <button
       type="button"
       title={alt}
-      className={`${CHIP} cursor-pointer text-left hover:text-ink`}
+      className={`${CHIP} cursor-pointer text-start hover:text-ink`}
       // Neither a link around it nor a Note's editor is meant.
       onKeyDown={(event) => event.key === "Enter" && event.stopPropagation()}
       onClick={(event) => {

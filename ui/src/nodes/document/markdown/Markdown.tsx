@@ -1,6 +1,6 @@
 // A Note or a Markdown file, rendered. Loaded on first use.
 
-import { memo } from "react";
+import { memo } from "../../../kit/memo";
 import { Elements, MarkdownSource, type Source } from "./elements";
 import { splitFrontMatter } from "./tree";
 

@@ -1,20 +1,13 @@
 // Renders Markdown as elements. HTML in it stays text, and nothing remote is loaded.
 
-import {
-  type ComponentProps,
-  createContext,
-  memo,
-  type ReactNode,
-  type SyntheticEvent,
-  use,
-  useMemo,
-  useState,
-} from "react";
+import { type ComponentProps, createContext, type ReactNode, type SyntheticEvent, use, useMemo, useState } from "react";
 import ReactMarkdown, { type Components, type ExtraProps } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import type { NodeId } from "../../../ipc";
 import { openLink } from "../../../kit/links";
+import { memo } from "../../../kit/memo";
 import { attempt } from "../../../kit/toasts";
+import { t } from "../../../locales";
 import { openLinkedFile } from "../../file/open";
 import { Code } from "./Code";
 import { Diagram } from "./Diagram";
@@ -125,6 +118,10 @@ export const Elements = memo(function Elements({ text, keepsBreaks, pre = Block 
   return (
     <ReactMarkdown
       remarkPlugins={[remarkGfm]}
+      remarkRehypeOptions={{
+        footnoteLabel: t("language.library.footnotes"),
+        footnoteBackLabel: t("language.library.backToText"),
+      }}
       rehypePlugins={[[annotate, { source: text, keepsBreaks }]]}
       components={{ ...COMPONENTS, pre }}
       urlTransform={asWritten}

@@ -54,6 +54,7 @@ export function annotate({ source, keepsBreaks }: { source: string; keepsBreaks:
       if (child.type !== "element") continue;
       const start = child.position?.start.offset;
       child.properties.dataAt = start;
+      if (parent.type === "root" && child.tagName !== "pre") child.properties.dir = "auto";
       if (child.tagName === "li" && start !== undefined) markTask(child, source, start);
       if (/^h\d$/.test(child.tagName)) child.properties.dataAnchor = slug(textOf(child));
       // A wide one scrolls, which the keyboard must be able to do too.

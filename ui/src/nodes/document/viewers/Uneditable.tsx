@@ -70,7 +70,7 @@ function Windows({ node: { id, path } }: { node: OnDisk }) {
           max={100}
           value={Math.round((offset / last) * 100)}
           onChange={({ target }) => setOffset(Math.round((target.valueAsNumber / 100) * last))}
-          className="ml-2 w-0 flex-1 accent-accent"
+          className="ms-2 w-0 flex-1 accent-accent"
         />
       </Footer>
     </>

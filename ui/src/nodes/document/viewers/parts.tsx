@@ -41,11 +41,11 @@ export function Footer({ facts, children }: { facts: (string | undefined)[]; chi
       data-facts
       className={clsx(
         "flex shrink-0 items-center text-xs text-faint",
-        children ? "h-7 border-t bg-header pl-1" : "h-5",
+        children ? "h-7 border-t bg-header ps-1" : "h-5",
       )}
     >
       {children}
-      <span className="ml-auto truncate px-3 tabular-nums">{facts.filter(Boolean).join(" · ")}</span>
+      <span className="ms-auto truncate px-3 tabular-nums">{facts.filter(Boolean).join(" · ")}</span>
     </div>
   );
 }

@@ -48,7 +48,7 @@ export function FindBar({ viewer, request }: { viewer: Viewer; request: { text: 
     <div
       role="search"
       onKeyDown={onKeyDown}
-      className="floating absolute top-1 right-3 flex h-8 w-80 max-w-[calc(100%-24px)] items-center pr-1 pl-2 text-sm"
+      className="floating absolute top-1 end-3 flex h-8 w-80 max-w-[calc(100%-24px)] items-center pe-1 ps-2 text-sm"
     >
       <input
         ref={input}

@@ -56,7 +56,7 @@ function Attached({ node, hasGutter, onRefused }: ScreenProps & { onRefused(erro
   }
 
   return (
-    <div data-screen={node} className="relative min-h-0 flex-1">
+    <div data-screen={node} dir="ltr" className="relative min-h-0 flex-1">
       <div className="absolute inset-0" onClick={onClick}>
         <div
           ref={host}
@@ -81,7 +81,9 @@ function Overlays({ viewer }: { viewer: Viewer }) {
           data-link
           className="pointer-events-none absolute right-1 bottom-1 flex max-w-[calc(100%-8px)] gap-2 rounded-md border bg-raised px-2 py-0.5 text-sm"
         >
-          <span className="truncate">{link}</span>
+          <span dir="auto" className="truncate">
+            {link}
+          </span>
           <span className="shrink-0 text-faint">{t(isMac ? "terminal.link.mac" : "terminal.link.other")}</span>
         </p>
       )}

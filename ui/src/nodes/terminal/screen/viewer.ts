@@ -7,6 +7,8 @@ import { type ApiError, type NodeId } from "../../../ipc";
 import { useCore } from "../../../ipc/store";
 import { isMac } from "../../../kit/shortcuts";
 import { onThemeChange } from "../../../kit/theme";
+import { t } from "../../../locales";
+import { useLanguage } from "../../../locales/current";
 import { isLive } from "../work";
 import { terminalColors } from "./colors";
 import { followCommands, type ShownCommand } from "./commands";
@@ -43,6 +45,11 @@ export interface Handling {
   rewrite(data: string): string;
 }
 
+function translate({ textarea }: Terminal) {
+  Terminal.strings.tooMuchOutput = t("language.library.tooMuchOutput");
+  textarea!.ariaLabel = t("language.library.terminalInput");
+}
+
 export type Viewer = ReturnType<typeof openViewer>;
 
 export function openViewer(node: NodeId, host: HTMLElement, refused: (error: ApiError) => void, other?: Handling) {
@@ -59,6 +66,7 @@ export function openViewer(node: NodeId, host: HTMLElement, refused: (error: Api
   terminal.loadAddon(new Unicode11Addon());
   terminal.unicode.activeVersion = "11";
   terminal.open(host);
+  translate(terminal);
 
   const open = new AbortController();
   const state = createStore<ViewerState>(() => ({
@@ -96,6 +104,7 @@ export function openViewer(node: NodeId, host: HTMLElement, refused: (error: Api
   }
   const subscriptions = [
     feed.close,
+    useLanguage.subscribe(() => translate(terminal)),
     onThemeChange(() => (terminal.options = terminalColors())),
     useCore.subscribe(({ settings }, before) => {
       if (settings === before.settings) return;

@@ -77,7 +77,7 @@ function Row(props: { icon: LucideIcon; text: string; isActive?: boolean; childr
       role="status"
       data-grant
       className={clsx(
-        "nokey flex min-h-7 shrink-0 items-center gap-2 border-b py-0.5 pr-1 pl-3 text-sm",
+        "nokey flex min-h-7 shrink-0 items-center gap-2 border-b py-0.5 pe-1 ps-3 text-sm",
         isActive ? "bg-agent/10 text-agent" : "bg-header text-muted",
       )}
     >

@@ -29,7 +29,7 @@ export function Leftovers({ node, leftovers }: { node: NodeId; leftovers: Leftov
           onOpenAutoFocus={(event) => event.preventDefault()}
           className="nokey floating z-40 w-96 outline-none"
         >
-          <div className="flex h-10 items-center justify-between gap-2 border-b pr-2 pl-3 font-medium">
+          <div className="flex h-10 items-center justify-between gap-2 border-b pe-2 ps-3 font-medium">
             {title}
             <Button small onClick={() => attempt(endLeftovers(node))}>
               {t("sharing.leftovers.endAll")}
@@ -37,7 +37,7 @@ export function Leftovers({ node, leftovers }: { node: NodeId; leftovers: Leftov
           </div>
           <ul className="max-h-64 overflow-y-auto py-1">
             {leftovers.map(({ pid, command }) => (
-              <li key={pid} className="flex h-8 items-center gap-2 pr-2 pl-3 text-sm">
+              <li key={pid} className="flex h-8 items-center gap-2 pe-2 ps-3 text-sm">
                 <code title={command} className="flex-1 truncate font-mono select-text">
                   {command}
                 </code>

@@ -189,7 +189,9 @@ function Tags({ field, value, onChange, shared }: ControlProps) {
     <div className="field flex h-auto! min-h-8 flex-wrap items-center gap-1 px-1! py-0.75 focus-within:border-accent has-aria-invalid:border-danger">
       {tags.map((tag) => (
         <span key={tag} data-tag className="flex max-w-full items-center rounded-sm bg-hover ps-1.5 text-sm">
-          <span className="truncate">{tag}</span>
+          <span dir="auto" className="truncate">
+            {tag}
+          </span>
           <IconButton small icon={X} label={t("plugins.settings.removeTag", { tag })} onClick={() => remove(tag)} />
         </span>
       ))}

@@ -99,7 +99,7 @@ function Accordion({ field, state }: FieldProps) {
         onClick={() => show(isOpen ? undefined : 0)}
         className="flex h-8 w-full items-center gap-1.5 rounded-md px-2 text-start font-medium hover:bg-hover"
       >
-        <ChevronRight size={14} className={isOpen ? "rotate-90 text-faint" : "text-faint rtl:rotate-180"} />
+        <ChevronRight size={14} className={isOpen ? "rotate-90 text-faint" : "text-faint"} />
         {field.label}
       </button>
       {isOpen && (
