@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { spellOut, withinBounds } from "./Exact";
+import { RIGHT_TO_LEFT_WORD, spellOut, withinBounds } from "./Exact";
 
 test("what cannot be seen is named, and ordinary text is left alone", () => {
   expect(spellOut("ls\t한글 é\n😀")).toEqual(["ls\t한글 é\n😀"]);
@@ -24,4 +24,8 @@ test("a flood of unseen characters takes few marks, and hides none of the text a
   expect(pieces.length).toBe(400);
   expect(pieces.join("").match(/U\+0001/g)).toHaveLength(5000);
   expect(pieces.at(-1)).toMatch(/⟨U\+0001⟩ rm x ⟨U\+0002⟩ $/);
+});
+
+test("a right-to-left word is set apart without the spaces, digits and signs around it", () => {
+  expect("cp ملفّ/٣ >אב".split(RIGHT_TO_LEFT_WORD)).toEqual(["cp ", "ملفّ", "/٣ >", "אב", ""]);
 });

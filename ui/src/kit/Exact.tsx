@@ -28,7 +28,7 @@ export function withinBounds(pieces: string[]): string[] {
   return [...pieces.slice(0, 2 * MAX_MARKS - 1), rest.join("")];
 }
 
-const RIGHT_TO_LEFT_WORD = /((?:(?=\p{L})[\p{sc=Arabic}\p{sc=Hebrew}][\p{M}\u0640]*)+)/u;
+export const RIGHT_TO_LEFT_WORD = /((?:(?=\p{L})[\p{sc=Arabic}\p{sc=Hebrew}][\p{M}\u0640]*)+)/u;
 
 /** Each Arabic or Hebrew word is spelled its own way, and stays in its place among the others. */
 function inOrder(text: string) {

@@ -15,5 +15,5 @@ test.each(["No rule to make `all', needed by `test'.", "looking for matching ``'
 
 test("markup stays text", () => {
   const html = renderToStaticMarkup(createElement(Worded, { text: "<b>No</b> `<img src=x>`" }));
-  expect(html).toMatch(/^&lt;b&gt;No&lt;\/b&gt; <code [^>]*>&lt;img src=x&gt;<\/code>$/);
+  expect(html).toMatch(/^<bdi>&lt;b&gt;No&lt;\/b&gt; <code [^>]*>&lt;img src=x&gt;<\/code><\/bdi>$/);
 });

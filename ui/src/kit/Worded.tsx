@@ -7,7 +7,7 @@ const SPAN = /(?<![\w`])`([^`\n]+)`(?![\w`])/;
 export const splitAtCode = (text: string) => text.split(SPAN);
 
 export function Worded({ text }: { text: string }) {
-  return splitAtCode(text).map((part, at) =>
+  const parts = splitAtCode(text).map((part, at) =>
     at % 2 === 0 ? (
       part
     ) : (
@@ -16,4 +16,6 @@ export function Worded({ text }: { text: string }) {
       </code>
     ),
   );
+  // The core speaks English, whichever way the page runs.
+  return <bdi>{parts}</bdi>;
 }

@@ -3,15 +3,29 @@
 import i18next from "i18next";
 import { LANGUAGES, type LanguageTag } from "./languages";
 
-const [FIRST_STRONG_ISOLATE, POP_ISOLATE, RIGHT_TO_LEFT_MARK] = ["\u2068", "\u2069", "\u200f"];
+const LEFT_TO_RIGHT_ISOLATE = "\u2066";
+const FIRST_STRONG_ISOLATE = "\u2068";
+const POP_ISOLATE = "\u2069";
+const RIGHT_TO_LEFT_MARK = "\u200f";
 
 /** In a left-to-right language it is left as it is. */
 export const isolated = (value: string) =>
   LANGUAGES[i18next.language as LanguageTag]?.direction === "rtl" ? FIRST_STRONG_ISOLATE + value + POP_ISOLATE : value;
 
-/** Text takes its direction from its first letter, which in an Arabic sentence may be that of “Patchbay”. */
-export const rightToLeft = (text: string) =>
-  /^\P{L}*[a-z].*\p{sc=Arabic}/isu.test(text) ? RIGHT_TO_LEFT_MARK + text : text;
+const WORD = String.raw`[\w~./*@:=+-]+`;
+/** What is not ours to mark, or else a run of Latin words without the punctuation that ends it. */
+const LATIN_RUN = new RegExp(String.raw`\{\{.*?\}\}|\$t\(.*?\)|\x60.*?\x60|(${WORD}(?: ${WORD})*(?<![.:] ?))`, "g");
+
+/** Readies a translation for a right-to-left page. */
+export function rightToLeft(text: string): string {
+  if (!/\p{sc=Arabic}/u.test(text)) return text;
+  // Otherwise the dot of `.mcp.json` would go to its other end, and the fields of a date or a cron line change places.
+  const marked = text.replace(LATIN_RUN, (whole, run?: string) =>
+    run && /\w/.test(run) && /\W/.test(run) ? LEFT_TO_RIGHT_ISOLATE + run + POP_ISOLATE : whole,
+  );
+  // Text takes its direction from its first letter, which may be that of “Patchbay” or of a value.
+  return /^\P{L}*[a-z]/iu.test(text) ? RIGHT_TO_LEFT_MARK + marked : marked;
+}
 
 /** For a translation that goes into a file, a name or a message, where invisible marks do not belong. */
-export const unmarked = (text: string) => text.replace(/[\u2068\u2069\u200f]/g, "");
+export const unmarked = (text: string) => text.replace(/[\u2066\u2068\u2069\u200f]/g, "");

@@ -31,8 +31,18 @@ test("in Arabic each value keeps its own direction, and each count takes its for
   expect(unmarked(formatList(["a", "b"]))).toBe("a وb");
   const forms = [1, 2, 3, 11].map((count) => t("changes.files", { count }).replace(/\d/g, ""));
   expect(new Set(forms).size).toBe(4);
-  expect(rightToLeft("Patchbay لا يستجيب")).toMatch(/^\u200f/);
-  expect(["لا يستجيب Patchbay", "HTTP"].map(rightToLeft)).toEqual(["لا يستجيب Patchbay", "HTTP"]);
+});
+
+test.each([
+  ["Patchbay لا يستجيب", "\u200fPatchbay لا يستجيب"],
+  ["لا يستجيب Patchbay.", "لا يستجيب Patchbay."],
+  ["في .mcp.json. ثم", "في \u2066.mcp.json\u2069. ثم"],
+  ["مثل */15 9-17 * * 1-5.", "مثل \u2066*/15 9-17 * * 1-5\u2069."],
+  ["في {{count, number}} و`./a b`", "في {{count, number}} و`./a b`"],
+  ["my-agent --acp", "my-agent --acp"],
+])("%s is readied for a right-to-left page", (text, marked) => {
+  expect(rightToLeft(text)).toBe(marked);
+  expect(unmarked(marked)).toBe(text);
 });
 
 test.each([

@@ -74,6 +74,7 @@ function Form({ target, saved, save, ...words }: FormProps) {
         {t(`schedules.${isPrompt ? "prompt" : "command"}`)}
         <textarea
           name="payload"
+          dir={isPrompt ? "auto" : "ltr"}
           rows={3}
           value={payload}
           placeholder={t(`schedules.form.example.${isPrompt ? "prompt" : "command"}`)}

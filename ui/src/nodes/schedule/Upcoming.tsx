@@ -25,11 +25,13 @@ export function Upcoming({ cron, at, zone = machineZone() }: When & { zone?: str
       <ErrorText error={error} />
       {times?.length === 0 && <p className="text-danger">{t(`schedules.upcoming.${data?.at ? "passed" : "never"}`)}</p>}
       {data && times && times.length > 0 && (
-        <table className="w-full table-fixed text-start tabular-nums select-text">
+        <table className="w-full table-fixed tabular-nums select-text">
           <thead className="text-muted">
             <tr>
-              <th className="truncate pb-1 font-medium">{t("schedules.upcoming.there", { zone: data.zone })}</th>
-              {differs && <th className="pb-1 font-medium">{t("schedules.upcoming.here")}</th>}
+              <th className="truncate pb-1 text-start font-medium">
+                {t("schedules.upcoming.there", { zone: data.zone })}
+              </th>
+              {differs && <th className="pb-1 text-start font-medium">{t("schedules.upcoming.here")}</th>}
             </tr>
           </thead>
           <tbody>

@@ -154,7 +154,7 @@ export const HowToAdd = ({ tab, startsOpen }: { tab: Tab; startsOpen: boolean })
     <p className="text-sm text-muted select-text">
       {t(`extensions.${tab}.how`)} {t("extensions.configPlace")}
     </p>
-    <div className="relative">
+    <div dir="ltr" className="relative">
       <Listing text={EXAMPLES[tab]} />
       <div className="absolute end-1 top-1">
         <IconButton small icon={Copy} label={t("extensions.copyExample")} onClick={() => copy(`${EXAMPLES[tab]}\n`)} />
