@@ -8,6 +8,7 @@ import { canvasEdit } from "./canvasEdit";
 import { changes } from "./changes";
 import { composer } from "./composer";
 import { conversation } from "./conversation";
+import { durable } from "./durable";
 import { en } from "./en";
 import { extensions } from "./extensions";
 import { formatList, formatNumber } from "./format";
@@ -41,6 +42,7 @@ export const translation = {
   changes,
   composer,
   conversation,
+  durable,
   extensions,
   language,
   messages,
