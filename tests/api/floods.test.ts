@@ -1,6 +1,6 @@
 // More output than anything can keep or draw.
 import { describe, expect, test } from "vitest";
-import { memory } from "../bench/support/usage";
+import { ownMemory } from "../bench/support/usage";
 import { flood, FLOOD_FILES } from "../support/floods";
 import { colouredLog, uncoloured } from "../support/log";
 import { folders, sharedShell } from "../support/serve";
@@ -77,7 +77,7 @@ test.each(Object.keys(FLOOD_FILES))("memory stays flat under %s, with a viewer t
     await run("clear");
     await app.type("t", flood(file, megabytes));
     await expect.poll(() => app.read("t", "screen")).toMatch(/over\n\$$/);
-    return memory(app.pid);
+    return ownMemory(app.pid);
   };
   const filled = await after(4);
   expect((await after(40)) - filled).toBeLessThan(15);

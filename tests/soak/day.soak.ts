@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { cpuTime } from "../bench/support/usage";
+import { cpuTime, ownMemory } from "../bench/support/usage";
 import { acp, chatting } from "../support/acp";
 import { builtin, chatModel, configure, DONE, driving, use } from "../support/builtin";
 import { git } from "../support/confined";
@@ -25,8 +25,6 @@ const ALLOWED = { memory: 4, threads: 3, descriptors: 3, children: 1 };
 const CONTEXT = 24_000;
 
 function sample(pid) {
-  const status = readFileSync(`/proc/${pid}/status`, "utf8");
-  const field = (name) => Number(new RegExp(`^${name}:\\s+(\\d+)`, "m").exec(status)[1]);
   const isChild = (other) => {
     try {
       return readFileSync(`/proc/${other}/stat`, "utf8").split(") ").at(-1).split(" ")[1] === String(pid);
@@ -35,9 +33,8 @@ function sample(pid) {
     }
   };
   return {
-    // The program's own pages come and go with the machine's other work.
-    memory: Math.round(((field("RssAnon") + field("VmSwap")) * 1024) / 1e5) / 10,
-    threads: field("Threads"),
+    memory: Math.round(ownMemory(pid) * 10) / 10,
+    threads: readdirSync(`/proc/${pid}/task`).length,
     descriptors: readdirSync(`/proc/${pid}/fd`).length,
     children: readdirSync("/proc").filter((it) => /^\d+$/.test(it) && isChild(it)).length,
   };

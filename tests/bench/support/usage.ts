@@ -9,6 +9,13 @@ const sum = (values) => values.reduce((a, b) => a + b, 0);
 export const memory = (...pids) =>
   sum(pids.map((pid) => (Number(/^Pss:\s+(\d+)/m.exec(read(pid, "smaps_rollup"))[1]) * 1024) / 1e6));
 
+/**
+ * The MB that a process has allocated and used. Unlike `memory`, it leaves out the program's own pages, whose share
+ * jumps when another process of the same program exits.
+ */
+export const ownMemory = (pid) =>
+  sum([...read(pid, "status").matchAll(/^(?:RssAnon|VmSwap):\s+(\d+)/gm)].map(([, size]) => (size * 1024) / 1e6));
+
 /** Milliseconds of CPU so far, threads that have ended included. The kernel counts in steps of 10. */
 export const cpuTime = (...pids) =>
   sum(pids.flatMap((pid) => read(pid, "stat").split(") ").at(-1).split(" ").slice(11, 13).map(Number))) * 10;
