@@ -10,7 +10,7 @@ use crate::window;
 
 /// After so many reloads within the period, the next is left to the user.
 const RELOADS: usize = 3;
-const PERIOD: Duration = Duration::from_secs(60);
+const PERIOD: Duration = Duration::from_secs(300);
 
 /// When the page died, within the last period.
 #[derive(Default)]

@@ -145,7 +145,11 @@ describe.each(readdirSync(FOLDER))("%s", (name) => {
     await has("specs/get_roots", {}, { roots: ["plans"] });
     const evidence = expect.objectContaining({ exit_code: 0 });
     await has("specs/get", { node: "s" }, { criteria: [{ evidence }], outputs: [{ text: "It is built." }] });
-    await has("schedules/history", { node: "clock" }, expect.arrayContaining([expect.objectContaining({ state: "completed" })]));
+    await has(
+      "schedules/history",
+      { node: "clock" },
+      expect.arrayContaining([expect.objectContaining({ state: "completed" })]),
+    );
     await has("worktrees/defaults", {}, { setup: "true" });
     await has("worktrees/list", {}, expect.arrayContaining([expect.objectContaining({ branch: "side" })]));
     await has("chats/get_draft", { node: "b" }, { text: "Unsent", files: [FILE] });

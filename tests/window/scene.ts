@@ -79,9 +79,14 @@ export class Scene {
   }
 
   /** `env` is added to the app's environment. */
-  async openWith(env: Record<string, string>, ...args: string[]): Promise<User> {
+  openWith(env: Record<string, string>, ...args: string[]): Promise<User> {
     const settings = Object.entries(env).map(([name, value]) => `${name}=${value}`);
-    this.#driver = await this.display.launch("/usr/bin/env", [...settings, program("patchbay-desktop"), ...args]);
+    return this.openThrough(settings, ...args);
+  }
+
+  /** `launcher` is the arguments of `env` that come before the app. */
+  async openThrough(launcher: string[], ...args: string[]): Promise<User> {
+    this.#driver = await this.display.launch("/usr/bin/env", [...launcher, program("patchbay-desktop"), ...args]);
     return (this.user = await User.at(this.#driver, this.display));
   }
 

@@ -177,6 +177,23 @@ impl Engine {
             engine.environment.do_without_login();
             return Ok(engine);
         }
+        if let Err(error) = Self::take_up(&engine, viewport, first_terminal, starts_in_turn).await {
+            // Its tasks would otherwise keep it, and its lock, from the next attempt.
+            engine.closing.cancel();
+            engine.chats.is_mended.cancel();
+            engine.close().await;
+            return Err(error);
+        }
+        Ok(engine)
+    }
+
+    /// Goes on from where the workspace was left.
+    async fn take_up(
+        engine: &Arc<Self>,
+        viewport: Option<Viewport>,
+        first_terminal: bool,
+        starts_in_turn: bool,
+    ) -> Result<()> {
         engine.home.change_recent(None, &engine.root);
         engine.load_worktrees().await?;
         engine.load_alerts().await?;
@@ -205,7 +222,7 @@ impl Engine {
             }
         }
         tracing::info!(workspace = %engine.root.display(), "opened");
-        Ok(engine)
+        Ok(())
     }
 
     /// Ends every process, records the runs that this cuts short, and lets go of the workspace.
