@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use patchbay_engine::resolve_folder;
-use patchbay_model::api::RecentWorkspace;
+use patchbay_model::api::{RecentWorkspace, Settings};
 use patchbay_model::{Error, NodeId, Result};
 use serde::Serialize;
 use tauri::{AppHandle, Manager, State, Url, UserAttentionType, Window};
@@ -28,6 +28,23 @@ pub struct Boot {
     recent: Vec<RecentWorkspace>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<Error>,
+    /// For the theme and the language, which the welcome screen has no engine to ask for.
+    settings: Settings,
+    languages: Vec<String>,
+}
+
+/// The most wanted first, as tags such as `pt-PT`. WebKitGTK's own list ignores `LANGUAGE` and `LC_MESSAGES`, and is
+/// English unless the locale has been generated.
+#[cfg(target_os = "linux")]
+fn system_languages() -> Vec<String> {
+    let is_tag = |name: &str| !name.contains(['.', '@']) && !matches!(name, "C" | "POSIX");
+    gtk::glib::language_names().iter().filter(|name| is_tag(name)).map(|name| name.replace('_', "-")).collect()
+}
+
+/// The webview knows them.
+#[cfg(not(target_os = "linux"))]
+fn system_languages() -> Vec<String> {
+    Vec::new()
 }
 
 #[tauri::command]
@@ -42,6 +59,8 @@ pub async fn desktop_boot(window: Window, workspaces: State<'_, Workspaces>) -> 
         open: matches!(state, Some(Ok(_))),
         recent: workspaces.home().recent(),
         error: state.and_then(Result::err),
+        settings: workspaces.home().settings(),
+        languages: system_languages(),
     })
 }
 

@@ -12,7 +12,14 @@ use patchbay_model::{EventBody, Result, parse};
 use patchbay_providers::Config;
 use serde_json::Value;
 
-use crate::{Engine, to_json};
+use crate::{Engine, Home, to_json};
+
+impl Home {
+    /// As the file has them now, whether or not a workspace is open.
+    pub fn settings(&self) -> Settings {
+        SettingsFile::open(self.config_folder()).get()
+    }
+}
 
 impl Engine {
     pub fn config_problems(&self) -> Vec<ConfigProblem> {
