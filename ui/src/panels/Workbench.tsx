@@ -52,7 +52,7 @@ export function Workbench() {
           <div className="@container pointer-events-none absolute inset-x-4 bottom-4 flex flex-col items-center gap-2">
             <FirstAgent />
             {/* Beside a panel, the toolbar makes room for the zoom controls as it does in a narrow window. */}
-            <div className="@max-[1110px]:[&_span]:hidden">
+            <div className="@max-[1110px]:[&_span]:hidden @max-[1260px]:[&_span:not(:lang(en))]:hidden">
               <Toolbar />
             </div>
           </div>

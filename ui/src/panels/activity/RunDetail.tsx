@@ -142,12 +142,12 @@ function Facts({ run }: { run: Run }) {
     ["started", formatDate(run.started_at)],
   ] as const;
   return (
-    <dl className="flex shrink-0 flex-col gap-0.5">
+    <dl className="grid shrink-0 grid-cols-[minmax(4rem,auto)_minmax(0,1fr)] gap-x-2 gap-y-0.5">
       {facts
         .filter(([, value]) => value)
         .map(([name, value]) => (
-          <div key={name} className="flex gap-2">
-            <dt className="w-16 shrink-0 text-faint">{t(`activity.run.${name}`)}</dt>
+          <div key={name} className="contents">
+            <dt className="text-faint">{t(`activity.run.${name}`)}</dt>
             <dd className="min-w-0 wrap-anywhere select-text">{value}</dd>
           </div>
         ))}
