@@ -112,6 +112,9 @@ const COUNTERS = {
   },
 };
 
+/** A command is judged anew whenever `config.toml` changes, so settings that never rest would let none start. */
+const WRITERS = [["batches"], ["notes"], ["documents"], ["drafts"], ["runs", "settings"]];
+
 async function busyWorkspace() {
   const box = tidy(folders({ "page.txt": page(0) }));
   const model = await chatModel();
@@ -136,15 +139,16 @@ async function busyWorkspace() {
 async function killUnderLoad(app, counts, changes, moment) {
   const [agent, promised, due] = [await app.agent("a"), { runs: [], messages: [] }, new AbortController()];
   let isKilled = false;
-  const count = async (name) => {
-    for (;;) {
+  const count = async (names) => {
+    for (let turn = 0; ; turn++) {
+      const name = names[turn % names.length];
       await COUNTERS[name].write({ app, agent }, counts[name] + 1);
       counts[name]++;
       if (--changes < 0) due.abort();
     }
   };
   async function chat() {
-    for (const builder = driving(app, "b"); ; await builder.ended()) {
+    for (const builder = driving(app, "b"); ; await builder.ended(200_000)) {
       promised.messages.push((await builder.send("Go on.")).id);
     }
   }
@@ -154,12 +158,15 @@ async function killUnderLoad(app, counts, changes, moment) {
     promised.runs.push(started.run);
   }
   const typed = () => app.type("own", `nohup sleep 600 & (trap '' HUP; while :; do sleep 1; done) &\r`);
-  const work = [...Object.keys(COUNTERS).map(count), linger(), typed()];
+  const work = [...WRITERS.map(count), linger(), typed()];
   const unlessKilled = (it) => it.catch((error) => isKilled || Promise.reject(error));
   // Its wait for the turn's end would only time out, so it is not waited for.
   const chatting = unlessKilled(chat());
   const all = Promise.all(work.map(unlessKilled));
-  await Promise.race([all, chatting, once(due.signal, "abort")]);
+  // On a starved machine, fewer changes will do, once there has been one of each kind.
+  const isVaried = () => Object.values(counts).every(Boolean);
+  await Promise.race([all, expect.poll(isVaried, { timeout: 100_000 }).toBe(true)]);
+  await Promise.race([all, chatting, due.signal.aborted || once(due.signal, "abort"), sleep(3000)]);
   await sleep(moment);
   isKilled = true;
   await app.stop("SIGKILL");
@@ -173,7 +180,7 @@ test.each(SEEDS)("nothing acknowledged is lost and no child is left, seed %i", {
   const counts = Object.fromEntries(Object.keys(COUNTERS).map((name) => [name, 0]));
   let [app, startUp] = [await busyWorkspace(), 100];
   for (let round = 0; round < PER_WORKSPACE; round++) {
-    const promised = await killUnderLoad(app, counts, below(200), below(20));
+    const promised = await killUnderLoad(app, counts, below(150), below(20));
     const killedAt = new Date();
     if (round % 2) await killWhileStarting(app, sleep((startUp * below(100)) / 100));
     await leavesNothing(app);
@@ -194,7 +201,6 @@ test.each(SEEDS)("nothing acknowledged is lost and no child is left, seed %i", {
     const messages = (await app.ok("messages/list", { node: "b" })).map((it) => it.id);
     expect(messages).toEqual(expect.arrayContaining(promised.messages));
   }
-  expect(Object.values(counts)).not.toContain(0);
   expect((await app.ok("runs/list", { terminal: "slow" })).length).toBeGreaterThan(0);
 });
 

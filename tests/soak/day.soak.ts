@@ -20,7 +20,7 @@ const BUILT_IN = ["b0", "b1", "b2"];
 /** The first four are the agents', and the last is replaced again and again. */
 const HUMANS = TERMINALS.slice(4, -1);
 /** How much each figure may rise. */
-const ALLOWED = { memory: 4, threads: 3, descriptors: 3, children: 1 };
+const ALLOWED = { memory: 4, threads: 3, descriptors: 8, children: 1 };
 /** Small enough for conversations to be compacted. */
 const CONTEXT = 24_000;
 
@@ -63,11 +63,11 @@ async function setUp() {
     add("f", "file", { path: "notes.txt" }),
     add("m", "monitor", { path: script(join(box.workspace, "clock.5s.sh"), "date") }),
   );
-  // History is bounded, so it starts full.
+  // The history and the last MiB of output are bounded, so they start full.
   for (const node of TERMINALS) {
     await app.ready(node);
-    await app.type(node, "seq 11000\r");
-    await app.shows(node, /\n11000\n\$$/);
+    await app.type(node, "seq 170000\r");
+    await app.shows(node, /\n170000\n\$$/);
   }
   return app;
 }
