@@ -89,6 +89,12 @@ bindings:
 	$(PRINT_BINDINGS) > $(BINDINGS).new
 	mv $(BINDINGS).new $(BINDINGS)
 
+# docs/commands.md and docs/cli.md. A test fails while they are stale.
+.PHONY: docs
+docs: node_modules/.package-lock.json bindings
+	cargo build --locked -p patchbay
+	$(E2E) tests/api/reference.test.ts --update
+
 node_modules/.package-lock.json: package-lock.json
 	npm ci --include=dev --no-audit --no-fund
 

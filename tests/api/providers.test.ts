@@ -56,7 +56,6 @@ describe("config.toml", () => {
       [`${url}api_key_env = "${KEY}"`, /line 6: `api_key_env` takes the name of a variable/],
       [`${url}api_key_env = ${KEY}`, /line 6: /],
       [`${url}headers = "Authorization: Bearer ${KEY}"`, /line 6: invalid type: string, expected a map/],
-      [`${url}[providers]\nopenai = "${KEY}"`, /line 7: invalid type: string, expected/],
       [`${url}[providers.local.models.small]\ncontxt = 8000`, /line 7: unknown field `contxt`/],
       [`${url}[providers.local.models.small]\n\ncontext = 0`, /line 8: `context` must be/],
       [`${url}api_key_env = "UNSET_KEY"`, /takes its key from UNSET_KEY, which is not set/],

@@ -59,6 +59,7 @@ export async function serve(box = folders(), env = {}) {
   return {
     ...box,
     ...{ url, token, open, headers, pid: child.pid, stop, ok, read, status },
+    stderr: () => stderr,
     /** The status and error of a command that must fail. */
     async refused(command, body = {}) {
       const response = await post(command, body);

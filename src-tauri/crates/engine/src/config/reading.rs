@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
+use patchbay_guard::Redactor;
 use patchbay_model::api::{ConfigProblem, ConfigSeverity, Rule, Settings};
 use patchbay_model::{Error, without_value};
 use patchbay_providers::Config;
@@ -11,7 +12,7 @@ use serde::de::IntoDeserializer;
 use serde_json::{Map, Value, json};
 use toml_edit::{Document, Item};
 
-use super::spelling::{nearest, unknown_in};
+use super::spelling::{lookalike_in, nearest, unknown_in};
 use crate::extensions::check_definition;
 
 const DEFINITIONS: [&str; 3] = ["mcp", "lsp", "tools"];
@@ -40,7 +41,10 @@ impl Reading {
                 (settings, Some(json_of(file.as_item()).as_object().cloned().unwrap_or_default()))
             }
             Err(error) => {
-                reader.error(error.span(), format!("This is not TOML: {} {NO_AGENTS}", sentence(error.message())));
+                let line = text.lines().nth(line_at(text, error.span().unwrap_or_default().start));
+                let hint = lookalike_in(line.unwrap_or_default()).map(|it| format!(" The line has {it}."));
+                let cause = sentence(error.message()) + &hint.unwrap_or_default();
+                reader.error(error.span(), format!("This is not TOML: {cause} {NO_AGENTS}"));
                 (salvage(path, text), None)
             }
         };
@@ -117,6 +121,8 @@ impl<'a> Reader<'a> {
     }
 
     fn report(&mut self, severity: ConfigSeverity, span: Option<Range<usize>>, message: String) {
+        // A key may have been pasted where a name or a choice belongs, which the message quotes.
+        let message = Redactor::default().redact(&message).into_owned();
         let line = span.map(|span| 1 + line_at(self.text, span.start));
         self.problems.push(ConfigProblem { file: self.path.to_string_lossy().into_owned(), line, severity, message });
     }

@@ -14,3 +14,13 @@ pub fn unknown_in(complaint: &str) -> Option<(&str, Vec<&str>)> {
     let mut quoted = rest.split('`').skip(1).step_by(2);
     Some((quoted.next()?, quoted.collect()))
 }
+
+/// What a web page or a word processor leaves in copied text, and the eye does not catch.
+pub fn lookalike_in(line: &str) -> Option<&'static str> {
+    line.chars().find_map(|it| match it {
+        '\u{a0}' | '\u{202f}' | '\u{3000}' => Some("a no-break or wide space in place of a plain one"),
+        '\u{200b}'..='\u{200f}' | '\u{feff}' => Some("an invisible character"),
+        '‘' | '’' | '“' | '”' => Some("curly quotes in place of straight ones"),
+        _ => None,
+    })
+}

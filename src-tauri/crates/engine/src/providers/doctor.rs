@@ -2,7 +2,7 @@
 
 use futures_util::future::{BoxFuture, join_all};
 use patchbay_model::Result;
-use patchbay_model::api::{DoctorFinding, DoctorStatus};
+use patchbay_model::api::{Api, DoctorFinding, DoctorStatus};
 use patchbay_providers::Key;
 use patchbay_providers::search::Service;
 
@@ -12,9 +12,18 @@ use crate::doctor::{PATIENCE, found, lacking};
 struct Need<'a> {
     name: String,
     variable: Option<&'a String>,
-    /// Whether it is a vendor's service. Nothing tells whether a server at another address wants a key.
-    is_sure: bool,
+    /// What having no key amounts to.
+    keyless: DoctorStatus,
     key: BoxFuture<'a, Result<Option<Key>>>,
+}
+
+/// A vendor's own address needs a key, and a hosted one usually does.
+fn keyless_at(address: Option<&str>) -> DoctorStatus {
+    match address {
+        None => DoctorStatus::Error,
+        Some(address) if address.starts_with("https:") => DoctorStatus::Warning,
+        Some(_) => DoctorStatus::Ok,
+    }
 }
 
 impl Engine {
@@ -26,19 +35,19 @@ impl Engine {
         let mut needs = Vec::from_iter(config.providers.iter().map(|(name, it)| Need {
             name: name.clone(),
             variable: it.api_key_env.as_ref(),
-            is_sure: it.base_url.is_none() && it.api != patchbay_model::api::Api::Ollama,
+            keyless: keyless_at(it.base_url.as_deref().or((it.api == Api::Ollama).then_some("http:"))),
             key: Box::pin(self.provider_key(name, it)),
         }));
         needs.extend(config.search.iter().map(|it| Need {
             name: "Web search".into(),
             variable: it.api_key_env.as_ref(),
-            is_sure: it.service != Service::Searxng,
+            keyless: if it.service == Service::Searxng { DoctorStatus::Ok } else { DoctorStatus::Error },
             key: Box::pin(self.search_key(it)),
         }));
         needs.extend(config.voice.iter().map(|it| Need {
             name: "Voice".into(),
             variable: it.api_key_env.as_ref(),
-            is_sure: false,
+            keyless: keyless_at(Some(&it.base_url)),
             key: Box::pin(self.voice_key(it)),
         }));
         let mut findings = join_all(needs.into_iter().map(Need::examine)).await;
@@ -58,7 +67,9 @@ impl Need<'_> {
         match (tokio::time::timeout(PATIENCE, self.key).await, self.variable) {
             (Ok(Ok(Some(_))), Some(variable)) => found(&self.name, format!("Its key is in {variable}.")),
             (Ok(Ok(Some(_))), None) => found(&self.name, "Its key is in the keyring."),
-            (Ok(Ok(None)), _) if self.is_sure => lacking(&self.name, DoctorStatus::Error, "It has no key.", store),
+            (Ok(Ok(None)), _) if self.keyless != DoctorStatus::Ok => {
+                lacking(&self.name, self.keyless, "It has no key.", store)
+            }
             (Ok(Ok(None)), _) => found(&self.name, "It is used without a key."),
             (Ok(Err(error)), _) => lacking(&self.name, DoctorStatus::Error, "It has no key.", error.message),
             (Err(_), _) => {

@@ -22,6 +22,12 @@ pub(super) fn key_source(variable: Option<&String>, found: &Result<Option<Key>>)
     }
 }
 
+/// Some keys, such as `gsk_…`, would pass for a variable's name, which errors quote.
+fn looks_like_key(name: &str) -> bool {
+    let is_random = |part: &str| part.len() >= SHORTEST_UNMISTAKABLE && part.contains(|it: char| it.is_ascii_digit());
+    name.split('_').any(is_random)
+}
+
 impl Engine {
     pub(super) async fn provider_key(&self, name: &str, settings: &ProviderSettings) -> Result<Option<Key>> {
         self.key_of(&format!("The provider `{name}`"), settings.api_key_env.as_ref(), Account::of(name, settings)).await
@@ -38,6 +44,13 @@ impl Engine {
             self.environment.load_login().await;
         }
         let value = self.environment.login_variable(variable).ok_or_else(|| {
+            if looks_like_key(variable) {
+                let advice = "Put the key in a variable, and that variable's name there.";
+                return Error::new(
+                    Code::Unauthorized,
+                    format!("{owner} seems to have a key in `api_key_env`. {advice}"),
+                );
+            }
             let advice = "Set it in your shell's start-up file, and start Patchbay again.";
             Error::new(Code::Unauthorized, format!("{owner} takes its key from {variable}, which is not set. {advice}"))
         })?;
