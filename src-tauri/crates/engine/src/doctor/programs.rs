@@ -106,12 +106,12 @@ impl Engine {
             let place = located(&program, version.as_deref());
             if version.is_some_and(|version| is_older(&version, least)) {
                 let fix = format!("Install {name} {}.{} or later.", least[0], least[1]);
-                return lacking(name, Warning, format!("{place}. It is too old."), fix);
+                return lacking(name, Warning, format!("{place}. Some of what uses it needs a newer one."), fix);
             }
             found(name, place)
         };
         let (git, tmux) = tokio::join!(
-            examine("git", "--version", [2, 26], Warning, "Worktrees, commits and undoing turns"),
+            examine("git", "--version", [2, 40], Warning, "Worktrees, commits and undoing turns"),
             examine("tmux", "-V", [3, 2], Missing, "Only durable Terminals")
         );
         let desktop = match desktop_program() {
