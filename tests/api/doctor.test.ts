@@ -38,6 +38,7 @@ test("it reports what is there and how to get the rest, contacts nobody, and sho
   addConfig(box, `[providers.hosted]\n${at.replace("http:", "https:")}`);
   const bin = install(box, {
     zsh: "#!/bin/sh\necho 'zsh 5.0.2 (x86_64)'",
+    git: "#!/bin/sh\necho 'git version 2.100.1'",
     claude: "#!/bin/sh\n",
     codex: "#!/no/such/node\n",
     bwrap: "#!/bin/sh\necho 'No permissions' >&2; exit 1",

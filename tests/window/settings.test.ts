@@ -41,6 +41,7 @@ test("a mistake does not stop the app, and its notice opens the text at its line
   await eventually(() => user.text(".cm-focused .cm-activeLine")).toBe("font_size = 200");
   await scene.portray("settings-text");
   await audit(user, "a mistake");
+  await user.sees([".cm-line", `theme = "${THEME === "dark" ? "light" : "dark"}"`]);
 
   await user.press("End", "BackSpace");
   await user.type("x");

@@ -7,8 +7,9 @@ import { Field, TextField } from "../../kit/Field";
 import { ErrorText } from "../../kit/notices";
 import { Switch } from "../../kit/Switch";
 import { t } from "../../locales";
-import { asTable, setConfig } from "./config";
+import { setConfig } from "./config";
 import { type DefinitionKind, formatOf, type Key, KINDS, readForm, showField, type Typed } from "./definitions";
+import { asTable } from "./shapes";
 
 const WHOLE_ROW: Key[] = ["command", "url", "description"];
 

@@ -12,10 +12,11 @@ import { Switch } from "../../kit/Switch";
 import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
 import { openPluginManager } from "../plugins/open";
-import { asTable, setConfig } from "./config";
+import { setConfig } from "./config";
 import { DefinitionDialog } from "./DefinitionDialog";
 import { type DefinitionKind, KINDS, showField } from "./definitions";
 import { DialogRow, Visit } from "./rows";
+import { asTable } from "./shapes";
 
 export const Extensions = ({ file }: { file: ConfigFile }) => (
   <>
@@ -58,7 +59,9 @@ function Definition({ file, kind, name }: { file: ConfigFile; kind: DefinitionKi
   return (
     <li data-definition={name} className="flex flex-col gap-1 py-2 ps-3 pe-2">
       <div className="flex items-center gap-2">
-        <span dir="auto" className="max-w-40 shrink-0 truncate font-medium">{name}</span>
+        <span dir="auto" className="max-w-40 shrink-0 truncate font-medium">
+          {name}
+        </span>
         <code dir="ltr" className="flex-1 truncate font-mono text-sm text-muted">
           {showField(written, "command") || showField(written, "url")}
         </code>

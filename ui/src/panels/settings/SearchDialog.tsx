@@ -6,7 +6,8 @@ import { Choice } from "../../kit/Choice";
 import { FormDialog } from "../../kit/Dialog";
 import { TextField } from "../../kit/Field";
 import { t } from "../../locales";
-import { asTable, asText, setConfig } from "./config";
+import { setConfig } from "./config";
+import { asTable, asText } from "./shapes";
 
 const SERVICES: [id: string, name: string][] = [
   ["searxng", "SearXNG"],

@@ -60,11 +60,15 @@ export function TomlEditor({ text, problems, goal, onChange, save }: TomlEditorP
   }, []);
 
   useLayoutEffect(() => {
-    const { doc, selection } = view.current!.state;
-    if (doc.toString() === text) return;
+    const shown = view.current!.state.doc.toString();
+    if (shown === text) return;
+    // Only what differs is replaced, so that the cursor stays on its line.
+    let [from, tail] = [0, 0];
+    const most = Math.min(shown.length, text.length);
+    while (from < most && shown[from] === text[from]) from++;
+    while (from + tail < most && shown.at(-1 - tail) === text.at(-1 - tail)) tail++;
     view.current!.dispatch({
-      changes: { from: 0, to: doc.length, insert: text },
-      selection: { anchor: Math.min(selection.main.head, text.length) },
+      changes: { from, to: shown.length - tail, insert: text.slice(from, text.length - tail) },
       annotations: [Transaction.remote.of(true), Transaction.addToHistory.of(false)],
     });
   }, [text]);

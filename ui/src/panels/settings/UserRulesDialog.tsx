@@ -5,7 +5,8 @@ import type { ConfigFile, Rule } from "../../ipc";
 import { FormDialog } from "../../kit/Dialog";
 import { t } from "../../locales";
 import { RuleList } from "../rules/RuleList";
-import { asList, asTable, asText, setConfig } from "./config";
+import { setConfig } from "./config";
+import { asList, asTable, asText } from "./shapes";
 
 /** A rule whose action is misspelt stops every agent, so it is shown as the strictest. */
 function readRule(written: unknown): Rule {

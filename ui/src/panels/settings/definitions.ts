@@ -3,7 +3,7 @@
 import { split } from "shlex";
 import { commandLine } from "../../canvas/transfer/review";
 import { t } from "../../locales";
-import { asList, asTable, asText, type Table } from "./config";
+import { asList, asTable, asText, type Table } from "./shapes";
 
 interface Format {
   isLong?: boolean;

@@ -14,9 +14,10 @@ import { openProviders } from "../models/ProvidersDialog";
 import { openRules } from "../rules/RulesDialog";
 import { shortcutsAction } from "../shortcuts/ShortcutsDialog";
 import { openVoiceSettings } from "../voice/SettingsDialog";
-import { asList, asTable, asText, setConfig } from "./config";
+import { setConfig } from "./config";
 import { ChoiceRow, DialogRow, Row, TextRow } from "./rows";
 import { SearchDialog, serviceName } from "./SearchDialog";
+import { asList, asTable, asText } from "./shapes";
 import { UserRulesDialog } from "./UserRulesDialog";
 
 const set = (change: SettingsChange) => core.call("settings_set", change);
