@@ -56,7 +56,7 @@ function entries(help: string, heading: string): string[][] {
 
 /** Outside backticks, these would be taken for markup. */
 const escaped = (text: string) =>
-  text.replaceAll(/`[^`]*`|[<*_[]/g, (found) => (found.length > 1 ? found : `\\${found}`));
+  text.replaceAll(/`[^`]*`|[<*]/g, (found) => (found.length > 1 ? found : `\\${found}`));
 
 /** `shared` are the options of the commands above, which are not repeated. */
 async function describe(words: string[], shared: string[]): Promise<string[]> {

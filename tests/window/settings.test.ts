@@ -77,6 +77,7 @@ test("the controls change the file, and follow it", async () => {
   await user.sees("html[data-theme=black]");
   scene.write(CONFIG, `tray = "off"\n${config().replace('"black"', `"${THEME}"`)}`);
   await user.sees([`${labelled("Tray icons")} [aria-checked=true]`, "None"]);
+  await user.seesNo('[title="Not saved"]');
   await examine("settings-general");
 
   await goTo("Terminals");
@@ -113,7 +114,7 @@ test("search, rules and servers have forms", async () => {
   await user.click(button("Save", DIALOG));
   await user.click(labelled("Use docs"));
   await user.sees(`${labelled("Use docs")}[aria-checked=false]`);
-  await examine("settings-extensions");
+  await scene.portray("settings-extensions");
   expect(config()).toContain('[mcp.docs]\ncommand = ["docs-server", "--root", "my notes"]\nenabled = false');
   for (const kept of ["# Mine", "banana = 1 # keep", 'pattern = "npm test *"']) expect(config()).toContain(kept);
   await user.click(labelled("Remove docs"));

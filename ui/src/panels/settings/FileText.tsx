@@ -19,24 +19,27 @@ import { TomlEditor } from "./TomlEditor";
 const CHECK_AFTER_MS = 300;
 
 export function FileText({ file, line, takesFocus }: { file: ConfigFile; line?: number; takesFocus: boolean }) {
-  const { draft } = useDraft();
+  /** The version that was last saved over from here, which `file` may still be. */
+  const [previous, setPrevious] = useState<string>();
+  const kept = useDraft().draft;
+  const draft = kept?.isWritten && file.version !== previous ? undefined : kept;
   const [goal, setGoal] = useState(takesFocus ? { line } : undefined);
   const text = draft?.text ?? textOf(file);
   const isSaved = text === textOf(file);
-  useEffect(() => (draft && isSaved ? discard() : undefined), [draft, isSaved]);
+  useEffect(() => (kept && isSaved ? discard() : undefined), [kept, isSaved]);
 
   const settled = useSettled(text, CHECK_AFTER_MS);
   const checked = useQuery(useCallback(() => core.call("config_check", { text: settled }), [settled]));
   const problems = (!isSaved && checked.data) || file.problems;
 
-  /** The version that was last saved from here, which `file` may not be yet. */
-  const [previous, setPrevious] = useState<string>();
   const { submit, error, clearError, isBusy } = useSubmit(async () => {
     if (!draft) return;
-    const { version } = await core.call("config_write", draft);
     setPrevious(draft.version);
+    const { version } = await core.call("config_write", { text, version: draft.version });
     // What was typed meanwhile goes on from the saved text.
-    useDraft.setState((now) => ({ draft: now.draft && { text: now.draft.text, version } }));
+    useDraft.setState(({ draft: now }) => ({
+      draft: now && { text: now.text, version, isWritten: now.text === text },
+    }));
   });
   const isOutdated = draft && !isSaved && !isBusy && ![draft.version, previous].includes(file.version);
 

@@ -3,10 +3,17 @@
 import { create } from "zustand";
 import type { ConfigFile } from "../../ipc";
 
-/** `version` is of the file that the text was made from. */
-export const useDraft = create<{ draft?: Pick<ConfigFile, "text" | "version"> }>(() => ({}));
+interface Draft {
+  text: string;
+  /** Of the file that the text was made from. */
+  version: string;
+  /** It is in the file, and is shown only until the file has been read again. */
+  isWritten?: boolean;
+}
 
-export const useHasDraft = () => useDraft((state) => state.draft !== undefined);
+export const useDraft = create<{ draft?: Draft }>(() => ({}));
+
+export const useHasDraft = () => useDraft(({ draft }) => draft !== undefined && !draft.isWritten);
 
 /** As the editor has it. */
 export const textOf = (file: ConfigFile) => file.text.replaceAll(/\r\n?/g, "\n");

@@ -115,6 +115,7 @@ export function Models({ file }: { file: ConfigFile }) {
         open={openVoiceSettings}
       />
       <TextRow
+        example="https://models.dev/api.json"
         name={t("settings.catalogue.name")}
         hint={t("settings.catalogue.hint")}
         value={asText(asTable(catalogue).url)}

@@ -55,12 +55,13 @@ export function DialogRow({ name, hint, open }: Named & { open(): unknown }) {
 
 interface TextRowProps extends Named {
   value: string;
+  example?: string;
   isNumber?: boolean;
   save(text: string): Promise<unknown>;
 }
 
 /** Saves on Enter, and on leaving the field. */
-export function TextRow({ name, hint, value, isNumber, save }: TextRowProps) {
+export function TextRow({ name, hint, value, example, isNumber, save }: TextRowProps) {
   const [typed, setTyped] = useState<string>();
   const { submit, error, clearError } = useSubmit(async (text: string) => {
     if (isNumber && !/^\d{1,15}$/.test(text.trim())) throw new Error(t("settings.wholeNumber"));
@@ -81,6 +82,7 @@ export function TextRow({ name, hint, value, isNumber, save }: TextRowProps) {
         inputMode={isNumber ? "numeric" : "url"}
         spellCheck={false}
         autoComplete="off"
+        placeholder={example}
         value={typed ?? value}
         onChange={({ target }) => (clearError(), setTyped(target.value))}
         onBlur={finish}
