@@ -199,6 +199,7 @@ impl Engine {
         engine.load_alerts().await?;
         engine.refresh_enforcement();
         engine.realise(&Canvas::default().diff(&engine.canvas()));
+        engine.adopt_durable_processes();
         engine.look_at_guarded_files(&engine.begin_editing().await?).await;
         engine.watch_specs().await;
         engine.watch_documents();

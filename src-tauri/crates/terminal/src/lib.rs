@@ -1,5 +1,6 @@
 //! A terminal that a human and agents share: the PTY, its emulation, shell integration and the input arbiter.
 
+mod mirror;
 mod os;
 mod program;
 mod screen;
@@ -10,6 +11,7 @@ mod terminal;
 mod tui;
 mod viewer;
 
+pub use os::tmux::Durable;
 pub use os::{detached, return_large_blocks};
 pub use screen::{Size, plain_text};
 pub use sharing::{Outcome, Place, RunHandle, RunOutput, RunRequest, check_command};

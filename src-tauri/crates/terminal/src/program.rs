@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use patchbay_model::api::{InputKind, Integration, PtyColors};
 use patchbay_model::{Code, Error, Result};
 
+use crate::mirror::Mirror;
 use crate::os::{self, Backend, Pid, Waiting, processes};
 use crate::screen::{Framer, Piece, Screen};
 use crate::sharing::prompts::{self, Signs};
@@ -21,17 +22,30 @@ pub struct Program {
     pub shell: Option<SharedShell>,
     pub guest: Option<Guest>,
     pub tui: Option<Tui>,
+    /// For a durable terminal.
+    pub mirror: Option<Mirror>,
     pub typing: Typing,
     /// The last output or input. It also tells one prompt from the next.
     pub active_at: Instant,
-    framer: Framer,
+    pub framer: Framer,
     sent_keys: SentKeys,
 }
 
 impl Program {
     pub fn new(name: String, backend: Box<dyn Backend>, shell: Option<SharedShell>, tui: Option<Tui>) -> Self {
         let (framer, sent_keys, active_at) = (Framer::default(), SentKeys::default(), Instant::now());
-        Self { name, backend, shell, guest: None, tui, typing: Typing::default(), active_at, framer, sent_keys }
+        Self {
+            name,
+            backend,
+            shell,
+            guest: None,
+            tui,
+            mirror: None,
+            typing: Typing::default(),
+            active_at,
+            framer,
+            sent_keys,
+        }
     }
 
     /// Takes in what the program printed.
@@ -39,6 +53,7 @@ impl Program {
         self.active_at = Instant::now();
         let mut framer = std::mem::take(&mut self.framer);
         framer.feed(output, &mut |piece| match piece {
+            Piece::Display(_) if self.mirror.as_ref().is_some_and(|mirror| mirror.is_muted) => {}
             Piece::Display(bytes) => {
                 let masked = self.typing.printed(bytes);
                 self.show(masked.as_deref().unwrap_or(bytes), screen);
@@ -47,13 +62,16 @@ impl Program {
             Piece::Query(query) => {
                 let answer = screen.emulator.answer(query, colors);
                 if !answer.is_empty() {
-                    // A program that asks without ever reading gets no more answers.
-                    let _ = self.backend.write(answer.into_bytes());
+                    // tmux has answered already. A program that asks without ever reading gets no more answers.
+                    if self.mirror.is_none() {
+                        let _ = self.backend.write(answer.into_bytes());
+                    }
                     self.shell.iter_mut().for_each(SharedShell::query_answered);
                 }
             }
         });
         self.framer = framer;
+        self.keep_notes(screen);
     }
 
     fn show(&mut self, bytes: &[u8], screen: &mut Screen) {
@@ -64,7 +82,8 @@ impl Program {
         }
     }
 
-    fn read_osc(&mut self, osc: &[u8], screen: &mut Screen) {
+    pub fn read_osc(&mut self, osc: &[u8], screen: &mut Screen) {
+        self.mirror.iter_mut().for_each(|mirror| mirror.read_osc(osc));
         let backend = &*self.backend;
         if let Some(answer) = self.tui.as_mut().and_then(|tui| tui.read_osc(osc)) {
             // A program that asks without ever reading gets no more answers.
@@ -126,6 +145,7 @@ impl Program {
         if screen.is_full_screen() {
             self.shells().for_each(|(shell, _)| shell.line.keys_were_read());
         }
+        self.keep_notes(screen);
         sent
     }
 
@@ -174,6 +194,9 @@ impl Program {
     /// Sends an agent's raw keys, having arranged that what is not read never reaches the shell's prompt.
     pub fn agent_typed(&mut self, keys: Vec<u8>) -> Result<()> {
         let ended = || Error::new(Code::Conflict, "The program has ended, so nothing was sent.");
+        if self.is_visited() {
+            return Err(Error::new(Code::Busy, "The human has attached a tmux client by hand, so nothing was sent."));
+        }
         self.arrange_discard()?;
         let mailbox = self.shell.as_ref().and_then(SharedShell::mailbox).ok_or_else(ended)?;
         // Asked after the request: if the program is still there, the shell has yet to look for it.

@@ -3,9 +3,10 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
 
-use patchbay_model::api::{ActiveRun, Integration, Leftover, PtyColors, PtyProcess, PtyStatus};
+use patchbay_model::api::{ActiveRun, DurableStatus, Integration, Leftover, PtyColors, PtyProcess, PtyStatus};
 use patchbay_model::{Code, Error, NodeId, Result};
 
+use crate::os::tmux::Durable;
 use crate::os::{Pid, processes};
 use crate::program::Program;
 use crate::screen::Screen;
@@ -16,6 +17,8 @@ const STATUS_CHARS: usize = 200;
 pub struct Session {
     pub screen: Screen,
     pub process: Process,
+    /// Where the process is kept, if it is to outlive the app.
+    pub durable: Option<Durable>,
     /// Rises with each process, so that the threads of an old one can tell that they are no longer wanted.
     pub generation: u64,
     /// The directory when the process was last seen.
@@ -151,7 +154,11 @@ impl Session {
             stale_variables: Vec::new(),
             sandbox: None,
             stale_sandbox: false,
-            durable: None,
+            durable: self.durable.as_ref().zip(program).map(|(durable, program)| DurableStatus {
+                attach: durable.attach_command(),
+                socket: durable.socket().to_string_lossy().into_owned(),
+                is_attached_by_hand: program.is_visited(),
+            }),
             last_line: self.screen.emulator.last_line().chars().take(STATUS_CHARS).collect(),
             cols: size.cols,
             rows: size.rows,

@@ -132,7 +132,7 @@ fn lock_soon(file: &File) -> Result<(), TryLockError> {
 }
 
 /// Runs and logs hold commands and their output, so other users are kept out.
-fn create_private(directory: &Path) -> io::Result<()> {
+pub(crate) fn create_private(directory: &Path) -> io::Result<()> {
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);

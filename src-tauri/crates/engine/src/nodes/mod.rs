@@ -33,6 +33,7 @@ impl Engine {
         let needs_it = match &node.settings {
             NodeSettings::Terminal(it) => {
                 it.shell.iter().any(|shell| self.environment.find(shell, &self.root).is_none())
+                    || (it.durable && self.find_tmux().is_none())
             }
             NodeSettings::Agent(agent) => agent.driver != Driver::External,
             _ => false,
@@ -45,6 +46,7 @@ impl Engine {
     /// How to start the node's process, if it has one.
     pub(crate) fn launch(&self, node: &Node) -> Result<Option<Launch>> {
         self.check_confinement(node)?;
+        self.check_durability(node)?;
         let mut launch = match &node.settings {
             NodeSettings::Terminal(settings) => Some(self.terminal_launch(node, settings)?),
             NodeSettings::Agent(settings) => self.agent_launch(node, settings)?,

@@ -1,5 +1,6 @@
 //! The live terminals of Terminal nodes and of agents with a TUI.
 
+mod durable;
 mod history;
 mod sharing;
 mod start;
@@ -49,6 +50,8 @@ pub(crate) struct Pty {
     /// Set at once, where closing the terminal takes a while.
     is_removed: AtomicBool,
     started: Mutex<Option<Arc<Started>>>,
+    /// A durable process from an earlier start of the app, until it is re-attached.
+    adopted: Mutex<Option<durable::Record>>,
     /// Held from the end of one process to the start of the next, and while closing.
     lifecycle: Mutex<()>,
     refresh: Notify,
@@ -93,8 +96,8 @@ pub(crate) struct Started {
     pub sandbox: Option<Sandbox>,
     /// For an agent.
     hosted: Option<Arc<Hosted>>,
-    /// Its private folder, which goes with it.
-    _scratch: TempDir,
+    /// Its private folder, which goes with it. A durable process has one that lasts instead.
+    _scratch: Option<TempDir>,
 }
 
 fn has_pty(node: &Node) -> bool {
@@ -142,6 +145,7 @@ impl Engine {
             begun: CancellationToken::new(),
             is_removed: AtomicBool::new(false),
             started: Mutex::default(),
+            adopted: Mutex::default(),
             lifecycle: Mutex::default(),
             refresh: Notify::new(),
             turned_away: Mutex::default(),
@@ -153,13 +157,17 @@ impl Engine {
     }
 
     pub(crate) fn close_pty(&self, node: &NodeId) {
+        self.drop_pty(node, Terminal::close);
+    }
+
+    fn drop_pty(&self, node: &NodeId, close: fn(&Terminal)) {
         if let Some(pty) = self.ptys.live.lock().remove(node) {
             pty.is_removed.store(true, Ordering::SeqCst);
             pty.wanted.cancel();
             let children = self.children.clone();
             self.tasks.spawn_blocking(move || {
                 let _lifecycle = pty.lifecycle.lock();
-                children.stop_terminal(&pty.terminal, Terminal::close);
+                children.stop_terminal(&pty.terminal, close);
             });
         }
     }
@@ -167,7 +175,7 @@ impl Engine {
     pub(crate) async fn close_all_ptys(&self) {
         for pty in self.ptys.all() {
             self.keep_conversation(&pty).await;
-            self.close_pty(&pty.node);
+            self.drop_pty(&pty.node, Terminal::leave);
         }
     }
 

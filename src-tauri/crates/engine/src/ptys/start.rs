@@ -76,6 +76,10 @@ impl Engine {
             pty.begun.cancel();
             self.closing.run_until_cancelled(first.cancelled()).await;
         }
+        if let Err(error) = self.reattach(&pty).await {
+            pty.terminal.fail(&error);
+            tracing::warn!(node = %node.id, %error, "a durable process could not be re-attached");
+        }
         // The node stays, and shows the reason beside a restart button.
         if pty.started().is_none()
             && let Err(error) = self.restart(pty.clone(), true).await
@@ -161,7 +165,13 @@ impl Engine {
         let last_directory = last_directory.filter(|last| is_shell && !self.has_new_directory(pty) && last.is_dir());
         let hosted = self.equip_agent(node, launch, scratch.path(), conversation)?;
         let sandbox = self.confine(node, launch, scratch.path(), Streams::Terminal { last_directory })?;
-        Ok(Started { variables, cwd, sandbox, hosted, _scratch: scratch })
+        let started =
+            Started { variables, cwd, sandbox, hosted, _scratch: Some(scratch).filter(|_| !node.is_durable()) };
+        if node.is_durable() {
+            let durable = self.new_durable(node, &started)?;
+            (launch.share_through, launch.durable) = (Some(durable.folder.clone()), Some(durable));
+        }
+        Ok(started)
     }
 
     /// Whether the node's `cwd` was changed after its shell started. The new one then wins over where the shell is.

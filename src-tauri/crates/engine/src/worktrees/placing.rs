@@ -108,10 +108,11 @@ impl Engine {
         Ok(())
     }
 
-    /// Unlike other settings, this one cannot wait for a restart: the node would say one tree and change another.
+    /// Unlike other settings, `worktree` and `durable` cannot wait for a restart: the node would say one tree and change
+    /// another, or promise a durability that its shell does not have.
     pub(crate) async fn follow_into_trees(self: &Arc<Self>, before: &Canvas, changed: &[Node]) {
         for node in changed {
-            let has_moved = before.node(&node.id).is_ok_and(|old| old.worktree() != node.worktree());
+            let has_moved = before.node(&node.id).is_ok_and(|old| old.restarts_as(node));
             let Some(pty) = self.known_pty(node).ok().filter(|_| has_moved) else { continue };
             if let Err(error) = self.pty_restart(NodeRef { node: node.id.clone() }).await {
                 let end = move || {

@@ -5,12 +5,14 @@ pub mod detached;
 pub mod leftovers;
 pub mod processes;
 mod pty;
+pub mod tmux;
 mod waiting;
 
 use std::io::Read;
 
 pub use allocator::return_large_blocks;
 use patchbay_model::Result;
+use patchbay_model::api::PtyColors;
 pub use pty::spawn;
 pub use waiting::{Waiting, for_input as waiting_for_input};
 
@@ -32,6 +34,10 @@ pub trait Backend: Send {
     /// Whether the terminal collects a line without echoing it.
     fn hides_input(&self) -> bool;
     fn has_unread_input(&self) -> bool;
+    /// For a backend that answers a program's queries itself.
+    fn set_colors(&self, _: PtyColors) {}
+    /// For a backend that outlives the app: keeps a word, with no quote or space in it, for the next start.
+    fn keep_note(&self, _name: &str, _word: &str) {}
 }
 
 /// A started program.

@@ -63,6 +63,11 @@ fn everything() -> System {
     System::new_with_specifics(RefreshKind::nothing().with_processes(bare()))
 }
 
+pub fn children(parent: Pid) -> Vec<Pid> {
+    let (system, parent) = (everything(), Some(sysinfo::Pid::from_u32(parent)));
+    system.processes().values().filter(|it| it.parent() == parent).map(|it| it.pid().as_u32()).collect()
+}
+
 /// The names of a process and its descendants.
 pub fn tree_names(root: Pid) -> Vec<String> {
     let (system, root) = (everything(), sysinfo::Pid::from_u32(root));

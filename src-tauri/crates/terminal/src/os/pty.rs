@@ -11,6 +11,10 @@ use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system}
 use super::{Backend, Pid, Spawned};
 use crate::{Launch, Size};
 
+/// What a program is told of its terminal.
+pub(super) const IDENTITY: [(&str, &str); 3] =
+    [("TERM", "xterm-256color"), ("COLORTERM", "truecolor"), ("TERM_PROGRAM", "Patchbay")];
+
 struct Pty {
     master: Box<dyn MasterPty + Send>,
     pid: Pid,
@@ -35,9 +39,7 @@ pub fn spawn(launch: &Launch, size: Size) -> Result<Spawned> {
     command.env_clear();
     launch.env.iter().for_each(|(name, value)| command.env(name, value));
     command.env("PWD", &launch.cwd);
-    command.env("TERM", "xterm-256color");
-    command.env("COLORTERM", "truecolor");
-    command.env("TERM_PROGRAM", "Patchbay");
+    IDENTITY.iter().for_each(|(name, value)| command.env(name, value));
 
     let output = pair.master.try_clone_reader().map_err(|error| failed(&error))?;
     let writer = writer(&*pair.master).map_err(|error| failed(&error))?;
@@ -152,8 +154,9 @@ impl Backend for Pty {
 }
 
 #[cfg(unix)]
-mod tty {
-    use std::os::fd::{AsFd, BorrowedFd};
+pub(super) mod tty {
+    use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+    use std::path::Path;
 
     use nix::fcntl::{OFlag, open};
     use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
@@ -188,10 +191,17 @@ mod tty {
         has(master, LocalFlags::ECHO)
     }
 
-    /// The program's side is opened only for this look: held open, it would hide the program's exit from the reader.
     pub fn has_unread_input(master: &dyn MasterPty) -> bool {
-        let flags = OFlag::O_RDONLY | OFlag::O_NOCTTY | OFlag::O_NONBLOCK | OFlag::O_CLOEXEC;
-        let Some(tty) = master.tty_name().and_then(|path| open(&path, flags, Mode::empty()).ok()) else { return false };
+        master.tty_name().is_some_and(|path| is_readable(&path))
+    }
+
+    /// The program's side is opened only for a look: held open, it would hide the program's exit from the reader.
+    pub fn open_briefly(tty: &Path) -> Option<OwnedFd> {
+        open(tty, OFlag::O_RDONLY | OFlag::O_NOCTTY | OFlag::O_NONBLOCK | OFlag::O_CLOEXEC, Mode::empty()).ok()
+    }
+
+    pub fn is_readable(tty: &Path) -> bool {
+        let Some(tty) = open_briefly(tty) else { return false };
         let mut fds = [PollFd::new(tty.as_fd(), PollFlags::POLLIN)];
         poll(&mut fds, PollTimeout::ZERO).is_ok() && fds[0].revents() == Some(PollFlags::POLLIN)
     }

@@ -177,8 +177,17 @@ impl Emulator {
         text::cursor_line(self.term.grid())
     }
 
+    pub fn cursor_column(&self) -> usize {
+        self.term.grid().cursor.point.column.0
+    }
+
     pub fn is_at_line_start(&self) -> bool {
-        self.term.grid().cursor.point.column == 0
+        self.cursor_column() == 0
+    }
+
+    /// What sets bracketed paste, focus reports and the cursor's shape as they are now, after a reset.
+    pub fn input_modes(&self) -> String {
+        snapshot::modes(&self.term, TermMode::BRACKETED_PASTE | TermMode::FOCUS_IN_OUT)
     }
 
     /// How many rows the history has.

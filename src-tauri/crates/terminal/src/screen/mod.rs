@@ -33,7 +33,7 @@ pub struct Screen {
     pub stream: Stream,
     /// Rises whenever the stream alone could not bring a viewer up to date.
     pub epoch: u64,
-    history_lines: usize,
+    pub history_lines: usize,
 }
 
 impl Screen {
@@ -73,6 +73,12 @@ impl Screen {
 
     pub fn resize(&mut self, size: Size) {
         self.emulator.resize(size);
+        self.epoch += 1;
+    }
+
+    /// Forgets the text and the modes. The stream goes on.
+    pub fn reset(&mut self, size: Size) {
+        self.emulator = Emulator::new(size, self.history_lines);
         self.epoch += 1;
     }
 

@@ -52,7 +52,14 @@ pub(super) fn of<T: EventListener>(term: &mut Term<T>, shadow: &Shadow, scrollba
     out.cursor(term.grid(), &term.grid().saved_cursor, 0);
     out.text("\x1b7");
     out.drawing_state(term, shadow);
-    for (_, sequence) in MODES.iter().filter(|(flag, _)| (mode ^ TermMode::default()).contains(*flag)) {
+    out.text(modes(term, TermMode::all()));
+    out.out
+}
+
+/// Sets the cursor's shape and those of the `wanted` modes that a reset would leave otherwise.
+pub(super) fn modes<T>(term: &Term<T>, wanted: TermMode) -> String {
+    let (mut out, changed) = (Writer::default(), (*term.mode() ^ TermMode::default()) & wanted);
+    for (_, sequence) in MODES.iter().filter(|(flag, _)| changed.contains(*flag)) {
         out.text(sequence);
     }
     let style = term.cursor_style();

@@ -20,6 +20,7 @@ const ANSWER_TIMEOUT: Duration = Duration::from_secs(5);
 const RECHECK: Duration = Duration::from_millis(100);
 /// Even a caller that will not wait is given the time that a shell needs to draw its prompt after the last run.
 const SHORTEST_WAIT: Duration = Duration::from_millis(250);
+const UNTIL_PROMPT: Duration = Duration::from_millis(150);
 const SOON: Duration = Duration::from_millis(2);
 /// How long an interrupted command has before it is killed, and how long cancelling goes on in all.
 const KILL_AFTER: Duration = Duration::from_secs(2);
@@ -140,7 +141,8 @@ impl Terminal {
     pub fn is_free_for(&self, actor: &Actor) -> bool {
         let session = self.session();
         let obstacle = session.program().map(|program| program.obstacle_for(actor, &session));
-        session.queue.is_empty() && matches!(obstacle, Some(Ok(None | Some(Obstacle::Typing { .. }))))
+        session.queue.is_empty()
+            && matches!(obstacle, Some(Ok(None | Some(Obstacle::Typing { .. } | Obstacle::Drawing))))
     }
 
     /// The prompt that the run has stopped at and, unless the human is still typing at it, since when.
@@ -217,11 +219,19 @@ impl Program {
         if self.integration() == Integration::Lost {
             return Err(no_runs("its shell was replaced, so integration is lost until the human restarts it"));
         }
+        if self.is_visited() {
+            return Ok(Some(Obstacle::Visited));
+        }
         Ok(match self.guest.as_ref().zip(self.remote()) {
             Some((guest, _)) if !guest.granted.iter().any(|id| actor.is(id)) => Some(Obstacle::Running),
             Some((guest, _)) if guest.is_suspended(self.foreground()) => Some(Obstacle::Suspended),
             Some((_, remote)) => remote.obstacle(&session.screen, &*self.backend),
-            None => shell.obstacle(&session.screen, &*self.backend),
+            None => shell.obstacle(&session.screen, &*self.backend).or_else(|| {
+                // The echo in tmux needs to know where the prompt ends, and fish says that it is ready before drawing it.
+                let until = self.active_at + UNTIL_PROMPT;
+                let is_undrawn = self.mirror.is_some() && session.screen.emulator.is_at_line_start();
+                (is_undrawn && std::time::Instant::now() < until).then_some(Obstacle::Drawing)
+            }),
         })
     }
 }
@@ -252,12 +262,13 @@ impl Session {
         }
         let tag = leftovers::tag(&self.tag, &request.id);
         self.leftovers.get_or_insert_default();
-        let Program { guest, shell, backend, typing, .. } = self.process.running()?;
+        let Program { guest, shell, backend, typing, mirror, .. } = self.process.running()?;
         let remote = guest.as_mut().and_then(|guest| guest.remote.as_mut());
         let Some(shell) = remote.or(shell.as_mut()) else { return Ok(Attempt::Blocked(Obstacle::Starting)) };
         let run = RunHandle::new(request.clone());
         // If there is a draft after all, the editor declines.
         typing.forget_draft();
+        mirror.iter().try_for_each(|mirror| shell.echo_in_tmux(request, mirror, &self.screen))?;
         Ok(Attempt::Offered(run.clone(), shell.offer(run, &tag, &**backend)?))
     }
 
@@ -270,6 +281,11 @@ impl Session {
             (Obstacle::Suspended, ..) => "your grant is suspended while the human's remote command runs".to_owned(),
             (Obstacle::Running, None, Some(command)) => format!("the human is running `{command}`"),
             (Obstacle::Running, ..) => "another command has the line".to_owned(),
+            (Obstacle::Visited, ..) => "the human has attached a tmux client to it by hand".to_owned(),
+            (Obstacle::LostRun, _, command) => {
+                format!("a run from before Patchbay restarted is still running `{}`", command.unwrap_or_default())
+            }
+            (Obstacle::Drawing, ..) => "the shell is drawing its prompt".to_owned(),
             (Obstacle::Starting, ..) => "the shell has not shown its first prompt".to_owned(),
             (Obstacle::Unfinished, ..) => "the human is in the middle of a command of several lines".to_owned(),
             (Obstacle::Text, ..) => "the human has typed on the line".to_owned(),

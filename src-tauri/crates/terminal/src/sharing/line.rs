@@ -32,6 +32,12 @@ pub enum Obstacle {
         until: Instant,
     },
     Unanswered,
+    /// The prompt is about to appear.
+    Drawing,
+    /// A tmux client is attached by hand, and its keys cannot be seen or held.
+    Visited,
+    /// An agent's command from before this start of the app has not ended.
+    LostRun,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -83,6 +89,20 @@ impl Line {
 
     pub fn is_untouched(&self) -> bool {
         (self.phase, self.editor) == (Phase::Ready, Editor::Untouched)
+    }
+
+    /// Whether a search or a key sequence may be open.
+    pub fn is_editing(&self) -> bool {
+        matches!(self.editor, Editor::Prefix | Editor::Modal)
+    }
+
+    /// Anything may have been typed where it could not be seen.
+    pub fn missed_keys(&mut self, is_editing: bool, now: Instant) {
+        if self.editor != Editor::Unanswered {
+            self.editor = if is_editing { Editor::Modal } else { Editor::Unknown };
+        }
+        self.has_typed_ahead |= self.phase != Phase::Ready;
+        (self.active_at, self.has_entered_ahead) = (Some(now), true);
     }
 
     pub fn human_typed(&mut self, keys: &[u8], now: Instant) {

@@ -2,11 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use patchbay_model::Result;
+use patchbay_model::{Error, Result};
 use tokio::sync::oneshot;
 
 use super::line::{Line, Obstacle};
-use super::{Delivery, RunHandle, echo};
+use super::{Delivery, RunHandle, RunRequest, echo};
+use crate::mirror::Mirror;
 use crate::os::Backend;
 use crate::screen::{CommandId, Screen};
 use crate::shell::{Dialect, Mailbox, Mark, MarkReader, TRIGGER};
@@ -25,6 +26,8 @@ pub struct SharedShell {
     pub line: Line,
     offer: Option<Offer>,
     run: Option<Running>,
+    /// Whether the command that is running was an agent's, and began before this start of the app.
+    has_lost_run: bool,
     /// The command on the screen that has not ended yet.
     marked: Option<CommandId>,
     /// The lines that the human's command has taken so far.
@@ -63,6 +66,7 @@ impl SharedShell {
             line: Line::default(),
             offer: None,
             run: None,
+            has_lost_run: false,
             marked: None,
             command_lines: 1,
             editor_starts_until: Instant::now(),
@@ -98,6 +102,9 @@ impl SharedShell {
     pub fn obstacle(&self, screen: &Screen, backend: &dyn Backend) -> Option<Obstacle> {
         if self.offer.is_some() || self.run.is_some() {
             return Some(Obstacle::Running);
+        }
+        if self.has_lost_run {
+            return Some(Obstacle::LostRun);
         }
         let now = Instant::now();
         self.line.obstacle(now).or_else(|| {
@@ -215,6 +222,7 @@ impl SharedShell {
                     self.marked = screen.mark_command("", self.command_lines);
                     self.line.command_started();
                 }
+                self.has_lost_run = mark == Mark::Begin && self.run.is_none() && !self.is_remote();
                 if let Some(run) = self.run.as_mut().filter(|_| mark == Mark::Begin) {
                     run.has_begun = true;
                     self.mailbox().into_iter().for_each(Mailbox::clear);
@@ -251,6 +259,43 @@ impl SharedShell {
         false
     }
 
+    pub fn serial(&self) -> u64 {
+        self.marks.serial()
+    }
+
+    /// The marks since the last prompt, from the shell's file, for `read_osc`.
+    pub fn missed_marks(&mut self) -> Vec<String> {
+        let kept = self.mailbox().map(Mailbox::kept_marks).unwrap_or_default();
+        let first = kept.first().and_then(|mark| mark.split(';').next()?.parse::<u64>().ok());
+        if first.is_some() && self.line.is_starting() {
+            self.line.command_started();
+        }
+        // A run's own prompt is at most two marks on. A later one has the exit code of another command.
+        if first.is_some_and(|first| first > self.serial() + 2) {
+            self.run.take().into_iter().for_each(|run| run.handle.finish(None));
+        }
+        kept.iter().map(|mark| self.marks.as_printed(mark)).collect()
+    }
+
+    pub fn screen_replaced(&mut self) {
+        (self.marked, self.prompt_end) = (None, None);
+    }
+
+    /// Whether its line editor is reading, and is one that asks for bracketed paste.
+    pub fn takes_pastes(&self) -> bool {
+        !self.line.is_running() && self.unsupported.is_none() && self.dialect != Dialect::PowerShell
+    }
+
+    /// Has tmux's copy of the screen show the run as this one will, in place of the line that the shell submits.
+    pub fn echo_in_tmux(&self, request: &RunRequest, mirror: &Mirror, screen: &Screen) -> Result<()> {
+        let (column, columns) = (screen.emulator.cursor_column(), usize::from(screen.emulator.size().cols));
+        let rows = (column + self.dialect.submitted_width()).div_ceil(columns).max(1);
+        let echo =
+            format!("\x1b[{rows}A\x1b[{}G\x1b[J{}", column + 1, echo::of(&request.actor_label, &request.command));
+        (self.mailbox().map_or(Ok(()), |mailbox| mailbox.preface(&mirror.for_tmux_alone(&echo))))
+            .map_err(|error| Error::internal("hand over the command", error))
+    }
+
     fn claim(&mut self, screen: &mut Screen) {
         let Some(offer) = &mut self.offer else { return };
         offer.is_claimed = true;
@@ -261,7 +306,7 @@ impl SharedShell {
     }
 
     fn end_command(&mut self, code: i32, screen: &mut Screen) {
-        self.last_exit_code = Some(code);
+        (self.last_exit_code, self.has_lost_run) = (Some(code), false);
         if let Some(command) = self.marked.take() {
             screen.mark_end(command, code);
         }

@@ -50,6 +50,26 @@ impl Mailbox {
         }
     }
 
+    /// Has a shell that is yet to start also write its marks since the last prompt to a file, for when nobody is reading.
+    pub fn keep_marks(&self) -> io::Result<()> {
+        self.write("marks", "")
+    }
+
+    /// Each is `serial;mark`.
+    pub fn kept_marks(&self) -> Vec<String> {
+        let bytes = fs::read(self.file("marks")).unwrap_or_default();
+        String::from_utf8_lossy(&bytes)
+            .split_inclusive('\n')
+            .filter_map(|it| it.strip_suffix('\n'))
+            .map(Into::into)
+            .collect()
+    }
+
+    /// Has a shell that keeps its marks print this before it runs the next offer.
+    pub fn preface(&self, text: &str) -> io::Result<()> {
+        self.write("preface", text)
+    }
+
     /// Has the shell empty the terminal's input before its next prompt.
     pub fn request_discard(&self) -> io::Result<()> {
         self.write("discard", include_str!("scripts/discard.sh"))

@@ -46,6 +46,16 @@ impl MarkReader {
         Self { prefix: format!("7770;{nonce};"), serial: 0 }
     }
 
+    /// That of the last mark read.
+    pub fn serial(&self) -> u64 {
+        self.serial
+    }
+
+    /// A mark from the shell's file, as it would have been printed.
+    pub fn as_printed(&self, kept: &str) -> String {
+        format!("{}{kept}", self.prefix)
+    }
+
     pub fn read(&mut self, osc: &[u8]) -> Option<Mark> {
         let text = String::from_utf8_lossy(osc.strip_prefix(self.prefix.as_bytes())?);
         let (serial, text) = text.split_once(';')?;

@@ -58,6 +58,16 @@ impl Dialect {
         script.replace("@NO_PAGING@", NO_PAGING)
     }
 
+    /// How many characters the script puts on the line to run an offer.
+    pub fn submitted_width(self) -> usize {
+        match self {
+            Self::Bash => r#"__patchbay_take; \eval "$__patchbay_run""#.len(),
+            Self::Zsh => r#" __patchbay_take; \eval "$__patchbay_run""#.len(),
+            Self::Fish => " __patchbay_take; eval $__patchbay_run".len(),
+            Self::PowerShell => 0,
+        }
+    }
+
     pub fn runs_apart(self, command: &str) -> bool {
         isolation::needs_subshell(self, command)
     }
@@ -143,4 +153,11 @@ pub fn integrate(launch: &mut Launch, folder: PathBuf) -> io::Result<Option<(Dia
     fs::write(mailbox.folder().join("nonce"), format!("{nonce}\n"))?;
     dialect.install(mailbox.folder(), launch)?;
     Ok(Some((dialect, mailbox, MarkReader::new(&nonce))))
+}
+
+/// The same for a shell called `name` that an earlier start of the app integrated.
+pub fn reopen(name: &str, folder: PathBuf) -> io::Result<Option<(Dialect, Mailbox, MarkReader)>> {
+    let Some(dialect) = Dialect::named(name.as_ref()) else { return Ok(None) };
+    let nonce = fs::read_to_string(folder.join("nonce"))?;
+    Ok(Some((dialect, Mailbox::open(folder), MarkReader::new(nonce.trim_end()))))
 }

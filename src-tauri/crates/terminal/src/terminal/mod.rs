@@ -1,5 +1,6 @@
 //! The handle to a terminal: starting and ending its process, and typing into it.
 
+mod durable;
 mod keyboard;
 mod leftovers;
 mod prompting;
@@ -22,6 +23,7 @@ pub use text::{Cursor, Followed, History};
 use tokio::sync::watch;
 use tokio::time::Instant;
 
+use crate::os::tmux::Durable;
 use crate::os::{self, processes};
 use crate::program::Program;
 use crate::screen::Screen;
@@ -47,6 +49,8 @@ pub struct Launch {
     /// Names in `env` that a shell's start-up files may not override.
     pub pinned: Vec<String>,
     pub wrapper: Option<Wrapper>,
+    /// For a shell that is to outlive the app. It has no wrapper, and is shared through this folder.
+    pub durable: Option<Durable>,
     /// For an agent's program.
     pub habits: Option<Habits>,
 }
@@ -64,7 +68,17 @@ pub struct Wrapper {
 
 impl Launch {
     pub fn new(program: PathBuf, args: Vec<OsString>, cwd: PathBuf, env: BTreeMap<OsString, OsString>) -> Self {
-        Self { program, args, cwd, env, share_through: None, pinned: Vec::new(), wrapper: None, habits: None }
+        Self {
+            program,
+            args,
+            cwd,
+            env,
+            share_through: None,
+            pinned: Vec::new(),
+            wrapper: None,
+            durable: None,
+            habits: None,
+        }
     }
 }
 
@@ -85,6 +99,7 @@ impl Terminal {
         let session = Session {
             screen: Screen::new(Size::default(), history_lines),
             process: Process::Starting,
+            durable: None,
             generation: 0,
             directory: PathBuf::new(),
             queue: VecDeque::new(),
@@ -117,8 +132,12 @@ impl Terminal {
     }
 
     /// Starts a process, below the text of any earlier one. Call `stop` first if one is running.
-    pub fn start(&self, launch: Launch) -> Result<()> {
-        self.update(|session| self.spawn(session, launch)).inspect_err(|error| self.fail(error))
+    pub fn start(&self, mut launch: Launch) -> Result<()> {
+        let outcome = match launch.durable.take() {
+            Some(durable) => self.start_durable(durable, launch).inspect_err(|_| self.stop()),
+            None => self.update(|session| self.spawn(session, launch)),
+        };
+        outcome.inspect_err(|error| self.fail(error))
     }
 
     /// Records why there is no process.
@@ -127,16 +146,9 @@ impl Terminal {
     }
 
     fn spawn(&self, session: &mut Session, mut launch: Launch) -> Result<()> {
-        let integration = match launch.share_through.take() {
-            Some(folder) => shell::integrate(&mut launch, folder),
-            None => Ok(None),
-        };
-        let integration = integration.map_err(|error| Error::internal("prepare the shell's integration", error))?;
+        let (name, shell) = prepare(&mut launch)?;
         let os::Spawned { backend, output, wait } = os::spawn(&launch, session.screen.emulator.size())?;
         let pid = backend.pid();
-        let name = launch.program.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let shell =
-            integration.map(|(dialect, mailbox, marks)| SharedShell::new(dialect, Delivery::Local(mailbox), marks));
         session.replace_process(Process::Running(Box::new(Program::new(
             name,
             backend,
@@ -182,17 +194,21 @@ impl Terminal {
                 Ok(0) | Err(_) => return,
                 Ok(length) => length,
             };
-            let mut session = self.session();
-            // An old process's output is still read, so that it cannot block while it shuts down.
-            let Session { generation: current, process, screen, colors, .. } = &mut *session;
-            if let (true, Process::Running(program)) = (*current == generation, process) {
-                program.feed(&buffer[..length], screen, *colors);
-                // During a flood, keys and readers get their turn before the next piece.
-                MutexGuard::unlock_fair(session);
-                self.0.changes.send_replace(());
-                let pause = self.0.keyboard.pause(length, *self.0.keys.borrow(), Instant::now());
-                pause.into_iter().for_each(thread::sleep);
-            }
+            self.take_output(&buffer[..length], generation);
+        }
+    }
+
+    fn take_output(&self, output: &[u8], generation: u64) {
+        let mut session = self.session();
+        // An old process's output is still read, so that it cannot block while it shuts down.
+        let Session { generation: current, process, screen, colors, .. } = &mut *session;
+        if let (true, Process::Running(program)) = (*current == generation, process) {
+            program.feed(output, screen, *colors);
+            // During a flood, keys and readers get their turn before the next piece.
+            MutexGuard::unlock_fair(session);
+            self.0.changes.send_replace(());
+            let pause = self.0.keyboard.pause(output.len(), *self.0.keys.borrow(), Instant::now());
+            pause.into_iter().for_each(thread::sleep);
         }
     }
 
@@ -204,10 +220,14 @@ impl Terminal {
         self.find_leftovers();
         let leftovers = self.update(|session| session.leftovers.take()).into_iter().flatten().map(|it| it.pid);
         processes::end_trees(leftovers.chain(process.pid().filter(is_ours)));
+        let durable = self.session().durable.take();
+        durable.iter().for_each(Durable::end);
     }
 
     pub fn set_colors(&self, colors: PtyColors) {
-        self.session().colors = colors;
+        let mut session = self.session();
+        session.colors = colors;
+        session.program().into_iter().for_each(|program| program.backend.set_colors(colors));
     }
 
     /// Stops the terminal for good, and ends its viewers. Blocks like `stop`.
@@ -278,4 +298,16 @@ impl Terminal {
     pub fn viewer(&self) -> Viewer {
         Viewer::new(self.clone(), self.0.keys.subscribe())
     }
+}
+
+/// Adds any integration to the launch, and gives the program's name and what will follow its shell.
+fn prepare(launch: &mut Launch) -> Result<(String, Option<SharedShell>)> {
+    let integration = match launch.share_through.take() {
+        Some(folder) => shell::integrate(launch, folder),
+        None => Ok(None),
+    };
+    let integration = integration.map_err(|error| Error::internal("prepare the shell's integration", error))?;
+    let name = launch.program.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let shell = integration.map(|(dialect, mailbox, marks)| SharedShell::new(dialect, Delivery::Local(mailbox), marks));
+    Ok((name, shell))
 }

@@ -13,7 +13,16 @@ __patchbay_serial=1
 __patchbay_primary=0
 __patchbay_nothing=()
 
+# A durable Terminal also keeps the marks since the last prompt in a file, for when Patchbay is not there to see them.
+__patchbay_kept=
+[[ -n $__patchbay_dir && -e $__patchbay_dir/marks ]] && __patchbay_kept=$__patchbay_dir/marks
+
+__patchbay_keep() {
+  [[ -z $__patchbay_kept ]] || builtin printf '%s;%s\n' "$1" "$2" 2> /dev/null >> "$__patchbay_kept" || :
+}
+
 __patchbay_mark() {
+  __patchbay_keep "$((__patchbay_serial + 1))" "$1"
   builtin printf '\e]7770;%s;%s;%s\a' "$__patchbay_nonce" "$((++__patchbay_serial))" "$1" > /dev/tty
 }
 
@@ -23,6 +32,10 @@ __patchbay_ps1_start='\['$__patchbay_open'prompt;$?;${PWD//[[:cntrl:]]/?}\a\]'
 __patchbay_ps1_end='\['$__patchbay_open'ready${__patchbay_nothing[__patchbay_primary=1]-}\a\]'
 __patchbay_ps2='\['$__patchbay_open'more${__patchbay_nothing[__patchbay_primary=0]-}\a\]'
 __patchbay_ps0=$__patchbay_open'command${__patchbay_nothing[__patchbay_primary=0]-}\a'
+if [[ -n $__patchbay_kept ]]; then
+  __patchbay_ps2+='$({ __patchbay_keep "$__patchbay_serial" more; } 2> /dev/null)'
+  __patchbay_ps0+='$({ __patchbay_keep "$__patchbay_serial" command; } 2> /dev/null)'
+fi
 
 # Puts the marks back around whatever the prompts have become, and keeps itself the last hook.
 __patchbay_hook() {
@@ -30,6 +43,10 @@ __patchbay_hook() {
   [[ -n $__patchbay_dir && -e $__patchbay_dir/discard ]] && /bin/sh "$__patchbay_dir/discard"
   # A run that was interrupted never reached its end.
   [[ -z ${__patchbay_command-} ]] || __patchbay_tidy
+  if [[ -n $__patchbay_kept ]]; then
+    builtin printf '%s;prompt;%s;%s\n%s;ready\n' "$((__patchbay_serial + 1))" "$status" "${PWD//[[:cntrl:]]/?}" \
+      "$((__patchbay_serial + 2))" 2> /dev/null >| "$__patchbay_kept" || :
+  fi
   shopt -s promptvars
   PS1=${PS1-} PS2=${PS2-} PS0=${PS0-}
   PS1=${PS1//"$__patchbay_ps1_start"/}
@@ -77,6 +94,10 @@ __patchbay_take() {
   local offer= line place
   if [[ -n $__patchbay_dir ]]; then
     IFS= read -r -d '' offer < "$__patchbay_dir/offer" || :
+    if [[ -n $__patchbay_kept ]]; then
+      IFS= read -r -d '' line < "$__patchbay_dir/preface" || :
+      builtin printf %s "$line" > /dev/tty
+    fi
   else
     __patchbay_mark want
     while IFS= read -r line && [[ $line != '#' ]]; do

@@ -10,6 +10,11 @@ set -g __patchbay_primary 0
 
 function __patchbay_mark
     set -g __patchbay_serial (math $__patchbay_serial + 1)
+    # A durable Terminal also keeps the marks since the last prompt in a file, for when Patchbay is not there to see them.
+    if test -e $__patchbay_dir/marks
+        string match -q 'prompt*' -- $argv[1]; and true >$__patchbay_dir/marks
+        builtin printf '%s;%s\n' $__patchbay_serial $argv[1] >>$__patchbay_dir/marks
+    end
     builtin printf '\e]7770;%s;%s;%s\a' $__patchbay_nonce $__patchbay_serial $argv[1] >/dev/tty
 end
 
@@ -52,6 +57,10 @@ function __patchbay_take
     set -g __patchbay_run
     # Should the line be entered again, it must not run the last command.
     test -e $__patchbay_dir/offer; or return
+    if test -e $__patchbay_dir/preface
+        read -lz preface <$__patchbay_dir/preface
+        builtin printf %s $preface >/dev/tty
+    end
     set -l place
     begin
         read place

@@ -19,6 +19,12 @@ $env:PATCHBAY_SHELL_DIR = $null
 
 function global:__patchbay_mark([string] $Mark) {
     $__patchbay.Serial++
+    # A durable Terminal also keeps the marks since the last prompt in a file, for when Patchbay is not there to see them.
+    $kept = "$($__patchbay.Directory)/marks"
+    if ([IO.File]::Exists($kept)) {
+        if ($Mark.StartsWith('prompt')) { [IO.File]::WriteAllText($kept, '') }
+        [IO.File]::AppendAllText($kept, "$($__patchbay.Serial);$Mark`n")
+    }
     [Console]::Write("$([char]27)]7770;$($__patchbay.Nonce);$($__patchbay.Serial);$Mark$([char]7)")
 }
 
@@ -83,6 +89,8 @@ function global:__patchbay_take {
         $__patchbay.Location = $PWD.Path
         $command = "& '$($file -replace "'", "''")'"
     }
+    $preface = "$($__patchbay.Directory)/preface"
+    if ([IO.File]::Exists($preface)) { [Console]::Write([IO.File]::ReadAllText($preface)) }
     __patchbay_mark begin
     $command
 }

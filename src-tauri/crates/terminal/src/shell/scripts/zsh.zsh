@@ -5,7 +5,17 @@ __patchbay_serial=1
 # Whether this prompt has had its opening mark.
 __patchbay_prompted=0
 
+# A durable Terminal also keeps the marks since the last prompt in a file, for when Patchbay is not there to see them.
+__patchbay_kept=
+[[ -n $__patchbay_dir && -e $__patchbay_dir/marks ]] && __patchbay_kept=$__patchbay_dir/marks
+
 __patchbay_mark() {
+  if [[ -n $__patchbay_kept ]]; then
+    {
+      [[ $1 != prompt* ]] || builtin true >| "$__patchbay_kept"
+      builtin printf '%s;%s\n' "$((__patchbay_serial + 1))" "$1" >>| "$__patchbay_kept"
+    } 2> /dev/null || :
+  fi
   builtin printf '\e]7770;%s;%s;%s\a' "$__patchbay_nonce" "$((++__patchbay_serial))" "$1" > "${TTY:-/dev/tty}"
 }
 
@@ -67,6 +77,7 @@ __patchbay_take() {
   local offer= line lines
   if [[ -n $__patchbay_dir ]]; then
     IFS= read -r -d '' offer < "$__patchbay_dir/offer"
+    [[ -z $__patchbay_kept ]] || builtin printf %s "$(<"$__patchbay_dir/preface")" > "${TTY:-/dev/tty}"
   else
     __patchbay_mark want
     while IFS= read -r line && [[ $line != '#' ]]; do
