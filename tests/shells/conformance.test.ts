@@ -3,12 +3,16 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { durableFolders } from "../support/durable";
 import { add, folders, sharedShell, wire } from "../support/serve";
 import { home, installed, SHELLS } from "../support/shells";
 
+/** Set PATCHBAY_DURABLE to ask it of durable Terminals. */
+const durable = !!process.env.PATCHBAY_DURABLE;
+
 describe.each(SHELLS)("$name", (shell) => {
   const start = (lines = [], files = {}) =>
-    sharedShell(folders({ ...home(shell, ...lines), ...files }), { shell: shell.path });
+    sharedShell(durableFolders({ ...home(shell, ...lines), ...files }), { shell: shell.path, durable });
 
   test("shows a run under its author, and gives its own output and exit code", async () => {
     const { app, run } = await start();

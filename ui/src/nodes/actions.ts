@@ -23,6 +23,7 @@ import { documentStatus, sessionOf } from "./document/sessions";
 import { monitorActions } from "./monitor/actions";
 import { offeredScheduleActions } from "./schedule/actions";
 import { terminalActions } from "./terminal/actions";
+import { durableActions } from "./terminal/Durability";
 
 export const REMOVE_SHORTCUT: Shortcut = { code: isMac ? "Backspace" : "Delete", bare: true };
 
@@ -51,6 +52,7 @@ export function nodeActions(node: Node): Action[] {
     ...dictationActions(id),
     ...terminalActions(node),
     ...confinementActions(node),
+    ...durableActions(node),
     node.kind === "agent" && canvasEditingAction(node),
     ...worktreeActions(node),
     documentStatus(id)?.isDirty && {

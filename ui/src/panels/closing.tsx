@@ -51,7 +51,7 @@ async function closeOrAsk(title: string, action: string) {
   const idle = nodes.some(({ kind }) => kind === "monitor") ? await idleMonitors() : [];
   const losses = [
     ...textAtRisk().map((label) => t("remove.loses.unsaved", { label })),
-    ...nodes.flatMap(workIn),
+    ...nodes.filter((node) => !(node.kind === "terminal" && node.durable)).flatMap(workIn),
     ...nodes.flatMap((node) => stopsIn(node, idle)),
   ];
   if (losses.length === 0) await desktop.close();

@@ -86,7 +86,7 @@ export function step(direction: Direction) {
     const preview = await previewOf(direction);
     if (!preview) return toast(t(`arrange.${direction}.nothing`));
     const losses = [...(preview.loosens ? [t("arrange.loosens")] : []), ...(await lossesOf(preview.removes))];
-    losses.push(...(preview.restarts ?? []).map((id) => t("worktrees.move.restarts", { label: labelOf(id) })));
+    losses.push(...(preview.restarts ?? []).map((id) => t("durable.undoRestarts", { label: labelOf(id) })));
     if (losses.length === 0) return take(direction, preview);
     confirm({
       title: t(`arrange.${direction}.ask`),

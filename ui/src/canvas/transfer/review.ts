@@ -59,10 +59,12 @@ export function reviewOf({ nodes, wires }: Block, workspace: string): Review {
   };
 }
 
-/** Puts all that would start in a sandbox. */
+/** Puts all that would start in a sandbox, where nothing is durable. */
 export const allConfined = (block: Block): Block => ({
   ...block,
-  nodes: block.nodes.map((node) => (isConfinable(node) ? { ...node, confined: true } : node)),
+  nodes: block.nodes.map((node) =>
+    isConfinable(node) ? { ...node, confined: true, ...("durable" in node && { durable: false }) } : node,
+  ),
 });
 
 /** A command as a shell would take it, so that the ends of each argument show. */

@@ -22,6 +22,7 @@ export async function openConfinement(node: Confinable) {
 
 function ConfinementDialog({ node, known }: { node: Confinable; known: SandboxSupport }) {
   const isTerminal = node.kind === "terminal";
+  const isDurable = isTerminal && !!node.durable;
   const [support, setSupport] = useState(known);
   const [confined, setConfined] = useState(node.confined ?? false);
   const [hasNetwork, setHasNetwork] = useState(!isTerminal || node.network !== false);
@@ -49,9 +50,10 @@ function ConfinementDialog({ node, known }: { node: Confinable; known: SandboxSu
       <Switch
         label={t("confinement.confined")}
         isOn={confined}
-        disabled={!support.available && !confined}
+        disabled={(!support.available || isDurable) && !confined}
         onChange={setConfined}
       />
+      {isDurable && <p className="text-sm text-muted">{t("durable.unconfined")}</p>}
       {!support.available && (
         <div className="flex items-start gap-2 rounded-md bg-hover p-2 text-sm">
           <p className="flex-1 wrap-anywhere select-text">

@@ -12,6 +12,7 @@ import type { NodeOf } from "../kinds";
 import { NodeFrame } from "../NodeFrame";
 import { stopAction } from "./actions";
 import { Deadline } from "./Deadline";
+import { durableTraits } from "./Durability";
 import { ProcessView } from "./ProcessView";
 import { Advice } from "./sharing/Advice";
 import { GrantRows, ShareButton } from "./sharing/GuestAccess";
@@ -27,7 +28,7 @@ export function TerminalNode({ node }: { node: NodeOf<"terminal"> }) {
     <NodeFrame
       node={node}
       detail={pty && displayPath(pty.cwd, node.worktree ?? root)}
-      traits={confinementTraits(node, pty)}
+      traits={[...confinementTraits(node, pty), ...durableTraits(pty)]}
       status={terminalStatus(pty, labelOf, thwartsAgents)}
       summary={pty?.last_line ?? ""}
       controls={pty && <Controls pty={pty} />}

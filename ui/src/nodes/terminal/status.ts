@@ -55,6 +55,7 @@ function busyStatus({ run, waiting, foreground, guest }: PtyStatus, labelOf: Lab
 
 function idleStatus(pty: PtyStatus, thwartsAgents: boolean): Status {
   const { integration, last_exit_code: code } = pty;
+  if (pty.durable?.is_attached_by_hand) return { text: t("durable.attach.status"), tone: "neutral" };
   if (integration !== "ready" && (integration !== "none" || thwartsAgents)) {
     return { text: t(`terminal.status.${integration}`), tone: "neutral" };
   }

@@ -31,6 +31,7 @@ impl Home {
         let (source, target) = (self.workspace_directory(&from), self.workspace_directory(&to));
         let aside = target.with_added_extension(chrono::Utc::now().format("replaced-%Y%m%d-%H%M%S%3f").to_string());
         let had_canvas = new.database.exists();
+        self.end_durable_processes(&target);
         // Windows cannot rename a folder in which a file is open.
         let _locks = (!cfg!(windows)).then_some((old, new));
         let cleared = if had_canvas { fs::rename(&target, aside) } else { fs::remove_dir_all(&target) };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use patchbay_model::{Error, Node, NodeId, Result};
@@ -10,10 +10,12 @@ use patchbay_terminal::Durable;
 use serde::{Deserialize, Serialize};
 
 use super::{Pty, Started};
-use crate::{Engine, blocking};
+use crate::{Engine, Home, blocking};
 
 /// Short, because a socket's path is.
 const NAME_CHARS: usize = 10;
+/// In the workspace's data, with which they move.
+const RECORDS: &str = "durable";
 
 /// What the process was started with.
 #[derive(Serialize, Deserialize)]
@@ -23,20 +25,35 @@ pub(super) struct Record {
     cwd: PathBuf,
 }
 
+impl Home {
+    /// The socket is in the data folder, which no sandbox shows.
+    fn durable_of(&self, record: PathBuf) -> Durable {
+        let folder = self.data_path("tmux").join(record.file_name().unwrap_or_default());
+        Durable { tmux: None, folder: patchbay_guard::canonical(&folder), record }
+    }
+
+    /// For a workspace's data that is about to be set aside. Blocks until they are gone.
+    pub(crate) fn end_durable_processes(&self, data: &Path) {
+        fs::read_dir(data.join(RECORDS))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .for_each(|it| self.durable_of(it.path()).end());
+    }
+}
+
 impl Engine {
     pub(crate) fn find_tmux(&self) -> Option<PathBuf> {
         let by_login = || self.environment.find("tmux", &self.root).filter(|it| !it.starts_with(&self.root));
         self.environment.find_outside("tmux", &self.root).or_else(by_login)
     }
 
-    /// Both places are in the data folder, which no sandbox shows. The record moves with the workspace's data.
     fn durable_named(&self, name: &str) -> Durable {
-        let (folder, record) = (self.home.data_path("tmux").join(name), self.durable_records().join(name));
-        Durable { tmux: self.find_tmux(), folder: patchbay_guard::canonical(&folder), record }
+        Durable { tmux: self.find_tmux(), ..self.home.durable_of(self.durable_records().join(name)) }
     }
 
     fn durable_records(&self) -> PathBuf {
-        self.scratch.with_file_name("durable")
+        self.scratch.with_file_name(RECORDS)
     }
 
     /// A Terminal that asks to be durable never starts without being so.

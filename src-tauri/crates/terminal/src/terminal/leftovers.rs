@@ -28,7 +28,9 @@ impl Terminal {
     /// What a crash of Patchbay ends. `None` if it has no process, or one that is meant to outlive Patchbay.
     pub fn traces(&self) -> Option<Traces> {
         let session = self.session();
-        Some(Traces { leader: session.process.pid()?, tag: session.tag.clone() })
+        // A durable process is meant to be left behind.
+        let leader = session.process.pid().filter(|_| session.durable.is_none())?;
+        Some(Traces { leader, tag: session.tag.clone() })
     }
 
     /// As of the last look.

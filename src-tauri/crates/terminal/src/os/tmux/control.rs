@@ -155,7 +155,7 @@ fn connect(mut command: Command) -> Result<(Client, Events)> {
     {
     }
     // Some builds of tmux miss a child's end, and then run no hook for it.
-    client.commands.tell("refresh-client -B 'dead:%0:#{pane_dead}'");
+    client.commands.tell("refresh-client -B 'dead::#{pane_dead}'");
     Ok((client, events))
 }
 

@@ -33,8 +33,9 @@ __patchbay_ps1_end='\['$__patchbay_open'ready${__patchbay_nothing[__patchbay_pri
 __patchbay_ps2='\['$__patchbay_open'more${__patchbay_nothing[__patchbay_primary=0]-}\a\]'
 __patchbay_ps0=$__patchbay_open'command${__patchbay_nothing[__patchbay_primary=0]-}\a'
 if [[ -n $__patchbay_kept ]]; then
-  __patchbay_ps2+='$({ __patchbay_keep "$__patchbay_serial" more; } 2> /dev/null)'
-  __patchbay_ps0+='$({ __patchbay_keep "$__patchbay_serial" command; } 2> /dev/null)'
+  # Inside an unfinished quote, bash 5.2 misreads a `$(…)` in a prompt.
+  __patchbay_ps2+='`__patchbay_keep "$__patchbay_serial" more`'
+  __patchbay_ps0+='`__patchbay_keep "$__patchbay_serial" command`'
 fi
 
 # Puts the marks back around whatever the prompts have become, and keeps itself the last hook.
