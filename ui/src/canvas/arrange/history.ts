@@ -1,7 +1,7 @@
 // Undo and redo. The core keeps the steps; this asks before a harmful one, and shows what a step has changed.
 
 import { create } from "zustand";
-import { type Canvas, core, type History, type StepPreview } from "../../ipc";
+import { type Canvas, core, type History, type NodeId, type StepPreview } from "../../ipc";
 import type { Mirror } from "../../ipc/mirror";
 import { labelOf, untilMirrored, useCore } from "../../ipc/store";
 import { confirm, listLosses } from "../../kit/Dialog";
@@ -86,7 +86,7 @@ export function step(direction: Direction) {
     const preview = await previewOf(direction);
     if (!preview) return toast(t(`arrange.${direction}.nothing`));
     const losses = [...(preview.loosens ? [t("arrange.loosens")] : []), ...(await lossesOf(preview.removes))];
-    losses.push(...(preview.restarts ?? []).map((id) => t("durable.undoRestarts", { label: labelOf(id) })));
+    losses.push(...(preview.restarts ?? []).map(restartOf));
     if (losses.length === 0) return take(direction, preview);
     confirm({
       title: t(`arrange.${direction}.ask`),
@@ -111,4 +111,10 @@ export async function offerUndo(text: string, isGone: (mirror: Mirror) => boolea
     withdraw();
     stop();
   });
+}
+
+/** An Agent restarts only to change its tree, and a Terminal also for its durability. */
+function restartOf(id: NodeId): string {
+  const isTerminal = useCore.getState().nodes.get(id)?.kind === "terminal";
+  return t(isTerminal ? "durable.undoRestarts" : "worktrees.move.restarts", { label: labelOf(id) });
 }

@@ -42,7 +42,7 @@ pub fn unescape(mut text: &[u8]) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(text.len());
     while let Some(at) = memchr::memchr(b'\\', text).filter(|at| at + 3 < text.len()) {
         bytes.extend_from_slice(&text[..at]);
-        bytes.push(text[at + 1..at + 4].iter().fold(0, |byte, digit| byte << 3 | digit & 7));
+        bytes.push(text[at + 1..at + 4].iter().fold(0, |byte, digit| (byte << 3) | (digit & 7)));
         text = &text[at + 4..];
     }
     bytes.extend_from_slice(text);
