@@ -13,7 +13,7 @@ import {
   useState,
 } from "react";
 import { directionOf } from "../locales/current";
-import { rowsToDraw } from "./rows";
+import { rowsToDraw } from "./rowsToDraw";
 
 export const ROW_HEIGHT = 24;
 /** The room for the line above a row. */

@@ -2,7 +2,7 @@
 
 import clsx from "clsx";
 import { type KeyboardEvent, type ReactNode, type RefObject, useEffect, useId, useLayoutEffect, useState } from "react";
-import { rowsToDraw } from "./rows";
+import { rowsToDraw } from "./rowsToDraw";
 
 const SPARE = 6;
 /** How many rows before the end more are asked for. */
