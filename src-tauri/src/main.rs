@@ -8,6 +8,8 @@ mod commands;
 mod desktop;
 #[cfg(target_os = "linux")]
 mod graphics;
+#[cfg(target_os = "macos")]
+mod menu;
 mod microphone;
 mod notices;
 #[cfg(target_os = "linux")]
@@ -63,7 +65,12 @@ fn run(Arguments { dir }: Arguments) -> Result<(), Box<dyn Error>> {
     let window_state = tauri_plugin_window_state::Builder::new()
         .with_state_flags(StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED)
         .with_filename(home.data_path("windows.json").to_string_lossy());
+    // The window's class on X11 and its app id on Wayland, by which a desktop finds `patchbay.desktop`.
+    #[cfg(target_os = "linux")]
+    gtk::glib::set_prgname(Some("patchbay"));
     let builder = tauri::Builder::default();
+    #[cfg(target_os = "macos")]
+    let builder = builder.menu(menu::build).on_menu_event(menu::choose);
     #[cfg(target_os = "macos")]
     let builder = builder.on_web_content_process_terminate(|page| revival::revive(page.app_handle()));
     let app = builder

@@ -11,5 +11,9 @@ export function displayPath(path: string, workspace: string): string {
 /** For telling whether two paths are the same one. It resolves no link and no `..`. */
 export function absolutePath(path: string, workspace: string): string {
   const whole = /^([\\/~]|[A-Za-z]:)/.test(path) ? path : `${workspace}/${path}`;
-  return whole.replace(/[\\/](\.?[\\/])*/g, "/");
+  const plain = whole
+    .replace(/^\\\\\?\\UNC/, "\\")
+    .replace(/^(?:\\\\\?\\)?([a-z]:)/i, (_, drive: string) => drive.toUpperCase());
+  // A Windows share starts with two separators.
+  return (plain.startsWith("\\\\") ? "/" : "") + plain.replace(/[\\/](\.?[\\/])*/g, "/");
 }

@@ -2,6 +2,7 @@
 
 mod agent;
 mod bridge;
+mod completions;
 mod desktop;
 mod doctor;
 mod plugin;
@@ -13,7 +14,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use patchbay_engine::Home;
 use patchbay_model::{Error, Result};
 
@@ -59,6 +60,8 @@ enum Command {
     /// Work with Patchbay's logs
     #[command(subcommand)]
     Logs(Logs),
+    /// Print the script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
     /// Use the built-in agent
     #[command(subcommand)]
     Agent(Agent),
@@ -125,6 +128,7 @@ fn main() -> ExitCode {
     let outcome = match command {
         None => desktop::open(dir),
         Some(Command::Serve { dir, port, json }) => block_on(serve::run(dir, port.unwrap_or(0), json)),
+        Some(Command::Completions { shell }) => completions::print(shell, Arguments::command()),
         Some(Command::Mcp) => block_on(bridge::run()),
         Some(Command::Relink { from, to }) => block_on(async { Home::locate()?.relink(&from, &to).await }),
         Some(Command::Doctor { json }) => block_on(doctor::report(json)),

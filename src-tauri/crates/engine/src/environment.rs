@@ -40,7 +40,7 @@ pub(crate) struct Environment {
 
 impl Environment {
     pub fn inherit() -> Self {
-        Self { variables: cleaned(std::env::vars_os().collect()), login: OnceCell::new() }
+        Self { variables: cleaned(fitted(std::env::consts::OS, std::env::vars_os().collect())), login: OnceCell::new() }
     }
 
     /// For a shell, whose own start-up files see to `PATH`.
@@ -64,7 +64,6 @@ impl Environment {
     }
 
     fn get(&self, name: &str) -> Option<&OsStr> {
-        // Windows spells it `Path`.
         let is_it = |key: &OsString| key == name || (cfg!(windows) && key.eq_ignore_ascii_case(name));
         self.variables.iter().find(|(key, _)| is_it(key)).map(|(_, value)| value.as_os_str())
     }
@@ -137,6 +136,20 @@ impl Environment {
         }
         path
     }
+}
+
+/// Mends what a system's own launcher gives an app.
+fn fitted(os: &str, mut variables: Variables) -> Variables {
+    match os {
+        // Names have no case there. Beside an inherited `Path`, a `PATH` would be neither found nor used.
+        "windows" => return variables.into_iter().map(|(name, value)| (name.to_ascii_uppercase(), value)).collect(),
+        // Finder sets no locale, and shells would take each byte for a character.
+        "macos" if !["LC_ALL", "LC_CTYPE", "LANG"].iter().any(|name| variables.contains_key(OsStr::new(name))) => {
+            variables.insert("LANG".into(), "en_US.UTF-8".into());
+        }
+        _ => {}
+    }
+    variables
 }
 
 /// From `env -0 | base64`. A value that is not UTF-8 is left out.

@@ -153,6 +153,7 @@ impl Call {
     fn command(&self) -> Result<tokio::process::Command> {
         let missing = || Error::unsupported("git was not found on PATH. Install it, then open the workspace again.");
         let mut git = tokio::process::Command::new(self.git.program.as_ref().ok_or_else(missing)?);
+        patchbay_terminal::detached::hide_console(git.as_std_mut());
         git.args(["-c", "core.fsmonitor="]);
         if !self.runs_hooks {
             git.args(["-c", "core.hooksPath=/dev/null"]);

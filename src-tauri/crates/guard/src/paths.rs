@@ -7,7 +7,13 @@ const MAX_LINKS: usize = 40;
 
 /// The real path of a file that need not exist: where creating it would put it.
 pub fn canonical(path: &Path) -> PathBuf {
-    dunce::canonicalize(path).unwrap_or_else(|_| follow(path, &mut Vec::new()))
+    dunce::canonicalize(path).unwrap_or_else(|_| respelled(follow(path, &mut Vec::new())))
+}
+
+/// Where names have no case, or a short form, the part that exists is spelt as the disk has it, which is what rules name.
+fn respelled(path: PathBuf) -> PathBuf {
+    let real = |known| Some(dunce::canonicalize(known).ok()?.join(path.strip_prefix::<&Path>(known).ok()?));
+    if cfg!(target_os = "linux") { path } else { path.ancestors().skip(1).find_map(real).unwrap_or(path) }
 }
 
 /// Where each symbolic link is that a path leads through.
@@ -26,7 +32,7 @@ fn follow(path: &Path, links: &mut Vec<PathBuf>) -> PathBuf {
         }
         if let Some((target, parent)) = real.read_link().ok().zip(real.parent()).filter(|_| links.len() < MAX_LINKS) {
             links.push(real.clone());
-            real = follow(&parent.join(target), links);
+            real = follow(&parent.join(dunce::simplified(&target)), links);
         }
     }
     real

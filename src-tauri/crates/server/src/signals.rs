@@ -20,8 +20,15 @@ pub fn stop_requested() -> Result<impl Future<Output = ()>> {
 
 #[cfg(windows)]
 pub fn stop_requested() -> Result<impl Future<Output = ()>> {
-    let mut ctrl_c = tokio::signal::windows::ctrl_c().map_err(|error| Error::internal("listen for Ctrl-C", error))?;
+    use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close};
+    let failed = |error| Error::internal("listen for the console's signals", error);
+    let (mut interrupt, mut stop, mut close) =
+        (ctrl_c().map_err(failed)?, ctrl_break().map_err(failed)?, ctrl_close().map_err(failed)?);
     Ok(async move {
-        ctrl_c.recv().await;
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = stop.recv() => {}
+            _ = close.recv() => {}
+        }
     })
 }

@@ -36,9 +36,7 @@ impl Engine {
     async fn version_of(&self, program: &Path, flag: &str) -> Option<String> {
         let mut command = tokio::process::Command::new(program);
         command.arg(flag).env_clear().envs(self.tool_variables()).stdin(Stdio::null()).kill_on_drop(true);
-        // CREATE_NO_WINDOW
-        #[cfg(windows)]
-        command.creation_flags(0x0800_0000);
+        patchbay_terminal::detached::hide_console(command.as_std_mut());
         let output = tokio::time::timeout(PATIENCE, command.output()).await.ok()?.ok()?;
         let text = String::from_utf8_lossy(&output.stdout);
         let numbers = text.split(|it: char| !it.is_ascii_digit() && it != '.').map(|it| it.trim_matches('.'));
@@ -127,6 +125,8 @@ impl Engine {
 
 /// Beside this program, or else on `PATH`.
 pub fn desktop_program() -> Option<PathBuf> {
-    let beside = std::env::current_exe().ok().and_then(|this| which::which(this.with_file_name(DESKTOP)).ok());
+    // macOS names the link that this was started by, which is not in the bundle.
+    let this = std::env::current_exe().map(|this| patchbay_guard::canonical(&this));
+    let beside = this.ok().and_then(|this| which::which(this.with_file_name(DESKTOP)).ok());
     beside.or_else(|| which::which(DESKTOP).ok())
 }

@@ -17,9 +17,18 @@ pub fn open(path: &Path, is_written: bool) -> io::Result<File> {
     }
 }
 
-#[cfg(not(target_os = "linux"))]
+#[cfg(target_os = "macos")]
+pub fn open(path: &Path, is_written: bool) -> io::Result<File> {
+    use std::os::unix::fs::OpenOptionsExt;
+
+    use nix::libc::{O_NOFOLLOW_ANY, O_NONBLOCK};
+    File::options().read(!is_written).write(is_written).custom_flags(O_NOFOLLOW_ANY | O_NONBLOCK).open(path)
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
 pub use open_anyhow as open;
 
+#[cfg(not(target_os = "macos"))]
 pub fn open_anyhow(path: &Path, is_written: bool) -> io::Result<File> {
     File::options().read(!is_written).write(is_written).open(path)
 }

@@ -249,7 +249,7 @@ impl Engine {
         let locate = |path: &String| {
             let file = [Path::new(&status.cwd).join(path), self.absolute(path)].into_iter().find(|it| it.is_file())?;
             let file = dunce::canonicalize(file).ok().filter(|_| !is_remote)?;
-            file.strip_prefix(&self.root).unwrap_or(&file).to_str().map(str::to_owned)
+            file.to_str().map(|_| crate::workspace::short_path(&file, &self.root))
         };
         Ok(paths.iter().map(locate).collect())
     }

@@ -45,7 +45,7 @@ pub fn arguments(sandbox: &Sandbox) -> Vec<OsString> {
     all
 }
 
-#[cfg(test)]
+#[cfg(all(test, unix))]
 mod tests {
     use super::super::{Plan, Wish};
     use super::*;

@@ -161,7 +161,6 @@ fn a_file_of_secrets_asks_however_it_is_named() {
     );
 }
 
-#[cfg(unix)]
 #[test]
 fn links_are_followed() {
     let place = Place::new();

@@ -115,7 +115,6 @@ fn line() -> impl Strategy<Value = String> {
     prop::collection::vec(framed, 1..3).prop_map(|parts| parts.concat())
 }
 
-#[cfg(unix)]
 #[test]
 fn whatever_is_allowed_runs_nothing_else_in_bash() {
     let cases = std::env::var("PATCHBAY_ROUNDS").ok().and_then(|rounds| rounds.parse().ok()).unwrap_or(3000);

@@ -1,5 +1,7 @@
 //! The policy, against real folders and a real bash.
 
+#![cfg(unix)]
+
 mod commands;
 mod fuzz;
 mod presets;
@@ -32,7 +34,6 @@ impl Place {
         Self { root, situation }
     }
 
-    #[cfg(unix)]
     fn link(&self, name: &str, target: &str) {
         std::os::unix::fs::symlink(target, self.situation.workspace.join(name)).expect("a link");
     }

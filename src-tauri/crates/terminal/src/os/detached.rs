@@ -32,6 +32,13 @@ pub fn claim(launch: &mut Launch, mark: &str, is_agent: bool) {
     launch.env.extend(is_agent.then(|| (RUN_VARIABLE.into(), format!("agents-{mark}").into())));
 }
 
+/// Keeps Windows from opening a console window for a program that the desktop app starts.
+#[cfg_attr(unix, allow(unused_variables))]
+pub fn hide_console(command: &mut Command) {
+    #[cfg(windows)]
+    system::detach(command, false);
+}
+
 /// As shells report it: a death by signal is 128 plus the signal.
 pub fn exit_code(status: ExitStatus) -> i32 {
     #[cfg(unix)]
@@ -120,36 +127,54 @@ mod system {
     }
 }
 
-/// Windows has neither sessions nor a shell to rely on. A tree is found by its parents and its mark.
-#[cfg(not(unix))]
+/// Windows has no sessions. A tree is found by its parents and its mark, and a job ends it if Patchbay dies.
+#[cfg(windows)]
 mod system {
+    use std::collections::HashSet;
+    use std::os::windows::process::CommandExt;
+
+    use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW};
+
     use super::*;
+    use crate::os::job::Job;
 
     pub(super) fn detach(command: &mut Command, _: bool) {
-        const NEW_PROCESS_GROUP: u32 = 0x200;
-        const NO_WINDOW: u32 = 0x0800_0000;
-        std::os::windows::process::CommandExt::creation_flags(command, NEW_PROCESS_GROUP | NO_WINDOW);
+        command.creation_flags(CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW);
     }
 
+    /// Nothing keeps an ended leader's id from being given out again, so what is left must be found by its mark.
     pub fn has_survivors(_: Pid) -> bool {
         false
     }
 
-    pub struct Lifeline;
+    pub struct Lifeline {
+        job: Job,
+        watched: HashSet<Pid>,
+    }
 
     impl Lifeline {
         pub fn start(_: &str) -> io::Result<Self> {
-            Ok(Self)
+            Ok(Self { job: Job::new()?, watched: HashSet::new() })
         }
 
-        pub fn watch(&mut self, _: impl Iterator<Item = Pid>) -> io::Result<()> {
+        /// Never fails: the caller would drop the lifeline, which would end every other process.
+        pub fn watch(&mut self, leaders: impl Iterator<Item = Pid>) -> io::Result<()> {
+            let leaders: HashSet<_> = leaders.collect();
+            for leader in leaders.difference(&self.watched) {
+                if let Err(error) = self.job.add(*leader) {
+                    tracing::debug!(leader, %error, "a process has ended already, or would outlive a crash");
+                }
+            }
+            self.watched = leaders;
             Ok(())
         }
 
+        /// Each terminal has a job of its own.
         pub fn watch_terminals(&mut self, _: &[Traces]) -> io::Result<()> {
             Ok(())
         }
 
+        /// For when nothing is left.
         pub fn dismiss(self) -> io::Result<()> {
             Ok(())
         }

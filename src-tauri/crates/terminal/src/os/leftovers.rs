@@ -16,6 +16,20 @@ pub fn tag(terminal: &str, run: &RunId) -> String {
     format!("{terminal}/{run}")
 }
 
+/// Kills what a run has started, where there is no process group to find it by.
+pub fn kill_run(run: &RunId, shell: Pid) {
+    let mut system = System::new();
+    let what = processes::bare().with_environ(UpdateKind::Always);
+    system.refresh_processes_specifics(ProcessesToUpdate::All, true, what);
+    let (start, end) = (format!("{RUN_VARIABLE}="), tag("", run));
+    for process in system.processes().values().filter(|process| process.pid().as_u32() != shell) {
+        if process.environ().iter().filter_map(|it| it.to_str()).any(|it| it.starts_with(&start) && it.ends_with(&end))
+        {
+            process.kill();
+        }
+    }
+}
+
 /// The live processes with one of this terminal's tags, by id.
 pub fn find(terminal: &str, shell: Option<Pid>) -> Vec<Leftover> {
     let mut system = System::new();

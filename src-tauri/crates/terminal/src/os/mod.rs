@@ -1,7 +1,13 @@
 //! The operating system's side of a terminal.
 
 mod allocator;
+#[cfg(any(windows, test))]
+mod batch;
+#[cfg(windows)]
+mod console;
 pub mod detached;
+#[cfg(windows)]
+mod job;
 pub mod leftovers;
 pub mod processes;
 mod pty;

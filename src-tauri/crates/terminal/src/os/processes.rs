@@ -158,10 +158,19 @@ pub fn end_trees(roots: impl IntoIterator<Item = Pid>) {
     }
 }
 
+/// A process's parent, and the leader of its session.
+fn above(process: &Process, system: &System) -> [Option<sysinfo::Pid>; 2] {
+    if cfg!(unix) {
+        return [process.parent(), process.session_id()];
+    }
+    // On Windows a session is a login, and an orphan keeps its parent's id, which may since have gone to another.
+    let is_older = |parent: &Process| (1..=process.start_time()).contains(&parent.start_time());
+    [process.parent().filter(|parent| system.process(*parent).is_some_and(is_older)), None]
+}
+
 fn grow(tree: &mut HashSet<sysinfo::Pid>, system: &System) {
     loop {
-        let belongs =
-            |process: &Process| [process.parent(), process.session_id()].iter().flatten().any(|it| tree.contains(it));
+        let belongs = |process: &Process| above(process, system).iter().flatten().any(|it| tree.contains(it));
         let found: Vec<_> = system
             .processes()
             .iter()

@@ -16,7 +16,10 @@ pub(super) const IDENTITY: [(&str, &str); 3] =
     [("TERM", "xterm-256color"), ("COLORTERM", "truecolor"), ("TERM_PROGRAM", "Patchbay")];
 
 struct Pty {
+    #[cfg(unix)]
     master: Box<dyn MasterPty + Send>,
+    #[cfg(windows)]
+    master: super::console::Console,
     pid: Pid,
     /// The leader of the terminal's session, once there is one. Behind a wrapper that forks, it is not `pid`.
     leader: OnceLock<Pid>,
@@ -32,12 +35,18 @@ pub fn spawn(launch: &Launch, size: Size) -> Result<Spawned> {
 
     let wrapped = launch.wrapper.iter().flat_map(|wrapper| wrapper.command.iter().cloned());
     let words = wrapped.chain([launch.program.clone().into()]).chain(launch.args.iter().cloned());
-    let mut command = CommandBuilder::from_argv(words.collect());
+    let words: Vec<_> = words.collect();
+    #[cfg(windows)]
+    let super::batch::Start { words, variable } =
+        super::batch::start(words, launch.env.get(std::ffi::OsStr::new("PATH"))).map_err(|error| failed(&error))?;
+    let mut command = CommandBuilder::from_argv(words);
     let forks = launch.wrapper.as_ref().is_some_and(|wrapper| wrapper.forks);
     command.set_controlling_tty(!forks);
     command.cwd(&launch.cwd);
     command.env_clear();
     launch.env.iter().for_each(|(name, value)| command.env(name, value));
+    #[cfg(windows)]
+    variable.into_iter().for_each(|(name, value)| command.env(name, value));
     command.env("PWD", &launch.cwd);
     IDENTITY.iter().for_each(|(name, value)| command.env(name, value));
 
@@ -64,7 +73,10 @@ pub fn spawn(launch: &Launch, size: Size) -> Result<Spawned> {
         let _has_ended = has_ended;
         exit_code(child)
     };
-    let backend = Box::new(Pty { master: pair.master, pid, leader, input, queued });
+    let master = pair.master;
+    #[cfg(windows)]
+    let master = super::console::Console::new(master, pid);
+    let backend = Box::new(Pty { master, pid, leader, input, queued });
     Ok(Spawned { backend, output, wait: Box::new(wait) })
 }
 

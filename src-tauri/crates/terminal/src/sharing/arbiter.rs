@@ -202,6 +202,9 @@ impl Program {
             }
             // Only the key can reach another machine. If it cannot be sent, the run is about to be lost anyway.
             None if is_first => drop(self.backend.write(b"\x03".to_vec())),
+            None if is_late && cfg!(windows) => {
+                self.run().into_iter().for_each(|run| crate::os::leftovers::kill_run(&run.request().id, target));
+            }
             _ => {}
         }
     }
