@@ -3,18 +3,25 @@
 DIR ?=
 # Passed through the environment, so that no character in a path means anything to the shell.
 export PATCHBAY_OPEN := $(value DIR)
+PREFIX ?= ~/.local
+export PATCHBAY_PREFIX := $(value PREFIX)
+# What `package` and `install` build. `dev` is quicker to build, and slower to run.
+PROFILE ?= release
+PROGRAMS := "$${CARGO_TARGET_DIR:-target}/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))"
+PLATFORMS ?= x86_64-pc-windows-msvc aarch64-apple-darwin
 
 BINDINGS := ui/src/ipc/generated.ts
 PRINT_BINDINGS := cargo run --quiet --locked -p patchbay-model --example bindings
 E2E := npx vitest run --config tests/vitest.config.ts
 
 .PHONY: run dev check test test-agents test-llama bench lint lint-but-clippy format bindings build
+.PHONY: programs package install uninstall test-package cross-check
 .NOTPARALLEL:
 
 # The app, on DIR or with a folder picker.
 run: build
 	@case "$$PATCHBAY_OPEN" in "~"*) PATCHBAY_OPEN="$$HOME$${PATCHBAY_OPEN#\~}" ;; esac; \
-	exec env -u PATCHBAY_OPEN -u DIR -u MAKEFLAGS -u MAKELEVEL -u MFLAGS -u MAKEOVERRIDES \
+	exec env -u PATCHBAY_OPEN -u DIR -u PATCHBAY_PREFIX -u MAKEFLAGS -u MAKELEVEL -u MFLAGS -u MAKEOVERRIDES \
 	  "$${CARGO_TARGET_DIR:-target}/debug/patchbay-desktop" -- $${PATCHBAY_OPEN:+"$$PATCHBAY_OPEN"}
 
 # The app on Vite's dev server, which reloads the UI as it is edited. Start `npm run dev` first.
@@ -24,6 +31,27 @@ dev: build
 build:
 	@sh tests/setup build
 	cargo build --locked --workspace
+
+programs:
+	@sh tests/setup build
+	cargo build --locked --workspace --profile $(PROFILE)
+
+# This system's installers, in target/packages.
+package: node_modules/.package-lock.json programs
+	sh src-tauri/package/bundle $(PROGRAMS)
+
+install: programs
+	@sh src-tauri/package/install add $(PROGRAMS)
+
+uninstall:
+	@sh src-tauri/package/install remove
+
+# Type-checks the code and the tests for the other platforms. Nothing is linked or run.
+cross-check:
+	@sh tests/setup cross
+	PATH="$$PWD/target/cross-rust/bin:$$PATH" PATCHBAY_UI_DIST="$${PATCHBAY_UI_DIST:-$$PWD/icons}" \
+	  cargo check --locked --workspace --all-targets --keep-going --config tests/cross/config.toml \
+	  --target-dir target/cross $(addprefix --target ,$(PLATFORMS))
 
 # The quick loop: no window, no agent CLIs, and no Tauri crate.
 check: node_modules/.package-lock.json
@@ -53,6 +81,11 @@ test-llama: node_modules/.package-lock.json
 	cargo build --locked -p patchbay
 	tests/support/loopback-only npx vitest run --config tests/llama/vitest.config.ts
 
+# Installs in each way, does a first run, and removes it again. It needs root or sudo for the .deb, and `test` leaves it out.
+test-package: package
+	@sh tests/setup package
+	PROFILE=$(PROFILE) npx vitest run --config tests/package/vitest.config.ts $(ONLY:%=/%.package.ts)
+
 # Release builds against tmux, xterm and OpenCode. ONLY=core runs the files in tests/bench whose names match.
 bench: node_modules/.package-lock.json tests/agents/node_modules/.installed
 	@sh tests/setup bench
@@ -72,7 +105,8 @@ lint: lint-but-clippy
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 
 lint-but-clippy: node_modules/.package-lock.json
-	@sh tests/setup build
+	@sh tests/setup lint
+	target/actionlint/bin/actionlint
 	cargo fmt --all --check
 	npm run format:check
 	npm run lint

@@ -73,9 +73,14 @@ export class Scene {
     return existsSync(file) ? readFileSync(file, "utf8") : undefined;
   }
 
-  async openDesktop(...args: string[]): Promise<User> {
-    this.#driver = await this.display.launch(program("patchbay-desktop"), args);
+  /** Runs a command that becomes the desktop app. */
+  async launch(binary: string, args: string[]): Promise<User> {
+    this.#driver = await this.display.launch(binary, args);
     return (this.user = await User.at(this.#driver, this.display));
+  }
+
+  openDesktop(...args: string[]): Promise<User> {
+    return this.launch(program("patchbay-desktop"), args);
   }
 
   /** `env` is added to the app's environment. */
@@ -85,9 +90,8 @@ export class Scene {
   }
 
   /** `launcher` is the arguments of `env` that come before the app. */
-  async openThrough(launcher: string[], ...args: string[]): Promise<User> {
-    this.#driver = await this.display.launch("/usr/bin/env", [...launcher, program("patchbay-desktop"), ...args]);
-    return (this.user = await User.at(this.#driver, this.display));
+  openThrough(launcher: string[], ...args: string[]): Promise<User> {
+    return this.launch("/usr/bin/env", [...launcher, program("patchbay-desktop"), ...args]);
   }
 
   openProject(env: Record<string, string>): Promise<User> {
