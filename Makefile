@@ -46,7 +46,7 @@ install: programs
 uninstall:
 	@sh src-tauri/package/install remove
 
-# Type-checks the code and the tests for the other platforms. Nothing is linked or run.
+# Type-checks the code and the tests for the other platforms. Nothing is linked or run, so any folder will do for the UI.
 cross-check:
 	@sh tests/setup cross
 	PATH="$$PWD/target/cross-rust/bin:$$PATH" PATCHBAY_UI_DIST="$${PATCHBAY_UI_DIST:-$$PWD/icons}" \

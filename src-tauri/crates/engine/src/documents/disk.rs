@@ -62,6 +62,7 @@ pub fn at(path: &Path, act: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<
     act(&folder.join(name))
 }
 
+#[cfg_attr(not(unix), allow(unused_variables))]
 pub fn is_hard_linked(file: &fs::Metadata) -> bool {
     #[cfg(unix)]
     return std::os::unix::fs::MetadataExt::nlink(file) > 1;

@@ -96,6 +96,7 @@ fn numbered(path: &Path) -> impl Iterator<Item = PathBuf> {
     [path.to_owned()].into_iter().chain((2..).map(with_number))
 }
 
+#[cfg_attr(not(unix), allow(unused_variables))]
 fn create(path: &Path, bytes: &[u8], like: Option<PathBuf>) -> io::Result<PathBuf> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     let mut options = File::options();
