@@ -23,6 +23,7 @@ async function goTo(tab: string) {
 async function fill(label: string, text: string) {
   await user.click([`${DIALOG} label`, label]);
   await user.typeIn(`${DIALOG} label`, text);
+  if (!text.endsWith("\n")) await eventually(() => user.text(`${DIALOG} label :focus`)).toContain(text);
 }
 
 async function examine(name: string) {
@@ -120,6 +121,44 @@ test("search, rules and servers have forms", async () => {
   await user.click(labelled("Remove docs"));
   await user.click(button("Remove", `${DIALOG} [role=group]`));
   await eventually(config).not.toContain("docs");
+});
+
+test("the details of a provider, of its models and of dictation have forms", async () => {
+  const provider = '[providers.local] # at home\napi = "ollama"\nbase_url = "http://127.0.0.1:9"\n';
+  scene.write(CONFIG, `${config()}\n${provider}[voice]\nbase_url = "http://127.0.0.1:9/v1"\n`);
+  await goTo("Models");
+  await user.click(labelled("Seconds to wait for a transcription"), 3);
+  await user.typeIn(labelled("Seconds to wait for a transcription"), "45\n");
+  await eventually(config).toContain("idle_seconds = 45");
+
+  await user.click(labelled("Set up a model of local"));
+  await user.typeIn(`${DIALOG} form`, "qwen3.5:4b\t32768\t\t\tN\t\th\tinput=0.5");
+  await user.sees(`${DIALOG} textarea:focus`);
+  await eventually(() => user.text(`${DIALOG} textarea`)).toBe("input=0.5");
+  await user.click(button("Save", DIALOG));
+  await user.sees([`${DIALOG} [role=alert]`, "output"]);
+  await fill("US dollars", "\noutput=2");
+  await examine("settings-model");
+  await user.click(button("Save", DIALOG));
+  await user.sees(['[data-definition="qwen3.5:4b"]', "context"]);
+
+  await user.click(labelled("Change: Provider local"));
+  await user.typeIn(`${DIALOG} form`, "90\t\tX-Team=shop");
+  await eventually(() => user.text(`${DIALOG} textarea`)).toBe("X-Team=shop");
+  await user.click(button("Save", DIALOG));
+  await user.sees(`${labelled("Change: Provider local")}:focus`);
+  await examine("settings-provider");
+  const { values } = await user.driver.executeScript('return __TAURI_INTERNALS__.invoke("config_get", {})');
+  const model = { context: 32768, vision: false, reasoning_effort: "high", price: { input: 0.5, output: 2 } };
+  expect(values.providers.local).toEqual({
+    ...{ api: "ollama", base_url: "http://127.0.0.1:9", idle_seconds: 90, headers: { "X-Team": "shop" } },
+    models: { "qwen3.5:4b": model },
+  });
+
+  await user.click(labelled("Remove qwen3.5:4b"));
+  await user.click(button("Remove", `${DIALOG} [role=group]`));
+  await eventually(config).not.toContain("qwen");
+  expect(config()).toContain(provider);
 });
 
 test("the doctor's report is there, and the logs are exported", async () => {

@@ -52,13 +52,13 @@ export function Doctor() {
 function Finding({ name, status, detail, fix }: DoctorFinding) {
   const icon = { size: 14, role: "img", "aria-hidden": false, "aria-label": t(`settings.doctor.status.${status}`) };
   return (
-    <li data-finding={name} data-status={status} className="flex gap-2 px-3 py-1.5 text-sm">
+    <li dir="ltr" data-finding={name} data-status={status} className="flex gap-2 px-3 py-1.5 text-sm">
       <span className="mt-0.5">
         {status === "ok" && <CircleCheck {...icon} className="text-terminal" />}
         {status === "missing" && <CircleDashed {...icon} className="text-faint" />}
         {(status === "error" || status === "warning") && <SeverityIcon severity={status} />}
       </span>
-      <div dir="ltr" lang="en" className="min-w-0 wrap-anywhere text-muted select-text">
+      <div lang="en" className="min-w-0 wrap-anywhere text-muted select-text">
         <p>
           <strong className="me-1 font-medium text-ink">{name}</strong> <Worded text={detail} />
         </p>

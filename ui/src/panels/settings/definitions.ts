@@ -1,4 +1,4 @@
-// Turns the definition of a server or a tool into the texts of its form, and back.
+// Turns the definition of a server, a tool, a provider or a model into the texts of its form, and back.
 
 import { split } from "shlex";
 import { commandLine } from "../../canvas/transfer/review";
@@ -8,6 +8,8 @@ import { asList, asTable, asText, type Table } from "./shapes";
 interface Format {
   isLong?: boolean;
   example?: string;
+  /** All that it may be, other than empty. */
+  choices?: string[];
   show(value: unknown): string;
   /** The text is trimmed, and not empty. Throws what is wrong with it. */
   read(text: string): unknown;
@@ -36,7 +38,6 @@ const json: Format = {
   read: (typed) => or(() => JSON.parse(typed) as unknown, t("settings.definitions.notJson")),
 };
 const number: Format = {
-  example: "60000",
   show: (value) => (typeof value === "number" ? String(value) : asText(value)),
   read(typed) {
     if (!/^\d{1,15}$/.test(typed)) throw new Error(t("settings.wholeNumber"));
@@ -52,6 +53,22 @@ const pairs: Format = {
       .join("\n"),
   read: (typed) => Object.fromEntries(typed.split(/\s*\n\s*/).map(readPair)),
 };
+const prices: Format = {
+  ...pairs,
+  example: "input=3\noutput=15",
+  read: (typed) => Object.fromEntries(typed.split(/\s*\n\s*/).map(readPrice)),
+};
+const flag: Format = {
+  choices: ["true", "false"],
+  show: (value) => (typeof value === "boolean" ? String(value) : ""),
+  read: (typed) => typed === "true",
+};
+
+function readPrice(line: string): [string, number] {
+  const [name, value] = readPair(line);
+  if (!/^\d*\.?\d+(e-\d+)?$/.test(value)) throw new Error(t("settings.definitions.notPrice"));
+  return [name, Number(value)];
+}
 
 function readPair(line: string): [string, string] {
   const [, name, value = ""] = /^([^\s=:]+)\s*[=:]\s*(.*)$/.exec(line) ?? [];
@@ -67,12 +84,22 @@ const FORMATS = {
   extensions: { ...list, example: "ex exs" },
   language_id: text,
   cwd: text,
-  timeout_ms: number,
+  timeout_ms: { ...number, example: "60000" },
   env: pairs,
   headers: pairs,
   schema: json,
   initialization_options: json,
   settings: json,
+  idle_seconds: { ...number, example: "600" },
+  catalogue: { ...text, example: "openrouter" },
+  context: number,
+  output: number,
+  tools: flag,
+  vision: flag,
+  reasoning: flag,
+  reasoning_effort: { ...text, choices: ["none", "minimal", "low", "medium", "high", "xhigh", "max"] },
+  price: prices,
+  body: json,
   read_only: {
     show: (value) => (value === true ? "*" : list.show(value)),
     read: (typed) => typed === "*" || list.read(typed),
@@ -86,6 +113,8 @@ export const KINDS = {
   mcp: ["command", "url", "cwd", "token_env", "env", "headers", "timeout_ms", "read_only"],
   tools: ["command", "description", "cwd", "timeout_ms", "env", "schema", "read_only"],
   lsp: ["command", "extensions", "language_id", "env", "initialization_options", "settings"],
+  providers: ["idle_seconds", "catalogue", "headers"],
+  models: ["context", "output", "tools", "vision", "reasoning", "reasoning_effort", "price", "body"],
 } satisfies Record<string, Key[]>;
 
 export type DefinitionKind = keyof typeof KINDS;

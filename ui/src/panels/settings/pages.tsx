@@ -6,6 +6,7 @@ import { openOverlay } from "../../kit/overlay";
 import { Select } from "../../kit/Select";
 import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
+import { formatList } from "../../locales/format";
 import { LANGUAGES, TAGS } from "../../locales/languages";
 import { FontDialog } from "../../nodes/terminal/FontDialog";
 import { openLimits } from "../activity/LimitsDialog";
@@ -15,10 +16,13 @@ import { openRules } from "../rules/RulesDialog";
 import { shortcutsAction } from "../shortcuts/ShortcutsDialog";
 import { openVoiceSettings } from "../voice/SettingsDialog";
 import { setConfig } from "./config";
+import { ProviderDetails } from "./ProviderDetails";
 import { ChoiceRow, DialogRow, Row, TextRow } from "./rows";
 import { SearchDialog, serviceName } from "./SearchDialog";
 import { asList, asTable, asText } from "./shapes";
 import { UserRulesDialog } from "./UserRulesDialog";
+
+const VOICE_IDLE_SECONDS = 600;
 
 const set = (change: SettingsChange) => core.call("settings_set", change);
 
@@ -95,14 +99,11 @@ export function Terminals() {
 
 export function Models({ file }: { file: ConfigFile }) {
   const { model, providers, catalogue, search, voice } = asTable(file.values);
+  const names = Object.keys(asTable(providers));
   const orNone = (text: string) => text || t("settings.notSetUp");
   return (
     <>
-      <DialogRow
-        name={t("settings.providers.name")}
-        hint={orNone(Object.keys(asTable(providers)).join(", "))}
-        open={openProviders}
-      />
+      <DialogRow name={t("settings.providers.name")} hint={orNone(formatList(names))} open={openProviders} />
       <DialogRow name={t("settings.model.name")} hint={orNone(asText(model))} open={() => chooseDefault()} />
       <DialogRow
         name={t("settings.search.name")}
@@ -114,6 +115,14 @@ export function Models({ file }: { file: ConfigFile }) {
         hint={orNone(asText(asTable(voice).base_url))}
         open={openVoiceSettings}
       />
+      {voice !== undefined && (
+        <TextRow
+          isNumber
+          name={t("settings.voice.wait")}
+          value={String(asTable(voice).idle_seconds ?? VOICE_IDLE_SECONDS)}
+          save={(text) => setConfig(["voice", "idle_seconds"], Number(text))}
+        />
+      )}
       <TextRow
         example="https://models.dev/api.json"
         name={t("settings.catalogue.name")}
@@ -121,6 +130,9 @@ export function Models({ file }: { file: ConfigFile }) {
         value={asText(asTable(catalogue).url)}
         save={(url) => setConfig(["catalogue", "url"], url || null)}
       />
+      {names.map((name) => (
+        <ProviderDetails key={name} file={file} name={name} />
+      ))}
     </>
   );
 }
