@@ -3,6 +3,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
+import { LANGUAGES, TAGS } from "../../ui/src/locales/languages";
+import { builtin, chatModel, configure, use } from "../support/builtin";
 import { REPOSITORY } from "../support/programs";
 import { add, external, wire } from "../support/serve";
 import { startBus, startPortal } from "./bus";
@@ -117,4 +119,59 @@ test("beside a mirrored panel, drags and the tree's arrow keys go where they sho
   expect(Math.hypot(moved.x - x - 80, moved.y - y - 100)).toBeLessThan(16);
   await user.wire("Builder", "Memo");
   await eventually(() => user.count("[data-wire]")).toBe(2);
+});
+
+test.each(TAGS.filter((tag) => tag !== "en"))(
+  "%s can be chosen, and the settings window has room for it",
+  async (tag) => {
+    if (!(await user.count(DIALOG))) await user.press("ctrl+shift+comma");
+    await user.sees(`${DIALOG} [role=tab]`);
+    await call("settings_set", { language: tag });
+    await user.sees(`html[lang=${tag}][dir=${LANGUAGES[tag].direction}]`);
+    for (const tab of ["general", "terminals", "models", "rules", "extensions"]) {
+      await user.click([`${DIALOG} [role=tab]`, textOf(tag, `settings.tabs.${tab}`)]);
+      await user.sees([`${DIALOG} h2`, textOf(tag, `settings.tabs.${tab}`)]);
+      const overflowing = await look(`[...document.querySelectorAll("${DIALOG} :is(button, div, p):not(.sr-only)")]
+      .filter((it) => it.scrollWidth > it.clientWidth + 1).map((it) => it.textContent)`);
+      expect(overflowing, tab).toEqual([]);
+    }
+  },
+);
+
+test("without LANGUAGE the locale decides, even one that is not installed", async () => {
+  await call("settings_set", { language: "system" });
+  await scene.quit();
+  user = await scene.openWith({ LANG: "ar_EG.UTF-8", LC_ALL: "" });
+  await user.sees("html[lang=ar][dir=rtl]");
+  await user.sees(button(textOf("ar", "workspace.pick")));
+});
+
+test("in English, a name in Arabic lines up with the others", async () => {
+  await scene.quit();
+  await scene.arrange(add("r", "note", { label: "ملاحظات", text: "", x: 1000, y: 70 }));
+  user = await scene.openProject({});
+  await user.sees("html[lang=en]");
+  const title = `${node("ملاحظات")} header .truncate[dir=auto]`;
+  await user.sees(title);
+  expect([await user.style(title, "direction"), await user.style(title, "text-align")]).toEqual(["rtl", "left"]);
+});
+
+test("a chat in Arabic keeps rules, counts and the core's sentences in their own order", async () => {
+  const model = await chatModel();
+  scene.write("../data/config.toml", "");
+  configure(scene.folders, model);
+  await scene.quit();
+  await scene.arrange(builtin("c", { label: "Coder", x: 1000, y: 320, width: 420, height: 480 }));
+  scene.write("total.txt", "1\n");
+  model.steps.push(use("read", { path: "total.txt" }), use("edit", { path: "total.txt", old: "1", new: "2" }));
+  user = await scene.openProject({ LANGUAGE: "ar" });
+  const chat = node("Coder");
+  await user.click(`${chat} [data-composer] textarea`);
+  await user.typeIn(`${chat} [data-composer]`, "Count\n");
+  await user.sees(`${chat} [data-always]`);
+  expect(await user.style([`${chat} [data-always] > span`, "edit"], "direction")).toBe("ltr");
+  expect(await user.style([`${chat} article bdi`, "No rule allows it."], "direction")).toBe("ltr");
+  await look("document.querySelector(arguments[0]).focus()", `${chat} article button`);
+  await user.click(button(textOf("ar", "inbox.once"), chat));
+  await user.sees([`${chat} [data-call=edit] [dir=ltr]`, "+1 −1"]);
 });

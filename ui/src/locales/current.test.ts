@@ -1,5 +1,6 @@
 import { afterEach, expect, test } from "vitest";
 import { t } from ".";
+import { showDollars } from "../panels/models/amounts";
 import { rightToLeft, unmarked } from "./bidi";
 import { applyLanguage, inEnglish, useLanguage } from "./current";
 import { formatDate, formatList, formatNumber } from "./format";
@@ -29,6 +30,7 @@ test("in Arabic each value keeps its own direction, and each count takes its for
   await applyLanguage("ar", ["ar-EG"]);
   expect(t("actions.goTo", { label: "./run.sh" })).toContain("\u2068./run.sh\u2069");
   expect(unmarked(formatList(["a", "b"]))).toBe("a وb");
+  expect(showDollars(1.5)).toBe("\u20681.50\u00a0US$\u2069");
   const forms = [1, 2, 3, 11].map((count) => t("changes.files", { count }).replace(/\d/g, ""));
   expect(new Set(forms).size).toBe(4);
 });
@@ -39,6 +41,7 @@ test.each([
   ["في .mcp.json. ثم", "في \u2066.mcp.json\u2069. ثم"],
   ["مثل */15 9-17 * * 1-5.", "مثل \u2066*/15 9-17 * * 1-5\u2069."],
   ["في {{count, number}} و`./a b`", "في {{count, number}} و`./a b`"],
+  ["جارٍ اختيار وكيلًا… تمامًا", "جارٍ\u034f اختيار وكيلًا\u034f… تمامًا"],
   ["my-agent --acp", "my-agent --acp"],
 ])("%s is readied for a right-to-left page", (text, marked) => {
   expect(rightToLeft(text)).toBe(marked);

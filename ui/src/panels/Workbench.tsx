@@ -66,7 +66,7 @@ export function Workbench() {
               <p role="alert" className="floating flex items-center gap-2 px-3 py-2">
                 <Unplug size={14} className="text-danger" />
                 <strong className="font-semibold">{t("link.down")}</strong>
-                <span className="text-muted">{outage.message}</span>
+                <bdi className="text-muted">{outage.message}</bdi>
               </p>
             </div>
           )}

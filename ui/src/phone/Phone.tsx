@@ -30,7 +30,7 @@ export function Phone({ workspace }: { workspace: Workspace }) {
           <Unplug size={16} className="mt-0.5 text-danger" />
           <span>
             <strong className="font-semibold">{t("link.down")}</strong>{" "}
-            <span className="text-muted">{outage.message}</span>
+            <bdi className="text-muted">{outage.message}</bdi>
           </span>
         </p>
       )}

@@ -111,7 +111,7 @@ export function ImportDialog({ name, block, skipped, sandbox, add }: ImportProps
       )}
       {!sandbox.available && (
         <p className="rounded-md bg-hover p-2 text-sm wrap-anywhere select-text">
-          {t("transfer.import.noSandbox")} {sandbox.problem}
+          {t("transfer.import.noSandbox")} <bdi>{sandbox.problem}</bdi>
         </p>
       )}
       {sandbox.available && unconfined > 0 && (
@@ -140,7 +140,9 @@ function Entry({ node, badge, children }: { node: Node; badge?: ReactNode; child
         </span>
         {badge}
       </div>
-      <dl className="mt-1 grid grid-cols-[6rem_minmax(0,1fr)] gap-x-2 gap-y-0.5 ps-5.5">{children}</dl>
+      <dl className="mt-1 grid grid-cols-[minmax(6rem,max-content)_minmax(0,1fr)] gap-x-2 gap-y-0.5 ps-5.5">
+        {children}
+      </dl>
     </li>
   );
 }

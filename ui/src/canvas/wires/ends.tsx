@@ -51,7 +51,7 @@ function Cover({ from, node }: { from: Node; node: Node }) {
       {reason && isUnderWire && (
         <p style={{ fontSize: 12 / zoom }} className="floating flex items-center gap-[0.5em] px-[0.8em] py-[0.5em]">
           <Ban size="1.1em" className="text-danger" />
-          {reason}
+          <bdi>{reason}</bdi>
         </p>
       )}
     </div>

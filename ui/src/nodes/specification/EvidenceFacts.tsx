@@ -46,7 +46,11 @@ export function EvidenceFacts({ criterion, evidence }: { criterion: Criterion; e
         </Fact>
       )}
       {exit_code !== undefined && <Fact name="exit">{exit_code}</Fact>}
-      {note && <Fact name="note">{note}</Fact>}
+      {note && (
+        <Fact name="note">
+          <bdi>{note}</bdi>
+        </Fact>
+      )}
       <Fact name="who">{evidence.terminal ? t("specification.evidence.inTerminal", place) : actor}</Fact>
       <Fact name="when">
         {formatDate(at)}

@@ -90,7 +90,7 @@ export function UnconfirmedCard({ message }: { message: Message }) {
   return (
     <Card id={id} title={describeUnconfirmed(message)} at={sent_at}>
       <p className="text-sm text-muted">
-        {reason} {t("messages.unconfirmed.advice")}
+        <bdi>{reason}</bdi> {t("messages.unconfirmed.advice")}
       </p>
       <div className="rounded-md border bg-surface px-3 py-2">
         <MessageText text={text} />

@@ -27,7 +27,7 @@ const KINDS: Partial<Record<string, "run" | "direct" | "keys" | "canvas" | "plan
 
 const Patterns = ({ allowances }: { allowances: Allowance[] }) =>
   allowances.map(({ permission, pattern }, index) => (
-    <span key={index} className="rounded-sm bg-hover px-1 text-ink">
+    <span key={index} dir="ltr" className="rounded-sm bg-hover px-1 text-ink">
       {permission !== "shell" && `${permission} `}
       <Exact text={pattern} />
     </span>

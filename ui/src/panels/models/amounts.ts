@@ -1,6 +1,7 @@
 // Tokens and dollars, as people read and type them.
 
 import { t } from "../../locales";
+import { isolated, unmarked } from "../../locales/bidi";
 import { formatNumber } from "../../locales/format";
 
 /** Windows are known by K and M in every language. */
@@ -15,7 +16,9 @@ export function showWindow(tokens: number): string {
   return tokens % 2 ** 20 === 0 ? `${tokens / 2 ** 20}M` : `${tokens / 1024}K`;
 }
 
-export const showDollars = (amount: number) => formatNumber(amount, amount > 0 && amount < 0.1 ? SMALL : CENTS);
+/** With the marks that Arabic's format has, `US$` would be drawn as `$US`. */
+export const showDollars = (amount: number) =>
+  isolated(unmarked(formatNumber(amount, amount > 0 && amount < 0.1 ? SMALL : CENTS)));
 
 type Reading = { value?: number; problem?: string };
 

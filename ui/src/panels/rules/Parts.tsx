@@ -16,20 +16,22 @@ export const Verdict = ({ action }: { action: RuleAction }) => (
 
 export function Parts({ parts, hasVerdicts }: { parts: Part[]; hasVerdicts?: boolean }) {
   return (
-    <ul className="flex flex-col gap-1 text-sm">
+    <ul className="grid grid-cols-[minmax(2.5rem,max-content)_minmax(0,1fr)] gap-x-2 gap-y-1 text-sm">
       {parts.slice(0, MAX_PARTS).map(({ permission, text, verdict, reason }, index) => (
-        <li key={index} className="flex gap-2">
-          <span className="w-10 shrink-0 text-faint">
+        <li key={index} className="col-span-2 grid grid-cols-subgrid">
+          <span className="text-faint">
             {hasVerdicts ? <Verdict action={verdict} /> : t(`rules.need.${needOf(permission)}`)}
           </span>
           <span className="min-w-0">
             <Exact text={text.length > MAX_CHARS ? `${text.slice(0, MAX_CHARS)}…` : text} />{" "}
-            <span className="ms-1 text-muted">{reason}</span>
+            <span className="ms-1 text-muted">
+              <bdi>{reason}</bdi>
+            </span>
           </span>
         </li>
       ))}
       {parts.length > MAX_PARTS && (
-        <li className="text-muted">{t("remove.more", { count: parts.length - MAX_PARTS })}</li>
+        <li className="col-span-2 text-muted">{t("remove.more", { count: parts.length - MAX_PARTS })}</li>
       )}
     </ul>
   );

@@ -95,7 +95,9 @@ function Conflict({ path, reason, excerpt, isOpen }: MergeConflict & { isOpen: b
       <summary className="px-2 py-1 font-medium wrap-anywhere">{path}</summary>
       <div className="border-t px-2 py-1.5 wrap-anywhere select-text">
         {excerpt === "" ? (
-          <p className="text-muted">{reason}</p>
+          <p className="text-muted">
+            <bdi>{reason}</bdi>
+          </p>
         ) : (
           <pre className="font-mono whitespace-pre-wrap [font-variant-ligatures:none]">
             {excerpt.split("\n").map((line, index) => (

@@ -90,7 +90,7 @@ export const CallCard = memo(function CallCard({ call, isHumans }: { call: ToolC
 function Counts({ lines }: { lines: TextLine[] }) {
   const count = (kind: TextLine["kind"]) => lines.filter((line) => line.kind === kind).length;
   return (
-    <span className="shrink-0 text-xs tabular-nums">
+    <span dir="ltr" className="shrink-0 text-xs tabular-nums">
       <span className="text-terminal">+{count("added")}</span> <span className="text-danger">−{count("removed")}</span>
     </span>
   );

@@ -184,7 +184,7 @@ function Input({ field, state: { form, edits, problem: anyProblem, edit } }: Fie
       <div id={`${id}-notes`} className="col-span-2 text-sm wrap-anywhere text-faint empty:hidden">
         {problem && (
           <p role="alert" className="text-danger">
-            {problem.message}
+            <bdi>{problem.message}</bdi>
           </p>
         )}
         {description && description !== label && <p>{description}</p>}
