@@ -214,6 +214,20 @@ test.each(SHELLS.slice(0, -1))("in $name, Ctrl-Z ends a run without running the 
   expect((await run("ls")).output).toBe("");
 });
 
+test("PowerShell never goes on to the statement after a cancelled program", async () => {
+  const pwsh = SHELLS[4];
+  const { app, agent, run } = await sharedShell(folders(home(pwsh)), { shell: pwsh.path });
+  // It is a race, which a statement that starts no program is the likeliest to win.
+  for (let round = 0; round < 8; round++) {
+    const command = `sh -c 'echo started ${round}; exec sleep 600'; [IO.File]::WriteAllText("$PWD/after", '')`;
+    const running = run(command);
+    await app.shows("t", new RegExp(`^started ${round}`, "m"));
+    await agent.ok("terminal_cancel", { run: (await app.ok("runs/list"))[0].id });
+    expect(await running).toMatchObject({ status: "cancelled", exit_code: 130 });
+  }
+  expect((await run("ls")).output).toBe("");
+});
+
 test("an agent's request does not disturb zsh's walk through the history", async () => {
   const zsh = SHELLS[1];
   const widget = "up-line-or-beginning-search";

@@ -76,6 +76,13 @@ pub fn tree_names(root: Pid) -> Vec<String> {
     tree.iter().filter_map(|pid| system.process(*pid)).map(|it| it.name().to_string_lossy().into_owned()).collect()
 }
 
+/// Whether any of its threads is running, or waiting for a processor or the disk. Only Linux tells.
+pub fn has_busy_thread(pid: Pid) -> bool {
+    let threads = std::fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+    let mut states = threads.filter_map(|thread| std::fs::read_to_string(thread.path().join("stat")).ok());
+    states.any(|stat| stat.rsplit_once(") ").is_some_and(|(_, state)| state.starts_with(['R', 'D'])))
+}
+
 pub fn directory(pid: Pid) -> Option<PathBuf> {
     inspect(pid, bare().with_cwd(UpdateKind::Always), |process| process.cwd().map(PathBuf::from))
 }

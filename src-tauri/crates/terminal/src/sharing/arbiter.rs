@@ -32,6 +32,15 @@ enum Attempt {
     Moved,
 }
 
+/// How far the stopping of a run has come.
+#[derive(Default)]
+struct Stopping {
+    /// Whether a shell that shares its group with the command has been interrupted ahead of it.
+    has_told_shell: bool,
+    /// The last process group that was interrupted.
+    interrupted: Option<Pid>,
+}
+
 /// Where an agent's command would run.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Place {
@@ -157,11 +166,16 @@ impl Terminal {
     /// A signal is used rather than Ctrl-C, which would also discard what the human has typed ahead.
     pub async fn cancel(&self, run: &RunHandle) {
         let start = Instant::now();
-        let mut interrupted = None;
+        let (mut stopping, mut grace_from) = (Stopping::default(), start);
         while start.elapsed() < CANCEL_TIMEOUT {
             if let Some(program) = self.session().program().filter(|program| program.is_running(run)) {
                 run.mark_cancelled();
-                program.stop_run(&mut interrupted, start.elapsed() >= KILL_AFTER);
+                let was_spared = stopping.has_told_shell && stopping.interrupted.is_none();
+                program.stop_run(&mut stopping, grace_from.elapsed() >= KILL_AFTER);
+                // Waiting for the shell does not use up the program's time.
+                if was_spared && stopping.interrupted.is_some() {
+                    grace_from = Instant::now();
+                }
             }
             if timeout(RECHECK / 2, run.finished()).await.is_ok() {
                 return;
@@ -186,10 +200,21 @@ impl Program {
         self.active_shell().and_then(SharedShell::begun_run).is_some_and(|it| it.request().id == run.request().id)
     }
 
-    /// Takes the next step to stop the run. `interrupted` is the last process group that was.
-    fn stop_run(&self, interrupted: &mut Option<Pid>, is_late: bool) {
+    /// Takes the next step to stop the run.
+    fn stop_run(&self, Stopping { has_told_shell, interrupted }: &mut Stopping, is_late: bool) {
         let group = self.backend.foreground_group().filter(|_| self.remote().is_none());
         let target = group.unwrap_or(self.backend.pid());
+        // PowerShell acts on an interrupt through other threads, and goes on to the next statement if the program ends
+        // first. So it is interrupted alone, and the program once those threads have done their work.
+        let is_powershell = self.shell.as_ref().is_some_and(|shell| shell.dialect == Dialect::PowerShell);
+        if is_powershell && group == Some(self.backend.pid()) && interrupted.is_none() {
+            if !std::mem::replace(has_told_shell, true) {
+                return processes::abandon_list(target, false);
+            }
+            if !is_late && processes::has_busy_thread(target) {
+                return;
+            }
+        }
         let is_first = interrupted.replace(target) != Some(target);
         match group {
             Some(group) if is_first => {
