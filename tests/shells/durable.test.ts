@@ -1,9 +1,11 @@
 // Terminals that tmux keeps: they outlive the app, and are shared with agents as any other is.
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
-import { attachByHand, durableFolders, durableShell, sockets, tmux } from "../support/durable";
-import { isAlive } from "../support/programs";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { attachByHand, durableFolders, durableShell, endServers, sockets, tmux } from "../support/durable";
+import { isAlive, program } from "../support/programs";
 import { add, external, serve, wire } from "../support/serve";
 import { home, SHELLS } from "../support/shells";
 import { textOf, watch } from "../support/viewer";
@@ -15,7 +17,7 @@ const ask = (socket, format) => tmux(socket, "display", "-p", `#{${format}}`).tr
 const gone = (pid) => expect.poll(() => isAlive(pid)).toBe(false);
 const update = (settings) => ({ op: "update_node", id: "t", ...settings });
 
-describe.each(SHELLS.filter(({ name }) => name !== "pwsh" && name !== "the system's fish"))("$name", (shell) => {
+describe.each(SHELLS)("$name", (shell) => {
   test("outlives a crash in mid-run and a quit in mid-line, and is never typed over", async () => {
     const box = durableFolders(home(shell));
     let { app, run, busy, socket } = await durableShell(box, { shell: shell.path });
@@ -39,7 +41,7 @@ describe.each(SHELLS.filter(({ name }) => name !== "pwsh" && name !== "the syste
     await app.stop();
 
     ({ app, run, busy } = await durableShell(box));
-    expect(await busy(1500)).toContain("typed on the line");
+    await expect.poll(() => busy()).toContain("typed on the line");
     await app.type("t", "lf\r");
     await app.shows("t", /\nhalf\n/);
     expect(await run("sh -c 'exit 3'")).toMatchObject({ exit_code: 3 });
@@ -86,13 +88,113 @@ test("vim is on screen again after a crash, over the history and with its modes"
   expect(await app.read("t")).toMatch(/\n100\n0{150}\n\$ vim.*\n\$ \[Builder\] cat/);
 });
 
+test("colours stay on their own lines, and the cursor after a line that was typed up to the margin", async () => {
+  const box = durableFolders();
+  const first = await durableShell(box);
+  await first.run(`seq 50; printf '\\033[41mred\\nmore\\033[m\\nplain\\n'`);
+  const line = `echo ${"x".repeat(113)}`;
+  await first.app.type("t", line);
+  await expect
+    .poll(() => [ask(first.socket, "cursor_x"), tmux(first.socket, "capture-pane", "-p")])
+    .toEqual(["0", expect.stringContaining(line)]);
+  await first.app.stop("SIGKILL");
+
+  const { app } = await durableShell(box);
+  await app.type("t", "yz");
+  await app.shows("t", /yz/);
+  expect((await app.read("t")).split("\n").slice(-2)).toEqual(["plain", `$ ${line}yz`]);
+  const { buffer } = (await watch(app, "t")).terminal;
+  const row = (up) => buffer.active.getLine(buffer.active.length - up);
+  const ends = [5, 4, 3].map((up) => [row(up).getCell(0).getBgColor(), row(up).getCell(60).getBgColor()]);
+  expect(ends).toEqual([
+    [1, -1],
+    [1, -1],
+    [-1, -1],
+  ]);
+});
+
+test("it outlives the program that started it being removed, in folders with odd names", async () => {
+  const box = durableFolders();
+  const odd = (name) => join(box.root, `${name} '#{x};$y,é"`);
+  const [data, workspace, old] = [odd("data"), odd("shop"), join(box.root, "old", "patchbay")];
+  [data, workspace, join(old, "..")].forEach((folder) => mkdirSync(folder));
+  symlinkSync(join(box.data, "config.toml"), join(data, "config.toml"));
+  // A link costs nothing, but is not possible across file systems.
+  expect(spawnSync("sh", ["-c", 'ln "$0" "$1" || cp "$0" "$1"', program("patchbay"), old]).status).toBe(0);
+  const moved = { ...box, data, workspace, env: { ...box.env, PATCHBAY_HOME: data } };
+  onTestFinished(() => endServers(moved));
+  const first = await durableShell({ ...moved, launcher: [old] });
+  const before = await first.run('echo $$ "$PWD"');
+  expect(before.output).toContain(workspace);
+  await first.app.stop();
+  rmSync(join(old, ".."), { recursive: true });
+
+  const { app, run } = await durableShell(moved);
+  await (await attachByHand(app)).detach();
+  expect(await run('echo $$ "$PWD"')).toMatchObject({ exit_code: 0, output: before.output });
+});
+
+test("tmux is given no token, and no variable's value on a command line or in a file", async () => {
+  const box = durableFolders();
+  Object.assign(box.env, { PATCHBAY_MCP_TOKEN: "outer-token", MY_KEY: "users-key" });
+  for (const signal of ["SIGKILL", "SIGTERM"]) {
+    const { app, run, socket } = await durableShell(box);
+    expect((await run('test "${#MY_KEY}" = 9')).exit_code).toBe(0);
+    await expect.poll(() => ask(socket, "session_attached")).toBe("1");
+    const pids = [
+      ask(socket, "pid"),
+      ask(socket, "pane_pid"),
+      tmux(socket, "list-clients", "-F", "#{client_pid}").trim(),
+    ];
+    const of = (name) => pids.map((pid) => readFileSync(`/proc/${pid}/${name}`, "utf8")).join();
+    const files = readdirSync(join(socket, "..")).filter((name) => name !== "socket");
+    const written = of("cmdline") + files.map((name) => readFileSync(join(socket, "..", name), "utf8")).join();
+    expect(written).not.toContain("users-key");
+    const everything = written + of("environ") + tmux(socket, "show-environment", "-g");
+    const { token } = await app.ok("agents/endpoint", { node: "a" });
+    expect([app.token, token, "outer-token"].filter((it) => everything.includes(it))).toEqual([]);
+    await app.stop(signal);
+  }
+});
+
+test("a large paste arrives whole, and so does a run's long output", async () => {
+  const { app, run } = await durableShell();
+  const bytes = Buffer.from(Array.from({ length: 300_000 }, (_, index) => index % 256));
+  await app.type("t", `stty raw -echo; echo pas''te; head -c ${bytes.length} | sha256sum; stty sane\r`);
+  await app.shows("t", /paste/);
+  await app.ok("pty/input", { node: "t", data: bytes.toString("latin1"), binary: true });
+  await app.shows("t", new RegExp(createHash("sha256").update(bytes).digest("hex")));
+  // An Esc among the bytes might have been left for the line editor.
+  await app.shows("t", /\$$/);
+  await app.type("t", "\x03");
+  const { run: id } = await run("seq 200000");
+  const { output, truncated } = await app.ok("runs/get", { id });
+  expect([output.split("\n").length, truncated]).toEqual([200_001, false]);
+});
+
+test("a run keeps its exit code if Patchbay's client is detached, and says that output may be missing", async () => {
+  const box = durableFolders();
+  const { app, agent, run, socket } = await durableShell(box);
+  const { run: id } = await run(`echo first; ${until("go")}; sh -c 'exit 9'`, { wait_ms: 0 });
+  await app.shows("t", /\nfirst/);
+  tmux(socket, "detach-client", "-s", "patchbay");
+  touch(box, "go");
+  expect(await agent.ok("terminal_wait", { run: id })).toMatchObject({
+    exit_code: 9,
+    truncated: true,
+    output: expect.stringMatching(/^first\n+\[output may be missing/),
+  });
+});
+
 test("a query gets one reply, and the shell knows nothing of tmux", async () => {
-  const { run } = await durableShell();
+  const { app, run } = await durableShell();
+  const viewers = [await watch(app, "t"), await watch(app, "t")];
   const replies = `stty -icanon -echo min 0 time 3; printf '\\033[6n\\033[c'; cat -v; stty sane`;
   expect((await run(replies)).output).toMatch(/^\^\[\[2;1R\^\[\[\?[\d;]+c$/);
   expect((await run("echo ${TMUX-none} ${TMUX_PANE-none} $TERM $TERM_PROGRAM")).output).toBe(
     "none none xterm-256color Patchbay\n",
   );
+  expect(viewers.flatMap((viewer) => viewer.replies)).toEqual([]);
 });
 
 test("a client attached by hand shares the shell, keeps agents out and leaves the size alone", async () => {
@@ -147,6 +249,45 @@ test("a restart, switching it off and removing it each end the shell and its ser
     for (const pid of pids) await gone(pid);
     await expect.poll(() => sockets(box).length).toBe(left);
   }
+});
+
+test("undoing a removal gives a new durable shell below the old text", async () => {
+  const box = durableFolders();
+  const first = await durableShell(box);
+  const pid = (await first.run("echo $$")).output.trim();
+  await first.app.apply({ op: "remove_node", id: "t" });
+  await first.app.ok("canvas/undo");
+  await gone(pid);
+  await first.app.ready("t");
+  await first.app.stop("SIGKILL");
+  const { app, run } = await durableShell(box);
+  expect((await run("echo new")).output).toBe("new\n");
+  expect(await app.read("t")).toBe(`$ [Builder] echo $$\n${pid}\n$\n── restarted ──\n$ [Builder] echo new\nnew\n$`);
+});
+
+test("without tmux the shell is left running, and trying again finds it once tmux is back", async () => {
+  const box = durableFolders();
+  const bin = join(box.root, "bin");
+  mkdirSync(bin);
+  writeFileSync(join(box.home, ".bash_profile"), `PATH=${bin}`);
+  const first = await durableShell(box);
+  const pid = (await first.run("echo $$")).output;
+  await first.app.stop();
+
+  const { app, run } = await durableShell({ ...box, env: { ...box.env, PATH: bin } });
+  const message = expect.stringMatching(/needs tmux.*still running/);
+  expect((await app.status("t")).process).toEqual({ state: "failed", message });
+  writeFileSync(join(bin, "tmux"), "#!/bin/sh\necho protocol version mismatch; exit 1\n", { mode: 0o755 });
+  expect((await app.refused("pty/restart", { node: "t" })).message).toMatch(/version mismatch\. Its shell is still/);
+  rmSync(join(bin, "tmux"));
+  symlinkSync("/usr/bin/tmux", join(bin, "tmux"));
+  await app.ok("pty/restart", { node: "t" });
+  expect((await run("echo $$")).output).toBe(pid);
+  await app.stop();
+
+  rmSync(join(bin, "tmux"));
+  await (await serve(box, { PATH: bin })).apply(update({ durable: false }));
+  await gone(pid.trim());
 });
 
 test("a shell that exited meanwhile shows its code, and a process that no node wants is ended", async () => {
@@ -212,7 +353,11 @@ test("what cannot be durable is refused with the reason", async () => {
 });
 
 test("an agent cannot make a Terminal durable, nor reach a socket from a sandbox", async () => {
-  const { app, socket } = await durableShell();
+  // Any sandbox hides the temporary folder, so the sockets are put where this one would otherwise see them.
+  const box = durableFolders();
+  mkdirSync(join(box.workspace, "sockets"));
+  symlinkSync(join(box.workspace, "sockets"), join(box.data, "tmux"));
+  const { app, socket } = await durableShell(box);
   await app.apply(
     { ...external("b"), can_edit_canvas: true },
     add("c", "terminal", { confined: true }),
@@ -227,5 +372,13 @@ test("an agent cannot make a Terminal durable, nor reach a socket from a sandbox
   }
   const { exit_code, output } = await agent.ok("terminal_run", { node: "c", command: `tmux -N -S ${socket} ls` });
   expect([exit_code, output]).toEqual([1, expect.stringMatching(/No such file|no server|Permission/)]);
+  await app.apply(
+    add("cli", "agent", {
+      driver: "command",
+      confined: true,
+      command: ["sh", "-c", `tmux -N -S ${socket} ls; echo code $?`],
+    }),
+  );
+  await app.shows("cli", /code 1/);
   expect(tmux(socket, "ls")).toContain("patchbay");
 });

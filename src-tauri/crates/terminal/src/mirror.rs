@@ -5,7 +5,7 @@ use std::time::Instant;
 use crate::os::tmux::{Capture, State};
 use crate::program::Program;
 use crate::screen::{Framer, Piece, Screen};
-use crate::sharing::SharedShell;
+use crate::sharing::{RunHandle, SharedShell};
 use crate::shell::nonce;
 
 const EDITING: &str = "editing";
@@ -86,6 +86,7 @@ impl Program {
 
     /// Takes up from tmux's copy and the shell's own record, after output that never came here.
     pub fn catch_up(&mut self, capture: &Capture, screen: &mut Screen) {
+        self.run().into_iter().for_each(RunHandle::note_gap);
         for osc in self.shell.as_mut().map(SharedShell::missed_marks).unwrap_or_default() {
             self.read_osc(osc.as_bytes(), screen);
         }

@@ -85,7 +85,8 @@ impl Home {
     pub(crate) fn folders(&self) -> Vec<PathBuf> {
         // Each of these may be a link to somewhere else.
         let inside = ["config.toml", "plugins", "plugin-settings"].map(|name| self.config.join(name));
-        let own = [&self.config].into_iter().chain(&inside).chain([&self.data]).map(|path| canonical(path));
+        let sockets = self.data.join("tmux");
+        let own = [&self.config].into_iter().chain(&inside).chain([&self.data, &sockets]).map(|path| canonical(path));
         own.chain(self.throwaway.clone()).collect()
     }
 

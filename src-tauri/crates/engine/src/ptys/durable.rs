@@ -29,7 +29,7 @@ impl Home {
     /// The socket is in the data folder, which no sandbox shows.
     fn durable_of(&self, record: PathBuf) -> Durable {
         let folder = self.data_path("tmux").join(record.file_name().unwrap_or_default());
-        Durable { tmux: None, folder: patchbay_guard::canonical(&folder), record }
+        Durable { tmux: None, variables: BTreeMap::new(), folder: patchbay_guard::canonical(&folder), record }
     }
 
     /// For a workspace's data that is about to be set aside. Blocks until they are gone.
@@ -49,7 +49,8 @@ impl Engine {
     }
 
     fn durable_named(&self, name: &str) -> Durable {
-        Durable { tmux: self.find_tmux(), ..self.home.durable_of(self.durable_records().join(name)) }
+        let (tmux, variables) = (self.find_tmux(), self.environment.variables());
+        Durable { tmux, variables, ..self.home.durable_of(self.durable_records().join(name)) }
     }
 
     fn durable_records(&self) -> PathBuf {
@@ -93,26 +94,21 @@ impl Engine {
         }
     }
 
-    /// Re-attaches the Terminal's earlier process, if it has one. Only if that is gone is a new one to be started.
-    pub(super) async fn reattach(self: &Arc<Self>, pty: &Arc<Pty>) -> Result<()> {
-        let Some(Record { variables, cwd, .. }) = pty.adopted.lock().take() else { return Ok(()) };
+    /// Re-attaches the Terminal's earlier process, or one that could not be reached. False if there is none.
+    pub(super) async fn reattach(self: &Arc<Self>, pty: &Arc<Pty>) -> Result<bool> {
         let (pty, tmux) = (pty.clone(), self.find_tmux());
         blocking(move || {
             let _lifecycle = pty.lifecycle.lock();
-            if pty.is_removed() {
-                return Ok(());
-            }
-            let outcome = pty.terminal.reattach(tmux).map_err(|error| {
-                let advice =
-                    "Its shell is still running: reopen the workspace to try again, or restart it to end that.";
-                Error::new(error.code, format!("{} {advice}", error.message))
-            });
+            let outcome = if pty.is_removed() { Ok(false) } else { pty.terminal.reattach(tmux) };
+            let adopted = pty.adopted.lock().take();
             if !matches!(outcome, Ok(false)) {
-                let started = Started { variables, cwd, sandbox: None, hosted: None, _scratch: None };
-                *pty.started.lock() = Some(started.into());
+                if let Some(Record { variables, cwd, .. }) = adopted {
+                    let started = Started { variables, cwd, sandbox: None, hosted: None, _scratch: None };
+                    *pty.started.lock() = Some(started.into());
+                }
                 pty.run_finished();
             }
-            outcome.map(drop)
+            outcome
         })
         .await
     }

@@ -76,8 +76,9 @@ impl Engine {
             pty.begun.cancel();
             self.closing.run_until_cancelled(first.cancelled()).await;
         }
-        if let Err(error) = self.reattach(&pty).await {
-            pty.terminal.fail(&error);
+        if node.is_durable()
+            && let Err(error) = self.reattach(&pty).await
+        {
             tracing::warn!(node = %node.id, %error, "a durable process could not be re-attached");
         }
         // The node stays, and shows the reason beside a restart button.
@@ -189,7 +190,12 @@ impl Engine {
             self.end_children_of(&node);
             return Ok(Empty {});
         }
-        self.restart(self.humans_pty(&node).await?, true).await.map(|()| Empty {})
+        let pty = self.humans_pty(&node).await?;
+        // Trying again must not end a shell that could only not be reached.
+        if self.humans_node(&node)?.is_durable() && !self.has_new_directory(&pty) && self.reattach(&pty).await? {
+            return Ok(Empty {});
+        }
+        self.restart(pty, true).await.map(|()| Empty {})
     }
 }
 

@@ -36,7 +36,7 @@ pub struct Outcome {
 #[derive(Clone, Debug, PartialEq)]
 pub struct RunOutput {
     pub text: String,
-    /// Whether the middle was dropped.
+    /// Whether the middle was dropped, or some may have been missed.
     pub truncated: bool,
 }
 
@@ -47,6 +47,7 @@ struct Run {
     request: RunRequest,
     /// The first and the last of what was printed.
     output: Mutex<(Vec<u8>, Stream)>,
+    has_gap: AtomicBool,
     is_cancelled: AtomicBool,
     outcome: watch::Sender<Outcome>,
 }
@@ -55,7 +56,8 @@ impl RunHandle {
     pub fn new(request: RunRequest) -> Self {
         let output = Mutex::new((Vec::new(), Stream::new(HALF)));
         let outcome = watch::Sender::new(Outcome { status: RunStatus::Running, exit_code: None });
-        Self(Arc::new(Run { request, output, is_cancelled: AtomicBool::new(false), outcome }))
+        let (has_gap, is_cancelled) = Default::default();
+        Self(Arc::new(Run { request, output, has_gap, is_cancelled, outcome }))
     }
 
     pub fn request(&self) -> &RunRequest {
@@ -80,6 +82,7 @@ impl RunHandle {
         };
         let gap: &[u8] =
             if truncated { b"\x1b[m\n[output omitted: a run keeps its first and last 8 MiB]\n" } else { b"" };
+        let truncated = truncated || self.0.has_gap.load(Ordering::SeqCst);
         RunOutput { text: plain_text(&[&head, gap, &tail].concat()), truncated }
     }
 
@@ -119,6 +122,12 @@ impl RunHandle {
         let (first, rest) = bytes.split_at(bytes.len().min(HALF - head.len()));
         head.extend_from_slice(first);
         tail.push(rest);
+    }
+
+    /// What it printed just now may have reached tmux alone.
+    pub(crate) fn note_gap(&self) {
+        self.0.has_gap.store(true, Ordering::SeqCst);
+        self.capture(b"\x1b[m\n[output may be missing here: read the terminal for it]\n");
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {

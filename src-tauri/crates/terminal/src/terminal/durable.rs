@@ -21,7 +21,7 @@ const IDENTITY: &str = "identity";
 impl Terminal {
     pub(super) fn start_durable(&self, durable: Durable, mut launch: Launch) -> Result<()> {
         let mirror = Mirror::new();
-        let (size, history, prologue, tag) = self.update(|session| {
+        let (size, history, colors, prologue, tag) = self.update(|session| {
             session.durable = Some(durable.clone());
             session.directory = launch.cwd.clone();
             let screen = &mut session.screen;
@@ -30,13 +30,13 @@ impl Terminal {
             }
             // tmux gets the earlier text too: it is to give it back one day, and it tells programs where the cursor is.
             let prologue = mirror.for_tmux_alone(&screen.emulator.snapshot(Extent::Whole));
-            (screen.emulator.size(), screen.history_lines, prologue, session.tag.clone())
+            (screen.emulator.size(), screen.history_lines, session.colors, prologue, session.tag.clone())
         });
         let (name, shell) = prepare(&mut launch)?;
         let keep_marks = shell.as_ref().and_then(SharedShell::mailbox).map_or(Ok(()), shell::Mailbox::keep_marks);
         (keep_marks.and_then(|()| fs::write(durable.folder.join(IDENTITY), format!("{tag} {name}"))))
             .map_err(|error| Error::internal(format_args!("write in {}", durable.folder.display()), error))?;
-        let Connection { backend, events } = durable.start(&launch, size, history, &prologue)?;
+        let Connection { backend, events } = durable.start(&launch, size, history, colors, &prologue)?;
         let mut program = Program::new(name, backend, shell, None);
         program.mirror = Some(mirror);
         self.update(|session| {
@@ -50,10 +50,19 @@ impl Terminal {
         self.session().durable = Some(durable);
     }
 
-    /// Connects to the adopted process, and shows its screen. False if it is gone, as after a reboot.
+    /// Connects to a process that was adopted or could not be reached, and shows its screen.
+    /// False if there is no such process, as after a reboot.
     pub fn reattach(&self, tmux: Option<PathBuf>) -> Result<bool> {
-        self.session().durable.iter_mut().for_each(|durable| durable.tmux.clone_from(&tmux));
-        let Some(durable) = self.session().durable.clone().filter(Durable::is_alive) else { return Ok(false) };
+        let durable = {
+            let Session { durable, process, .. } = &mut *self.session();
+            durable.iter_mut().for_each(|durable| durable.tmux.clone_from(&tmux));
+            durable.clone().filter(|_| matches!(process, Process::Starting | Process::Failed { .. }))
+        };
+        let Some(durable) = durable.filter(Durable::is_alive) else { return Ok(false) };
+        self.take_up(&durable).map(|()| true).map_err(unreached).inspect_err(|error| self.fail(error))
+    }
+
+    fn take_up(&self, durable: &Durable) -> Result<()> {
         let (Connection { backend, events }, capture) = durable.attach()?;
         let (tag, name, shell) = recall(&durable.folder)
             .map_err(|error| Error::internal(format_args!("read {}", durable.folder.display()), error))?;
@@ -67,7 +76,7 @@ impl Terminal {
         if capture.state.is_dead() {
             self.take_capture(&capture, generation);
         }
-        Ok(true)
+        Ok(())
     }
 
     fn install(&self, session: &mut Session, program: Program, events: Events) -> Result<()> {
@@ -133,7 +142,7 @@ impl Terminal {
         };
         let is_alive = durable.is_alive();
         let gone = "The tmux server that kept this Terminal has ended, and its shell with it.";
-        let reason = if is_alive { error.message } else { gone.to_owned() };
+        let reason = if is_alive { unreached(error).message } else { gone.to_owned() };
         let process = self.while_current(generation, |it| Some(it.replace_process(Process::Failed { reason })))?;
         if !is_alive {
             processes::end_trees(process.pid());
@@ -152,6 +161,11 @@ impl Terminal {
             session.replace_process(Process::Starting)
         });
     }
+}
+
+fn unreached(error: Error) -> Error {
+    let advice = "Its shell is still running. Try again, or switch durability off to end it.";
+    Error::new(error.code, format!("{}. {advice}", error.message.trim_end_matches('.')))
 }
 
 /// The tag, the program's name and the shell of a process that was started with this folder.

@@ -1,6 +1,9 @@
 //! Asks tmux for a pane's state and text, and turns them into the sequences that recreate it.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
 
 use crate::Size;
 
@@ -20,6 +23,11 @@ const MODES: [(&str, &str); 8] = [
 const FORMATS: &str = "pane_pid pane_tty pane_width pane_height pane_dead pane_dead_status pane_dead_signal
     session_attached cursor_x cursor_y cursor_flag wrap_flag scroll_region_upper scroll_region_lower
     alternate_on alternate_saved_x alternate_saved_y @editing @modes";
+
+/// What sets the background, as tmux writes it. The group is there if it sets a colour rather than the default.
+static BACKGROUND: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\x1b\[(?:(4[0-7]|10[0-7]|48;[0-9;]+)|49|0(?:;[0-9;:]+)?)?m").expect("the pattern is valid")
+});
 
 fn display(more: &str) -> String {
     let names = FORMATS.split_whitespace().chain(MODES.map(|(name, _)| name));
@@ -130,8 +138,7 @@ impl Capture {
         let go_to = |x: u32, y: u32| format!("\x1b[{};{}H", y.saturating_add(1), x.saturating_add(1));
         // Lines are drawn from the second character set.
         let mut out = b"\x1b)0".to_vec();
-        let lines: Vec<_> = self.primary.iter().map(|line| line.trim_ascii_end()).collect();
-        out.extend(lines.join(&b"\r\n"[..]));
+        out.extend(joined(&self.primary));
         if let Some(rows) = &self.alternate {
             let (x, y) = (state.number("alternate_saved_x"), state.number("alternate_saved_y"));
             out.extend(format!("\x1b[m\x0f{}\x1b[?1049h\x1b[2J\x1b)0\x1b[?7l", go_to(x.min(999), y.min(999))).bytes());
@@ -148,6 +155,24 @@ impl Capture {
         out.extend(go_to(state.number("cursor_x"), state.number("cursor_y").saturating_sub(origin)).bytes());
         out
     }
+}
+
+/// tmux carries a colour over from one line to the next, but a row that scrolls in would be filled with it.
+/// Spaces at a line's end stay, because they may be all that a wrapped line has on its last row.
+fn joined(lines: &[Vec<u8>]) -> Vec<u8> {
+    let (mut out, mut background) = (Vec::new(), None::<&[u8]>);
+    for (index, line) in lines.iter().enumerate() {
+        match background {
+            _ if index == 0 => {}
+            Some(colour) => out.extend([b"\x1b[49m\r\n\x1b[", colour, b"m"].concat()),
+            None => out.extend(b"\r\n"),
+        }
+        out.extend(line);
+        if let Some(last) = BACKGROUND.captures_iter(line).last() {
+            background = last.get(1).map(|colour| colour.as_bytes());
+        }
+    }
+    out
 }
 
 #[cfg(test)]

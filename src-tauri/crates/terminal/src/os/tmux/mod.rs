@@ -7,7 +7,8 @@ mod control;
 mod pane;
 mod system;
 
-use std::ffi::OsStr;
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -15,6 +16,7 @@ use std::{fs, io, thread};
 
 pub use capture::{Capture, State};
 pub use control::{Event, Events};
+use patchbay_model::api::PtyColors;
 use patchbay_model::{Error, Result};
 
 use super::{Backend, Pid, processes, pty};
@@ -31,6 +33,8 @@ const PATIENCE: Duration = Duration::from_secs(2);
 pub struct Durable {
     /// Absent if there is none here, in which case the process can still be ended.
     pub tmux: Option<PathBuf>,
+    /// The whole environment of a client, which it passes on to the server.
+    pub variables: BTreeMap<OsString, OsString>,
     /// A private folder with a short path, for the socket and the shell's integration.
     pub folder: PathBuf,
     /// The owner's record of it, which is removed once nothing else is left.
@@ -46,7 +50,7 @@ impl Durable {
     /// Fails, with what to do about it, if no process could be kept here.
     pub fn check(&self) -> Result<()> {
         let tmux = self.tmux()?;
-        let asked = Command::new(tmux).arg("-V").stdin(Stdio::null()).output();
+        let asked = Command::new(tmux).env_clear().envs(&self.variables).arg("-V").stdin(Stdio::null()).output();
         let answer = asked.map_err(|error| Error::internal(format_args!("run {}", tmux.display()), error))?;
         let version = String::from_utf8_lossy(&answer.stdout);
         if !answer.status.success() || is_too_old(&version) {
@@ -95,28 +99,36 @@ impl Durable {
         format!("{} -N -S {} attach", word(self.tmux.as_deref().unwrap_or(Path::new("tmux"))), word(&self.socket()))
     }
 
-    fn client(&self) -> Result<Command> {
+    fn client(&self, variables: &BTreeMap<OsString, OsString>) -> Result<Command> {
         let mut command = Command::new(self.tmux()?);
+        command.env_clear().envs(variables);
         command.current_dir(&self.folder).args(["-u", "-C", "-f", "tmux.conf", "-S"]).arg(self.socket());
         Ok(command)
     }
 
     /// Starts the server and the program. `prologue` is printed first.
-    pub(crate) fn start(&self, launch: &Launch, size: Size, history: usize, prologue: &str) -> Result<Connection> {
-        let configuration = format!("{}set -g history-limit {history}\n", include_str!("tmux.conf"));
+    pub(crate) fn start(
+        &self,
+        launch: &Launch,
+        size: Size,
+        history: usize,
+        colors: PtyColors,
+        prologue: &str,
+    ) -> Result<Connection> {
+        let configuration =
+            format!("{}set -g history-limit {history}\n{}\n", include_str!("tmux.conf"), pane::colors_command(colors));
         let files = [("tmux.conf", configuration.into()), ("prologue", prologue.into()), ("start", script(launch))];
         (files.into_iter().try_for_each(|(name, content)| fs::write(self.folder.join(name), content)))
             .map_err(|error| Error::internal(format_args!("write in {}", self.folder.display()), error))?;
-        let mut client = self.client()?;
         // The server takes this environment for its own, so no value appears in a file or among arguments.
-        client.env_clear().envs(&launch.env);
+        let mut client = self.client(&launch.env)?;
         client.args(["new-session", "-s", "patchbay", "-x", &size.cols.to_string(), "-y", &size.rows.to_string()]);
         client.args(["/bin/sh", "./start"]);
         control::start(client)
     }
 
     pub(crate) fn attach(&self) -> Result<(Connection, Capture)> {
-        let mut client = self.client()?;
+        let mut client = self.client(&self.variables)?;
         client.args(["-N", "attach-session"]);
         control::attach(client)
     }
@@ -172,7 +184,7 @@ fn quoted(word: &OsStr) -> Vec<u8> {
 /// Starts the program as a PTY would: with nothing of tmux in its environment, so that the user's own works inside.
 /// It is a file because tmux would read a `#` or a `;` in an argument.
 fn script(launch: &Launch) -> Vec<u8> {
-    let mut script = b"echo $PPID > server\n/bin/cat prologue\n: > prologue\ncd ".to_vec();
+    let mut script = b"echo $PPID > server\nPATH=/usr/bin:/bin:$PATH cat prologue\n: > prologue\ncd ".to_vec();
     script.extend(quoted(launch.cwd.as_os_str()));
     script.extend(b" || exit\nunset OLDPWD SHELL TMUX TMUX_PANE TERM_PROGRAM_VERSION\n");
     let shell = launch.env.get(OsStr::new("SHELL")).map(|shell| ("SHELL", shell.as_os_str()));

@@ -11,6 +11,9 @@ use super::{State, system};
 use crate::Size;
 use crate::os::{Backend, Pid};
 
+/// Looking for unread input opens the terminal, so it is not done for each key.
+const UNCHECKED_BYTES: usize = 4096;
+
 pub struct Pane {
     client: Client,
     pid: Pid,
@@ -25,13 +28,19 @@ impl Pane {
     }
 }
 
+/// Gives tmux the colours with which it answers a program.
+pub fn colors_command(PtyColors { foreground, background, .. }: PtyColors) -> String {
+    let hex = |[r, g, b]: [u8; 3]| format!("#{r:02x}{g:02x}{b:02x}");
+    format!("set -g window-style 'fg={},bg={}'", hex(foreground), hex(background))
+}
+
 impl Backend for Pane {
     fn write(&self, bytes: Vec<u8>) -> Result<()> {
-        if self.backlog.get() > limits::REQUEST_BYTES {
-            if self.has_unread_input() {
-                return Err(Error::new(Code::Busy, "The program is not reading its input, so no more was sent."));
-            }
+        if self.backlog.get() > UNCHECKED_BYTES && !self.has_unread_input() {
             self.backlog.set(0);
+        }
+        if self.backlog.get() > limits::REQUEST_BYTES {
+            return Err(Error::new(Code::Busy, "The program is not reading its input, so no more was sent."));
         }
         self.backlog.set(self.backlog.get() + bytes.len());
         self.client.commands.send_keys(&bytes)
@@ -62,9 +71,8 @@ impl Backend for Pane {
         self.client.commands.has_keys_on_the_way() || system::has_unread_input(&self.tty)
     }
 
-    fn set_colors(&self, PtyColors { foreground, background, .. }: PtyColors) {
-        let hex = |[r, g, b]: [u8; 3]| format!("#{r:02x}{g:02x}{b:02x}");
-        self.client.commands.tell(format!("set -g window-style 'fg={},bg={}'", hex(foreground), hex(background)));
+    fn set_colors(&self, colors: PtyColors) {
+        self.client.commands.tell(colors_command(colors));
     }
 
     fn keep_note(&self, name: &str, word: &str) {
