@@ -23,6 +23,8 @@ test("each kind of mistake names its line, and never quotes a key", async () => 
     ['font_size = "14"', 1, "`font_size` must be a whole number, without quotes. The default, 13, applies."],
     ["font_size\u00a0= 14", 1, "a no-break or wide space"],
     ["theme = “dark”", 1, "curly quotes"],
+    [String.raw`font_family = "C:\Users\me"`, 1, "in single quotes"],
+    ['```toml\ntheme = "dark"\n```', 1, "Leave out the ``` lines"],
     ["font_size = 13.5", 1, "whole number"],
     ["font_size = 200", 1, "must be from 6 to 72, not 200"],
     ["font_size = 100000", 1, "too large"],
@@ -63,6 +65,9 @@ test("each kind of mistake names its line, and never quotes a key", async () => 
     ["fontSize = 14", 1, "Did you mean `font_size`?", "warning"],
     ['[provider.a]\napi = "ollama"', 1, "Did you mean `providers`?", "warning"],
     ['[[rule]]\naction = "deny"', 1, "Did you mean `rules`?", "warning"],
+    [`${rule.replace("shell", "Shell")}action = "deny"`, 2, "Did you mean `shell`?", "warning"],
+    [`${rule.replace("shell", "bash")}action = "deny"`, 2, "Did you mean `shell`?", "warning"],
+    [`${rule.replace("ls", "git\u00a0push*")}action = "deny"`, 3, "the pattern has a no-break", "warning"],
     ["banana = 1", 1, /^`banana` is not a setting, and is ignored\.$/, "warning"],
     ['model = "nobody/small"', 1, "There is no provider `nobody`", "warning"],
     ['[shortcuts]\ntheme = "dark"', 2, "belongs above the first heading", "warning"],
@@ -73,6 +78,10 @@ test("each kind of mistake names its line, and never quotes a key", async () => 
     expect.soft(problems[0]?.message, text).toMatch(message);
     expect(JSON.stringify(problems)).not.toContain(SECRET);
   }
+  const ownTool = `${rule.replace("shell", "bash")}action = "ask"\n[tools.bash]\ncommand = "true"\ndescription = "Mine"`;
+  expect(await app.ok("config/check", { text: ownTool })).toEqual([]);
+  const stranger = Array.from({ length: 20_000 }, (_, index) => `key${index} = 1\n`).join("");
+  expect(await app.ok("config/check", { text: stranger })).toHaveLength(100);
   expect((await app.refused("settings/set", { language: "de" })).message).toContain("`language` must be one of");
 });
 
@@ -93,6 +102,15 @@ test("a bad value or line spoils nothing else, and serve tells of it", async () 
   writeFileSync(fileOf(box), 'theme = black\nfont_size = 20\n[shortcuts\nrun_seconds = 5\n[mcp.a]\nargs = ["a",\n');
   await expect.poll(app.stderr).toContain(`${fileOf(box)}:3: error: This is not TOML`);
   expect(await app.ok("settings/get")).toMatchObject({ theme: "system", font_size: 20, run_seconds: 3600 });
+});
+
+test("the file means the same as Windows saves it, also after a change", async () => {
+  const text = 'font_family = "Código"\r\nfont_size = 14';
+  for (const bytes of [`\ufeff${text}`, Buffer.from(`\ufeff${text}`, "utf16le"), Buffer.from(text, "latin1")]) {
+    const app = await serve(configured(bytes));
+    expect(await app.ok("settings/set", { tray: "off" })).toMatchObject({ font_family: "Código", font_size: 14 });
+    expect((await app.ok("config/get")).problems).toEqual([]);
+  }
 });
 
 test("rules fail closed for their own mistakes and for bad syntax, and not for another setting's", async () => {

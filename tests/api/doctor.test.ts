@@ -99,6 +99,7 @@ test("the exported logs have the report, and none of the planted secrets", async
   const at = 'api = "openai-chat"\nbase_url = "http://127.0.0.1:9"';
   addConfig(box, `[providers.a]\n${at}\napi_key_env = "ODD"\n[providers.b]\n${at}`);
   addConfig(box, '[mcp.a]\nurl = "http://127.0.0.1:9"\ntoken_env = "T"\nheaders = { X-Pass = "Bearer in-header-77" }');
+  addConfig(box, '[mcp.c]\nurl = "http://127.0.0.1:9/s/in-the-address-77/mcp"');
   addConfig(
     box,
     '[mcp.b]\ncommand = ["false", "--api-key", "in-argument-77"]\nenv = { DB_PASSWORD = "in-variable-77" }',
@@ -106,6 +107,7 @@ test("the exported logs have the report, and none of the planted secrets", async
   const app = await serve(box, env);
   await app.ok("providers/set_key", { name: "b", key: "in-keyring-77" });
   const known = [env.ODD, env.MY_TOKEN, env.T, "from-dot-env-77", "in-header-77", "in-argument-77", "in-variable-77"];
+  known.push("in-the-address-77");
   const lines = [
     ...[...known, "in-keyring-77", app.token, `ghp_${"a7".repeat(15)}`].map((it) => [
       `saw ${it} here`,
@@ -131,4 +133,11 @@ test("the exported logs have the report, and none of the planted secrets", async
     expect(statSync(file).mode & 0o777).toBe(0o600);
   }
   await expect(patchbay(box, ["logs", "export", "out.txt"], env)).rejects.toThrow("already exists");
+
+  // A file that is not TOML is a likely reason to send the logs.
+  addConfig(box, "[oops");
+  await patchbay(box, ["logs", "export", "broken.txt"], env);
+  const broken = readFileSync(join(box.root, "broken.txt"), "utf8");
+  expect(broken).toContain("This is not TOML");
+  expect(known.filter((secret) => broken.includes(secret))).toEqual([]);
 });

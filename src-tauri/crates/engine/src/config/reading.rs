@@ -12,12 +12,14 @@ use serde::de::IntoDeserializer;
 use serde_json::{Map, Value, json};
 use toml_edit::{Document, Item};
 
-use super::spelling::{lookalike_in, nearest, unknown_in};
+use super::spelling::{lookalike_in, nearest, permission_meant, unknown_in};
 use crate::extensions::check_definition;
 
 const DEFINITIONS: [&str; 3] = ["mcp", "lsp", "tools"];
 /// Past this many broken lines, it is not a configuration.
 const MOST_SKIPPED: usize = 32;
+/// Nor is it past this many unknown keys.
+const MOST_UNKNOWN: usize = 100;
 const NO_AGENTS: &str = "No agent can act until this is mended.";
 
 #[derive(Default)]
@@ -42,8 +44,7 @@ impl Reading {
             }
             Err(error) => {
                 let line = text.lines().nth(line_at(text, error.span().unwrap_or_default().start));
-                let hint = lookalike_in(line.unwrap_or_default()).map(|it| format!(" The line has {it}."));
-                let cause = sentence(error.message()) + &hint.unwrap_or_default();
+                let cause = sentence(error.message()) + &hint_for(line.unwrap_or_default());
                 reader.error(error.span(), format!("This is not TOML: {cause} {NO_AGENTS}"));
                 (salvage(path, text), None)
             }
@@ -65,6 +66,18 @@ impl Reading {
 
 fn line_at(text: &str, offset: usize) -> usize {
     text.bytes().take(offset).filter(|byte| *byte == b'\n').count()
+}
+
+/// What the parser does not say of a line that is not TOML.
+fn hint_for(line: &str) -> String {
+    match lookalike_in(line) {
+        Some(lookalike) => format!(" The line has {lookalike}."),
+        None if line.contains('"') && line.contains('\\') => {
+            r" Put text with backslashes in single quotes, as in 'C:\Users'.".into()
+        }
+        None if line.starts_with("```") => " Leave out the ``` lines around what was pasted.".into(),
+        None => String::new(),
+    }
 }
 
 /// The settings on the lines that are TOML.
@@ -190,9 +203,9 @@ impl<'a> Reader<'a> {
     }
 
     fn unknown_keys(&mut self, file: &Item) {
-        for (key, _) in entries(file) {
+        let unknown = entries(file).map(|(key, _)| key).filter(|key| self.known_keys().all(|known| known != *key));
+        for key in Vec::from_iter(unknown.take(MOST_UNKNOWN)) {
             let message = match nearest(key, self.known_keys()) {
-                Some(meant) if meant == key => continue,
                 Some(meant) => format!("`{key}` is not a setting, and is ignored. Did you mean `{meant}`?"),
                 None => format!("`{key}` is not a setting, and is ignored."),
             };
@@ -214,7 +227,10 @@ impl<'a> Reader<'a> {
             let Ok(written) = item.clone().into_value() else { continue };
             let (span, cause) = match Rule::deserialize(written.into_deserializer()) {
                 Err(error) => (error.span(), self.explain(error.message())),
-                Ok(rule) if patchbay_guard::check_rules(std::slice::from_ref(&rule)).is_ok() => continue,
+                Ok(rule) if patchbay_guard::check_rules(std::slice::from_ref(&rule)).is_ok() => {
+                    self.slips_in(&rule, item, file);
+                    continue;
+                }
                 Ok(_) => (None, "it needs a permission and a pattern; `*` matches all.".into()),
             };
             self.error(span.or(item.span()), format!("[[rules]]: {cause} {NO_AGENTS}"));
@@ -223,6 +239,19 @@ impl<'a> Reader<'a> {
             let is_list = rules.is_array() || rules.is_array_of_tables();
             let cause = if is_list { &error.message } else { "Each rule goes under a heading [[rules]]." };
             self.error(span_of(file, ["rules"]), format!("{cause} {NO_AGENTS}"));
+        }
+    }
+
+    /// Such a rule is valid but matches nothing, so one that denies would protect nothing without a word.
+    fn slips_in(&mut self, rule: &Rule, item: &Item, file: &Item) {
+        let is_own_tool = file.get("tools").is_some_and(|tools| tools.get(&rule.permission).is_some());
+        if let Some(meant) = permission_meant(&rule.permission).filter(|_| !is_own_tool) {
+            let message = format!("[[rules]]: `{}` is not a permission. Did you mean `{meant}`?", rule.permission);
+            self.report(ConfigSeverity::Warning, span_of(item, ["permission"]), message);
+        }
+        if let Some(lookalike) = lookalike_in(&rule.pattern) {
+            let message = format!("[[rules]]: the pattern has {lookalike}, and matches only text that has the same.");
+            self.report(ConfigSeverity::Warning, span_of(item, ["pattern"]), message);
         }
     }
 

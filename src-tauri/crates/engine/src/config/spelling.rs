@@ -15,6 +15,19 @@ pub fn unknown_in(complaint: &str) -> Option<(&str, Vec<&str>)> {
     Some((quoted.next()?, quoted.collect()))
 }
 
+/// The permission that a rule probably means. Any tool's name is one too, so only a sure slip counts.
+pub fn permission_meant(written: &str) -> Option<&'static str> {
+    let plain = written.trim().to_lowercase().replace(['-', ' '], "_");
+    let known = ["shell", "read", "edit", "external_directory", "terminal_send", "fetch", "search", "lsp", "*"];
+    match plain.as_str() {
+        // Other agents' names for them.
+        "bash" => Some("shell"),
+        "webfetch" => Some("fetch"),
+        "websearch" => Some("search"),
+        plain => known.into_iter().find(|it| *it == plain && *it != written),
+    }
+}
+
 /// What a web page or a word processor leaves in copied text, and the eye does not catch.
 pub fn lookalike_in(line: &str) -> Option<&'static str> {
     line.chars().find_map(|it| match it {

@@ -23,13 +23,18 @@ const CREDENTIALS: [&str; 3] = [
 ];
 /// A shorter value is likely to be an ordinary word as well.
 const SHORTEST_SECRET: usize = 8;
+const SHORTEST_IN_ADDRESS: usize = 16;
 
 impl Engine {
     pub(crate) async fn logs_export(self: &Arc<Self>, LogExport { path }: LogExport) -> Result<FilePath> {
         // This also learns the keys that are in the keyring.
         let report = report_as_text(&self.doctor_get(Empty {}).await?);
-        let defined = self.config_get(Empty {}).await?.values.map(|values| self.secrets_in(&values.into()));
-        let redactor = self.redactor().knowing_secrets(defined.unwrap_or_default());
+        let config = self.config_get(Empty {}).await?;
+        let defined = match config.values {
+            Some(values) => self.secrets_in(&values.into()),
+            None => self.all_quoted_in(&config.text)?,
+        };
+        let redactor = self.redactor().knowing_secrets(defined.into_iter().filter(|it| it.len() >= SHORTEST_SECRET));
         let (path, home) = (self.export_path(path, "Patchbay", "logs", "txt"), self.home.clone());
         blocking(move || {
             let workspaces = home.recent().into_iter();
@@ -41,7 +46,7 @@ impl Engine {
         .await
     }
 
-    /// What servers and tools are given in `config.toml`: their headers, and variables and options named as secrets.
+    /// What servers and tools are given in `config.toml`: their headers and addresses, and variables and options named as secrets.
     fn secrets_in(&self, values: &Value) -> Vec<String> {
         let tables =
             ["mcp", "lsp", "tools"].iter().filter_map(|key| values[key].as_object()).flat_map(|it| it.values());
@@ -53,7 +58,10 @@ impl Engine {
             };
             let token = table["token_env"].as_str().and_then(|name| self.environment.login_variable(name)?.to_str());
             let headers = pairs("headers").into_iter().filter_map(|(_, value)| value.rsplit(' ').next());
-            secrets.extend(headers.chain(token).map(str::to_owned));
+            // Some hosted servers have no other credential than their address.
+            let path = table["url"].as_str().into_iter().flat_map(|url| url.split(['/', '?', '&', '=']).skip(3));
+            let path = path.filter(|part| part.len() >= SHORTEST_IN_ADDRESS);
+            secrets.extend(headers.chain(token).chain(path).map(str::to_owned));
 
             let arguments = ["command", "args"].iter().filter_map(|key| table[key].as_array()).flatten();
             let mut words = Vec::from_iter(arguments.filter_map(|word| Some(word.as_str()?.to_owned())));
@@ -65,8 +73,17 @@ impl Engine {
             };
             secrets.extend(words.iter().zip(&hidden).filter_map(taken));
         }
-        secrets.retain(|secret| secret.len() >= SHORTEST_SECRET);
         secrets
+    }
+
+    /// In a file that is not TOML, any word of a value may be a secret, or name the variable that holds one.
+    fn all_quoted_in(&self, text: &str) -> Result<Vec<String>> {
+        let quoted = pattern(r#"["'“‘][^\r\n]*"#)?;
+        let is_between = |it: char| it.is_whitespace() || "\"'“”‘’=,[]{}".contains(it);
+        let words = quoted.find_iter(text).flat_map(|rest| rest.as_str().split(is_between));
+        let words = words.flat_map(|word| word.split(['/', '?', '&']).chain([word]));
+        let variable = |name| self.environment.login_variable(name).and_then(|value| value.to_str());
+        Ok(words.flat_map(|word| [Some(word), variable(word)]).flatten().map(str::to_owned).collect())
     }
 }
 
@@ -86,8 +103,11 @@ fn logs_in(folder: &Path) -> Result<String> {
     }
 }
 
+fn pattern(pattern: &str) -> Result<Regex> {
+    Regex::new(pattern).map_err(|error| Error::internal("redact the logs", error))
+}
+
 fn clean(text: &str, redactor: &Redactor) -> Result<String> {
-    let pattern = |pattern: &str| Regex::new(pattern).map_err(|error| Error::internal("redact the logs", error));
     let mut text = redactor.redact(text).into_owned();
     for shape in CREDENTIALS {
         text = pattern(shape)?.replace_all(&text, format!("${{1}}{REDACTED}${{2}}")).into_owned();

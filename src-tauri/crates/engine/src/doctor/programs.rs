@@ -95,7 +95,7 @@ impl Engine {
     }
 
     pub(super) async fn examine_programs(&self) -> [DoctorFinding; 3] {
-        let examine = async |name: &str, flag: &str, least: [u32; 2], status, uses: &str| {
+        let examine = async |name: &str, flag: &str, least: [u32; 2], status, uses: &str, newer: &str| {
             let Some(program) = self.environment.find_outside(name, &self.root) else {
                 let fix = format!("Install {name} with your system's package manager.");
                 return lacking(name, status, format!("It is not installed. {uses} need it."), fix);
@@ -104,13 +104,13 @@ impl Engine {
             let place = located(&program, version.as_deref());
             if version.is_some_and(|version| is_older(&version, least)) {
                 let fix = format!("Install {name} {}.{} or later.", least[0], least[1]);
-                return lacking(name, Warning, format!("{place}. Some of what uses it needs a newer one."), fix);
+                return lacking(name, Warning, format!("{place}. {newer} need a newer one."), fix);
             }
             found(name, place)
         };
         let (git, tmux) = tokio::join!(
-            examine("git", "--version", [2, 40], Warning, "Worktrees, commits and undoing turns"),
-            examine("tmux", "-V", [3, 2], Missing, "Only durable Terminals")
+            examine("git", "--version", [2, 40], Warning, "Worktrees, commits and undoing turns", "Worktrees"),
+            examine("tmux", "-V", [3, 2], Missing, "Only durable Terminals", "Durable Terminals")
         );
         let desktop = match desktop_program() {
             Some(program) => found(DESKTOP, program.to_string_lossy()),
