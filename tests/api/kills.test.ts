@@ -25,7 +25,10 @@ import { add, external, folders, serve, sharedShell, wire } from "../support/ser
 
 const PER_WORKSPACE = 8;
 const SEEDS = Array.from({ length: Math.ceil(rounds(8) / PER_WORKSPACE) }, (_, seed) => seed);
-const STUBBORN = `sleep 600 & nohup sleep 600 >/dev/null 2>&1 & setsid sh -c "trap '' HUP TERM; sleep 600" >/dev/null 2>&1 &`;
+/** Who starts processes, each known by how long they sleep. */
+const SECONDS = { server: 611, tool: 612, agent: 613, plugin: 614, run: 615, human: 616 };
+const stubborn = (who) =>
+  `sleep 600 & nohup sleep 600 >/dev/null 2>&1 & setsid sh -c "trap '' HUP TERM; sleep ${SECONDS[who]}" >/dev/null 2>&1 &`;
 
 /** Whatever has the box's home in its environment, as `id command`. */
 function processesOf(box) {
@@ -48,6 +51,11 @@ function tidy(box) {
 }
 
 const leavesNothing = (box) => expect.poll(() => processesOf(box), { interval: 100 }).toEqual([]);
+
+function notYetStarted(box) {
+  const running = processesOf(box).join("\n");
+  return Object.keys(SECONDS).filter((who) => !new RegExp(`^\\d+ sleep ${SECONDS[who]} `, "m").test(running));
+}
 
 async function killWhileStarting(box, moment) {
   const child = spawn(program("patchbay"), ["serve", box.workspace], { env: box.env, stdio: "ignore" });
@@ -119,9 +127,9 @@ async function busyWorkspace() {
   const box = tidy(folders({ "page.txt": page(0) }));
   const model = await chatModel();
   configure(box, model, {
-    more: table("mcp.q", { command: ["sh", "-c", `${STUBBORN} exec "$@"`, "-", ...QUIRKY_MCP] }),
+    more: table("mcp.q", { command: ["sh", "-c", `${stubborn("server")} exec "$@"`, "-", ...QUIRKY_MCP] }),
   });
-  const calls = [use("mcp__q__pid"), use("shell", { command: `${STUBBORN} echo started` })];
+  const calls = [use("mcp__q__pid"), use("shell", { command: `${stubborn("tool")} echo started` })];
   model.steps.shift = () => (request) => (request.body.messages.at(-1).role === "tool" ? DONE : calls);
   const app = await serve(box);
   await app.apply(
@@ -129,14 +137,14 @@ async function busyWorkspace() {
     ...["quick", "slow", "own"].map((id) => add(id, "terminal")),
     ...["quick", "slow", "n", "c0"].map((id) => wire("a", id)),
     ...[add("f", "file", { path: "page.txt" }), add("d", "file", { path: "unsaved.txt" })],
-    add("tui", "agent", { driver: "command", command: ["sh", "-c", `${STUBBORN} trap '' HUP; sleep 600`] }),
-    add("m", "monitor", { path: script(join(box.workspace, "hangs.1s.sh"), `${STUBBORN} sleep 600`) }),
+    add("tui", "agent", { driver: "command", command: ["sh", "-c", `${stubborn("agent")} trap '' HUP; sleep 600`] }),
+    add("m", "monitor", { path: script(join(box.workspace, "hangs.1s.sh"), `${stubborn("plugin")} sleep 600`) }),
   );
   return app;
 }
 
 /** Works until so many changes have been acknowledged and a moment more, and kills the app. Returns what else was. */
-async function killUnderLoad(app, counts, changes, moment) {
+async function killUnderLoad(app, counts, { changes, moment, isFirst }) {
   const [agent, promised, due] = [await app.agent("a"), { runs: [], messages: [] }, new AbortController()];
   let isKilled = false;
   const count = async (names) => {
@@ -154,10 +162,14 @@ async function killUnderLoad(app, counts, changes, moment) {
   }
   async function linger() {
     await app.ready("slow");
-    const started = await agent.ok("terminal_run", { node: "slow", command: `${STUBBORN} sleep 600`, wait_ms: 50 });
+    const started = await agent.ok("terminal_run", {
+      node: "slow",
+      command: `${stubborn("run")} sleep 600`,
+      wait_ms: 50,
+    });
     promised.runs.push(started.run);
   }
-  const typed = () => app.type("own", `nohup sleep 600 & (trap '' HUP; while :; do sleep 1; done) &\r`);
+  const typed = () => app.type("own", `nohup sleep ${SECONDS.human} & (trap '' HUP; while :; do sleep 1; done) &\r`);
   const work = [...WRITERS.map(count), linger(), typed()];
   const unlessKilled = (it) => it.catch((error) => isKilled || Promise.reject(error));
   // Its wait for the turn's end would only time out, so it is not waited for.
@@ -166,6 +178,9 @@ async function killUnderLoad(app, counts, changes, moment) {
   // On a starved machine, fewer changes will do, once there has been one of each kind.
   const isVaried = () => Object.values(counts).every(Boolean);
   await Promise.race([all, expect.poll(isVaried, { timeout: 100_000 }).toBe(true)]);
+  // Or finding no process afterwards would prove nothing.
+  if (isFirst)
+    await Promise.race([all, expect.poll(() => notYetStarted(app), { timeout: 100_000, interval: 200 }).toEqual([])]);
   await Promise.race([all, chatting, due.signal.aborted || once(due.signal, "abort"), sleep(3000)]);
   await sleep(moment);
   isKilled = true;
@@ -180,7 +195,7 @@ test.each(SEEDS)("nothing acknowledged is lost and no child is left, seed %i", {
   const counts = Object.fromEntries(Object.keys(COUNTERS).map((name) => [name, 0]));
   let [app, startUp] = [await busyWorkspace(), 100];
   for (let round = 0; round < PER_WORKSPACE; round++) {
-    const promised = await killUnderLoad(app, counts, below(150), below(20));
+    const promised = await killUnderLoad(app, counts, { changes: below(150), moment: below(20), isFirst: round === 0 });
     const killedAt = new Date();
     if (round % 2) await killWhileStarting(app, sleep((startUp * below(100)) / 100));
     await leavesNothing(app);
@@ -201,7 +216,7 @@ test.each(SEEDS)("nothing acknowledged is lost and no child is left, seed %i", {
     const messages = (await app.ok("messages/list", { node: "b" })).map((it) => it.id);
     expect(messages).toEqual(expect.arrayContaining(promised.messages));
   }
-  expect((await app.ok("runs/list", { terminal: "slow" })).length).toBeGreaterThan(0);
+  expect(await app.ok("runs/list", { terminal: "slow" })).toContainEqual(expect.objectContaining({ status: "lost" }));
 });
 
 test.each(SEEDS)("a migration is done whole or not at all, and never without a backup, seed %i", async (seed) => {
