@@ -27,7 +27,7 @@ pub struct Workspaces {
 /// The server is there for the agents' tools and for browsers. The window talks to the engine directly.
 async fn start(home: Home, app: AppHandle, window: String, folder: PathBuf) -> Result<Shown> {
     let options = Options { home: home.clone(), folder, first_terminal: true, starts_in_turn: true };
-    let server = Server::start(options, 0).await.inspect_err(|error| tracing::error!(%error))?;
+    let server = Server::start(options, 0).await?;
     let raise = move || {
         if let Some(Err(error)) = app.get_webview_window(&window).as_ref().map(crate::window::raise) {
             tracing::warn!(%error, "the window could not be raised");

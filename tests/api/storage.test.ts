@@ -17,7 +17,7 @@ import {
   schemaOf,
   sql,
 } from "../support/database";
-import { ALLOW_ALL, program } from "../support/programs";
+import { ALLOW_ALL, program, REPOSITORY } from "../support/programs";
 import { add, folders, serve, sharedShell } from "../support/serve";
 
 /** What `serve` says as it gives up. */
@@ -92,11 +92,13 @@ describe("a full disk", () => {
   });
 
   test("refuses changes, truncates nothing, keeps the shells, and catches up once there is room", async () => {
-    const { box, at, fill, free } = await smallDisk();
+    const { box, at, fill, free, database } = await smallDisk();
     ["plain", "linked"].forEach((name) => fs.writeFileSync(at(`shop/${name}`), "old\n"));
     fs.linkSync(at("shop/linked"), at("shop/twin"));
     const { app, agent, run } = await sharedShell(box);
     await app.apply(add("plain", "file", { path: "plain" }), add("linked", "file", { path: "linked" }));
+    await app.apply(add("own", "terminal"));
+    await app.ready("own");
     const started = await run("until [ -e ~/go ]; do sleep 0.1; done; seq 9999", { wait_ms: 500 });
     const long = "new\n".repeat(50_000);
     const save = async (node) => ({ node, content: long, version: (await app.ok("documents/read", { node })).version });
@@ -118,8 +120,8 @@ describe("a full disk", () => {
     expect([await notes(app), (await app.ok("settings/get")).font_size]).toEqual([[], 13]);
     fs.writeFileSync(join(box.home, "go"), "");
     expect(await agent.ok("terminal_wait", { run: started.run })).toMatchObject({ exit_code: 0 });
-    await app.type("t", "echo al''ive\r");
-    await app.shows("t", "alive");
+    await app.type("own", "echo al''ive\r");
+    await app.shows("own", "alive");
     expect((await agent.refused("terminal_run", { node: "t", command: "true", wait_ms: 5000 })).message).toMatch(
       /space/,
     );
@@ -131,8 +133,10 @@ describe("a full disk", () => {
       .poll(() => app.ok("runs/list"))
       .toContainEqual(expect.objectContaining({ id: started.run, exit_code: 0 }));
     expect((await run("echo again")).output).toBe("again\n");
+    await expect.poll(() => fs.readFileSync(`${database()}-wal`).includes("alive")).toBe(true);
     await app.stop("SIGKILL");
     const again = await serve(box);
+    await again.shows("own", "alive");
     expect([await notes(again), text(at("shop/twin"))]).toEqual([[long], long]);
     expect((await again.ok("runs/get", { id: started.run })).output).toMatch(/\n9999\n$/);
   });
@@ -187,12 +191,13 @@ test("a log that cannot be opened stops nothing", async () => {
   expect(await notes(await serve(await withNote(box)))).toEqual(["Kept"]);
 });
 
+const pageOf = (path, table) => sql(path, `SELECT rootpage FROM sqlite_schema WHERE name = '${table}'`)[0].rootpage;
+
 function overwrite(path, start, length) {
   fs.writeFileSync(path, fs.readFileSync(path).fill("x", start, start + length));
 }
 
 describe("a database is refused and left as it is", () => {
-  const pageOf = (path, table) => sql(path, `SELECT rootpage FROM sqlite_schema WHERE name = '${table}'`)[0].rootpage;
   const LATER = "INSERT INTO _sqlx_migrations VALUES (9999, 'later', CURRENT_TIMESTAMP, 1, x'00', 0);";
   const DAMAGED = / is damaged \(.+\), and was left as it is. With Patchbay closed, move it/;
   const NEWER = /a newer Patchbay wrote .* Upgrade/;
@@ -211,6 +216,21 @@ describe("a database is refused and left as it is", () => {
     ["short of its last bytes", "SIGTERM", (path) => fs.truncateSync(path, fs.statSync(path).size - 9), DAMAGED],
     ["of zero bytes beside its log", "SIGKILL", (path) => fs.truncateSync(path), DAMAGED],
     ["of which only the log is left", "SIGKILL", (path) => fs.rmSync(path), DAMAGED],
+    [
+      "with a node's record spoilt inside a sound page",
+      "SIGTERM",
+      (path) => overwrite(path, fs.readFileSync(path).indexOf('"text":"Kept"'), 4),
+      DAMAGED,
+    ],
+    ["that has lost a table", "SIGTERM", (path) => sql(path, "DROP TABLE groups"), DAMAGED],
+    ["that has lost its version", "SIGTERM", (path) => sql(path, "DELETE FROM _sqlx_migrations"), DAMAGED],
+    [
+      "that has lost a part of its version",
+      "SIGTERM",
+      (path) => sql(path, "DELETE FROM _sqlx_migrations WHERE version = 3"),
+      DAMAGED,
+    ],
+    ["of another program", "SIGTERM", (path) => (removeDatabase(path), sql(path, "CREATE TABLE orders (id)")), DAMAGED],
     ["from a newer version", "SIGTERM", (path) => sql(path, LATER), NEWER],
     ["from a newer version that crashed", "SIGKILL", (path) => uncheckpointed(path, LATER), NEWER],
     [
@@ -226,6 +246,8 @@ describe("a database is refused and left as it is", () => {
     const [before, message] = [digests(path), await refusal(box)];
     expect(message).toMatch(cause);
     expect(message).toContain(path);
+    const logs = join(box.data, "logs");
+    expect(text(logs, fs.readdirSync(logs).sort().at(-1))).toMatch(cause);
     expect(digests(path)).toEqual(before);
     expect(Boolean(before[1]), "it has a log").toBe(signal === "SIGKILL");
   });
@@ -245,12 +267,23 @@ test("the last three backups are kept, and a damaged database names the one to r
   await (await serve(box)).stop();
   expect(backupsOf(path)).toEqual(["schema-0004.db", "schema-0010.db", "schema-0011.db"]);
 
+  // This version could not open one that a later version made.
+  fs.writeFileSync(join(dirname(path), "backups/schema-9998.db"), "");
   fs.truncateSync(path);
   const [, backup] = /copy the backup (\S+) to its place/.exec(await refusal(box));
   expect([integrity(backup), schemaOf(backup)]).toEqual(["ok", 4]);
   removeDatabase(path);
   fs.copyFileSync(backup, path);
   expect((await (await serve(box)).ok("canvas/get")).nodes).toMatchObject([{ label: "Of 4", text: "From before" }]);
+});
+
+test("a database that is salvaged as the manual says opens", async () => {
+  const box = await withNote();
+  const path = databaseOf(box);
+  overwrite(path, (pageOf(path, "call_outputs") - 1) * 4096, 4096);
+  const [, salvage] = /To salvage[^]*?```sh\n([^]*?)```/.exec(text(REPOSITORY, "docs/data.md"));
+  execFileSync("sh", ["-c", salvage], { cwd: dirname(path) });
+  expect(await notes(await serve(box))).toEqual(["Kept"]);
 });
 
 test("two processes cannot own a workspace, by whatever path they reach it or its data", async () => {
@@ -260,7 +293,7 @@ test("two processes cannot own a workspace, by whatever path they reach it or it
   fs.symlinkSync(app.data, data);
   const others = [app, { ...app, workspace: `${workspace}/.` }, { ...app, env: { ...app.env, PATCHBAY_HOME: data } }];
   for (const message of await Promise.all(others.map(refusal))) {
-    expect(message).toContain(`${app.workspace} is already open in another Patchbay`);
+    expect(message).toContain(`${app.workspace} is already open in another Patchbay (process ${app.pid})`);
   }
   expect((await run("echo undisturbed")).output).toBe("undisturbed\n");
 });

@@ -6,8 +6,7 @@ import { expect, test } from "vitest";
 import { children } from "../bench/support/usage";
 import { databaseOf, digests, sql } from "../support/database";
 import { isAlive, program } from "../support/programs";
-import { add } from "../support/serve";
-import { stop } from "./display";
+import { add, serve } from "../support/serve";
 import { Scene } from "./scene";
 import { button, eventually, node } from "./user";
 
@@ -72,11 +71,15 @@ test("a page whose process is killed comes back with the half-typed line and the
   await xdo("windowfocus", "--sync", await find("keeps crashing"), "key", "Return");
   await answers();
   expect(scene.read("busy/pids")).toMatch(/^\d+\n$/);
-  await stop(app);
+
+  // Nor does anything of the window's outlive the app itself.
+  const started = [...children(app.pid, /./), ...["busy", "shell"].map((name) => scene.read(`${name}/pids`).trim())];
+  app.kill("SIGKILL");
+  await eventually(() => started.filter(isAlive)).toEqual([]);
   scene.write("../home/.bashrc", rc);
 });
 
-test("each database that cannot be opened is explained and left alone, and a reload keeps the shell", async () => {
+test("each workspace that cannot be opened is explained and left alone, and a reload keeps the shell", async () => {
   const path = databaseOf(scene.folders);
   const sound = readFileSync(path);
   writeFileSync(path, sound.subarray(0, 8192));
@@ -103,8 +106,15 @@ test("each database that cannot be opened is explained and left alone, and a rel
   await user.sees([ALERT, "no such table"]);
 
   writeFileSync(path, sound);
+  const owner = await serve(scene.folders);
+  await user.click(button("shop"));
+  await user.sees([ALERT, `is already open in another Patchbay (process ${owner.pid})`]);
+  await scene.portray("taken");
+  await owner.stop();
+
   await user.click(button("shop"));
   await user.sees([`${node("shell")} [data-status]`, "Ready"]);
+  await expect(serve(scene.folders)).rejects.toThrow(`another Patchbay (process ${user.pid})`);
   await user.click(`${node("shell")} .xterm`);
   await user.typeIn(node("shell"), "echo re''loa");
   await eventually(() => user.screen("shell")).toMatch(/re''loa$/);

@@ -129,12 +129,13 @@ impl Engine {
             true => Store::open_throwaway(&data.database).await?,
             false => Store::open(&data.database).await?,
         };
-        store.lose_unfinished_runs().await?;
         let viewport = store.viewport().await?;
         let (environment, closing) = (environment::Environment::inherit(), CancellationToken::new());
         let git = git::Git::find(&environment, &root, closing.clone());
         let (canvas, trusted, trusted_plugins) =
             (store.canvas().await?, store.trusted_digest().await?, store.trusted_plugins().await?);
+        // The first write, so a canvas that cannot be read is left as it is.
+        store.lose_unfinished_runs().await?;
         let engine = Arc::new_cyclic(|engine| Self {
             canvas: RwLock::new(Arc::new(canvas)),
             extensions: extensions::Extensions::new(trusted),

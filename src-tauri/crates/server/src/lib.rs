@@ -46,7 +46,7 @@ impl Server {
         let cannot_listen = |error| Error::internal(format_args!("listen on 127.0.0.1:{port}"), error);
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(cannot_listen)?;
         let url = format!("http://{}", listener.local_addr().map_err(cannot_listen)?);
-        let engine = Engine::open(options, format!("{url}/mcp")).await?;
+        let engine = Engine::open(options, format!("{url}/mcp")).await.inspect_err(|error| tracing::error!(%error))?;
         let app = Arc::new(App {
             engine,
             token: Secret::generate(),

@@ -9,20 +9,27 @@ use patchbay_model::Result;
 use sqlx::{SqliteConnection, query};
 
 use crate::failure::{self, storage_failure};
+use crate::opening::MIGRATIONS;
 
 const FOLDER: &str = "backups";
 const PREFIX: &str = "schema-";
 const KEPT: usize = 3;
 
+fn version_of(backup: &Path) -> Option<i64> {
+    backup.file_name()?.to_str()?.strip_prefix(PREFIX)?.strip_suffix(".db")?.parse().ok()
+}
+
 /// Newest first. Files that the user has put among them do not count.
 pub(crate) fn list(database: &Path) -> Vec<PathBuf> {
-    let is_backup = |name: &str| {
-        name.strip_prefix(PREFIX).and_then(|it| it.strip_suffix(".db")).is_some_and(|it| it.parse::<u32>().is_ok())
-    };
     let entries = fs::read_dir(database.with_file_name(FOLDER)).into_iter().flatten().flatten();
-    let mut all: Vec<_> = entries.filter(|it| it.file_name().to_str().is_some_and(is_backup)).collect();
+    let mut all: Vec<_> = entries.filter(|it| version_of(&it.path()).is_some()).collect();
     all.sort_by_cached_key(|it| Reverse(it.metadata().and_then(|it| it.modified()).ok()));
     all.iter().map(fs::DirEntry::path).collect()
+}
+
+/// The newest that this version can open.
+pub(crate) fn to_restore(database: &Path) -> Option<PathBuf> {
+    list(database).into_iter().find(|it| version_of(it).is_some_and(|version| MIGRATIONS.version_exists(version)))
 }
 
 /// There is one for each version, so a migration that fails again and again pushes out no older backup.

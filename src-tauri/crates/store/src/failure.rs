@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use patchbay_model::Error;
+use patchbay_model::{Error, without_value};
 
 use crate::backups;
 
@@ -18,7 +18,7 @@ const CANNOT_OPEN: u32 = 14;
 const NOT_A_DATABASE: u32 = 26;
 
 /// More than SQLite's shared index needs, so that a disk with no room for that counts as full.
-const PROBE: [u8; 64 * 1024] = [0; 64 * 1024];
+const PROBE_BYTES: usize = 64 * 1024;
 
 /// For a file or folder of Patchbay's data. `doing` completes "Could not …".
 pub fn storage_failure(doing: impl Display, path: &Path, error: &io::Error) -> Error {
@@ -37,13 +37,23 @@ pub fn storage_failure(doing: impl Display, path: &Path, error: &io::Error) -> E
 }
 
 pub(crate) fn of_query(doing: &str, database: &Path, error: &sqlx::Error) -> Error {
-    let Some(cause) = error.as_database_error() else { return Error::internal(doing, error) };
+    let cause = match error {
+        sqlx::Error::Database(cause) => cause,
+        // SQLite's own check looks at the pages, and not at what the records say.
+        sqlx::Error::ColumnDecode { source, .. } => {
+            let sign = format!("a record makes no sense to this version: {}", without_value(&source.to_string()));
+            return damaged(doing, database, sign);
+        }
+        _ => return Error::internal(doing, error),
+    };
     let cause = match cause.code().and_then(|code| code.parse::<u32>().ok()).map(|code| code & 0xff) {
         Some(CORRUPT | NOT_A_DATABASE) => return damaged(doing, database, cause.message()),
         Some(FULL) => ErrorKind::StorageFull.into(),
         Some(READ_ONLY) => ErrorKind::PermissionDenied.into(),
         // SQLite does not pass on what the system said, so the system is asked again.
         Some(IO_ERROR | CANNOT_OPEN) => try_writing(database).err().unwrap_or(io::Error::other(cause.message())),
+        // As after a salvage that could not find everything.
+        _ if cause.message().starts_with("no such table") => return damaged(doing, database, cause.message()),
         _ => return Error::internal(doing, error),
     };
     storage_failure(doing, database, &cause)
@@ -51,14 +61,14 @@ pub(crate) fn of_query(doing: &str, database: &Path, error: &sqlx::Error) -> Err
 
 fn try_writing(database: &Path) -> io::Result<()> {
     let probe = database.with_extension("probe");
-    let written = fs::write(&probe, PROBE);
+    let written = fs::write(&probe, vec![0; PROBE_BYTES]);
     // It may not have been made.
     let _ = fs::remove_file(probe);
     written
 }
 
 pub(crate) fn damaged(doing: &str, database: &Path, sign: impl Display) -> Error {
-    let next = match backups::list(database).first() {
+    let next = match backups::to_restore(database) {
         Some(backup) => format!("copy the backup {} to its place", backup.display()),
         None => "put a copy of your own in its place, or open the workspace again for an empty canvas".to_owned(),
     };
@@ -68,7 +78,7 @@ pub(crate) fn damaged(doing: &str, database: &Path, sign: impl Display) -> Error
 
 /// `writer` is the Patchbay that can open it.
 pub(crate) fn foreign(doing: &str, database: &Path, writer: &str, remedy: &str) -> Error {
-    let backup = backups::list(database).into_iter().next();
+    let backup = backups::to_restore(database);
     let or = backup.map(|it| format!(", or go back to the backup {}", it.display())).unwrap_or_default();
     Error::internal(
         doing,

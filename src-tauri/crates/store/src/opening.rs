@@ -12,7 +12,7 @@ use sqlx::{Connection, SqliteConnection, SqlitePool, query_as, query_scalar};
 use crate::failure::{self, storage_failure};
 use crate::{Store, backups, removed};
 
-static MIGRATIONS: Migrator = sqlx::migrate!();
+pub(crate) static MIGRATIONS: Migrator = sqlx::migrate!();
 
 const DOING: &str = "open the workspace";
 const READER_WAIT: Duration = Duration::from_secs(120);
@@ -96,6 +96,11 @@ async fn examine(connection: &mut SqliteConnection, path: &Path, size: u64, is_w
     if is_whole && !size.is_multiple_of(SMALLEST_PAGE) {
         return Err(failure::damaged(DOING, path, "it is cut short"));
     }
+    // Migrating it would add tables to another program's database, or make again some that it has.
+    let has_gap = applied.iter().zip(MIGRATIONS.iter()).any(|((version, _), known)| *version != known.version);
+    if has_gap || (applied.is_empty() && has_tables(connection).await.map_err(failed)?) {
+        return Err(failure::damaged(DOING, path, "it does not say which version wrote it"));
+    }
     let is_old = applied.len() < MIGRATIONS.iter().count();
     if is_old || !is_whole || size <= ALWAYS_CHECKED_BYTES {
         let report: String = query_scalar("PRAGMA quick_check(1)").fetch_one(&mut *connection).await.map_err(failed)?;
@@ -107,6 +112,11 @@ async fn examine(connection: &mut SqliteConnection, path: &Path, size: u64, is_w
         Some((version, _)) if is_old => backups::make(connection, path, *version).await,
         _ => Ok(()),
     }
+}
+
+async fn has_tables(connection: &mut SqliteConnection) -> sqlx::Result<bool> {
+    let any = "SELECT count(*) > 0 FROM sqlite_schema WHERE tbl_name != '_sqlx_migrations'";
+    query_scalar(any).fetch_one(connection).await
 }
 
 /// Each one's version and checksum, in order.

@@ -6,7 +6,7 @@ mod recent;
 mod relink;
 
 use std::fs::{self, File, TryLockError};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -99,14 +99,14 @@ impl Home {
         let directory = self.throwaway.clone().unwrap_or_else(|| self.workspace_directory(root));
         let failed = |error| storage_failure("open the workspace", &directory, &error);
         create_private(&directory).map_err(failed)?;
-        let lock = File::create(directory.join(LOCK)).map_err(failed)?;
+        let lock_path = directory.join(LOCK);
+        let mut lock = File::options().write(true).create(true).truncate(false).open(&lock_path).map_err(failed)?;
         lock_soon(&lock).map_err(|error| match error {
-            TryLockError::WouldBlock => Error::new(
-                Code::Conflict,
-                format!("{} is already open in another Patchbay. Close it there first.", root.display()),
-            ),
+            TryLockError::WouldBlock => taken(root, &lock_path),
             TryLockError::Error(error) => failed(error),
         })?;
+        // Only for the message that another process gives, so a full disk need not stop this.
+        let _ = lock.set_len(0).and_then(|()| write!(lock, "{}", std::process::id()));
         // Whatever is in there was left by a crash.
         let scratch = directory.join("scratch");
         if scratch.exists()
@@ -119,6 +119,14 @@ impl Home {
         let (caches, snapshots) = (directory.join("caches"), directory.join("snapshots"));
         Ok(WorkspaceData { database: directory.join(DATABASE), caches, snapshots, scratch, lock })
     }
+}
+
+/// It names the owner where it can, since `patchbay serve` has no window by which to find it.
+fn taken(root: &Path, lock: &Path) -> Error {
+    let owner = fs::read_to_string(lock).ok().and_then(|id| id.parse::<u32>().ok());
+    let owner = owner.map(|id| format!(" (process {id})")).unwrap_or_default();
+    let message = format!("{} is already open in another Patchbay{owner}. Close it there first.", root.display());
+    Error::new(Code::Conflict, message)
 }
 
 /// An app that has just quit or been killed may take a moment more to let go.
