@@ -214,6 +214,12 @@ test.each(SHELLS.slice(0, -1))("in $name, Ctrl-Z ends a run without running the 
   expect((await run("ls")).output).toBe("");
 });
 
+test("what replaced the shell is named, and not a job that was left in its group", async () => {
+  const { app } = await sharedShell();
+  await app.type("t", "set +m; sleep 600 & exec cat\r");
+  await expect.poll(() => app.status("t")).toMatchObject({ integration: "lost", foreground: "cat" });
+});
+
 test("PowerShell never goes on to the statement after a cancelled program", async () => {
   const pwsh = SHELLS[4];
   const { app, agent, run } = await sharedShell(folders(home(pwsh)), { shell: pwsh.path });

@@ -110,9 +110,12 @@ impl Session {
         if let Some(run) = program.run() {
             return Some(run.summary(None).command);
         }
-        // What replaced the shell is the human's program like any other.
-        let replacement = || (program.integration() == Integration::Lost).then(|| program.backend.pid());
-        let named = program.foreground().or_else(replacement).and_then(|group| {
+        // What replaced the shell is the human's program like any other, whatever the shell left in its group.
+        let leader = match program.integration() {
+            Integration::Lost => program.backend.foreground_group().or(Some(program.backend.pid())),
+            _ => program.foreground(),
+        };
+        let named = leader.and_then(|group| {
             // A pipeline's first process may already be gone.
             let next = || processes::members(group).into_iter().find_map(processes::name_and_arguments);
             processes::name_and_arguments(group).or_else(next)
