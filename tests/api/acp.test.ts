@@ -279,6 +279,7 @@ test("a program that is missing, signed out or not an ACP agent says so", async 
   const app = await serve(box);
   const programs = await app.ok("chats/programs");
   expect(programs.map((it) => it.command?.join(" ") ?? it.driver)).toContain("opencode acp");
+  expect(programs.filter((it) => !it.can_lose_shell).map((it) => it.name)).toEqual(["Codex"]);
   for (const { driver, command, install, installed } of programs) {
     const refusal = await app.refused("canvas/apply", { changes: [add("x", "agent", { driver, command })] });
     expect([installed, refusal.message]).toEqual([false, expect.stringContaining(install)]);

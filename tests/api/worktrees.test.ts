@@ -63,7 +63,7 @@ describe("creating", () => {
     const { path, ports, terminal } = made;
     expect(path).toBe(join(box.root, "shop.worktrees", "fix-login"));
     expect(await app.ok("worktrees/list")).toEqual([
-      { path, ports, branch: "fix/login", is_own: true, is_missing: false, nodes: ["a", terminal] },
+      { path, folder: path, ports, branch: "fix/login", is_own: true, is_missing: false, nodes: ["a", terminal] },
     ]);
     expect([text(path, ".env"), text(path, "web/my key.local")]).toEqual(["MODE=dev\n", "k\n"]);
     expect([readlinkSync(join(path, "link.local")), existsSync(join(path, "build"))]).toEqual(["/nowhere", false]);
@@ -100,6 +100,7 @@ describe("creating", () => {
     const path = join(box.root, "my trees/the fix");
     await app.ok("worktrees/create", { node: "t", branch: "fix", path, copy: ["../.env"] });
     await isIn(app, "t", join(path, "web/src"));
+    expect(await app.ok("worktrees/list")).toMatchObject([{ path, folder: join(path, "web") }]);
     expect(text(path, ".env")).toBe("MODE=dev\n");
 
     // This shell takes no runs, so the set-up is typed.

@@ -1,7 +1,7 @@
 // Moves the view of the canvas, for actions that start outside it.
 
 import type { ReactFlowInstance } from "@xyflow/react";
-import { core, type Node, type Viewport } from "../ipc";
+import { CARD_ZOOM, core, type Node, type Viewport } from "../ipc";
 import { useCore } from "../ipc/store";
 import { toastError } from "../kit/toasts";
 import { type Box, center, centerOn, contains, dot, overlaps, panTo, type Point, union, zoomToFit } from "./geometry";
@@ -10,8 +10,6 @@ import { boxOf, sameBox, select, useView, type ViewNode } from "./view";
 /** Below this zoom, the canvas is drawn as one picture. It is a little under the step of 10%, for rounding. */
 export const MAP_ZOOM = 0.0999;
 export const MAX_ZOOM = 2;
-/** Below this zoom, nodes are drawn as cards. */
-export const CARD_ZOOM = 0.45;
 export const CANVAS_ID = "canvas";
 
 const READABLE_ZOOM = 0.65;

@@ -2,7 +2,8 @@
 
 import type { ViewportStore } from "@xyflow/react";
 import { create } from "zustand";
-import { CARD_ZOOM, isCameraMoving, MAP_ZOOM } from "./camera";
+import { CARD_ZOOM } from "../ipc/generated";
+import { isCameraMoving, MAP_ZOOM } from "./camera";
 import { area, type Box, contains, grow, union } from "./geometry";
 
 /** How far the region reaches past the view when it is set, in pixels of the screen. */

@@ -185,6 +185,9 @@ export interface Commands {
   alerts_accept: { body: AlertRef; result: Empty };
 }
 
+/** Below this zoom, nodes are drawn as cards. */
+export const CARD_ZOOM = 0.45;
+
 export const PAIRS: readonly Pair[] = [
   {"kinds":["agent","terminal"],"guardrail":"terminal_read_only","env":false},
   {"kinds":["agent","file"],"guardrail":"file_read_only","env":false},
@@ -636,7 +639,11 @@ export type ChatProgram = { name: string, driver: Driver, command?: Array<string
 /**
  * A command that installs it.
  */
-install: string, };
+install: string,
+/**
+ * Whether its own shell tool can be taken away.
+ */
+can_lose_shell: boolean, };
 
 /**
  * The oldest come first.
@@ -784,6 +791,10 @@ setup_problem?: string,
  * Its top folder. This is what names it, here and in a node's `worktree`.
  */
 path: string,
+/**
+ * Where its nodes work: below `path`, if the workspace is below the top of the repository.
+ */
+folder: string,
 /**
  * Absent while its HEAD is detached.
  */
@@ -2958,6 +2969,10 @@ export type Worktree = {
  * Its top folder. This is what names it, here and in a node's `worktree`.
  */
 path: string,
+/**
+ * Where its nodes work: below `path`, if the workspace is below the top of the repository.
+ */
+folder: string,
 /**
  * Absent while its HEAD is detached.
  */

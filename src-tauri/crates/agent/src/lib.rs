@@ -134,7 +134,7 @@ pub fn vendor(settings: &AgentSettings) -> Option<&'static Cli> {
 
 /// Whether its shell tool can be taken away.
 pub fn can_lose_shell(settings: &AgentSettings) -> bool {
-    cli(settings.driver).is_some() || structured(settings).is_some_and(|it| it.cli.driver != Driver::Codex)
+    cli(settings.driver).is_some() || structured(settings).is_some_and(Structured::can_lose_shell)
 }
 
 /// `None` for the built-in agent, and for one that the user starts elsewhere.

@@ -51,6 +51,11 @@ impl Structured {
         matches!(self.cli.driver, Driver::Opencode | Driver::Pi)
     }
 
+    /// Whether its shell tool can be taken away.
+    pub fn can_lose_shell(&self) -> bool {
+        self.cli.driver != Driver::Codex
+    }
+
     /// What it takes in the `_meta` of a request that opens a session.
     pub fn session_meta(&self, own_shell: bool) -> Option<Value> {
         let removed: &[&str] = if own_shell { &[] } else { &["Bash", "PowerShell"] };

@@ -50,6 +50,7 @@ pub fn typescript() -> String {
     let text = format!(
         "// Generated from the command table by `make bindings`. Do not edit.\n\n\
          export interface Commands {{\n{commands}}}\n\n\
+         /** Below this zoom, nodes are drawn as cards. */\nexport const CARD_ZOOM = {CARD_ZOOM};\n\n\
          export const PAIRS: readonly Pair[] = [\n{pairs}];\n\n{declarations}"
     );
     text.lines().flat_map(|line| [line.trim_end(), "\n"]).collect()

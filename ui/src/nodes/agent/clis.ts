@@ -14,9 +14,9 @@ export const useClis = () => useQuery(listClis);
 
 export const listChatPrograms = () => core.call("chats_programs", {});
 
-/** The core can turn off the shell tool of each well-known program but Codex's adapter, and knows one by its file's name. */
+/** The core knows a program by its file's name. */
 export function useCanLoseShell({ driver, command }: AgentSettings): boolean {
   const name = command?.[0]?.replace(/^.*[\\/]|\.\w+$/g, "");
   const { data = [] } = useQuery(listChatPrograms);
-  return name !== "codex-acp" && data.some((it) => it.driver === driver && it.command?.[0] === name);
+  return data.some((it) => it.can_lose_shell && it.driver === driver && it.command?.[0] === name);
 }

@@ -74,6 +74,7 @@ impl Engine {
         let made_with = saved.as_ref().and_then(|tree| tree.branch.clone());
         Worktree {
             path: path.to_owned(),
+            folder: self.folder_of_worktree(path).to_string_lossy().into_owned(),
             is_own: made_with.is_some(),
             branch: listed.map_or(made_with, |it| it.branch.clone()),
             is_missing: listed.is_none() || !is_checked_out(path),

@@ -21,10 +21,11 @@ fn folder_in(tree: &SavedWorktree) -> PathBuf {
 impl Engine {
     /// The folder that a node works in: the workspace, or the same folder in the node's worktree.
     pub(crate) fn tree_of(&self, node: &Node) -> PathBuf {
-        match node.worktree() {
-            Some(path) => self.worktrees.read(path, folder_in).unwrap_or_else(|| path.into()),
-            None => self.root.clone(),
-        }
+        node.worktree().map_or_else(|| self.root.clone(), |path| self.folder_of_worktree(path))
+    }
+
+    pub(super) fn folder_of_worktree(&self, path: &str) -> PathBuf {
+        self.worktrees.read(path, folder_in).unwrap_or_else(|| path.into())
     }
 
     /// The workspace, and the same folder in each worktree that nodes may work in.

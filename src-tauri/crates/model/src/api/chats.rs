@@ -140,6 +140,8 @@ pub struct ChatProgram {
     pub installed: bool,
     /// A command that installs it.
     pub install: String,
+    /// Whether its own shell tool can be taken away.
+    pub can_lose_shell: bool,
 }
 
 /// A conversation that the agent's own program has for its folder, and Patchbay does not.

@@ -28,6 +28,9 @@ pub struct Viewport {
     pub zoom: f64,
 }
 
+/// Below this zoom the window draws cards, and shows no terminal.
+pub const CARD_ZOOM: f64 = 0.45;
+
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 pub struct RecentWorkspace {
     pub name: String,

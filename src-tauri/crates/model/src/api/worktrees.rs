@@ -12,6 +12,8 @@ use crate::{NodeId, RunId};
 pub struct Worktree {
     /// Its top folder. This is what names it, here and in a node's `worktree`.
     pub path: String,
+    /// Where its nodes work: below `path`, if the workspace is below the top of the repository.
+    pub folder: String,
     /// Absent while its HEAD is detached.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub branch: Option<String>,
