@@ -1,3 +1,5 @@
+//! Generates Tauri's configuration and permissions.
+
 fn main() {
     tauri_build::build();
 }

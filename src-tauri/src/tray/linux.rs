@@ -1,7 +1,5 @@
 //! The tray as StatusNotifierItems on the session bus.
 
-use std::collections::HashMap;
-
 use futures_util::{StreamExt, stream};
 use ksni::menu::{StandardItem, SubMenu};
 use ksni::{Handle, MenuItem, Status, ToolTip, TrayMethods};
@@ -46,54 +44,31 @@ async fn follow_host(has_host: &watch::Sender<bool>) -> zbus::Result<()> {
     }
 }
 
-pub struct Icons {
-    app: AppHandle,
-    /// By key.
-    shown: HashMap<String, Shown>,
-}
-
-struct Shown {
+pub struct Shown {
     icon: Icon,
     is_dark: bool,
     handle: Handle<Item>,
 }
 
-impl Icons {
-    pub fn new(app: AppHandle) -> Self {
-        Self { app, shown: HashMap::new() }
+/// Adds an icon, or changes the one that had its key.
+pub async fn show(app: &AppHandle, before: Option<Shown>, icon: Icon, is_dark: bool) -> Result<Shown, ksni::Error> {
+    let item = |pixmaps| Item { app: app.clone(), icon: icon.clone(), is_dark, pixmaps };
+    let Some(before) = before.filter(|before| !before.handle.is_closed()) else {
+        // A sandbox such as Flatpak's may not own the name, and no watcher needs it.
+        let handle = item(pixmaps(&icon, is_dark)).disable_dbus_name(true).spawn().await?;
+        return Ok(Shown { icon, is_dark, handle });
+    };
+    if (&before.icon, before.is_dark) != (&icon, is_dark) {
+        let look = (before.icon.glyph, &before.icon.picture, before.is_dark);
+        let redrawn = (look != (icon.glyph, &icon.picture, is_dark)).then(|| pixmaps(&icon, is_dark));
+        let replace = |old: &mut Item| *old = item(redrawn.unwrap_or_else(|| std::mem::take(&mut old.pixmaps)));
+        before.handle.update(replace).await;
     }
+    Ok(Shown { icon, is_dark, handle: before.handle })
+}
 
-    /// Shows these and no others. Returns whether the first is there.
-    pub async fn show(&mut self, icons: Vec<Icon>, is_dark: bool) -> bool {
-        let first = icons.first().map(|icon| icon.key.clone());
-        let mut before = std::mem::take(&mut self.shown);
-        for icon in icons {
-            match self.show_one(before.remove(&icon.key), icon, is_dark).await {
-                Ok(shown) => drop(self.shown.insert(shown.icon.key.clone(), shown)),
-                Err(error) => tracing::warn!(%error, "an icon could not be put in the tray"),
-            }
-        }
-        for gone in before.into_values() {
-            gone.handle.shutdown().await;
-        }
-        first.is_some_and(|key| self.shown.contains_key(&key))
-    }
-
-    async fn show_one(&self, before: Option<Shown>, icon: Icon, is_dark: bool) -> Result<Shown, ksni::Error> {
-        let item = |pixmaps| Item { app: self.app.clone(), icon: icon.clone(), is_dark, pixmaps };
-        let Some(before) = before.filter(|before| !before.handle.is_closed()) else {
-            // A sandbox such as Flatpak's may not own the name, and no watcher needs it.
-            let handle = item(pixmaps(&icon, is_dark)).disable_dbus_name(true).spawn().await?;
-            return Ok(Shown { icon, is_dark, handle });
-        };
-        if (&before.icon, before.is_dark) != (&icon, is_dark) {
-            let look = (before.icon.glyph, &before.icon.picture, before.is_dark);
-            let redrawn = (look != (icon.glyph, &icon.picture, is_dark)).then(|| pixmaps(&icon, is_dark));
-            let replace = |old: &mut Item| *old = item(redrawn.unwrap_or_else(|| std::mem::take(&mut old.pixmaps)));
-            before.handle.update(replace).await;
-        }
-        Ok(Shown { icon, is_dark, handle: before.handle })
-    }
+pub async fn remove(shown: Shown) {
+    shown.handle.shutdown().await;
 }
 
 struct Item {

@@ -7,6 +7,7 @@ mod commands;
 mod describe;
 mod feed;
 mod glyphs;
+mod icons;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(not(target_os = "linux"))]
@@ -30,6 +31,7 @@ use tokio::time::{Instant, sleep_until};
 
 use self::describe::{Outline, describe};
 use self::feed::Feed;
+use self::icons::Icons;
 #[cfg(target_os = "linux")]
 use self::linux as backend;
 #[cfg(not(target_os = "linux"))]
@@ -112,7 +114,7 @@ struct Keeper {
 
 impl Keeper {
     async fn run(mut self, lock: PathBuf) {
-        let mut icons = backend::Icons::new(self.window.app_handle().clone());
+        let mut icons = Icons::new(self.window.app_handle().clone());
         let mut turn = Turn::new(lock);
         let mut due = None;
         loop {
@@ -138,7 +140,7 @@ impl Keeper {
         icons.show(Vec::new(), false).await;
     }
 
-    async fn update(&mut self, icons: &mut backend::Icons, turn: &mut Turn) {
+    async fn update(&mut self, icons: &mut Icons, turn: &mut Turn) {
         let mode = self.feed.mode().await;
         let is_wanted = mode != TrayMode::Off && *self.has_host.borrow();
         turn.want(is_wanted);

@@ -1,7 +1,5 @@
 //! The tray of macOS and Windows, through Tauri.
 
-use std::collections::HashMap;
-
 use tauri::image::Image;
 use tauri::menu::{IconMenuItem, Menu, MenuItemKind, PredefinedMenuItem, Submenu};
 use tauri::tray::{MouseButtonState, TrayIcon, TrayIconBuilder, TrayIconEvent};
@@ -26,13 +24,7 @@ pub fn start(app: &AppHandle) -> watch::Receiver<bool> {
     watch::channel(true).1
 }
 
-pub struct Icons {
-    app: AppHandle,
-    /// By key.
-    shown: HashMap<String, Shown>,
-}
-
-struct Shown {
+pub struct Shown {
     icon: Icon,
     is_dark: bool,
     tray: TrayIcon,
@@ -45,28 +37,17 @@ impl Drop for Shown {
     }
 }
 
-impl Icons {
-    pub fn new(app: AppHandle) -> Self {
-        Self { app, shown: HashMap::new() }
-    }
+/// Adds an icon, or changes the one that had its key.
+pub async fn show(app: &AppHandle, before: Option<Shown>, icon: Icon, is_dark: bool) -> Result<Shown> {
+    // Each of Tauri's calls waits for the main thread.
+    tokio::task::block_in_place(|| match before {
+        Some(shown) => shown.change(icon, is_dark),
+        None => Shown::new(app, icon, is_dark),
+    })
+}
 
-    /// Shows these and no others. Returns whether the first is there.
-    pub async fn show(&mut self, icons: Vec<Icon>, is_dark: bool) -> bool {
-        let first = icons.first().map(|icon| icon.key.clone());
-        let mut before = std::mem::take(&mut self.shown);
-        for icon in icons {
-            // Each of Tauri's calls waits for the main thread.
-            let shown = tokio::task::block_in_place(|| match before.remove(&icon.key) {
-                Some(shown) => shown.change(icon, is_dark),
-                None => Shown::new(&self.app, icon, is_dark),
-            });
-            match shown {
-                Ok(shown) => drop(self.shown.insert(shown.icon.key.clone(), shown)),
-                Err(error) => tracing::warn!(%error, "an icon could not be put in the tray"),
-            }
-        }
-        first.is_some_and(|key| self.shown.contains_key(&key))
-    }
+pub async fn remove(shown: Shown) {
+    drop(shown);
 }
 
 impl Shown {

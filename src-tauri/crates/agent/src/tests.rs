@@ -1,3 +1,5 @@
+//! How each CLI is launched.
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
-use std::process::{ExitStatus, Stdio};
+use std::process::Stdio;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 use patchbay_engine::{Check, Headless};
 use patchbay_model::api::Criterion;
 use patchbay_model::{Error, Result};
+use patchbay_system::exit_code;
 use serde_json::json;
 
 /// How long output is still read once the check has ended. A server that it left behind keeps the pipe open.
@@ -115,13 +116,4 @@ async fn run(headless: &Headless, check: &Check, is_json: bool) -> io::Result<(i
     let status = child.wait().await?;
     let _ = has_ended.recv_timeout(LAST_OUTPUT);
     Ok((exit_code(status), std::mem::take(&mut *kept.lock())))
-}
-
-/// As a shell reports it.
-fn exit_code(status: ExitStatus) -> i32 {
-    #[cfg(unix)]
-    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
-        return 128 + signal;
-    }
-    status.code().unwrap_or(1)
 }

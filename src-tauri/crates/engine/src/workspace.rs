@@ -32,6 +32,19 @@ pub(crate) fn short_path(path: &Path, root: &Path) -> String {
     }
 }
 
+/// A path from a setting, which may start with `~` or be relative to `folder`.
+pub(crate) fn path_from(folder: &Path, path: &str) -> PathBuf {
+    match (Path::new(path).strip_prefix("~"), dirs::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => folder.join(path),
+    }
+}
+
+/// Whether the user's home is this real path, or inside it.
+pub(crate) fn holds_home(tree: &Path) -> bool {
+    dirs::home_dir().is_some_and(|home| patchbay_guard::canonical(&home).starts_with(tree))
+}
+
 impl Engine {
     pub fn name(&self) -> String {
         folder_name(&self.root)
@@ -47,10 +60,7 @@ impl Engine {
 
     /// A path from a node's settings, made absolute.
     pub(crate) fn absolute(&self, path: &str) -> PathBuf {
-        match (Path::new(path).strip_prefix("~"), dirs::home_dir()) {
-            (Ok(rest), Some(home)) => home.join(rest),
-            _ => self.root.join(path),
-        }
+        path_from(&self.root, path)
     }
 
     /// A path from a node's settings, with every symbolic link followed.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::node::{check_paths, check_word};
+use crate::node_settings::{check_paths, check_word};
 use crate::{Error, Result, Role, SandboxPath, limits};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]

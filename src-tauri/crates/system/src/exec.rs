@@ -63,7 +63,7 @@ pub fn shell(line: &str) -> Command {
 }
 
 /// As a shell reports it, with 128 added to the number of a fatal signal.
-pub(crate) fn exit_code(status: ExitStatus) -> i32 {
+pub fn exit_code(status: ExitStatus) -> i32 {
     #[cfg(unix)]
     if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
         return 128 + signal;

@@ -16,7 +16,7 @@ pub mod web;
 
 pub use clock::{date, time};
 pub use disk::{Disk, disk};
-pub use exec::{Execution, exec, execute, shell};
+pub use exec::{Execution, exec, execute, exit_code, shell};
 pub use identity::{Os, home, os, platform};
 pub use load::{Battery, Memory, Uptime, battery, cpu, memory, uptime};
 pub use network::{Network, network};

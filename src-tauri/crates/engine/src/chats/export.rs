@@ -16,6 +16,7 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use crate::exports::write_new;
+use crate::messages::decoded_text;
 use crate::redaction::redact_json;
 use crate::{Engine, blocking};
 
@@ -72,8 +73,10 @@ fn redacted_message(mut message: ChatMessage, redactor: &Redactor) -> Result<Cha
     let contents: Vec<_> = attachments(&mut message).map(|file| std::mem::take(&mut file.data)).collect();
     let mut message = redacted(&message, redactor)?;
     for (file, data) in attachments(&mut message).zip(contents) {
-        let text = BASE64_STANDARD.decode(&data).ok().and_then(|bytes| String::from_utf8(bytes).ok());
-        file.data = text.map_or(data, |text| BASE64_STANDARD.encode(&*redactor.redact(&text)));
+        file.data = data;
+        if let Some(text) = decoded_text(file) {
+            file.data = BASE64_STANDARD.encode(&*redactor.redact(&text));
+        }
     }
     Ok(message)
 }

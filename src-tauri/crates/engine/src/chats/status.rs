@@ -106,6 +106,7 @@ impl Engine {
             command: (it.driver == Driver::Acp).then(|| it.command.iter().map(ToString::to_string).collect()),
             installed: self.environment.find(it.command[0], &self.root).is_some(),
             install: it.install.to_owned(),
+            can_lose_shell: it.can_lose_shell(),
         };
         Ok(STRUCTURED.iter().map(describe).collect())
     }

@@ -14,10 +14,10 @@ use patchbay_model::{Code, Error, Result};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::launching::path_from;
 use crate::Engine;
 use crate::builtin::tools::is_own_tool;
 use crate::documents::read_text;
+use crate::workspace::path_from;
 
 const WORKSPACE_CONFIG: &str = ".patchbay/config.toml";
 const MCP_JSON: &str = ".mcp.json";

@@ -12,6 +12,7 @@ use patchbay_model::{Code, Error, NodeId, Result};
 
 use crate::Engine;
 use crate::children::Spawn;
+use crate::workspace::{holds_home, path_from};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
@@ -28,20 +29,13 @@ impl Role {
     }
 }
 
-pub(super) fn path_from(folder: &Path, path: &str) -> PathBuf {
-    match (Path::new(path).strip_prefix("~"), dirs::home_dir()) {
-        (Ok(rest), Some(home)) => home.join(rest),
-        _ => folder.join(path),
-    }
-}
-
 impl Engine {
     /// A bare name is never found in the workspace, which could otherwise stand in for `npx` or `python`.
     pub(super) fn find_program(&self, word: &str, role: Role, tree: &Path) -> Result<PathBuf> {
         let is_outside = |path: &PathBuf| {
             let (real, trees) = (canonical(path), [&self.root, tree]);
             // Opening the home folder does not make the user's own programs a repository's.
-            let holds = |tree: &&Path| (path.starts_with(tree) || real.starts_with(tree)) && !is_home(tree);
+            let holds = |tree: &&Path| (path.starts_with(tree) || real.starts_with(tree)) && !holds_home(tree);
             path.is_absolute() && !trees.iter().any(holds)
         };
         let advice = if word.contains(' ') { " Put its arguments in `args`: no shell reads a command." } else { "" };
@@ -114,8 +108,4 @@ impl Engine {
             Box::pin(async move { engine.start_program(&program, role, &tree, None).await })
         })
     }
-}
-
-fn is_home(tree: &Path) -> bool {
-    dirs::home_dir().is_some_and(|home| canonical(&home).starts_with(tree))
 }

@@ -12,8 +12,13 @@ pub(crate) fn is_image(file: &Attachment) -> bool {
     IMAGES.contains(&file.mime.as_str())
 }
 
+/// `None` unless it holds UTF-8.
+pub(crate) fn decoded_text(file: &Attachment) -> Option<String> {
+    String::from_utf8(BASE64_STANDARD.decode(&file.data).ok()?).ok()
+}
+
 fn attached_text(file: &Attachment) -> Option<String> {
-    String::from_utf8(BASE64_STANDARD.decode(&file.data).ok()?).ok().filter(|text| !text.contains('\0'))
+    decoded_text(file).filter(|text| !text.contains('\0'))
 }
 
 /// The text, and then each file that is not an image.

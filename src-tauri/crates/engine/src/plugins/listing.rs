@@ -62,10 +62,6 @@ impl Listed {
     }
 }
 
-pub(super) fn holds_home(tree: &Path) -> bool {
-    dirs::home_dir().is_some_and(|home| canonical(&home).starts_with(tree))
-}
-
 impl Engine {
     /// Looks again whenever a plugin's files change, and passes on the news of runs.
     pub(crate) async fn follow_plugins(self: Arc<Self>) {

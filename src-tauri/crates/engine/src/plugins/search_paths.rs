@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use patchbay_guard::{canonical, links_on};
 use patchbay_plugins::runner::Variables;
 
-use super::listing::holds_home;
 use crate::Engine;
+use crate::workspace::holds_home;
 
 /// Each is a list of folders from which code is loaded.
 const SEARCHED: [&str; 7] =

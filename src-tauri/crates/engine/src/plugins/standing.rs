@@ -9,8 +9,8 @@ use patchbay_plugins::folder::{self, Script};
 use patchbay_plugins::name::FileName;
 use patchbay_plugins::values::Values;
 
-use super::listing::holds_home;
 use crate::Home;
+use crate::workspace::holds_home;
 
 /// What a plugin's state depends on, besides its files and settings.
 pub(super) struct Standing<'a> {

@@ -1,11 +1,11 @@
-//! Lists the record of runs, and deletes what is older than the human wants kept.
+//! Writes and lists the record of runs, and deletes what is older than the human wants kept.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use chrono::{TimeDelta, Utc};
 use patchbay_model::api::{Run, RunDetails, RunFilter, RunQuery, RunStatus};
-use patchbay_model::{Actor, Result, limits};
+use patchbay_model::{Actor, EventBody, Result, limits};
 
 use crate::Engine;
 use crate::access::Access;
@@ -21,6 +21,14 @@ pub(super) fn check_filter(filter: &RunFilter) -> Result<()> {
 }
 
 impl Engine {
+    /// It has happened whatever the database says, so a failure here does not fail the agent's call.
+    pub(super) async fn record(&self, run: Run) {
+        match self.store.put_run(&run).await {
+            Ok(()) => self.events.publish(EventBody::Run { run: run.into() }),
+            Err(error) => tracing::error!(run = %run.id, %error),
+        }
+    }
+
     pub(crate) async fn runs_list(&self, RunQuery { limit, before, filter }: RunQuery) -> Result<Vec<Run>> {
         check_filter(&filter)?;
         if let Some(id) = &before {

@@ -17,6 +17,7 @@ use patchbay_model::Result;
 use patchbay_model::api::Tree;
 
 use crate::git::Git;
+use crate::workspace::holds_home;
 
 /// How many earlier states of a tree are kept, to say which files have changed since.
 const KEPT_STATES: usize = 3;
@@ -54,9 +55,8 @@ impl Trees {
             return repository.to_owned();
         }
         // One that keeps a home folder's settings, or that ignores this folder, says nothing of the work in it.
-        let is_home = dirs::home_dir().is_some_and(|home| canonical(&home).starts_with(repository));
         let ignores_it = async || self.git.text(least, &["check-ignore", "--quiet", "--no-index", "."]).await.is_some();
-        if is_home || ignores_it().await { least.clone() } else { repository.to_owned() }
+        if holds_home(repository) || ignores_it().await { least.clone() } else { repository.to_owned() }
     }
 
     /// As the tree is now. Callers that wait together share one look.

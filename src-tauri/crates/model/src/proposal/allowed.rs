@@ -79,7 +79,7 @@ impl AllowList<'_> {
 
     /// The real path is what is kept, so that a link on the way cannot later be pointed elsewhere.
     fn inside(&self, setting: &str, path: &str) -> Result<String> {
-        crate::node::check_word(setting, path)?;
+        crate::node_settings::check_word(setting, path)?;
         let outside = || only_the_human("add_node", format_args!("use a `{setting}` that leads outside the workspace"));
         (self.locate)(path).ok_or_else(outside)
     }

@@ -1,3 +1,5 @@
+//! What a plugin's file name says.
+
 use std::path::Path;
 
 use patchbay_model::api::PluginHost::{Argos, Crossbar, Xbar};

@@ -1,3 +1,5 @@
+//! What a plugin's output becomes.
+
 use patchbay_model::Code;
 use patchbay_model::api::PluginHost::{self, Argos, Crossbar, Xbar};
 use patchbay_plugins::output::{MAX_DEPTH, MAX_ITEMS, find_action, number_in, parse};

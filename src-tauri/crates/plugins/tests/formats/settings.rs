@@ -1,3 +1,5 @@
+//! The settings that a plugin declares.
+
 use patchbay_plugins::manifest::Manifest;
 use serde_json::{Value, json};
 
