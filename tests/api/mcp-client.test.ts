@@ -2,12 +2,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { builtinAgent, use } from "../support/builtin";
 import { git } from "../support/confined";
 import { EVERYTHING, QUIRKY_MCP, rule, table } from "../support/extensions";
+import { freePort } from "../support/ports";
 import { isAlive } from "../support/programs";
 import { careful, folders } from "../support/serve";
 
@@ -22,15 +22,7 @@ async function listening([program, ...args]: string[], env: Record<string, strin
   return { words: String(words).trim(), stop };
 }
 
-async function freePort() {
-  const probe = createServer();
-  await once(probe.listen(0, "127.0.0.1"), "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
-  return `${port}`;
-}
-
-const everythingOn = (PORT: string) => listening([...EVERYTHING, "streamableHttp"], { PORT }, "stderr");
+const everythingOn = (port: number) => listening([...EVERYTHING, "streamableHttp"], { PORT: `${port}` }, "stderr");
 
 async function quirky(box = folders(), fields = {}, settings = {}) {
   const LOG = join(box.root, "log");

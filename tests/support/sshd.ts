@@ -1,17 +1,8 @@
 // An sshd of the test's own on loopback, for the user who runs the tests, with keys made for it.
 import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { join } from "node:path";
-
-export async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await new Promise((closed) => server.close(closed));
-  return port;
-}
+import { freePort } from "./ports";
 
 /** Logins get `shell` in a home of their own under `folder`. `command` is what a human would type to connect. */
 export async function startSshd(folder: string, shell = "/bin/bash") {

@@ -3,7 +3,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { onTestFinished, vi } from "vitest";
-import { freePort, startSshd } from "./sshd";
+import { freePort } from "./ports";
+import { startSshd } from "./sshd";
 
 /** `address`, as it is reached through `ssh -L` from a port with another number. */
 export async function sshTunnel(folder: string, address: string) {

@@ -2,10 +2,10 @@
 
 import { type ChildProcess, execFile, spawn, type SpawnOptions } from "node:child_process";
 import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
 import { promisify } from "node:util";
 import { Builder, type WebDriver } from "selenium-webdriver";
 import { vi } from "vitest";
+import { freePort } from "../support/ports";
 
 export const SCREEN = { width: 1600, height: 1000 };
 
@@ -22,14 +22,6 @@ export async function start(program: string, args: string[], options: SpawnOptio
 
 export async function stop(child: ChildProcess) {
   if (child.exitCode === null && child.signalCode === null && child.kill()) await once(child, "exit");
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
 }
 
 export type Display = Awaited<ReturnType<typeof startDisplay>>;

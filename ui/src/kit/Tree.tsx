@@ -2,18 +2,9 @@
 
 import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
-import {
-  type ComponentProps,
-  type KeyboardEvent,
-  type ReactNode,
-  useId,
-  useLayoutEffect,
-  useMemo,
-  useRef,
-  useState,
-} from "react";
+import { type ComponentProps, type KeyboardEvent, type ReactNode, useId, useMemo, useRef, useState } from "react";
 import { directionOf } from "../locales/current";
-import { rowsToDraw } from "./rowsToDraw";
+import { revealRow, rowsToDraw, useRowsPerPage } from "./longList";
 
 export const ROW_HEIGHT = 24;
 /** The room for the line above a row. */
@@ -64,24 +55,16 @@ export function Tree<Row extends TreeRow>(props: TreeProps<Row>) {
   const ref = useRef<HTMLDivElement>(null);
   const prefix = useId();
   const [scrolled, setScrolled] = useState(0);
-  const [perPage, setPerPage] = useState(1);
+  const perPage = useRowsPerPage(ref, ROW_HEIGHT);
   const typing = useRef({ text: "", time: 0 });
   const found = useMemo(() => rows.findIndex(({ id }) => id === cursor), [rows, cursor]);
   const at = Math.max(0, found);
   const ends = useMemo(() => endsOf(rows), [rows]);
   const topOf = (index: number) => ends[index]! - (rows[index]!.height ?? ROW_HEIGHT);
 
-  useLayoutEffect(() => {
-    const tree = ref.current!;
-    const observer = new ResizeObserver(() => setPerPage(Math.max(1, Math.floor(tree.clientHeight / ROW_HEIGHT))));
-    observer.observe(tree);
-    return () => observer.disconnect();
-  }, []);
-
   function moveTo(wanted: number) {
     const index = Math.max(0, Math.min(rows.length - 1, wanted));
-    const tree = ref.current!;
-    tree.scrollTo({ top: Math.min(topOf(index), Math.max(tree.scrollTop, ends[index]! - tree.clientHeight)) });
+    revealRow(ref.current!, topOf(index), ends[index]!);
     onCursor(rows[index]!.id);
   }
 

@@ -2,7 +2,7 @@
 
 import clsx from "clsx";
 import { type KeyboardEvent, type ReactNode, type RefObject, useEffect, useId, useLayoutEffect, useState } from "react";
-import { rowsToDraw } from "./rowsToDraw";
+import { revealRow, rowsToDraw, useRowsPerPage } from "./longList";
 
 const SPARE = 6;
 /** How many rows before the end more are asked for. */
@@ -31,27 +31,13 @@ export function VirtualList<Item extends { id: string }>(props: ListProps<Item>)
   const { ref, label, items, rowHeight, isComplete, cursor, selected, onCursor, onChoose, onNearEnd } = props;
   const prefix = useId();
   const [first, setFirst] = useState(0);
-  const [height, setHeight] = useState(0);
-  const perPage = Math.max(1, Math.floor(height / rowHeight));
+  const perPage = useRowsPerPage(ref, rowHeight);
   const at = cursor === undefined ? -1 : items.findIndex(({ id }) => id === cursor);
-
-  useLayoutEffect(() => {
-    const list = ref.current!;
-    const observer = new ResizeObserver(() => setHeight(list.clientHeight));
-    observer.observe(list);
-    return () => observer.disconnect();
-  }, [ref]);
 
   const isNearEnd = !isComplete && first + perPage + LEAD > items.length;
   useEffect(() => {
     if (isNearEnd) onNearEnd();
   }, [isNearEnd, items, onNearEnd]);
-
-  function reveal(index: number) {
-    const list = ref.current!;
-    const top = index * rowHeight;
-    list.scrollTo({ top: Math.min(top, Math.max(list.scrollTop, top + rowHeight - list.clientHeight)) });
-  }
 
   // What a selection opens may take the room that its row was in.
   useLayoutEffect(() => {
@@ -76,7 +62,7 @@ export function VirtualList<Item extends { id: string }>(props: ListProps<Item>)
     const index = Math.max(0, Math.min(items.length - 1, target));
     const item = items[index];
     if (!item) return;
-    reveal(index);
+    revealRow(ref.current!, index * rowHeight, (index + 1) * rowHeight);
     (isChoice ? onChoose : onCursor)(item);
     if (target < 0) props.onStart();
   }

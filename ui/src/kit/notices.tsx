@@ -4,6 +4,8 @@ import clsx from "clsx";
 import { CircleAlert, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ApiError } from "../ipc";
+import { t } from "../locales";
+import { Button } from "./Button";
 import { Worded } from "./Worded";
 
 export type Tone = "neutral" | "active" | "attention" | "danger";
@@ -58,5 +60,14 @@ export function Placeholder({ icon: Icon, title, text, children }: NoticeProps &
       </p>
       {children && <div className="mt-2 flex gap-2">{children}</div>}
     </div>
+  );
+}
+
+/** Fills the place of content that could not be loaded. */
+export function Failed({ icon = CircleAlert, error, retry }: { icon?: LucideIcon; error: ApiError; retry(): unknown }) {
+  return (
+    <Placeholder icon={icon} text={error.message}>
+      <Button onClick={retry}>{t("common.retry")}</Button>
+    </Placeholder>
   );
 }

@@ -20,7 +20,7 @@ export const merge = (all: Items[]): Items => ({
   groups: all.flatMap((it) => it.groups),
 });
 
-export function mapItems({ nodes, groups }: Items, change: (item: Item) => Item): Items {
+function mapItems({ nodes, groups }: Items, change: (item: Item) => Item): Items {
   return { nodes: nodes.map(change), groups: groups.map(change) };
 }
 

@@ -1,13 +1,13 @@
 // An external agent's content: the configuration to copy into an MCP client, and what that client last did.
 
 import clsx from "clsx";
-import { CircleAlert, Copy } from "lucide-react";
+import { Copy } from "lucide-react";
 import { Tabs } from "radix-ui";
 import { useCallback, useState } from "react";
 import { type AgentActivity, core, type NodeId } from "../../ipc";
 import { Button } from "../../kit/Button";
 import { copy } from "../../kit/clipboard";
-import { Placeholder } from "../../kit/notices";
+import { Failed } from "../../kit/notices";
 import { TimeAgo } from "../../kit/TimeAgo";
 import { useQuery } from "../../kit/useQuery";
 import { t } from "../../locales";
@@ -21,13 +21,7 @@ export function ExternalAgent({ node, activity }: { node: NodeId; activity?: Age
   const [protocol, setProtocol] = useState<Protocol>("http");
   useFocusRequest(node, focusFrame);
 
-  if (error) {
-    return (
-      <Placeholder icon={CircleAlert} text={error.message}>
-        <Button onClick={reload}>{t("common.retry")}</Button>
-      </Placeholder>
-    );
-  }
+  if (error) return <Failed error={error} retry={reload} />;
   const usable = protocol === "http" || endpoint?.bridge ? endpoint : undefined;
   return (
     <Tabs.Root

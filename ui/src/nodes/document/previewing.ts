@@ -13,7 +13,7 @@ const useChoices = createMapStore<boolean>();
 
 const keyOf = (id: NodeId) => `preview ${useCore.getState().workspace?.path} ${id}`;
 
-export function isPreviewed(node: OnDisk): boolean {
+function isPreviewed(node: OnDisk): boolean {
   const format = formatOf(node);
   if (!hasPreview(format)) return false;
   const choice = useChoices.get(node.id) ?? remembered(node.id);

@@ -3,8 +3,8 @@
 import { Bell, Hourglass, MessageSquare, RotateCw, SlidersHorizontal, Unplug } from "lucide-react";
 import { useIsFar } from "../../canvas/sight";
 import type { Plugin } from "../../ipc";
-import { Button, IconButton } from "../../kit/Button";
-import { Placeholder } from "../../kit/notices";
+import { IconButton } from "../../kit/Button";
+import { Failed, Placeholder } from "../../kit/notices";
 import { useIsPhone } from "../../kit/phone";
 import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
@@ -83,9 +83,5 @@ function Body({ node, plugin }: { node: Monitor; plugin?: Plugin }) {
   if (condition && condition !== "enabled") return <Halted node={node} plugin={plugin} condition={condition} />;
   if (plugin) return <Result key={plugin.path} node={node} plugin={plugin} />;
   if (!error) return <Placeholder icon={Hourglass} text={t("plugins.loading")} />;
-  return (
-    <Placeholder icon={Unplug} text={error.message}>
-      <Button onClick={listPlugins}>{t("common.retry")}</Button>
-    </Placeholder>
-  );
+  return <Failed icon={Unplug} error={error} retry={listPlugins} />;
 }

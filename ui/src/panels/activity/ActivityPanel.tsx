@@ -1,12 +1,13 @@
 // The side panel with the record of runs. While it is closed, nothing of it listens or loads.
 
 import "./activity.css";
-import { Gauge, History, X } from "lucide-react";
-import { type KeyboardEvent, useEffect, useRef } from "react";
+import { Gauge, History } from "lucide-react";
+import { useEffect, useRef } from "react";
 import type { RunId } from "../../ipc";
 import { Boundary } from "../../kit/Boundary";
 import { IconButton } from "../../kit/Button";
 import { Placeholder } from "../../kit/notices";
+import { SidePanel } from "../../kit/SidePanel";
 import { t } from "../../locales";
 import { ExportMenu, ExportNotice } from "./export";
 import { Filters } from "./Filters";
@@ -54,30 +55,25 @@ function Panel() {
     else focusPanel();
   }
 
-  function onKeyDown({ key, target, currentTarget, nativeEvent }: KeyboardEvent) {
-    // A menu's keys bubble here through its portal.
-    if (key !== "Escape" || nativeEvent.isComposing || !currentTarget.contains(target as Node)) return;
-    if (opened) closeRun(true);
-    else closeActivity();
-  }
-
   return (
-    <aside
+    <SidePanel
       id={PANEL_ID}
-      tabIndex={-1}
-      aria-label={t("activity.title")}
-      onKeyDown={onKeyDown}
-      className="nokey flex w-(--activity-width) shrink-0 flex-col border-s bg-surface outline-none"
+      title={t("activity.title")}
+      className="w-(--activity-width) border-s"
+      tools={
+        <>
+          <p dir="auto" role="status" className="flex-1 truncate px-1 text-sm text-faint">
+            {shown && isBusy && t("document.pick.searching")}
+          </p>
+          <ExportMenu />
+          <IconButton small icon={Gauge} label={t("activity.limits.open")} onClick={openLimits} />
+        </>
+      }
+      toggle={activityAction()}
+      closeLabel={t("activity.close")}
+      onClose={closeActivity}
+      onEscape={() => (opened ? closeRun(true) : closeActivity())}
     >
-      <div className="flex h-10 shrink-0 items-center gap-1 pe-2 ps-3">
-        <h2 className="font-semibold">{t("activity.title")}</h2>
-        <p dir="auto" role="status" className="flex-1 truncate px-1 text-sm text-faint">
-          {shown && isBusy && t("document.pick.searching")}
-        </p>
-        <ExportMenu />
-        <IconButton small icon={Gauge} label={t("activity.limits.open")} onClick={openLimits} />
-        <IconButton small icon={X} label={t("activity.close")} action={activityAction()} onClick={closeActivity} />
-      </div>
       <Filters
         field={field}
         listed={() => shown?.feed.store.getState().runs ?? []}
@@ -109,6 +105,6 @@ function Panel() {
         )}
       </Boundary>
       <ExportNotice />
-    </aside>
+    </SidePanel>
   );
 }

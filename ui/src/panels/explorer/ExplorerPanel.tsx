@@ -1,9 +1,10 @@
 // The side panel with the workspace's files, and the search through them. While it is closed, nothing of it loads.
 
-import { CaseSensitive, ChevronsDownUp, type LucideIcon, Regex, Search, X } from "lucide-react";
-import { type KeyboardEvent, useEffect, useRef } from "react";
+import { CaseSensitive, ChevronsDownUp, type LucideIcon, Regex, Search } from "lucide-react";
+import { useEffect, useRef } from "react";
 import { Boundary } from "../../kit/Boundary";
 import { IconButton } from "../../kit/Button";
+import { SidePanel } from "../../kit/SidePanel";
 import { t } from "../../locales";
 import { FileTree } from "./FileTree";
 import { collapseAll } from "./folders";
@@ -40,8 +41,7 @@ function Panel() {
     useExplorer.setState({ wantsFocus: undefined });
   }, [wantsFocus]);
 
-  function onKeyDown({ key, nativeEvent }: KeyboardEvent) {
-    if (key !== "Escape" || nativeEvent.isComposing) return;
+  function onEscape() {
     if (!isSearching) return closeExplorer();
     changeSearch({ query: "" });
     field.current?.focus();
@@ -58,27 +58,21 @@ function Panel() {
   );
 
   return (
-    <aside
+    <SidePanel
       id={PANEL_ID}
       ref={takeKeyboard}
-      tabIndex={-1}
-      aria-label={t("navigation.files.title")}
-      onKeyDown={onKeyDown}
-      className="nokey flex w-[min(288px,36vw)] shrink-0 flex-col border-e bg-surface outline-none"
-    >
-      <div className="flex h-10 shrink-0 items-center gap-1 pe-2 ps-3">
-        <h2 className="flex-1 font-semibold">{t("navigation.files.title")}</h2>
-        {!isSearching && (
+      title={t("navigation.files.title")}
+      className="w-[min(288px,36vw)] border-e"
+      tools={
+        !isSearching && (
           <IconButton small icon={ChevronsDownUp} label={t("navigation.files.collapse")} onClick={collapseAll} />
-        )}
-        <IconButton
-          small
-          icon={X}
-          label={t("navigation.files.close")}
-          action={explorerAction()}
-          onClick={closeExplorer}
-        />
-      </div>
+        )
+      }
+      toggle={explorerAction()}
+      closeLabel={t("navigation.files.close")}
+      onClose={closeExplorer}
+      onEscape={onEscape}
+    >
       <div role="search" className="relative mx-2 mb-2 flex shrink-0 items-center">
         <Search size={14} className="pointer-events-none absolute start-2 text-faint" />
         <input
@@ -104,7 +98,7 @@ function Panel() {
         </div>
       </div>
       <Boundary>{isSearching ? <Results search={search} /> : <FileTree />}</Boundary>
-    </aside>
+    </SidePanel>
   );
 }
 

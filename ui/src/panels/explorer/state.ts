@@ -24,7 +24,7 @@ export const changeSearch = (change: Partial<TextQuery>) =>
 
 const hasKeyboard = () => document.getElementById(PANEL_ID)?.contains(document.activeElement);
 
-export function openExplorer(wantsFocus: Explorer["wantsFocus"]) {
+function openExplorer(wantsFocus: Explorer["wantsFocus"]) {
   useExplorer.setState({ isOpen: true, wantsFocus, ...(!hasKeyboard() && { opener: keyboardHolder() }) });
 }
 

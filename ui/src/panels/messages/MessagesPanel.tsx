@@ -1,12 +1,13 @@
 // The side panel with the messages to agents. While it is closed, nothing of it listens or loads.
 
-import { CircleAlert, MessagesSquare, X } from "lucide-react";
-import { type KeyboardEvent, useEffect, useMemo, useRef } from "react";
+import { MessagesSquare } from "lucide-react";
+import { useEffect, useMemo, useRef } from "react";
 import type { NodeId } from "../../ipc";
 import { labelOf, useCore } from "../../ipc/store";
 import { Boundary } from "../../kit/Boundary";
-import { Button, IconButton, Tip } from "../../kit/Button";
-import { ErrorText, Placeholder } from "../../kit/notices";
+import { Button, Tip } from "../../kit/Button";
+import { ErrorText, Failed, Placeholder } from "../../kit/notices";
+import { SidePanel } from "../../kit/SidePanel";
 import { t } from "../../locales";
 import { FilterMenu } from "../activity/FilterMenu";
 import { Composer } from "./Composer";
@@ -28,11 +29,6 @@ export function MessagesButton() {
 
 export const MessagesPanel = () => useMessages((state) => state.isOpen) && <Panel />;
 
-function closeOnEscape({ key, target, currentTarget, nativeEvent }: KeyboardEvent) {
-  // A menu's keys bubble here through its portal.
-  if (key === "Escape" && !nativeEvent.isComposing && currentTarget.contains(target as Element)) closeMessages();
-}
-
 function Panel() {
   const nodes = useCore((state) => state.nodes);
   const agents = useMemo(() => [...nodes.values()].filter(({ kind }) => kind === "agent"), [nodes]);
@@ -46,16 +42,12 @@ function Panel() {
   }, []);
 
   return (
-    <aside
-      ref={panel}
+    <SidePanel
       id={PANEL_ID}
-      aria-label={t("messages.title")}
-      tabIndex={-1}
-      onKeyDown={closeOnEscape}
-      className="nokey flex w-(--activity-width) shrink-0 flex-col border-s bg-surface outline-none"
-    >
-      <div className="flex h-10 shrink-0 items-center gap-1 border-b pe-2 ps-3">
-        <h2 className="me-auto font-semibold">{t("messages.title")}</h2>
+      ref={panel}
+      title={t("messages.title")}
+      className="w-(--activity-width) border-s"
+      tools={
         <FilterMenu
           name={t("messages.filter")}
           value={filter}
@@ -63,8 +55,12 @@ function Panel() {
           values={() => agents.map(({ id }) => id)}
           onChange={filterBy}
         />
-        <IconButton small icon={X} label={t("messages.close")} action={messagesAction()} onClick={closeMessages} />
-      </div>
+      }
+      toggle={messagesAction()}
+      closeLabel={t("messages.close")}
+      onClose={closeMessages}
+      hasRule
+    >
       <Boundary>
         {agents.length > 0 ? (
           <>
@@ -76,19 +72,13 @@ function Panel() {
           <Placeholder icon={MessagesSquare} text={t("messages.noAgents")} />
         )}
       </Boundary>
-    </aside>
+    </SidePanel>
   );
 }
 
 function List({ filter }: { filter?: NodeId }) {
   const { messages, hasOlder, error, loadMore } = useFeed(filter);
-  if (!messages && error) {
-    return (
-      <Placeholder icon={CircleAlert} text={error.message}>
-        <Button onClick={loadMore}>{t("common.retry")}</Button>
-      </Placeholder>
-    );
-  }
+  if (!messages && error) return <Failed error={error} retry={loadMore} />;
   if (!messages?.length) {
     const empty = filter ? t("messages.emptyFor", { label: labelOf(filter) }) : t("messages.empty");
     return <Placeholder icon={MessagesSquare} text={messages ? empty : t("messages.loading")} />;

@@ -3,7 +3,7 @@
 import { useEffect, useMemo, useState } from "react";
 import { createStore, useStore } from "zustand";
 import { type ApiError, core, type Message, type NodeId, toApiError } from "../../ipc";
-import { messageWatchers } from "../../ipc/messages";
+import { watchMessages } from "../../ipc/messages";
 
 const PAGE = 50;
 
@@ -56,9 +56,9 @@ function merge({ loaded, hasOlder, heard }: Feed): Message[] | undefined {
 export function useFeed(node?: NodeId) {
   const [{ store, hear, loadMore }] = useState(() => createFeed(node));
   useEffect(() => {
-    messageWatchers.add(hear);
+    const stop = watchMessages(hear);
     hear();
-    return () => void messageWatchers.delete(hear);
+    return stop;
   }, [hear]);
   const feed = useStore(store);
   return { messages: useMemo(() => merge(feed), [feed]), hasOlder: feed.hasOlder, error: feed.error, loadMore };

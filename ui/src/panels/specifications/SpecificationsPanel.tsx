@@ -1,12 +1,13 @@
 // The side panel that lists the workspace's Specifications. While it is closed, nothing of it listens or loads.
 
-import { CircleAlert, ListChecks, Search, SearchX, X } from "lucide-react";
+import { ListChecks, Search, SearchX } from "lucide-react";
 import { type KeyboardEvent, useEffect, useMemo, useRef } from "react";
 import type { SpecStatus } from "../../ipc";
 import { Boundary } from "../../kit/Boundary";
 import { Button, IconButton } from "../../kit/Button";
 import type { Action } from "../../kit/Menu";
-import { Placeholder } from "../../kit/notices";
+import { Failed, Placeholder } from "../../kit/notices";
+import { SidePanel } from "../../kit/SidePanel";
 import { attempt } from "../../kit/toasts";
 import { t } from "../../locales";
 import { newSpecification } from "../../nodes/specification/create";
@@ -53,13 +54,6 @@ function Panel() {
     field.current?.focus();
   }
 
-  function onKeyDown({ key, target, currentTarget, nativeEvent }: KeyboardEvent) {
-    // A menu's keys bubble here through its portal.
-    if (key !== "Escape" || nativeEvent.isComposing || !currentTarget.contains(target as Node)) return;
-    if (filter.text === "") closePanel();
-    else clear();
-  }
-
   function onFieldKey(event: KeyboardEvent) {
     if (event.nativeEvent.isComposing || (event.key !== "ArrowDown" && event.key !== "Enter")) return;
     event.preventDefault();
@@ -68,13 +62,7 @@ function Panel() {
   }
 
   function content() {
-    if (error) {
-      return (
-        <Placeholder icon={CircleAlert} text={error.message}>
-          <Button onClick={reloadListing}>{t("common.retry")}</Button>
-        </Placeholder>
-      );
-    }
+    if (error) return <Failed error={error} retry={reloadListing} />;
     if (!specs) return <Placeholder icon={ListChecks} text={t("specification.panel.loading")} />;
     if (specs.length === 0) return <Empty roots={roots} />;
     if (shown.length > 0) return <SpecList ref={list} specs={shown} />;
@@ -86,19 +74,21 @@ function Panel() {
   }
 
   return (
-    <aside
+    <SidePanel
       id={PANEL_ID}
-      tabIndex={-1}
-      aria-label={t("specification.panel.title")}
-      onKeyDown={onKeyDown}
-      className="nokey flex w-[min(320px,40vw)] shrink-0 flex-col border-e bg-surface outline-none"
+      title={t("specification.panel.title")}
+      className="w-[min(320px,40vw)] border-e"
+      tools={
+        <>
+          <ActionButton action={newAction()} />
+          <ActionButton action={rootsAction()} />
+        </>
+      }
+      toggle={panelAction()}
+      closeLabel={t("specification.panel.close")}
+      onClose={closePanel}
+      onEscape={filter.text === "" ? closePanel : clear}
     >
-      <div className="flex h-10 shrink-0 items-center gap-1 pe-2 ps-3">
-        <h2 className="flex-1 font-semibold">{t("specification.panel.title")}</h2>
-        <ActionButton action={newAction()} />
-        <ActionButton action={rootsAction()} />
-        <IconButton small icon={X} label={t("specification.panel.close")} action={panelAction()} onClick={closePanel} />
-      </div>
       <div className="flex shrink-0 items-center gap-1 border-b px-2 pb-2">
         <div className="relative flex min-w-24 flex-1 items-center">
           <Search size={14} className="pointer-events-none absolute start-2 text-faint" />
@@ -122,7 +112,7 @@ function Panel() {
         />
       </div>
       <Boundary>{content()}</Boundary>
-    </aside>
+    </SidePanel>
   );
 }
 

@@ -1,6 +1,6 @@
 // What the keys that a phone lacks send to a terminal.
 
-export const ARROWS = { left: "D", down: "B", up: "A", right: "C" };
+const ARROWS = { left: "D", down: "B", up: "A", right: "C" };
 
 /** A full-screen program may have asked for the "application" form. */
 export const arrow = (direction: keyof typeof ARROWS, isApplicationMode: boolean) =>

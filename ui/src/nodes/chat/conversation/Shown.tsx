@@ -3,10 +3,10 @@
 import { Bot, CircleAlert } from "lucide-react";
 import { useEffect } from "react";
 import { useStore } from "zustand";
-import type { ApiError, NodeId, Session } from "../../../ipc";
+import type { NodeId, Session } from "../../../ipc";
 import { useCore, useLabel } from "../../../ipc/store";
 import { Button } from "../../../kit/Button";
-import { Banner, Placeholder } from "../../../kit/notices";
+import { Banner, Failed } from "../../../kit/notices";
 import { t } from "../../../locales";
 import { loadSessions, useSessions, useShownSession } from "../sessions/store";
 import { MessageList } from "./MessageList";
@@ -52,14 +52,6 @@ function Messages({ session }: { session: Session }) {
       )}
       <Todos todos={session.todos} />
     </ReadingContext>
-  );
-}
-
-function Failed({ error, retry }: { error: ApiError; retry(): unknown }) {
-  return (
-    <Placeholder icon={CircleAlert} text={error.message}>
-      <Button onClick={retry}>{t("common.retry")}</Button>
-    </Placeholder>
   );
 }
 

@@ -14,7 +14,7 @@ export const textOf = (node: ElementContent): string =>
   node.type === "text" ? node.value : node.type === "element" ? node.children.map(textOf).join("") : "";
 
 /** As GitHub names a heading for links. */
-export const slug = (text: string) =>
+const slug = (text: string) =>
   text
     .trim()
     .toLowerCase()

@@ -1,14 +1,15 @@
 // Shows a PDF's pages in a column, and draws only those near the view. Loaded on first use.
 
-import { ZoomIn, ZoomOut } from "lucide-react";
+import { FileX, ZoomIn, ZoomOut } from "lucide-react";
 import { type PDFDocumentProxy, type RenderTask, TextLayer } from "pdfjs-dist/legacy/build/pdf.mjs";
 import { useEffect, useRef, useState } from "react";
 import { type ApiError, toApiError } from "../../../ipc";
 import { IconButton } from "../../../kit/Button";
+import { Failed } from "../../../kit/notices";
 import { t } from "../../../locales";
 import { decodedLength, describeSize } from "../bytes";
 import type { OnDisk } from "../formats";
-import { Blank, Failed, Footer, Pane, useBase64 } from "./parts";
+import { Blank, Footer, Pane, useBase64 } from "./parts";
 import { openPdf } from "./pdfEngine";
 import "./viewers.css";
 
@@ -41,7 +42,7 @@ export default function Pdf({ node }: { node: OnDisk }) {
 
   const { pdf, shape } = opened;
   const failure = error ?? opened.failure;
-  if (failure) return <Failed error={failure} retry={reload} />;
+  if (failure) return <Failed icon={FileX} error={failure} retry={reload} />;
   if (!pdf || !shape || data === undefined) return <Blank />;
   return (
     <>

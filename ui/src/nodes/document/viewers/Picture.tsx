@@ -1,16 +1,16 @@
 // Shows an image, fitted to its node or at its own size.
 
 import clsx from "clsx";
-import { ImageOff } from "lucide-react";
+import { FileX, ImageOff } from "lucide-react";
 import { useMemo, useState } from "react";
 import type { Size } from "../../../canvas/geometry";
 import { Button } from "../../../kit/Button";
-import { Placeholder } from "../../../kit/notices";
+import { Failed, Placeholder } from "../../../kit/notices";
 import { baseName } from "../../../kit/paths";
 import { t } from "../../../locales";
 import { decodedLength, describeSize, svgAddress } from "../bytes";
 import { imageType, type OnDisk } from "../formats";
-import { Blank, Failed, Footer, Pane, useBase64 } from "./parts";
+import { Blank, Footer, Pane, useBase64 } from "./parts";
 import "./viewers.css";
 
 /** What a node's header, footer and padding take from the image. */
@@ -19,7 +19,7 @@ const CHROME = { width: 18, height: 78 };
 export function ImageFile({ node }: { node: OnDisk }) {
   const { data, error, reload } = useBase64(node);
   const address = useMemo(() => `data:${imageType(node.path)};base64,${data}`, [node.path, data]);
-  if (error) return <Failed error={error} retry={reload} />;
+  if (error) return <Failed icon={FileX} error={error} retry={reload} />;
   return data === undefined ? <Blank /> : <Picture node={node} address={address} bytes={decodedLength(data)} />;
 }
 

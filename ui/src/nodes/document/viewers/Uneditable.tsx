@@ -8,7 +8,7 @@ import { Binary, ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, FileX } f
 import { useCallback, useEffect, useRef, useState } from "react";
 import { type ApiError, core, type FileWindow, type NodeId } from "../../../ipc";
 import { IconButton } from "../../../kit/Button";
-import { Placeholder } from "../../../kit/notices";
+import { Failed, Placeholder } from "../../../kit/notices";
 import { baseName } from "../../../kit/paths";
 import { t } from "../../../locales";
 import { useFocusRequest } from "../../focus";
@@ -16,7 +16,7 @@ import { describeSize } from "../bytes";
 import { look, searching } from "../extensions";
 import { FindBar } from "../FindBar";
 import type { OnDisk } from "../formats";
-import { Blank, Failed, Footer, useFollowing } from "./parts";
+import { Blank, Footer, useFollowing } from "./parts";
 
 /** Less than a window, so that a step back skips no line. */
 const STEP_BACK = 192 * 1024;
@@ -45,7 +45,7 @@ function Windows({ node: { id, path } }: { node: OnDisk }) {
   const [offset, setOffset] = useState(0);
   const read = useCallback(() => core.call("files_window", { path, offset }), [path, offset]);
   const { data: shown, error, reload } = useFollowing(id, read);
-  if (error) return <Failed error={error} retry={reload} />;
+  if (error) return <Failed icon={FileX} error={error} retry={reload} />;
   if (!shown) return <Blank />;
 
   const { start, end, bytes } = shown;

@@ -1,14 +1,10 @@
 // What the viewers share: a pane that scrolls, a line of facts, and reading that follows the disk.
 
 import clsx from "clsx";
-import { FileX } from "lucide-react";
 import { type ComponentProps, type ReactNode, useCallback, useEffect, useRef } from "react";
-import { type ApiError, core, type NodeId } from "../../../ipc";
+import { core, type NodeId } from "../../../ipc";
 import { watchDocument } from "../../../ipc/store";
-import { Button } from "../../../kit/Button";
-import { Placeholder } from "../../../kit/notices";
 import { useQuery } from "../../../kit/useQuery";
-import { t } from "../../../locales";
 import { useFocusRequest } from "../../focus";
 import type { OnDisk } from "../formats";
 
@@ -47,14 +43,6 @@ export function Footer({ facts, children }: { facts: (string | undefined)[]; chi
       {children}
       <span className="ms-auto truncate px-3 tabular-nums">{facts.filter(Boolean).join(" · ")}</span>
     </div>
-  );
-}
-
-export function Failed({ error, retry }: { error: ApiError; retry(): void }) {
-  return (
-    <Placeholder icon={FileX} text={error.message}>
-      <Button onClick={retry}>{t("common.retry")}</Button>
-    </Placeholder>
   );
 }
 
