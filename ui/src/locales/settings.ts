@@ -5,7 +5,6 @@ export const settings = {
   open: "Settings…",
   openFile: "Edit config.toml…",
   openDoctor: "Check this machine…",
-  loading: "Loading…",
   save: "Save",
   change: "Change…",
   changeNamed: "Change: {{name}}",

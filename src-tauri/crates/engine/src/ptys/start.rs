@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
-use patchbay_model::api::{Empty, NodeRef, Viewport};
+use patchbay_model::api::{CARD_ZOOM, Empty, NodeRef, Viewport};
 use patchbay_model::{Geometry, Kind, Node, Result};
 use patchbay_store::SavedConversation;
 use patchbay_terminal::{Launch, Terminal};
@@ -21,8 +21,6 @@ use crate::{Engine, blocking};
 const AT_ONCE: usize = 4;
 /// A window's size is not known before it opens, so a large one is assumed.
 const WINDOW: (f64, f64) = (1600.0, 1000.0);
-/// Below this zoom the window draws cards, and shows no terminal.
-const CARD_ZOOM: f64 = 0.45;
 /// What is out of sight leaves the processor to the window for this long.
 const HEAD_START: Duration = Duration::from_secs(2);
 /// In the background, a shell has this long to reach its prompt before the next is started beside it.
