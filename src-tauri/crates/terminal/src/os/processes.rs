@@ -191,7 +191,8 @@ fn grow(tree: &mut HashSet<sysinfo::Pid>, system: &System) {
     }
 }
 
-#[cfg(all(test, target_os = "linux"))]
+#[cfg(test)]
+#[cfg(target_os = "linux")]
 mod tests {
     use std::io::Read;
     use std::process::{Command, Stdio};
