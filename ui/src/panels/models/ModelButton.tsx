@@ -1,7 +1,7 @@
 // Shows the model of a chat's agent, and opens the selector.
 
 import { ChevronDown, Cpu, Server, Undo2, Wallet } from "lucide-react";
-import { type ReactNode, useCallback, useEffect, useState } from "react";
+import { type ReactNode, useCallback, useState } from "react";
 import { apply } from "../../canvas/edits";
 import { core, type NodeId } from "../../ipc";
 import { updateNode } from "../../ipc/changes";
@@ -16,12 +16,11 @@ import { useLiveQuery } from "../../kit/useLiveQuery";
 import { useSubmit } from "../../kit/useSubmit";
 import { t } from "../../locales";
 import { useAbility, useAgent } from "../../nodes/chat/drivers";
-import { useCurrentSession } from "../../nodes/chat/sessions/store";
 import { withDefaultModel } from "./firstRun";
 import { ModelPicker } from "./ModelPicker";
 import { openProviders } from "./ProvidersDialog";
 import { openSpending } from "./SpendingDialog";
-import { defaultOf, followDefaultIn, type Offer, useKnownModels, useModels } from "./store";
+import { defaultOf, type Offer, useKnownModels, useModels } from "./store";
 
 export function openModelPicker(node: NodeId) {
   const agent = useCore.getState().nodes.get(node);
@@ -41,8 +40,6 @@ export function ModelButton({ node }: { node: NodeId }) {
   const own = useModelOf(node);
   const followsDefault = isBuiltin && !own;
   const offer = useKnownModels(followsDefault);
-  const session = useCurrentSession(node)?.id;
-  useEffect(() => (followsDefault && session ? followDefaultIn(session) : undefined), [followsDefault, session]);
   const id = own ?? (isBuiltin ? defaultOf(offer)?.id : undefined);
   const name = id && (
     <span dir="auto" className="truncate">

@@ -2,7 +2,7 @@
 
 import { useEffect } from "react";
 import { create } from "zustand";
-import { type ApiError, core, type ListedModel, type ProviderStatus, type SessionId, toApiError } from "../../ipc";
+import { type ApiError, core, type ListedModel, type ProviderStatus, toApiError } from "../../ipc";
 import { watchEvents } from "../../ipc/events";
 
 export interface Offer {
@@ -37,7 +37,7 @@ export function refreshModels(): Promise<void> {
 
 watchEvents((event) => latest && (!event || event.type === "providers") && void refreshModels());
 
-/** No event tells of an edit to config.toml, so whatever shows the list asks again as it opens. */
+/** A provider can gain or lose models unannounced, so whatever shows the list asks again as it opens. */
 export function useModels(): Offer {
   useEffect(() => void refreshModels(), []);
   return useStore();
@@ -49,15 +49,6 @@ export const defaultOf = ({ models }: Offer) => models?.find((model) => model.is
 export function useKnownModels(isWanted: boolean): Offer {
   useEffect(() => void (isWanted && (latest ?? refreshModels())), [isWanted]);
   return useStore();
-}
-
-/** An answer from another model tells that the default was changed by hand, or in another window. */
-export function followDefaultIn(session: SessionId) {
-  return watchEvents((event) => {
-    if (event?.type !== "chat" || event.message.session !== session || !event.message.model) return;
-    const offer = useStore.getState();
-    if (!offer.isLoading && event.message.model !== defaultOf(offer)?.id) void refreshModels();
-  });
 }
 
 export async function currentOffer(): Promise<Offer> {
