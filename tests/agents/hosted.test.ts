@@ -13,10 +13,10 @@ const SQL = "select 6 * 7;\nselect * from missing;\n";
 const RUN = call("terminal_run", { node: "Terminal", command: COMMAND });
 const ROLE = 'Check "the" import; $(never) `run` this.';
 
-/** Ends the process of the agent, which is the server's one child that is not the Terminal's shell. */
+/** Ends the process of the agent, which is the server's one child that is neither a shell nor git. */
 function crashAgent({ pid }) {
   const children = execFileSync("ps", ["-o", "pid=,comm=", "--ppid", String(pid)], { encoding: "utf8" });
-  const [agent, ...others] = children.split("\n").filter((line) => line && !/ (bash|git)$/.test(line));
+  const [agent, ...others] = children.split("\n").filter((line) => line && !/ (bash|sh|git)$/.test(line));
   expect(others).toEqual([]);
   process.kill(-Number.parseInt(agent), "SIGKILL");
 }

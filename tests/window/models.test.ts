@@ -97,7 +97,7 @@ test("the selector searches hundreds of models, tells what is known of each, and
   );
   await user.click(MODEL);
   await user.sees([ALERT, "Account closed"]);
-  expect(await user.labels("[role=option]:has([title='hub/acme/sage']) [role=img]")).toEqual([
+  await eventually(() => user.labels("[role=option]:has([title='hub/acme/sage']) [role=img]")).toEqual([
     "A context of 131,072 tokens",
     "Takes tools",
     "Takes no images",
@@ -123,6 +123,8 @@ test("the selector searches hundreds of models, tells what is known of each, and
   await user.pick("local/unheard-of", "Use local/unheard-of");
   await eventually(config).toContain('model = "local/unheard-of"');
   await user.click(MODEL);
+  // This row arrives with the new listing, and pushes the others down.
+  await user.sees("[role=option][data-value='in use']");
   await user.click(option("Follow the default"));
   await user.seesNo(DIALOG);
   expect((await turn(local)).model).toBe("unheard-of");
@@ -220,6 +222,7 @@ test("a server's tools are shown, and leave the model's next request when it is 
   const browse = () => user.click(`${BUILDER} [aria-label='MCP servers and skills']`);
   const isOn = `${extension("everything")} [role=switch]`;
 
+  await user.sees([MODEL, "small"]);
   await browse();
   await user.sees([`${extension("everything")} [data-status]`, "Ready"]);
   await user.sees([extension("broken"), "no licence"]);

@@ -171,7 +171,9 @@ export class Scene {
     // The session of an app that has ended can only be forgotten.
     await this.#driver?.quit().catch((error) => (this.isOpen ? Promise.reject(error) : undefined));
     this.#driver = undefined;
-    // WebDriver answers while the app is still closing its shells and its database.
-    if (this.user) await vi.waitUntil(() => !isAlive(this.user.pid), { timeout: 20_000 });
+    if (!this.user) return;
+    // WebDriver closes the page, and ends the app only once it has let go of the session, which it may never do.
+    if (this.isOpen) spawnSync("kill", [String(this.user.pid)]);
+    await vi.waitUntil(() => !this.isOpen, { timeout: 20_000 });
   }
 }
