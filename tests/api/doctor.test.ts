@@ -79,7 +79,10 @@ test("it reports what is there and how to get the rest, contacts nobody, and sho
 
 test("it finds a working sandbox, and survives a bare PATH and a data folder that cannot be made", async () => {
   const box = folders();
-  expect(JSON.parse(await patchbay(box, ["doctor", "--json"])).confinement).toMatchObject([{ status: "ok" }]);
+  const { confinement, system } = JSON.parse(await patchbay(box, ["doctor", "--json"]));
+  expect(confinement).toMatchObject([{ status: "ok" }]);
+  // The one that the worktrees' tests pass with.
+  expect(byName(system).git.status).toBe("ok");
   const env = { PATH: install(box, {}), PATCHBAY_HOME: join(box.data, "config.toml/inside") };
   expect(byName(JSON.parse(await patchbay(box, ["doctor", "--json"], env)).system)).toMatchObject({
     git: { status: "warning" },

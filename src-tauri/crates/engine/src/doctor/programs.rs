@@ -109,7 +109,7 @@ impl Engine {
             found(name, place)
         };
         let (git, tmux) = tokio::join!(
-            examine("git", "--version", [2, 40], Warning, "Worktrees, commits and undoing turns", "Worktrees"),
+            examine("git", "--version", [2, 38], Warning, "Worktrees, commits and undoing turns", "Worktrees"),
             examine("tmux", "-V", [3, 2], Missing, "Only durable Terminals", "Durable Terminals")
         );
         let desktop = match desktop_program() {

@@ -107,7 +107,7 @@ pub(super) async fn count(call: Call) -> Result<u32> {
 /// An old git answers an option that it does not know with its usage.
 pub(super) fn needs_newer_git(error: Error) -> Error {
     match error.message.contains("usage: git") {
-        true => Error::unsupported("Worktrees need git 2.40 or later. Upgrade it."),
+        true => Error::unsupported("Worktrees need git 2.38 or later. Upgrade it."),
         false => error,
     }
 }
