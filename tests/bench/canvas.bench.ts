@@ -41,10 +41,15 @@ async function zoomToFit(window) {
   await window.user.sees("[data-card], [data-overview]");
   await settled(window);
   // A large canvas fits only as one picture. Cards are the harder case, and they begin at 10%.
-  while (await window.user.count("[data-overview]")) {
+  const zoom = () =>
+    window.driver.executeScript(
+      `return new DOMMatrix(document.querySelector(".react-flow__viewport").style.transform).a`,
+    );
+  while ((await zoom()) < 0.0999) {
     await window.user.press("ctrl+shift+equal");
     await settled(window);
   }
+  await window.user.seesNo("[data-overview]");
   await settled(window);
 }
 
