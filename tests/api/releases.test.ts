@@ -104,6 +104,8 @@ if (process.env.PATCHBAY_NEW_FIXTURE) {
 }
 
 describe.each(readdirSync(FOLDER))("%s", (name) => {
+  const schema = parseInt(name.split("-")[1]);
+  const hasMonitors = schema >= 13;
   const unpack = (path) => writeFileSync(path, gunzipSync(readFileSync(join(FOLDER, name))));
 
   test("has rows in every table, and none of its migrations has been edited", () => {
@@ -111,7 +113,7 @@ describe.each(readdirSync(FOLDER))("%s", (name) => {
     unpack(path);
     expect(tablesOf(path).filter((table) => sql(path, `SELECT 1 FROM ${table} LIMIT 1`).length === 0)).toEqual([]);
     const released = sql(path, "SELECT version, lower(hex(checksum)) AS checksum FROM _sqlx_migrations ORDER BY 1");
-    expect(released).toHaveLength(parseInt(name.split("-")[1]));
+    expect(released).toHaveLength(schema);
     for (const { version, checksum } of released) {
       const now = MIGRATIONS[version - 1];
       expect(now.checksum, `${now.name} has been released. Undo the edit, and add a migration.`).toBe(checksum);
@@ -131,14 +133,15 @@ describe.each(readdirSync(FOLDER))("%s", (name) => {
     const has = async (command, body, expected) => expect(await app.ok(command, body), command).toMatchObject(expected);
 
     const { nodes, connections, groups } = await app.ok("canvas/get");
-    expect(nodes.map((it) => it.id).join(" ")).toBe("t branch a b n s f m clock acp sh tui");
-    expect([nodes[0].label, nodes[4].text, nodes[8].zone, groups]).toEqual(["Shell", "Theirs", "Asia/Tokyo", [GROUP]]);
+    expect(nodes.map((it) => it.id).join(" ")).toBe(`t branch a b n s f ${hasMonitors ? "m " : ""}clock acp sh tui`);
+    const { zone } = nodes.find((it) => it.id === "clock");
+    expect([nodes[0].label, nodes[4].text, zone, groups]).toEqual(["Shell", "Theirs", "Asia/Tokyo", [GROUP]]);
     expect(connections.map((it) => it.guardrail ?? it.id)).toEqual(["a-t", "a-n", "a-s", "clock-t", "file_read_only"]);
     await has("workspace/get", {}, { viewport: { x: 10, y: 20, zoom: 0.5 } });
     await has("policy/get", {}, { rules: [RULE], preset: "careful" });
     await has("allowances/list", {}, [ALLOWANCE]);
     await has("trust/get", {}, { status: "trusted" });
-    await has("plugins/list", {}, [{ state: "enabled", nodes: ["m"] }]);
+    await has("plugins/list", {}, hasMonitors ? [{ state: "enabled", nodes: ["m"] }] : []);
     await has("drafts/get", { node: "f" }, { content: "Unsaved" });
     await has("notes/get_replacement", { node: "n" }, { actor: "a", text: "Mine, 日本語" });
     await has("alerts/list", {}, [{ node: "f", diff: expect.stringContaining("-original\n+changed") }]);
