@@ -3,12 +3,12 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { expect, test } from "vitest";
+import { REPOSITORY } from "../support/programs";
 
-const ROOT = join(import.meta.dirname, "../..");
-const inFolder = (folder) => readdirSync(join(ROOT, folder)).map((name) => join(folder, name));
+const inFolder = (folder) => readdirSync(join(REPOSITORY, folder)).map((name) => join(folder, name));
 const PAGES = inFolder("docs").filter((path) => path.endsWith(".md"));
 
-const prose = (page) => readFileSync(join(ROOT, page), "utf8").replace(/^```.*?^```/gms, "");
+const prose = (page) => readFileSync(join(REPOSITORY, page), "utf8").replace(/^```.*?^```/gms, "");
 
 /** As GitHub makes them. */
 const anchors = (page) =>
@@ -24,12 +24,17 @@ const links = (page) =>
     ...prose(page)
       .replace(/`[^`\n]*`/g, "")
       .matchAll(/]\((?![a-z]+:)([^)#]*)(?:#([^)]*))?\)/g),
-  ].map(([, path, anchor]) => ({ page, path: path ? relative(ROOT, join(ROOT, dirname(page), path)) : page, anchor }));
+  ].map(([, path, anchor]) => ({
+    page,
+    path: path ? relative(REPOSITORY, join(REPOSITORY, dirname(page), path)) : page,
+    anchor,
+  }));
 
 const ALL = ["README.md", ...PAGES].flatMap(links);
 
 test("every link names a file, and a heading in it", () => {
-  const isBroken = ({ path, anchor }) => !existsSync(join(ROOT, path)) || (anchor && !anchors(path).includes(anchor));
+  const isBroken = ({ path, anchor }) =>
+    !existsSync(join(REPOSITORY, path)) || (anchor && !anchors(path).includes(anchor));
   expect(ALL.length).toBeGreaterThan(PAGES.length);
   expect(ALL.filter(isBroken)).toEqual([]);
 });
